@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Logos VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LOGOS_BUILD_TESTS "Build the tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(MLIR REQUIRED CONFIG)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "Logos needs MLIR 22, but ${MLIR_DIR} holds ${LLVM_PACKAGE_VERSION}")
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
+
+list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR} ${PROJECT_SOURCE_DIR}/cmake)
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+include(AddLogos)
+
+add_subdirectory(include/logos)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(LOGOS_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,54 @@
+# How Logos's libraries and programs are built.
+
+# TableGen takes its search path from the directory.
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+include_directories(${PROJECT_SOURCE_DIR}/include)
+
+# Everything that TableGen writes; each library waits for it.
+add_custom_target(logos-generated)
+
+# A precompiled header is refused under other flags than it was built with, so
+# libraries and programs alike are compiled with these.
+set(LOGOS_COMPILE_OPTIONS -fPIC -fno-exceptions -Wall -Wextra -Wno-unused-parameter
+    -Wno-missing-field-initializers)
+
+# Upstream headers are nearly the whole cost of a translation unit.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(LogosPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_compile_options(LogosPrecompiled PRIVATE ${LOGOS_COMPILE_OPTIONS})
+target_precompile_headers(LogosPrecompiled PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+
+function(logos_configure_target name)
+  target_compile_options(${name} PRIVATE ${LOGOS_COMPILE_OPTIONS})
+  target_precompile_headers(${name} REUSE_FROM LogosPrecompiled)
+  # The two shared libraries: MLIR's component targets are static archives.
+  target_link_libraries(${name} PUBLIC ${ARGN} MLIR LLVM)
+  add_dependencies(${name} logos-generated)
+endfunction()
+
+# logos_add_library(NAME SOURCE... [LINK LIBRARY...])
+function(logos_add_library name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  logos_configure_target(${name} ${ARG_LINK})
+endfunction()
+
+# logos_add_executable(NAME SOURCE... [LINK LIBRARY...])
+function(logos_add_executable name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  logos_configure_target(${name} ${ARG_LINK})
+endfunction()
+
+# Closes a run of mlir_tablegen calls.
+macro(logos_add_tablegen_target name)
+  add_public_tablegen_target(${name})
+  add_dependencies(logos-generated ${name})
+endmacro()
+
+# Generates Passes.h.inc, with register<GROUP>Passes(), from the folder's Passes.td.
+function(logos_add_passes group)
+  set(LLVM_TARGET_DEFINITIONS Passes.td)
+  mlir_tablegen(Passes.h.inc -gen-pass-decls -name ${group})
+  logos_add_tablegen_target(${group}PassesIncGen)
+endfunction()

@@ -1,0 +1,3 @@
+logos_add_library(LogosDialect
+  LogosEnums.cpp
+)

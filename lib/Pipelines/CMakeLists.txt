@@ -1,0 +1,6 @@
+logos_add_library(LogosPipelines
+  Registration.cpp
+
+  LINK
+  LogosDialect
+)

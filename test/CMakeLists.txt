@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# One program holds every unit test; lit runs it through Unit/lit.site.cfg.py.
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS Unit/*.cpp)
+logos_add_executable(LogosTests ${unit_tests} LINK LogosPipelines GTest::gtest_main)
+set_target_properties(LogosTests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Unit)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
+
+add_custom_target(check-logos
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
+  DEPENDS logos-opt LogosTests
+  USES_TERMINAL)

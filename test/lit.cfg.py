@@ -1,0 +1,35 @@
+# ruff: noqa: F821 (lit provides `config`)
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+source = Path(config.logos_source_dir)
+build = Path(config.logos_binary_dir)
+
+config.name = "Logos"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+config.suffixes = [".mlir", ".py", ".test"]
+config.excludes = ["Inputs", "Support", "lit.cfg.py"]
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.environment["PYTHONPATH"] = os.pathsep.join(
+    [str(build / "python"), str(source / "test" / "Support")]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    ("%python", shlex.quote(config.python)),
+    ("%cc", shlex.quote(config.c_compiler)),
+    ("%examples", shlex.quote(str(source / "examples"))),
+]
+
+# `REQUIRES: avx2` and the like name a flag of the host's CPU.
+for line in Path("/proc/cpuinfo").read_text().splitlines():
+    if line.startswith(("flags", "Features")):
+        config.available_features.update(line.partition(":")[2].split())

@@ -1,0 +1,1 @@
+logos_add_executable(logos-opt logos-opt/logos-opt.cpp LINK LogosPipelines)
