@@ -1,2 +1,3 @@
+add_subdirectory(Mapping)
 add_subdirectory(Dialect/Logos/IR)
 add_subdirectory(Pipelines)

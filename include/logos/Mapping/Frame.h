@@ -1,0 +1,45 @@
+//===- Frame.h - All the mappings of one value ----------------------------===//
+
+#ifndef LOGOS_MAPPING_FRAME_H
+#define LOGOS_MAPPING_FRAME_H
+
+#include "logos/Mapping/DigitSet.h"
+
+#include "llvm/ADT/Hashing.h"
+
+#include <array>
+#include <vector>
+
+namespace logos {
+
+/// Where a value's elements are. A mapping that its type lacks is `1`.
+struct Frame {
+  Mapping chip, cluster, slice, row, time, packet, element;
+
+  std::array<Mapping, 7> mappings() const {
+    return {chip, cluster, slice, row, time, packet, element};
+  }
+  /// The digits that the value covers, whether it depends on them or repeats.
+  DigitSet digits() const { return DigitSet::of(mappings()); }
+
+  /// A stream on the same slices.
+  Frame stream(Mapping newTime, Mapping newPacket, Mapping newRow = {}) const;
+  /// A stored value on the same slices.
+  Frame stored(Mapping newElement, Mapping newRow = {}) const;
+
+  /// Whether each mapping is equivalent to the other frame's.
+  bool isEquivalent(const Frame &other) const {
+    return mappings() == other.mappings();
+  }
+  /// Compares spellings, so that a type prints as it was written.
+  bool operator==(const Frame &other) const;
+};
+
+// NOLINTBEGIN(readability-identifier-naming): found by LLVM's hashing.
+llvm::hash_code hash_value(const Frame &frame);
+llvm::hash_code hash_value(const std::vector<Axis> &axes);
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace logos
+
+#endif // LOGOS_MAPPING_FRAME_H

@@ -1,0 +1,199 @@
+//===- Syntax.cpp - Parsing and printing mappings -------------------------===//
+
+#include "logos/Mapping/Mapping.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace logos;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace {
+/// Recursive descent over
+///   list := term ("," term)*
+///   term := atom (("/" | "%" | "=" | "#") integer)*
+///   atom := axis | "1" | "[" list "]" | "(" list ")"
+class Parser {
+public:
+  Parser(StringRef text, llvm::ArrayRef<Axis> axes)
+      : text(text), rest(text), axes(axes) {}
+
+  Expected<Mapping> parseAll() {
+    if (text.size() > maxLength)
+      return fail(llvm::formatv("a mapping has at most {0} characters, not {1}",
+                                maxLength, text.size()));
+    Expected<Mapping> mapping = parseList();
+    if (mapping && !rest.ltrim().empty())
+      return expected("',', '/', '%', '=' or '#'");
+    return mapping;
+  }
+
+  /// What has been read, evenly spaced.
+  std::string spelling;
+
+private:
+  /// Bounds the nesting too, and with it every recursion over a mapping.
+  static constexpr size_t maxLength = 2048;
+
+  Expected<Mapping> parseList() {
+    llvm::SmallVector<Mapping, 0> terms;
+    do {
+      Expected<Mapping> term = parseTerm();
+      if (!term)
+        return term;
+      terms.push_back(std::move(*term));
+    } while (consume(",", ", "));
+    return Mapping::join(terms);
+  }
+
+  Expected<Mapping> parseTerm() {
+    size_t start = spelling.size();
+    Expected<Mapping> term = parseAtom();
+    while (term) {
+      rest = rest.ltrim();
+      if (rest.empty() || !StringRef("/%=#").contains(rest.front()))
+        break;
+      char op = rest.front();
+      rest = rest.drop_front().ltrim();
+      StringRef literal = rest.take_while(llvm::isDigit);
+      llvm::APInt value;
+      if (literal.getAsInteger(10, value) || value.isZero())
+        return expected("a positive integer");
+      rest = rest.drop_front(literal.size());
+      Count n(value.zext(value.getActiveBits() + 64));
+      if (value.getActiveBits() < 64)
+        n = int64_t(value.getZExtValue());
+      term = apply(*term, op, n, StringRef(spelling).drop_front(start));
+      spelling += llvm::formatv(" {0} {1}", op, toString(n));
+    }
+    return term;
+  }
+
+  static Expected<Mapping> apply(const Mapping &operand, char op,
+                                 const Count &n, StringRef name) {
+    auto refuse = [&](StringRef problem, StringRef advice) {
+      return fail(llvm::formatv("'{0}' has {1} positions, {2} {3}; {4}", name,
+                                toString(operand.size()), problem, toString(n),
+                                advice));
+    };
+    if ((op == '/' || op == '%') && !operand.isDivisibleBy(n))
+      return refuse("which is no multiple of", "pad it first with '#'");
+    if (op == '=' && n > operand.size())
+      return refuse("fewer than", "'=' keeps a prefix and '#' pads");
+    if (op == '#' && n < operand.size())
+      return refuse("more than", "'#' pads and '=' keeps a prefix");
+
+    Mapping result = op == '/'   ? operand / n
+                     : op == '%' ? operand % n
+                                 : operand.resize(n);
+    for (const Digit &digit : result.digits())
+      if (digit.axis.group && digit.axis.group->size() > maxAxisSize)
+        return refuse("too many to cut between its digits at",
+                      "pad or cut one of its terms instead");
+    return result;
+  }
+
+  Expected<Mapping> parseAtom() {
+    for (auto [open, close] : {std::pair("[", "]"), std::pair("(", ")")}) {
+      if (!consume(open, open))
+        continue;
+      Expected<Mapping> list = parseList();
+      if (list && !consume(close, close))
+        return expected(llvm::Twine("'") + close + "'");
+      return list;
+    }
+    StringRef word =
+        rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    if (word.empty() || (llvm::isDigit(word.front()) && word != "1"))
+      return expected("an axis, '1', '[' or '('");
+    consume(word, word);
+    if (word == "1")
+      return Mapping();
+    for (const Axis &axis : axes)
+      if (axis.name == word)
+        return Mapping(axis);
+    std::string known = llvm::join(
+        llvm::map_range(axes, [](const Axis &axis) { return axis.name; }),
+        ", ");
+    return fail("unknown axis '" + word + "'; " +
+                (axes.empty() ? "none is declared" : "declared are " + known));
+  }
+
+  bool consume(StringRef token, StringRef printed) {
+    rest = rest.ltrim();
+    if (!rest.consume_front(token))
+      return false;
+    spelling += printed;
+    return true;
+  }
+
+  llvm::Error expected(const llvm::Twine &what) const {
+    return fail("expected " + what + " at column " +
+                llvm::Twine(text.size() - rest.ltrim().size() + 1));
+  }
+
+  static llvm::Error fail(const llvm::Twine &message) {
+    return llvm::createStringError(message);
+  }
+
+  StringRef text, rest;
+  llvm::ArrayRef<Axis> axes;
+};
+} // namespace
+
+Expected<Mapping> Mapping::parse(StringRef text, llvm::ArrayRef<Axis> axes) {
+  Parser parser(text, axes);
+  Expected<Mapping> mapping = parser.parseAll();
+  if (mapping)
+    mapping->spelling = std::move(parser.spelling);
+  return mapping;
+}
+
+std::string Run::str() const {
+  if (count() == 1)
+    return "1";
+  std::string text = axis.name;
+  int64_t size = axis.size;
+  auto apply = [&](StringRef op, int64_t n) {
+    text += llvm::formatv(" {0} {1}", op, n);
+    size = op == "/" ? size / n : n;
+  };
+  if (endsMidBlock() || (!reachesAxisEnd() && size % step != 0))
+    apply("=", end);
+  if (size % step != 0)
+    apply("#", count() * step);
+  if (step != 1)
+    apply("/", step);
+  if (size != count())
+    apply(size % count() == 0 ? "%" : "=", count());
+  return text;
+}
+
+std::string Mapping::str() const {
+  if (!spelling.empty())
+    return spelling;
+  if (normalForm.empty())
+    return "1";
+  auto print = [](const Digit &digit) {
+    return digit.extent == digit.count()
+               ? digit.str()
+               : digit.str() + " # " + toString(digit.extent);
+  };
+  return llvm::join(llvm::map_range(normalForm, print), ", ");
+}
+
+std::string logos::toString(const Count &count) {
+  return llvm::to_string(count);
+}
+
+std::string logos::toString(const std::optional<Index> &index) {
+  if (!index)
+    return "padding";
+  auto print = [](const Index::value_type &entry) {
+    return entry.first + " = " + std::to_string(entry.second);
+  };
+  return "{" + llvm::join(llvm::map_range(*index, print), ", ") + "}";
+}
