@@ -1,3 +1,16 @@
 logos_add_library(LogosDialect
+  ContractionOps.cpp
+  Knobs.cpp
+  LogosAttrs.cpp
+  LogosDialect.cpp
   LogosEnums.cpp
+  LogosTypes.cpp
+  MemoryOps.cpp
+  Rules.cpp
+  StreamOps.cpp
+  SwitchOp.cpp
+  VectorOps.cpp
+
+  LINK
+  LogosMapping
 )

@@ -1,4 +1,18 @@
 set(LLVM_TARGET_DEFINITIONS LogosEnums.td)
 mlir_tablegen(LogosEnums.h.inc -gen-enum-decls)
 mlir_tablegen(LogosEnums.cpp.inc -gen-enum-defs)
+
+set(LLVM_TARGET_DEFINITIONS LogosTypes.td)
+mlir_tablegen(LogosDialect.h.inc -gen-dialect-decls -dialect=logos)
+mlir_tablegen(LogosDialect.cpp.inc -gen-dialect-defs -dialect=logos)
+mlir_tablegen(LogosAttrs.h.inc -gen-attrdef-decls -attrdefs-dialect=logos)
+mlir_tablegen(LogosAttrs.cpp.inc -gen-attrdef-defs -attrdefs-dialect=logos)
+mlir_tablegen(LogosTypeInterfaces.h.inc -gen-type-interface-decls)
+mlir_tablegen(LogosTypeInterfaces.cpp.inc -gen-type-interface-defs)
+mlir_tablegen(LogosTypes.h.inc -gen-typedef-decls -typedefs-dialect=logos)
+mlir_tablegen(LogosTypes.cpp.inc -gen-typedef-defs -typedefs-dialect=logos)
+
+set(LLVM_TARGET_DEFINITIONS LogosOps.td)
+mlir_tablegen(LogosOps.h.inc -gen-op-decls)
+mlir_tablegen(LogosOps.cpp.inc -gen-op-defs)
 logos_add_tablegen_target(LogosDialectIncGen)

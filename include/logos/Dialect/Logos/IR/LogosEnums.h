@@ -8,4 +8,20 @@
 
 #include "logos/Dialect/Logos/IR/LogosEnums.h.inc"
 
+namespace logos {
+
+/// Every spelling of `Enum`, for a message: `LoFi, HiFi2, HiFi3, HiFi4`.
+template <typename Enum>
+std::string listKeywords() {
+  std::string list;
+  for (unsigned i = 0;; ++i) {
+    llvm::StringRef keyword = stringifyEnum(static_cast<Enum>(i));
+    if (keyword.empty())
+      return list;
+    list += (i == 0 ? "" : ", ") + keyword.str();
+  }
+}
+
+} // namespace logos
+
 #endif // LOGOS_DIALECT_LOGOS_IR_LOGOSENUMS_H

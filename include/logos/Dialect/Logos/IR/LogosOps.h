@@ -1,0 +1,27 @@
+//===- LogosOps.h - The dialect's ops -------------------------------------===//
+
+#ifndef LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_H
+#define LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_H
+
+#include "logos/Dialect/Logos/IR/LogosTypes.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#define GET_OP_CLASSES
+#include "logos/Dialect/Logos/IR/LogosOps.h.inc"
+
+namespace logos {
+
+/// The positions of the streams that `op` accepts; none if it takes no stream
+/// or is of another dialect.
+llvm::SmallVector<Position> getAcceptedPositions(mlir::Operation *op);
+
+/// Whether `op` may stand in the region of a `vector_map`.
+bool isScalarComputation(mlir::Operation *op);
+
+} // namespace logos
+
+#endif // LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_H

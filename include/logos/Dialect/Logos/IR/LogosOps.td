@@ -1,0 +1,11 @@
+//===- LogosOps.td - Every op of the dialect ---------------*- tablegen -*-===//
+
+#ifndef LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_TD
+#define LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_TD
+
+include "logos/Dialect/Logos/IR/MemoryOps.td"
+include "logos/Dialect/Logos/IR/StreamOps.td"
+include "logos/Dialect/Logos/IR/ContractionOps.td"
+include "logos/Dialect/Logos/IR/VectorOps.td"
+
+#endif // LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_TD

@@ -1,0 +1,104 @@
+//===- LogosDialect.cpp - The dialect and its attributes on other ops -----===//
+
+#include "logos/Dialect/Logos/IR/Knobs.h"
+#include "logos/Dialect/Logos/IR/LogosOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Transforms/InliningUtils.h"
+
+using namespace mlir;
+using namespace logos;
+
+#include "logos/Dialect/Logos/IR/LogosDialect.cpp.inc"
+
+/// The value of a clause such as `fidelity(HiFi2)`.
+template <typename EnumAttr>
+static ParseResult parseKeyword(AsmParser &parser, EnumAttr &attribute) {
+  using Enum = decltype(attribute.getValue());
+  SMLoc loc = parser.getCurrentLocation();
+  StringRef keyword;
+  if (parser.parseKeyword(&keyword))
+    return failure();
+  std::optional<Enum> value = symbolizeEnum<Enum>(keyword);
+  if (!value)
+    return parser.emitError(loc) << "expected one of " << listKeywords<Enum>()
+                                 << ", but found " << keyword;
+  attribute = EnumAttr::get(parser.getContext(), *value);
+  return success();
+}
+
+template <typename EnumAttr>
+static void printKeyword(AsmPrinter &printer, Operation *, EnumAttr attribute) {
+  printer << stringifyEnum(attribute.getValue());
+}
+
+#define GET_OP_CLASSES
+#include "logos/Dialect/Logos/IR/LogosOps.cpp.inc"
+
+namespace {
+struct LogosInliner : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+};
+
+/// Prints the axes once, as `#axes`, and not in every type.
+struct LogosAliases : OpAsmDialectInterface {
+  using OpAsmDialectInterface::OpAsmDialectInterface;
+
+  AliasResult getAlias(Attribute attribute, raw_ostream &os) const final {
+    if (!isa<AxesAttr>(attribute))
+      return AliasResult::NoAlias;
+    os << "axes";
+    return AliasResult::FinalAlias;
+  }
+};
+} // namespace
+
+void LogosDialect::initialize() {
+  registerAttributes();
+  registerTypes();
+  addOperations<
+#define GET_OP_LIST
+#include "logos/Dialect/Logos/IR/LogosOps.cpp.inc"
+      >();
+  addInterfaces<LogosAliases, LogosInliner>();
+}
+
+LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
+                                                     NamedAttribute attribute) {
+  if (attribute.getName() == archAttrName) {
+    auto arch = dyn_cast<StringAttr>(attribute.getValue());
+    if (arch && llvm::is_contained({"wormhole", "blackhole", "sm_80", "sm_90"},
+                                   arch.getValue()))
+      return success();
+    return op->emitError()
+           << archAttrName
+           << R"( must be one of "wormhole", "blackhole", "sm_80", "sm_90", )"
+           << "but is " << attribute.getValue();
+  }
+  // Back ends mark modules, functions and globals for their later passes.
+  if (isa<SymbolOpInterface>(op) && attribute.getName() != "logos.tier")
+    return success();
+  if (llvm::Error error = Knobs().set(attribute))
+    return op->emitError(llvm::toString(std::move(error)));
+  return success();
+}
+
+LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                     unsigned,
+                                                     NamedAttribute attribute) {
+  if (attribute.getName() != stationaryAttrName &&
+      attribute.getName() != packedAttrName)
+    return op->emitError() << attribute.getName().getValue()
+                           << " is not an argument attribute; did you mean "
+                           << stationaryAttrName << "?";
+  if (!isa<UnitAttr>(attribute.getValue()))
+    return op->emitError() << attribute.getName().getValue()
+                           << " takes no value";
+  return success();
+}
