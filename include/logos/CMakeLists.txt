@@ -1,1 +1,2 @@
 add_subdirectory(Dialect/Logos/IR)
+add_subdirectory(Transforms)

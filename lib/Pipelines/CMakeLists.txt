@@ -1,6 +1,9 @@
 logos_add_library(LogosPipelines
+  LowerToLLVM.cpp
+  ReferencePipeline.cpp
   Registration.cpp
 
   LINK
   LogosDialect
+  LogosTransforms
 )

@@ -3,9 +3,21 @@
 #include "logos/Pipelines/Registration.h"
 
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
+#include "logos/Pipelines/LowerToLLVM.h"
+#include "logos/Pipelines/ReferencePipeline.h"
+#include "logos/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
+#include "mlir/Pass/PassRegistry.h"
+
+namespace {
+struct LowerToLLVMFlags : mlir::PassPipelineOptions<LowerToLLVMFlags> {
+  Option<bool> approximateMath{
+      *this, "approximate-math",
+      llvm::cl::desc("Expand functions of f32 vectors into polynomials")};
+};
+} // namespace
 
 void logos::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<LogosDialect>();
@@ -13,4 +25,16 @@ void logos::registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllExtensions(registry);
 }
 
-void logos::registerPasses() {}
+void logos::registerPasses() {
+  registerLogosTransformsPasses();
+
+  mlir::PassPipelineRegistration<LowerToLLVMFlags>(
+      "logos-lower-to-llvm", "Lower upstream dialects to C-callable LLVM",
+      [](mlir::OpPassManager &pm, const LowerToLLVMFlags &flags) {
+        buildLowerToLLVMPipeline(pm,
+                                 {.approximateMath = flags.approximateMath});
+      });
+  mlir::PassPipelineRegistration<>("logos-to-reference",
+                                   "Lower a program to plain loops in LLVM",
+                                   buildReferencePipeline);
+}

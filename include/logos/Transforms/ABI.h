@@ -1,0 +1,63 @@
+//===- ABI.h - What back ends, the lowering and callers agree on ----------===//
+
+#ifndef LOGOS_TRANSFORMS_ABI_H
+#define LOGOS_TRANSFORMS_ABI_H
+
+#include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+
+namespace logos::abi {
+
+/// On a module or a function: LLVM's name for the CPU to compile for.
+constexpr llvm::StringLiteral kTargetCpuAttr = "logos.target_cpu";
+/// On a module or a function: LLVM's features, such as "+avx2,+fma".
+constexpr llvm::StringLiteral kTargetFeaturesAttr = "logos.target_features";
+/// On a function without arguments: it runs once, when the code is loaded.
+constexpr llvm::StringLiteral kInitializerAttr = "logos.initializer";
+/// On a function: C calls it.
+constexpr llvm::StringLiteral kEntryAttr = "logos.entry";
+/// On an argument: it changes rarely, so a back end may pack it.
+constexpr llvm::StringLiteral kStationaryAttr = "logos.stationary";
+/// On an argument: the buffer that stands for all the stationary ones.
+constexpr llvm::StringLiteral kPackedAttr = "logos.packed";
+/// On an entry point's argument: it receives a result.
+constexpr llvm::StringLiteral kResultAttr = "logos.result";
+/// On a lowered module: the message of each status from kFirstAssertion on.
+constexpr llvm::StringLiteral kAssertionsAttr = "logos.assertions";
+
+/// Names the function that fills a function's packed buffer.
+constexpr llvm::StringLiteral kPrepareSuffix = "_prepare";
+/// Names the `int64_t` that holds the packed buffer's size.
+constexpr llvm::StringLiteral kPackedBytesSuffix = "_packed_bytes";
+/// Stands for an assertion between its numbering and its expansion.
+constexpr llvm::StringLiteral kRequireFunction = "logos.require";
+
+/// What an entry point returns.
+constexpr int32_t kSuccess = 0;
+constexpr int32_t kOutOfMemory = 1;
+constexpr int32_t kFirstAssertion = 2;
+
+/// Returns the C name of the public function `name`.
+std::string getExportedName(const llvm::Twine &name);
+
+/// Returns the buffer in which an argument or result of `type` crosses the C
+/// boundary. If there is none, reports why at `loc`.
+mlir::FailureOr<mlir::MemRefType> getBufferType(mlir::Type type,
+                                                mlir::Location loc);
+
+/// Returns the string attribute `name` of the function around `op`, or else
+/// that of its module, or else "".
+llvm::StringRef getTargetAttr(mlir::Operation *op, llvm::StringRef name);
+
+/// Whether `op` is compiled with `feature`, such as "+fma".
+bool hasTargetFeature(mlir::Operation *op, llvm::StringRef feature);
+
+/// Gives the function `to` the target attributes of the function `from`.
+void copyTargetAttrs(mlir::Operation *from, mlir::Operation *to);
+
+} // namespace logos::abi
+
+#endif // LOGOS_TRANSFORMS_ABI_H

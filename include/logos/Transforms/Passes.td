@@ -1,0 +1,194 @@
+//===- Passes.td - Passes on upstream dialects -------------*- tablegen -*-===//
+
+#ifndef LOGOS_TRANSFORMS_PASSES_TD
+#define LOGOS_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+//===----------------------------------------------------------------------===//
+// On tensors
+//===----------------------------------------------------------------------===//
+
+def DecomposeSoftmaxPass : Pass<"logos-decompose-softmax"> {
+  let summary = "Rewrite linalg.softmax as two reductions and two maps";
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::math::MathDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
+def WidenAccumulatorsPass : Pass<"logos-widen-accumulators"> {
+  let summary = "Accumulate sums of narrow floats in f32";
+  let description = [{
+    Where a linalg op on tensors adds a term to an accumulator narrower than
+    f32, the accumulator is extended first and the result is rounded once. A
+    term that is a product is multiplied in f32 too.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
+def MakeSignlessPass : Pass<"logos-make-signless", "mlir::ModuleOp"> {
+  let summary = "Replace signed and unsigned integer types by signless ones";
+}
+
+def DefineEntryPointsPass
+    : Pass<"logos-define-entry-points", "mlir::ModuleOp"> {
+  let summary = "Give each public function an entry point on buffers";
+  let description = [{
+    A public function `F` becomes private, and `logos_F` calls it. The entry
+    point takes one row-major buffer for each argument, then one for each
+    result. A scalar travels as a buffer of rank 0, and i4 as packed bytes.
+    An argument marked `logos.packed` adds the constant `logos_F_packed_bytes`.
+
+    Every other function gets the suffix `.local`, so that none can clash with
+    an entry point or with the C library.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::bufferization::BufferizationDialect",
+                           "mlir::linalg::LinalgDialect",
+                           "mlir::memref::MemRefDialect"];
+}
+
+def PrepareBufferizationPass : Pass<"logos-prepare-bufferization"> {
+  let summary = "Put tensor ops in the form that bufferizes best";
+  let description = [{
+    Decomposes the ops that have no lowering on buffers, turns splat constants
+    into fills, and gives each destination its own `tensor.empty` and
+    `linalg.fill`. Buffers then live briefly, no fill is copied, and the
+    analysis stays linear.
+
+    Nothing is folded: folding `to_buffer(to_tensor(x))` would hide a read of
+    the tensor from the analysis.
+  }];
+  let dependentDialects = ["mlir::affine::AffineDialect",
+                           "mlir::arith::ArithDialect",
+                           "mlir::linalg::LinalgDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
+//===----------------------------------------------------------------------===//
+// On buffers
+//===----------------------------------------------------------------------===//
+
+def ForwardResultsPass : Pass<"logos-forward-results", "mlir::func::FuncOp"> {
+  let summary = "Compute results straight into an entry point's out-parameters";
+  let description = [{
+    An allocation that is copied whole, perhaps reshaped, into an argument
+    marked `logos.result` is replaced by that argument.
+  }];
+  let dependentDialects = ["mlir::memref::MemRefDialect"];
+}
+
+def FreeBuffersPass : Pass<"logos-free-buffers", "mlir::ModuleOp"> {
+  let summary = "Free each buffer after its last use";
+  let description = [{
+    A buffer that never leaves its block is freed in linear time. If any other
+    remains, upstream's ownership-based deallocation takes care of it.
+  }];
+}
+
+def GuardTrapsPass : Pass<"logos-guard-traps", "mlir::func::FuncOp"> {
+  let summary = "Assert what would otherwise raise a signal";
+  let description = [{
+    Integer divisions are checked for a zero divisor and for overflow. Loads,
+    stores and subviews are checked against their bounds, except in `no_inline`
+    functions, which are generated kernels. A buffer too large to address is an
+    error.
+  }];
+  let dependentDialects = ["mlir::affine::AffineDialect",
+                           "mlir::arith::ArithDialect",
+                           "mlir::cf::ControlFlowDialect",
+                           "mlir::scf::SCFDialect",
+                           "mlir::vector::VectorDialect"];
+}
+
+def ExpandCopiesPass : Pass<"logos-expand-copies"> {
+  let summary = "Rewrite strided memref.copy as linalg.copy";
+  let description = [{
+    Upstream lowers a strided copy to a call into its runner library.
+  }];
+  let dependentDialects = ["mlir::linalg::LinalgDialect"];
+}
+
+def OutlineLoopsPass : Pass<"logos-outline-loops", "mlir::ModuleOp"> {
+  let summary = "Move each linalg op into a function, shared between equals";
+  let description = [{
+    LLVM's loop passes are superlinear in the size of a function, and the layers
+    of a model mostly repeat.
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// On scalars and vectors
+//===----------------------------------------------------------------------===//
+
+def EmulateSmallFloatsPass
+    : Pass<"logos-emulate-small-floats", "mlir::ModuleOp"> {
+  let summary = "Store f16, bf16 and f8 as integers, and compute in f32";
+  let description = [{
+    Arithmetic extends its operands and rounds its result. Casts become integer
+    code that rounds to nearest even, except between f16 and f32 in a function
+    with `+f16c`. No call into compiler-rt remains.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect"];
+}
+
+def LowerMathPass : Pass<"logos-lower-math", "mlir::ModuleOp"> {
+  let summary = "Lower the math ops that LLVM lacks, or would call libm for";
+  let description = [{
+    Ops without an accurate LLVM intrinsic become calls into libm. With
+    `approximate`, the common functions of f32 vectors become inline code in
+    functions that have a fused multiply-add.
+  }];
+  let options = [
+    Option<"approximate", "approximate", "bool", "false",
+           "Expand functions of f32 vectors into polynomials">
+  ];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::func::FuncDialect",
+                           "mlir::LLVM::LLVMDialect",
+                           "mlir::vector::VectorDialect"];
+}
+
+def NumberAssertionsPass : Pass<"logos-number-assertions", "mlir::ModuleOp"> {
+  let summary = "Give each cf.assert the status that it fails with";
+  let description = [{
+    Each becomes a call of `logos.require(condition, status)`, which
+    `logos-return-status` later expands. The module attribute
+    `logos.assertions` lists the messages in order of status.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::func::FuncDialect"];
+}
+
+def UseBarePointersPass
+    : Pass<"logos-use-bare-pointers", "mlir::func::FuncOp"> {
+  let summary = "Pass static row-major buffers as plain pointers";
+}
+
+//===----------------------------------------------------------------------===//
+// On the LLVM dialect
+//===----------------------------------------------------------------------===//
+
+def ReturnStatusPass : Pass<"logos-return-status", "mlir::ModuleOp"> {
+  let summary = "Make entry points return a status, and leak nothing on failure";
+  let description = [{
+    A failed assertion or allocation returns through every caller. Live
+    allocations are linked into a list on the entry point's stack, which it
+    frees before it returns the status.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+def FinalizeModulePass : Pass<"logos-finalize-module", "mlir::ModuleOp"> {
+  let summary = "Set linkage, target attributes and constructors";
+  let description = [{
+    Only entry points stay visible. `logos.target_cpu` and
+    `logos.target_features` become LLVM's function attributes, and functions
+    marked `logos.initializer` become global constructors. Any op outside the
+    LLVM dialect is an error.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+#endif // LOGOS_TRANSFORMS_PASSES_TD

@@ -1,0 +1,79 @@
+//===- LowerToLLVM.cpp - The tail that host pipelines share ---------------===//
+//
+// The canonicalizer is absent on purpose. Before bufferization it would hide
+// a kernel's reads from the analysis, and it merges casts that round twice.
+//
+//===----------------------------------------------------------------------===//
+
+#include "logos/Pipelines/LowerToLLVM.h"
+
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
+#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace logos;
+
+static void addBufferization(OpPassManager &pm) {
+  pm.addPass(createMakeSignlessPass());
+  pm.addPass(createDefineEntryPointsPass());
+  pm.addPass(createInlinerPass({}, /*defaultPipelineBuilder=*/
+                               [](OpPassManager &) {}));
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createPrepareBufferizationPass());
+  pm.addPass(createConvertElementwiseToLinalgPass());
+
+  bufferization::OneShotBufferizePassOptions options;
+  options.allowReturnAllocsFromLoops = true;
+  options.bufferizeFunctionBoundaries = true;
+  options.functionBoundaryTypeConversion =
+      bufferization::LayoutMapOption::IdentityLayoutMap;
+  pm.addPass(bufferization::createOneShotBufferizePass(options));
+
+  pm.addNestedPass<func::FuncOp>(createForwardResultsPass());
+  pm.addPass(createFreeBuffersPass());
+}
+
+static void addLoops(OpPassManager &pm, const LowerToLLVMOptions &options) {
+  pm.addPass(createConvertMathToFuncs());
+  pm.addNestedPass<func::FuncOp>(createGuardTrapsPass());
+  pm.addPass(createExpandCopiesPass());
+  pm.addPass(createOutlineLoopsPass());
+  pm.addPass(createConvertLinalgToLoopsPass());
+  pm.addPass(createConvertVectorToSCFPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createEmulateSmallFloatsPass());
+  pm.addPass(createLowerMathPass({.approximate = options.approximateMath}));
+  pm.addPass(createCSEPass());
+}
+
+static void addLLVM(OpPassManager &pm) {
+  pm.addPass(createNumberAssertionsPass());
+  pm.addNestedPass<func::FuncOp>(createUseBarePointersPass());
+  pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertToLLVMPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(createReturnStatusPass());
+  pm.addPass(createFinalizeModulePass());
+}
+
+void logos::buildLowerToLLVMPipeline(OpPassManager &pm,
+                                     const LowerToLLVMOptions &options) {
+  addBufferization(pm);
+  addLoops(pm, options);
+  addLLVM(pm);
+}

@@ -1,0 +1,18 @@
+//===- ReferencePipeline.cpp - Plain loops, the oracle of every target ----===//
+
+#include "logos/Pipelines/ReferencePipeline.h"
+
+#include "logos/Pipelines/LowerToLLVM.h"
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Pass/PassManager.h"
+
+void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
+  pm.addPass(createDecomposeSoftmaxPass());
+  pm.addPass(createWidenAccumulatorsPass());
+}
+
+void logos::buildReferencePipeline(mlir::OpPassManager &pm) {
+  buildMeaningPipeline(pm);
+  buildLowerToLLVMPipeline(pm);
+}

@@ -1,0 +1,72 @@
+//===- ABI.cpp - What back ends, the lowering and callers agree on --------===//
+
+#include "logos/Transforms/ABI.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+std::string logos::abi::getExportedName(const Twine &name) {
+  return ("logos_" + name).str();
+}
+
+static bool crossesBoundary(Type element) {
+  if (auto integer = dyn_cast<IntegerType>(element))
+    return llvm::is_contained({1U, 4U, 8U, 16U, 32U, 64U}, integer.getWidth());
+  return isa<IndexType, Float64Type, Float32Type, Float16Type, BFloat16Type,
+             Float8E4M3FNType, Float8E5M2Type>(element);
+}
+
+FailureOr<MemRefType> logos::abi::getBufferType(Type type, Location loc) {
+  auto refuse = [&](StringRef reason) -> LogicalResult {
+    return emitError(loc) << "a public function cannot take or return " << type
+                          << ": " << reason;
+  };
+
+  SmallVector<int64_t> shape;
+  Type element = type;
+  if (isa<TensorType, BaseMemRefType>(type)) {
+    auto shaped = cast<ShapedType>(type);
+    if (!shaped.hasStaticShape())
+      return refuse("its shape must be static");
+    shape.assign(shaped.getShape().begin(), shaped.getShape().end());
+    element = shaped.getElementType();
+  }
+  if (!crossesBoundary(element))
+    return refuse("the element type is not supported");
+  if (auto tensor = dyn_cast<RankedTensorType>(type);
+      tensor && tensor.getEncoding())
+    return refuse("encodings are not supported");
+
+  if (element.isInteger(4)) {
+    element = IntegerType::get(type.getContext(), 8);
+    if (!shape.empty())
+      shape.back() = llvm::divideCeilSigned(shape.back(), 2);
+  }
+  auto buffer = MemRefType::get(shape, element);
+  if (isa<MemRefType>(type) && type != buffer)
+    return refuse("a buffer must be plain, row-major and of whole bytes");
+  return buffer;
+}
+
+StringRef logos::abi::getTargetAttr(Operation *op, StringRef name) {
+  for (; op; op = op->getParentOp())
+    if (auto value =
+            dyn_cast_if_present<StringAttr>(op->getDiscardableAttr(name)))
+      return value;
+  return "";
+}
+
+bool logos::abi::hasTargetFeature(Operation *op, StringRef feature) {
+  return llvm::is_contained(
+      llvm::split(getTargetAttr(op, kTargetFeaturesAttr), ','), feature);
+}
+
+void logos::abi::copyTargetAttrs(Operation *from, Operation *to) {
+  for (StringRef name : {kTargetCpuAttr, kTargetFeaturesAttr})
+    if (Attribute value = from->getDiscardableAttr(name))
+      to->setDiscardableAttr(name, value);
+}

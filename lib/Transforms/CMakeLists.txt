@@ -1,0 +1,22 @@
+logos_add_library(LogosTransforms
+  ABI.cpp
+  DecomposeSoftmax.cpp
+  DefineEntryPoints.cpp
+  EmulateSmallFloats.cpp
+  ExpandCopies.cpp
+  FinalizeModule.cpp
+  FloatCasts.cpp
+  ForwardResults.cpp
+  FreeBuffers.cpp
+  GuardTraps.cpp
+  LowerMath.cpp
+  MakeSignless.cpp
+  MathApproximations.cpp
+  NumberAssertions.cpp
+  OutlineLoops.cpp
+  PrepareBufferization.cpp
+  ReturnStatus.cpp
+  Retype.cpp
+  UseBarePointers.cpp
+  WidenAccumulators.cpp
+)

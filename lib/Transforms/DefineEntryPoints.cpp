@@ -1,0 +1,228 @@
+//===- DefineEntryPoints.cpp - Wraps public functions for C callers -------===//
+
+#include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace logos {
+#define GEN_PASS_DEF_DEFINEENTRYPOINTSPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+constexpr StringLiteral kLocalSuffix = ".local";
+
+/// Builds a loop over `nibbles` that pairs each with its byte of `bytes`.
+/// `body` gets the input, the output's old value and the nibble's bit offset.
+static void forEachNibble(ImplicitLocOpBuilder &b, Value nibbles, Value bytes,
+                          bool packing,
+                          function_ref<Value(Value, Value, Value)> body) {
+  unsigned rank = cast<MemRefType>(nibbles.getType()).getRank();
+  AffineMap identity = b.getMultiDimIdentityMap(rank);
+  SmallVector<AffineExpr> position(identity.getResults());
+  SmallVector<utils::IteratorType> iterators(rank,
+                                             utils::IteratorType::parallel);
+  if (rank > 0) {
+    position.back() = position.back().floorDiv(2);
+    if (packing)
+      iterators.back() = utils::IteratorType::reduction;
+  }
+  AffineMap halved = AffineMap::get(rank, 0, position, b.getContext());
+
+  // The callback's builder is `b` itself, placed in the body.
+  linalg::GenericOp::create(
+      b, packing ? nibbles : bytes, packing ? bytes : nibbles,
+      ArrayRef{packing ? identity : halved, packing ? halved : identity},
+      iterators, [&](OpBuilder &, Location, ValueRange args) {
+        auto byte = [&](int value) -> Value {
+          return arith::ConstantIntOp::create(b, value, 8);
+        };
+        Value offset = byte(0);
+        if (rank > 0) {
+          Value column = arith::IndexCastOp::create(
+              b, b.getI8Type(), linalg::IndexOp::create(b, rank - 1));
+          Value odd = arith::AndIOp::create(b, column, byte(1));
+          offset = arith::MulIOp::create(b, odd, byte(4));
+        }
+        linalg::YieldOp::create(b, body(args[0], args[1], offset));
+      });
+}
+
+/// Returns the buffer that holds a value of `type` with a byte for each i4.
+static MemRefType getUnpackedType(Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return MemRefType::get(shaped ? shaped.getShape() : ArrayRef<int64_t>(),
+                         getElementTypeOrSelf(type));
+}
+
+static bool isEmpty(Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return shaped && llvm::is_contained(shaped.getShape(), 0);
+}
+
+static Value readArgument(ImplicitLocOpBuilder &b, Value buffer, Type type) {
+  if (isEmpty(type))
+    buffer = memref::AllocaOp::create(b, getUnpackedType(type));
+  if (isa<MemRefType>(type))
+    return buffer;
+  if (Type element = getElementTypeOrSelf(type);
+      element.isInteger(4) && !isEmpty(type)) {
+    Value nibbles = memref::AllocOp::create(b, getUnpackedType(type));
+    forEachNibble(b, nibbles, buffer, /*packing=*/false,
+                  [&](Value byte, Value, Value offset) -> Value {
+                    return arith::TruncIOp::create(
+                        b, element, arith::ShRUIOp::create(b, byte, offset));
+                  });
+    buffer = nibbles;
+  }
+  if (!isa<TensorType>(type))
+    return memref::LoadOp::create(b, buffer);
+  return bufferization::ToTensorOp::create(b, type, buffer, /*restrict=*/true,
+                                           /*writeable=*/false);
+}
+
+static void writeResult(ImplicitLocOpBuilder &b, Value result, Value buffer) {
+  Type type = result.getType();
+  if (isEmpty(type))
+    return;
+  bool packed = getElementTypeOrSelf(type).isInteger(4);
+  if (isa<TensorType>(type)) {
+    result = bufferization::ToBufferOp::create(b, getUnpackedType(type), result,
+                                               /*read_only=*/true);
+  } else if (!isa<MemRefType>(type)) {
+    if (packed)
+      result = arith::ExtUIOp::create(b, b.getI8Type(), result);
+    memref::StoreOp::create(b, result, buffer);
+    return;
+  }
+  if (!packed) {
+    memref::CopyOp::create(b, result, buffer);
+    return;
+  }
+  Value zero = arith::ConstantIntOp::create(b, 0, 8);
+  linalg::FillOp::create(b, zero, buffer);
+  forEachNibble(b, result, buffer, /*packing=*/true,
+                [&](Value nibble, Value byte, Value offset) -> Value {
+                  Value wide = arith::ExtUIOp::create(b, b.getI8Type(), nibble);
+                  return arith::OrIOp::create(
+                      b, byte, arith::ShLIOp::create(b, wide, offset));
+                });
+}
+
+static void exportPackedBytes(ImplicitLocOpBuilder &b, func::FuncOp function,
+                              StringRef name) {
+  for (BlockArgument argument : function.getArguments()) {
+    auto packed = dyn_cast<MemRefType>(argument.getType());
+    if (!packed ||
+        !function.getArgAttr(argument.getArgNumber(), abi::kPackedAttr))
+      continue;
+    auto size = DenseIntElementsAttr::get(
+        RankedTensorType::get({}, b.getI64Type()), packed.getNumElements());
+    memref::GlobalOp::create(
+        b, abi::getExportedName(name + abi::kPackedBytesSuffix),
+        /*sym_visibility=*/nullptr, MemRefType::get({}, b.getI64Type()), size,
+        /*constant=*/true, /*alignment=*/nullptr);
+    return;
+  }
+}
+
+/// Builds the entry point of `function`, whose public name was `name`.
+static LogicalResult defineEntryPoint(func::FuncOp function, StringRef name) {
+  SmallVector<Type> buffers;
+  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                            function.getResultTypes())) {
+    FailureOr<MemRefType> buffer = abi::getBufferType(type, function.getLoc());
+    if (failed(buffer))
+      return failure();
+    // Upstream cannot pass an empty buffer of a higher rank as a pointer.
+    buffers.push_back(isEmpty(type)
+                          ? MemRefType::get({0}, buffer->getElementType())
+                          : *buffer);
+  }
+
+  ImplicitLocOpBuilder b(function.getLoc(), function);
+  auto entry = func::FuncOp::create(b, abi::getExportedName(name),
+                                    b.getFunctionType(buffers, {}));
+  entry->setAttr(abi::kEntryAttr, b.getUnitAttr());
+  abi::copyTargetAttrs(function, entry);
+
+  b.setInsertionPointToStart(entry.addEntryBlock());
+  SmallVector<Value> arguments;
+  for (auto [buffer, type] :
+       llvm::zip(entry.getArguments(), function.getArgumentTypes()))
+    arguments.push_back(readArgument(b, buffer, type));
+  auto call = func::CallOp::create(b, function, arguments);
+  for (auto [result, buffer] :
+       llvm::zip_equal(call.getResults(),
+                       entry.getArguments().drop_front(arguments.size()))) {
+    entry.setArgAttr(buffer.getArgNumber(), abi::kResultAttr, b.getUnitAttr());
+    writeResult(b, result, buffer);
+  }
+  func::ReturnOp::create(b);
+  return success();
+}
+
+/// Suffixes the name of every function that has a body, in one walk.
+static void renameDefinitions(ModuleOp module) {
+  DenseMap<StringAttr, FlatSymbolRefAttr> renamed;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (function.isDeclaration())
+      continue;
+    auto name =
+        StringAttr::get(module.getContext(), function.getName() + kLocalSuffix);
+    renamed[function.getSymNameAttr()] = FlatSymbolRefAttr::get(name);
+    function.setSymNameAttr(name);
+  }
+  module.walk([&](Operation *op) {
+    if (auto call = dyn_cast<func::CallOp>(op))
+      call.setCalleeAttr(renamed.lookup_or(call.getCalleeAttr().getAttr(),
+                                           call.getCalleeAttr()));
+    else if (auto address = dyn_cast<func::ConstantOp>(op))
+      address.setValueAttr(renamed.lookup_or(address.getValueAttr().getAttr(),
+                                             address.getValueAttr()));
+  });
+}
+
+namespace {
+struct DefineEntryPoints
+    : logos::impl::DefineEntryPointsPassBase<DefineEntryPoints> {
+  void runOnOperation() override {
+    renameDefinitions(getOperation());
+    llvm::StringSet<> prepareNames;
+    SmallVector<func::FuncOp> exported;
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      // Nothing calls an initializer, so only its visibility keeps it alive.
+      if (function->hasAttr(abi::kInitializerAttr)) {
+        function.setPublic();
+      } else if (function.isPublic()) {
+        exported.push_back(function);
+        prepareNames.insert(
+            (getPublicName(function) + abi::kPrepareSuffix).str());
+      }
+    }
+
+    for (func::FuncOp function : exported) {
+      StringRef name = getPublicName(function);
+      function.setPrivate();
+      if (failed(defineEntryPoint(function, name)))
+        return signalPassFailure();
+      ImplicitLocOpBuilder b(function.getLoc(), function);
+      if (!prepareNames.contains(name))
+        exportPackedBytes(b, function, name);
+    }
+  }
+
+  static StringRef getPublicName(func::FuncOp function) {
+    return function.getName().drop_back(kLocalSuffix.size());
+  }
+};
+} // namespace

@@ -1,0 +1,102 @@
+//===- FreeBuffers.cpp - Frees each buffer after its last use -------------===//
+
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Pipelines/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace logos {
+#define GEN_PASS_DEF_FREEBUFFERSPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+namespace {
+/// What becomes of an allocation, over all its views.
+struct Lifetime {
+  /// The last op in the allocation's block that uses it.
+  Operation *lastUser = nullptr;
+  /// Whether it may be reached in a way that SSA uses do not show.
+  bool escapes = false;
+  /// Whether the program frees it itself.
+  bool freed = false;
+};
+} // namespace
+
+static Lifetime getLifetime(memref::AllocOp alloc) {
+  Lifetime lifetime{.lastUser = alloc};
+  SetVector<Value> aliases;
+  aliases.insert(alloc);
+  for (size_t i = 0; i < aliases.size(); ++i) {
+    for (Operation *user : aliases[i].getUsers()) {
+      lifetime.freed |= isa<memref::DeallocOp>(user);
+      Operation *ancestor = alloc->getBlock()->findAncestorOpInBlock(*user);
+      if (!ancestor || user->hasTrait<OpTrait::IsTerminator>() ||
+          isa<RegionBranchOpInterface, memref::ExtractAlignedPointerAsIndexOp>(
+              user)) {
+        lifetime.escapes = true;
+        continue;
+      }
+      if (lifetime.lastUser->isBeforeInBlock(ancestor))
+        lifetime.lastUser = ancestor;
+      for (Value result : user->getResults())
+        if (isa<BaseMemRefType>(result.getType()))
+          aliases.insert(result);
+    }
+  }
+  return lifetime;
+}
+
+namespace {
+struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
+  /// Upstream's is quadratic in a block's buffers, and frees at its end.
+  static OpPassManager getOwnershipPipeline() {
+    OpPassManager pm(ModuleOp::getOperationName());
+    bufferization::buildBufferDeallocationPipeline(pm);
+    pm.addPass(createConvertBufferizationToMemRefPass());
+    return pm;
+  }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    getOwnershipPipeline().getDependentDialects(registry);
+  }
+
+  void runOnOperation() override {
+    // Insertions invalidate a block's order, so all the queries come first.
+    SmallVector<std::pair<memref::AllocOp, Lifetime>> lifetimes;
+    getOperation().walk([&](memref::AllocOp alloc) {
+      lifetimes.emplace_back(alloc, getLifetime(alloc));
+    });
+
+    OpBuilder b(&getContext());
+    SmallVector<Operation *> settled;
+    bool anyEscapes = false;
+    for (auto [alloc, lifetime] : lifetimes) {
+      if (lifetime.escapes && !lifetime.freed) {
+        anyEscapes = true;
+        continue;
+      }
+      settled.push_back(alloc);
+      if (!lifetime.freed) {
+        b.setInsertionPointAfter(lifetime.lastUser);
+        memref::DeallocOp::create(b, alloc.getLoc(), alloc);
+      }
+    }
+    if (!anyEscapes)
+      return;
+
+    getOperation().walk([&](memref::DeallocOp op) { settled.push_back(op); });
+    for (Operation *op : settled)
+      op->setAttr(bufferization::BufferizationDialect::kManualDeallocation,
+                  b.getUnitAttr());
+    OpPassManager pm = getOwnershipPipeline();
+    if (failed(runPipeline(pm, getOperation())))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,102 @@
+//===- GuardTraps.cpp - Asserts what would raise a signal -----------------===//
+
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace logos {
+#define GEN_PASS_DEF_GUARDTRAPSPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+static void guardDivision(Operation *op, bool isSigned) {
+  Value dividend = op->getOperand(0);
+  Value divisor = op->getOperand(1);
+  APInt known;
+  if (matchPattern(divisor, m_ConstantInt(&known)) && !known.isZero() &&
+      !(isSigned && known.isAllOnes()))
+    return;
+
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  Type element = getElementTypeOrSelf(divisor);
+  unsigned width = element.isIndex() ? IndexType::kInternalStorageBitWidth
+                                     : element.getIntOrFloatBitWidth();
+  auto differs = [&](Value value, const APInt &constant) -> Value {
+    return arith::CmpIOp::create(
+        b, arith::CmpIPredicate::ne, value,
+        createScalarOrSplatConstant(b, b.getLoc(), value.getType(), constant));
+  };
+  auto require = [&](Value condition, StringRef message) {
+    if (auto type = dyn_cast<VectorType>(condition.getType())) {
+      Value flat = b.createOrFold<vector::ShapeCastOp>(
+          VectorType::get(type.getNumElements(), b.getI1Type()), condition);
+      condition =
+          vector::ReductionOp::create(b, vector::CombiningKind::AND, flat);
+    }
+    cf::AssertOp::create(b, condition, message);
+  };
+
+  require(differs(divisor, APInt::getZero(width)), "integer division by zero");
+  if (!isSigned)
+    return;
+  Value safeDividend = differs(dividend, APInt::getSignedMinValue(width));
+  Value safeDivisor = differs(divisor, APInt::getAllOnes(width));
+  require(arith::OrIOp::create(b, safeDividend, safeDivisor),
+          "integer division overflows");
+}
+
+static void guardAccess(Operation *op) {
+  OpBuilder b(op);
+  cast<RuntimeVerifiableOpInterface>(op).generateRuntimeVerification(
+      b, op->getLoc(),
+      [](Operation *, StringRef message) { return message.str(); });
+}
+
+/// A size that wrapped around would allocate too little, not fail.
+static LogicalResult checkSize(memref::AllocOp alloc) {
+  constexpr uint64_t kMaxElements = uint64_t(1) << 56;
+  uint64_t elements = 1;
+  for (int64_t extent : alloc.getType().getShape())
+    if (ShapedType::isStatic(extent))
+      elements = llvm::SaturatingMultiply<uint64_t>(elements, extent);
+  if (elements > kMaxElements)
+    return alloc.emitError() << alloc.getType() << " is too large to address";
+  return success();
+}
+
+namespace {
+struct GuardTraps : logos::impl::GuardTrapsPassBase<GuardTraps> {
+  void runOnOperation() override {
+    bool isKernel = getOperation().getNoInline();
+    getOperation().walk([&](Operation *op) {
+      if (isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
+              arith::FloorDivSIOp>(op))
+        guardDivision(op, /*isSigned=*/true);
+      else if (isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op))
+        guardDivision(op, /*isSigned=*/false);
+      else if (auto alloc = dyn_cast<memref::AllocOp>(op);
+               alloc && failed(checkSize(alloc)))
+        signalPassFailure();
+      // The verifier has checked a subview that has only static operands.
+      else if (!isKernel &&
+               (isa<memref::LoadOp, memref::StoreOp>(op) ||
+                (isa<memref::SubViewOp>(op) && op->getNumOperands() > 1)))
+        guardAccess(op);
+    });
+  }
+};
+} // namespace

@@ -1,0 +1,22 @@
+//===- MathApproximations.h - exp and log on f32 lanes --------------------===//
+//
+// Upstream's approximations of these mishandle subnormals. docs/numerics.md
+// lists the error bounds.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_LIB_TRANSFORMS_MATHAPPROXIMATIONS_H
+#define LOGOS_LIB_TRANSFORMS_MATHAPPROXIMATIONS_H
+
+#include "LaneBuilder.h"
+
+namespace logos {
+
+mlir::Value buildExp(LaneBuilder &b, mlir::Value x);
+mlir::Value buildExp2(LaneBuilder &b, mlir::Value x);
+mlir::Value buildLog(LaneBuilder &b, mlir::Value x);
+mlir::Value buildLog2(LaneBuilder &b, mlir::Value x);
+
+} // namespace logos
+
+#endif // LOGOS_LIB_TRANSFORMS_MATHAPPROXIMATIONS_H

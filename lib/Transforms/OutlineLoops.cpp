@@ -1,0 +1,94 @@
+//===- OutlineLoops.cpp - A function for each distinct linalg op ----------===//
+
+#include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace logos {
+#define GEN_PASS_DEF_OUTLINELOOPSPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+/// Builds a detached function that runs `op`, and lists the values it takes.
+static OwningOpRef<func::FuncOp> outline(Operation *op,
+                                         SmallVectorImpl<Value> &arguments) {
+  SetVector<Value> used(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  auto isConstant = [](Value value) {
+    return matchPattern(value, m_Constant());
+  };
+  llvm::copy_if(used, std::back_inserter(arguments), std::not_fn(isConstant));
+
+  OpBuilder b(op->getContext());
+  auto function = func::FuncOp::create(
+      op->getLoc(), "",
+      b.getFunctionType(ValueRange(arguments).getTypes(), {}));
+  function.setPrivate();
+  abi::copyTargetAttrs(op->getParentOfType<func::FuncOp>(), function);
+
+  b.setInsertionPointToStart(function.addEntryBlock());
+  IRMapping mapping;
+  mapping.map(arguments, function.getArguments());
+  for (Value constant : llvm::make_filter_range(used, isConstant))
+    b.clone(*constant.getDefiningOp(), mapping);
+  b.clone(*op, mapping);
+  func::ReturnOp::create(b, op->getLoc());
+  return function;
+}
+
+static llvm::hash_code hashBody(func::FuncOp function) {
+  llvm::hash_code hash = hash_value(function.getFunctionType());
+  function.getBody().walk([&](Operation *op) {
+    hash =
+        llvm::hash_combine(hash, OperationEquivalence::computeHash(
+                                     op, OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::IgnoreLocations));
+  });
+  return hash;
+}
+
+static bool isEquivalent(func::FuncOp a, func::FuncOp b) {
+  return a->getDiscardableAttrDictionary() ==
+             b->getDiscardableAttrDictionary() &&
+         OperationEquivalence::isRegionEquivalentTo(
+             &a.getBody(), &b.getBody(), OperationEquivalence::IgnoreLocations);
+}
+
+namespace {
+struct OutlineLoops : logos::impl::OutlineLoopsPassBase<OutlineLoops> {
+  void runOnOperation() override {
+    SmallVector<Operation *> ops;
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      for (auto op : function.getOps<linalg::LinalgOp>())
+        if (op->getNumResults() == 0)
+          ops.push_back(op);
+
+    SymbolTable symbols(getOperation());
+    DenseMap<llvm::hash_code, SmallVector<func::FuncOp, 1>> outlined;
+    for (auto [index, op] : llvm::enumerate(ops)) {
+      SmallVector<Value> arguments;
+      OwningOpRef<func::FuncOp> fresh = outline(op, arguments);
+      SmallVector<func::FuncOp, 1> &bucket = outlined[hashBody(*fresh)];
+      auto *callee = llvm::find_if(bucket, [&](func::FuncOp other) {
+        return isEquivalent(other, *fresh);
+      });
+      if (callee == bucket.end()) {
+        fresh->setName(
+            (op->getName().getStringRef() + "." + Twine(index)).str());
+        callee = &bucket.emplace_back(fresh.release());
+        symbols.insert(*callee);
+      }
+      IRRewriter(op).replaceOpWithNewOp<func::CallOp>(op, *callee, arguments);
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,125 @@
+//===- PrepareBufferization.cpp - Tensor ops that bufferize well ----------===//
+
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/Iterators.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace logos {
+#define GEN_PASS_DEF_PREPAREBUFFERIZATIONPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+/// Checks a blob against its type, which no verifier does, and inlines one
+/// whose elements are narrower than a byte, which LLVM cannot take raw.
+static LogicalResult prepareResource(arith::ConstantOp constant,
+                                     DenseResourceElementsAttr resource) {
+  ShapedType type = resource.getType();
+  if (!type.getElementType().isIntOrFloat())
+    return constant.emitOpError("has a resource of unsupported type ") << type;
+  unsigned width = type.getElementTypeBitWidth();
+  uint64_t expected = type.getNumElements() * llvm::divideCeil(width, 8);
+  ArrayRef<char> data = resource.getData();
+  if (data.size() != expected)
+    return constant.emitOpError("needs ")
+           << expected << " bytes, but resource '"
+           << resource.getRawHandle().getKey() << "' holds " << data.size();
+  if (width < 8 && type.getElementType().isInteger())
+    constant.setValueAttr(DenseElementsAttr::get(
+        type, llvm::map_to_vector(data, [&](char byte) {
+          return APInt(8, static_cast<uint8_t>(byte)).trunc(width);
+        })));
+  return success();
+}
+
+static LogicalResult prepareConstant(RewriterBase &rewriter,
+                                     arith::ConstantOp constant) {
+  auto type = dyn_cast<RankedTensorType>(constant.getType());
+  if (!type)
+    return success();
+  auto splat = dyn_cast<SplatElementsAttr>(constant.getValue());
+  bool isEmpty = llvm::is_contained(type.getShape(), 0);
+  if (isEmpty || (splat && type.getElementType().isIntOrIndexOrFloat())) {
+    Location loc = constant.getLoc();
+    Value result = tensor::EmptyOp::create(rewriter, loc, type, ValueRange());
+    if (!isEmpty) {
+      Value scalar = arith::ConstantOp::create(
+          rewriter, loc, cast<TypedAttr>(splat.getSplatValue<Attribute>()));
+      result =
+          linalg::FillOp::create(rewriter, loc, scalar, result).getResult(0);
+    }
+    rewriter.replaceOp(constant, result);
+    return success();
+  }
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(constant.getValue()))
+    return prepareResource(constant, resource);
+  return success();
+}
+
+static LogicalResult decompose(Operation *op) {
+  IRRewriter rewriter(op);
+  auto require = [&](LogicalResult lowered) -> LogicalResult {
+    return succeeded(lowered) ? success()
+                              : op->emitOpError("could not be decomposed");
+  };
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case([&](arith::ConstantOp constant) {
+        return prepareConstant(rewriter, constant);
+      })
+      .Case([&](tensor::BitcastOp bitcast) {
+        rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, bitcast.getType(),
+                                                      bitcast.getSource());
+        return success();
+      })
+      .Case([&](linalg::PackOp pack) {
+        return require(linalg::lowerPack(rewriter, pack));
+      })
+      .Case([&](linalg::UnPackOp unpack) {
+        return require(linalg::lowerUnPack(rewriter, unpack));
+      })
+      .Default([](Operation *) { return success(); });
+}
+
+/// Recomputes `init` just before its user, if it is empty or a fill.
+static void privatizeInit(OpOperand &init) {
+  OpBuilder b(init.getOwner());
+  if (auto empty = init.get().getDefiningOp<tensor::EmptyOp>()) {
+    init.set(b.clone(*empty)->getResult(0));
+  } else if (auto fill = init.get().getDefiningOp<linalg::FillOp>();
+             fill && fill.getOutputs()[0].getDefiningOp<tensor::EmptyOp>()) {
+    auto copy = cast<linalg::FillOp>(b.clone(*fill));
+    init.set(copy.getResult(0));
+    privatizeInit(*copy.getDpsInitOperand(0));
+  }
+}
+
+namespace {
+struct PrepareBufferization
+    : logos::impl::PrepareBufferizationPassBase<PrepareBufferization> {
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    root->walk([&](Operation *op) {
+      if (failed(decompose(op)))
+        signalPassFailure();
+    });
+    root->walk([](linalg::LinalgOp op) {
+      for (OpOperand &init : op.getDpsInitsMutable())
+        privatizeInit(init);
+    });
+    // On buffers a dead op has effects, so this is the last chance to drop it.
+    root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+      if (op != root && isOpTriviallyDead(op))
+        op->erase();
+    });
+  }
+};
+} // namespace

@@ -1,0 +1,114 @@
+//===- WidenAccumulators.cpp - Sums of narrow floats in f32 ---------------===//
+
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace logos {
+#define GEN_PASS_DEF_WIDENACCUMULATORSPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+/// Returns the op that adds a term to `init`'s narrow accumulator, if that is
+/// all the body does with the accumulator.
+static Operation *matchNarrowSum(linalg::LinalgOp op, OpOperand &init) {
+  BlockArgument accumulator = op.getMatchingBlockArgument(&init);
+  auto type = dyn_cast<FloatType>(accumulator.getType());
+  if (!type || type.getWidth() >= 32 || !accumulator.hasOneUse())
+    return nullptr;
+  OpOperand &use = *accumulator.use_begin();
+  Operation *sum = use.getOwner();
+  bool accumulates = isa<arith::AddFOp>(sum) ||
+                     (isa<arith::SubFOp>(sum) && use.getOperandNumber() == 0) ||
+                     (isa<math::FmaOp>(sum) && use.getOperandNumber() == 2);
+  if (!accumulates || !sum->hasOneUse() ||
+      &*sum->use_begin() != op.getMatchingYieldValue(&init))
+    return nullptr;
+  return sum;
+}
+
+/// Casts each element of `tensor` to `element`.
+template <typename CastOp>
+static Value castTensor(OpBuilder &b, Location loc, Value tensor,
+                        Type element) {
+  Value empty = tensor::EmptyOp::create(
+      b, loc, tensor::getMixedSizes(b, loc, tensor), element);
+  unsigned rank = cast<ShapedType>(tensor.getType()).getRank();
+  return linalg::GenericOp::create(
+             b, loc, empty.getType(), tensor, empty,
+             SmallVector<AffineMap>(2, b.getMultiDimIdentityMap(rank)),
+             SmallVector<utils::IteratorType>(rank,
+                                              utils::IteratorType::parallel),
+             [&](OpBuilder &body, Location, ValueRange args) {
+               Value result = CastOp::create(body, loc, element, args[0]);
+               linalg::YieldOp::create(body, loc, result);
+             })
+      .getResult(0);
+}
+
+/// Makes the scalar `op` compute in f32.
+static void widenScalar(Operation *op) {
+  OpBuilder b(op);
+  for (OpOperand &operand : op->getOpOperands())
+    if (!operand.get().getType().isF32())
+      operand.set(arith::ExtFOp::create(b, op->getLoc(), b.getF32Type(),
+                                        operand.get()));
+  op->getResult(0).setType(b.getF32Type());
+}
+
+static void widenInit(linalg::GenericOp op, OpOperand &init, Operation *sum) {
+  OpBuilder b(op);
+  Type narrow = getElementTypeOrSelf(init.get());
+  init.set(
+      castTensor<arith::ExtFOp>(b, op.getLoc(), init.get(), b.getF32Type()));
+  op.getMatchingBlockArgument(&init).setType(b.getF32Type());
+
+  if (!isa<math::FmaOp>(sum))
+    for (Value term : sum->getOperands())
+      if (auto product = term.getDefiningOp<arith::MulFOp>();
+          product && product->hasOneUse() &&
+          product->getBlock() == sum->getBlock())
+        widenScalar(product);
+  widenScalar(sum);
+
+  OpResult result = op.getTiedOpResult(&init);
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(result.getUses()));
+  result.setType(init.get().getType());
+  b.setInsertionPointAfter(op);
+  Value rounded = castTensor<arith::TruncFOp>(b, op.getLoc(), result, narrow);
+  for (OpOperand *use : uses)
+    use->set(rounded);
+}
+
+static void widen(linalg::LinalgOp op) {
+  if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0 ||
+      llvm::none_of(op.getDpsInitsMutable(),
+                    [&](OpOperand &init) { return matchNarrowSum(op, init); }))
+    return;
+
+  // A named op's body is implied by its name, so only a generic can be edited.
+  IRRewriter rewriter(op);
+  auto generic = linalg::GenericOp::create(
+      rewriter, op.getLoc(), op->getResultTypes(), op.getDpsInputs(),
+      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray());
+  generic.getRegion().takeBody(op->getRegion(0));
+  rewriter.replaceOp(op, generic);
+
+  for (OpOperand &init : generic.getDpsInitsMutable())
+    if (Operation *sum = matchNarrowSum(generic, init))
+      widenInit(generic, init, sum);
+}
+
+namespace {
+struct WidenAccumulators
+    : logos::impl::WidenAccumulatorsPassBase<WidenAccumulators> {
+  void runOnOperation() override { getOperation()->walk(widen); }
+};
+} // namespace
