@@ -1,6 +1,6 @@
 // RUN: logos-opt %s --logos-define-entry-points -split-input-file -verify-diagnostics | FileCheck %s
 
-// CHECK: func.func @logos_f(%{{.+}}: memref<2x2xi8>, %{{.+}}: memref<f32>, %{{.+}}: memref<64xi8>, %{{.+}}: memref<f32> {logos.result})
+// CHECK: func.func @logos_f(%{{.+}}: memref<2x2xi8>, %{{.+}}: memref<f32>, %{{.+}}: memref<64xi8>, %{{.+}}: memref<f32> {bufferize.result})
 // CHECK: call @f.local
 // CHECK: memref.global constant @logos_f_packed_bytes : memref<i64> = dense<64>
 // CHECK: func.func private @f.local

@@ -24,7 +24,7 @@ constexpr llvm::StringLiteral kStationaryAttr = "logos.stationary";
 /// On an argument: the buffer that stands for all the stationary ones.
 constexpr llvm::StringLiteral kPackedAttr = "logos.packed";
 /// On an entry point's argument: it receives a result.
-constexpr llvm::StringLiteral kResultAttr = "logos.result";
+constexpr llvm::StringLiteral kResultAttr = "bufferize.result";
 /// On a lowered module: the message of each status from kFirstAssertion on.
 constexpr llvm::StringLiteral kAssertionsAttr = "logos.assertions";
 

@@ -74,7 +74,7 @@ def ForwardResultsPass : Pass<"logos-forward-results", "mlir::func::FuncOp"> {
   let summary = "Compute results straight into an entry point's out-parameters";
   let description = [{
     An allocation that is copied whole, perhaps reshaped, into an argument
-    marked `logos.result` is replaced by that argument.
+    marked `bufferize.result` is replaced by that argument.
   }];
   let dependentDialects = ["mlir::memref::MemRefDialect"];
 }
