@@ -1,4 +1,7 @@
 add_subdirectory(Mapping)
+add_subdirectory(Analysis)
+add_subdirectory(Conversion/LogosToLinalg)
 add_subdirectory(Dialect/Logos/IR)
+add_subdirectory(Dialect/Logos/Transforms)
 add_subdirectory(Pipelines)
 add_subdirectory(Transforms)

@@ -99,6 +99,21 @@ DigitSet DigitSet::intersect(const DigitSet &other) const {
   return DigitSet(runs);
 }
 
+DigitSet DigitSet::subtract(const DigitSet &other) const {
+  SmallVector<Run> runs;
+  for (Run rest : merged) {
+    for (const Run &theirs : other.merged) {
+      std::optional<Run> common = overlap(rest, theirs);
+      if (!common)
+        continue;
+      runs.push_back({rest.axis, common->end, rest.end});
+      rest.end = common->step;
+    }
+    runs.push_back(rest);
+  }
+  return DigitSet(runs);
+}
+
 std::string DigitSet::str() const {
   if (merged.empty())
     return "1";

@@ -5,5 +5,7 @@ logos_add_library(LogosPipelines
 
   LINK
   LogosDialect
+  LogosDialectTransforms
+  LogosToLinalg
   LogosTransforms
 )

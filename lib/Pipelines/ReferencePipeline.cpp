@@ -2,12 +2,16 @@
 
 #include "logos/Pipelines/ReferencePipeline.h"
 
+#include "logos/Conversion/Passes.h"
+#include "logos/Dialect/Logos/Transforms/Passes.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Pass/PassManager.h"
 
 void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
+  pm.addPass(createCheckDigitsPass());
+  pm.addPass(createConvertLogosToLinalgPass());
   pm.addPass(createDecomposeSoftmaxPass());
   pm.addPass(createWidenAccumulatorsPass());
 }

@@ -2,7 +2,9 @@
 
 #include "logos/Pipelines/Registration.h"
 
+#include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
+#include "logos/Dialect/Logos/Transforms/Passes.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
 #include "logos/Transforms/Passes.h"
@@ -26,6 +28,8 @@ void logos::registerDialects(mlir::DialectRegistry &registry) {
 }
 
 void logos::registerPasses() {
+  registerLogosConversionPasses();
+  registerLogosDialectPasses();
   registerLogosTransformsPasses();
 
   mlir::PassPipelineRegistration<LowerToLLVMFlags>(

@@ -33,6 +33,8 @@ public:
   DigitSet unite(const DigitSet &other) const;
   /// The coordinates that both have: a trimmed run keeps its prefix.
   DigitSet intersect(const DigitSet &other) const;
+  /// What lies outside the ranges of `other`'s runs.
+  DigitSet subtract(const DigitSet &other) const;
 
   /// The runs in mapping syntax.
   std::string str() const;

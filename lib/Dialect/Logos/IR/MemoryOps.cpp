@@ -28,6 +28,9 @@ static LogicalResult verifyLayout(const Rule &sizeRule, const Rule &digitRule,
   if (llvm::Error error = parseLayout(text, dm).moveInto(layout))
     return sizeRule.fail() << "invalid layout: "
                            << llvm::toString(std::move(error));
+  if (cast<RankedTensorType>(tensor).getEncoding())
+    return sizeRule.fail() << tensor
+                           << " has an encoding, so no row-major positions";
   Count elements(perElement);
   for (int64_t extent : tensor.getShape())
     elements *= extent;

@@ -66,13 +66,6 @@ struct TimeDigit {
 std::optional<llvm::SmallVector<TimeDigit>> matchKept(const Mapping &time,
                                                       const Mapping &kept);
 
-inline MappedType typeOf(mlir::Value value) {
-  return llvm::cast<MappedType>(value.getType());
-}
-inline const Frame &frameOf(mlir::Value value) {
-  return typeOf(value).getFrame();
-}
-
 /// Completes an op that makes a stream from `input`, whose element type is the
 /// default.
 void buildStream(mlir::OperationState &state, mlir::Value input,

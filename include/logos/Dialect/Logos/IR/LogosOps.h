@@ -15,6 +15,12 @@
 
 namespace logos {
 
+/// Whether `op`, which may be null, is of this dialect and not a terminator.
+inline bool isChainOp(mlir::Operation *op) {
+  return op && llvm::isa_and_present<LogosDialect>(op->getDialect()) &&
+         !llvm::isa<YieldOp>(op);
+}
+
 /// The positions of the streams that `op` accepts; none if it takes no stream
 /// or is of another dialect.
 llvm::SmallVector<Position> getAcceptedPositions(mlir::Operation *op);

@@ -8,6 +8,7 @@
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
+#include "mlir/IR/Value.h"
 
 #include "logos/Dialect/Logos/IR/LogosDialect.h.inc"
 
@@ -20,6 +21,14 @@
 #include "logos/Dialect/Logos/IR/LogosTypes.h.inc"
 
 namespace logos {
+
+/// The type and the frame of a stream or a stored value.
+inline MappedType typeOf(mlir::Value value) {
+  return llvm::cast<MappedType>(value.getType());
+}
+inline const Frame &frameOf(mlir::Value value) {
+  return typeOf(value).getFrame();
+}
 
 /// Whether the dialect's types can hold elements of `type`.
 bool isElementType(mlir::Type type);

@@ -1,0 +1,6 @@
+logos_add_library(LogosAnalysis
+  Dependence.cpp
+
+  LINK
+  LogosDialect
+)

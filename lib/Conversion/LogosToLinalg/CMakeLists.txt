@@ -1,0 +1,11 @@
+logos_add_library(LogosToLinalg
+  Elementwise.cpp
+  LogosToLinalg.cpp
+  Lowering.cpp
+  Movement.cpp
+  Nest.cpp
+  Reductions.cpp
+
+  LINK
+  LogosAnalysis
+)

@@ -1,0 +1,6 @@
+logos_add_library(LogosDialectTransforms
+  CheckDigits.cpp
+
+  LINK
+  LogosAnalysis
+)
