@@ -26,12 +26,16 @@
 using namespace mlir;
 using namespace logos;
 
+void logos::buildInliningPipeline(OpPassManager &pm) {
+  pm.addPass(
+      createInlinerPass({}, /*defaultPipelineBuilder=*/[](OpPassManager &) {}));
+  pm.addPass(createSymbolDCEPass());
+}
+
 static void addBufferization(OpPassManager &pm) {
   pm.addPass(createMakeSignlessPass());
   pm.addPass(createDefineEntryPointsPass());
-  pm.addPass(createInlinerPass({}, /*defaultPipelineBuilder=*/
-                               [](OpPassManager &) {}));
-  pm.addPass(createSymbolDCEPass());
+  buildInliningPipeline(pm);
   pm.addPass(createPrepareBufferizationPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
 

@@ -7,6 +7,8 @@
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Transforms/Passes.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
@@ -18,5 +20,14 @@ void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
 
 void logos::buildReferencePipeline(mlir::OpPassManager &pm) {
   buildMeaningPipeline(pm);
+  buildLowerToLLVMPipeline(pm);
+}
+
+void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm) {
+  buildMeaningPipeline(pm);
+  buildInliningPipeline(pm);
+  pm.addPass(createMakeSignlessPass());
+  pm.addPass(mlir::createConvertElementwiseToLinalgPass());
+  pm.addNestedPass<mlir::func::FuncOp>(createBoundErrorsPass());
   buildLowerToLLVMPipeline(pm);
 }

@@ -1,5 +1,6 @@
 logos_add_library(LogosTransforms
   ABI.cpp
+  BoundErrors.cpp
   DecomposeSoftmax.cpp
   DefineEntryPoints.cpp
   EmulateSmallFloats.cpp
@@ -9,6 +10,7 @@ logos_add_library(LogosTransforms
   ForwardResults.cpp
   FreeBuffers.cpp
   GuardTraps.cpp
+  Intervals.cpp
   LowerMath.cpp
   MakeSignless.cpp
   MathApproximations.cpp

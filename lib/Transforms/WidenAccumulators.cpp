@@ -1,5 +1,6 @@
 //===- WidenAccumulators.cpp - Sums of narrow floats in f32 ---------------===//
 
+#include "Sums.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -16,22 +17,10 @@ namespace logos {
 using namespace mlir;
 using namespace logos;
 
-/// Returns the op that adds a term to `init`'s narrow accumulator, if that is
-/// all the body does with the accumulator.
 static Operation *matchNarrowSum(linalg::LinalgOp op, OpOperand &init) {
-  BlockArgument accumulator = op.getMatchingBlockArgument(&init);
-  auto type = dyn_cast<FloatType>(accumulator.getType());
-  if (!type || type.getWidth() >= 32 || !accumulator.hasOneUse())
-    return nullptr;
-  OpOperand &use = *accumulator.use_begin();
-  Operation *sum = use.getOwner();
-  bool accumulates = isa<arith::AddFOp>(sum) ||
-                     (isa<arith::SubFOp>(sum) && use.getOperandNumber() == 0) ||
-                     (isa<math::FmaOp>(sum) && use.getOperandNumber() == 2);
-  if (!accumulates || !sum->hasOneUse() ||
-      &*sum->use_begin() != op.getMatchingYieldValue(&init))
-    return nullptr;
-  return sum;
+  Operation *sum = matchSum(op, init);
+  bool narrow = sum && sum->getResult(0).getType().getIntOrFloatBitWidth() < 32;
+  return narrow ? sum : nullptr;
 }
 
 /// Casts each element of `tensor` to `element`.
@@ -88,7 +77,7 @@ static void widenInit(linalg::GenericOp op, OpOperand &init, Operation *sum) {
 }
 
 static void widen(linalg::LinalgOp op) {
-  if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0 ||
+  if (!op.hasPureTensorSemantics() ||
       llvm::none_of(op.getDpsInitsMutable(),
                     [&](OpOperand &init) { return matchNarrowSum(op, init); }))
     return;

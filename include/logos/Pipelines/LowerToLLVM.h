@@ -9,6 +9,9 @@ class OpPassManager;
 
 namespace logos {
 
+/// Inlines every call that allows it, and simplifies nothing.
+void buildInliningPipeline(mlir::OpPassManager &pm);
+
 struct LowerToLLVMOptions {
   /// Whether `math` ops on f32 vectors become inline code, not libm calls.
   bool approximateMath = false;

@@ -15,6 +15,9 @@ void buildMeaningPipeline(mlir::OpPassManager &pm);
 /// `--logos-to-reference`: the meaning, lowered to upstream's plain loops.
 void buildReferencePipeline(mlir::OpPassManager &pm);
 
+/// Likewise, but each result becomes its lower and its upper bound.
+void buildErrorBoundsPipeline(mlir::OpPassManager &pm);
+
 } // namespace logos
 
 #endif // LOGOS_PIPELINES_REFERENCEPIPELINE_H

@@ -27,6 +27,19 @@ def WidenAccumulatorsPass : Pass<"logos-widen-accumulators"> {
                            "mlir::tensor::TensorDialect"];
 }
 
+def BoundErrorsPass : Pass<"logos-bound-errors", "mlir::func::FuncOp"> {
+  let summary = "Return the range that each result may take on any target";
+  let description = [{
+    Each result of a public function is replaced by a lower and an upper bound,
+    which allow for reassociated float sums and for approximate `math` ops.
+    The function must be straight-line code on static tensors.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::linalg::LinalgDialect",
+                           "mlir::math::MathDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
 def MakeSignlessPass : Pass<"logos-make-signless", "mlir::ModuleOp"> {
   let summary = "Replace signed and unsigned integer types by signless ones";
 }

@@ -1,0 +1,48 @@
+//===- Intervals.h - Builds interval arithmetic on scalars ----------------===//
+
+#ifndef LOGOS_LIB_TRANSFORMS_INTERVALS_H
+#define LOGOS_LIB_TRANSFORMS_INTERVALS_H
+
+#include "LaneBuilder.h"
+
+namespace logos {
+
+/// What the reference computes, and the range open to any other target. Each is
+/// a scalar, or a tensor of them.
+struct Interval {
+  mlir::Value value, low, high;
+  /// Whether it has passed a step, such as a rounding to bf16, since its last
+  /// sum. A target can then reach the ends of the range; a bound on rounding
+  /// errors alone is far from attained.
+  bool stepped = false;
+
+  static Interval exactly(mlir::Value value) { return {value, value, value}; }
+  bool isExact() const { return low == value && high == value; }
+};
+
+/// Whether targets may approximate the scalar `op`.
+bool isApproximate(mlir::Operation *op);
+
+/// Bounds the result of the scalar `op`, whose value in the reference is
+/// `value`, by evaluating it at the corners of its `operands`.
+Interval buildCorners(LaneBuilder &b, mlir::Operation *op, mlir::Value value,
+                      llvm::ArrayRef<Interval> operands);
+
+/// Widens a float interval by `ulps` units in the last place.
+Interval widenByUlps(LaneBuilder &b, Interval interval, double ulps);
+
+/// What a sum accumulates about its terms, in f64 and starting from zero.
+enum SumStatistic { Total, Magnitude, Radius, SquaredRadius, NumSumStatistics };
+
+/// Returns `statistics` with one more `term`.
+llvm::SmallVector<mlir::Value>
+addTerm(LaneBuilder &b, mlir::ValueRange statistics, const Interval &term);
+
+/// Bounds a sum of `count` terms onto `init`, added in any order. `value` is
+/// the reference's sum, and `stepped` says whether the terms are.
+Interval boundSum(LaneBuilder &b, mlir::Value value, const Interval &init,
+                  mlir::ValueRange statistics, double count, bool stepped);
+
+} // namespace logos
+
+#endif // LOGOS_LIB_TRANSFORMS_INTERVALS_H
