@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 # One program holds every unit test; lit runs it through Unit/lit.site.cfg.py.
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS Unit/*.cpp)
-logos_add_executable(LogosTests ${unit_tests} LINK LogosPipelines GTest::gtest_main)
+logos_add_executable(LogosTests ${unit_tests} LINK LogosDriver GTest::gtest_main)
 set_target_properties(LogosTests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Unit)
 
@@ -11,5 +11,8 @@ configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 
 add_custom_target(check-logos
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS logos-opt LogosTests
+  DEPENDS logos-opt logos-run LogosTests
   USES_TERMINAL)
+if(TARGET logos-python)
+  add_dependencies(check-logos logos-python)
+endif()

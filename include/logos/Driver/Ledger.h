@@ -1,0 +1,32 @@
+//===- Ledger.h - A record of what each run computed ----------------------===//
+
+#ifndef LOGOS_DRIVER_LEDGER_H
+#define LOGOS_DRIVER_LEDGER_H
+
+#include "logos/Driver/Check.h"
+#include "logos/Driver/Kernel.h"
+
+namespace logos {
+
+/// The fidelity of the host's targets, which multiply at full precision.
+constexpr Fidelity kHostFidelity = Fidelity::HiFi4;
+
+struct RunRecord {
+  Target target = Target::Cpu;
+  std::vector<Contraction> contractions;
+  /// Empty if the arguments came from files.
+  std::optional<uint64_t> seed;
+  std::optional<Verdict> verdict;
+  double compileSeconds = 0;
+  double runSeconds = 0;
+};
+
+/// Appends a JSON line for each contraction, or one line if there is none.
+/// Concurrent writers do not interleave.
+llvm::Error appendToLedger(llvm::StringRef path, const Program &program,
+                           llvm::ArrayRef<Array> results,
+                           const RunRecord &record);
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_LEDGER_H

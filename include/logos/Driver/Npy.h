@@ -1,0 +1,22 @@
+//===- Npy.h - NumPy's file format ----------------------------------------===//
+
+#ifndef LOGOS_DRIVER_NPY_H
+#define LOGOS_DRIVER_NPY_H
+
+#include "logos/Driver/Array.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace logos {
+
+/// Reads the file at `path` as an array of `type`. If that rounds any value, a
+/// note goes to `notes`.
+llvm::Expected<Array> readNpy(llvm::StringRef path, const ArrayType &type,
+                              llvm::raw_ostream &notes);
+
+/// Writes the whole file, or leaves `path` as it was.
+llvm::Error writeNpy(llvm::StringRef path, const Array &array);
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_NPY_H

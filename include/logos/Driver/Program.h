@@ -1,0 +1,61 @@
+//===- Program.h - A parsed module and its entry --------------------------===//
+
+#ifndef LOGOS_DRIVER_PROGRAM_H
+#define LOGOS_DRIVER_PROGRAM_H
+
+#include "logos/Driver/Array.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace logos {
+
+struct Signature {
+  std::vector<ArrayType> arguments, results;
+};
+
+class Program {
+public:
+  /// Parses text or bytecode. An empty `entry` means the only public function.
+  static llvm::Expected<Program>
+  parse(std::unique_ptr<llvm::MemoryBuffer> source, llvm::StringRef entry = "");
+  /// Likewise from a file, or from standard input if `path` is "-".
+  static llvm::Expected<Program> load(llvm::StringRef path,
+                                      llvm::StringRef entry = "");
+
+  llvm::StringRef getSource() const;
+  llvm::StringRef getEntry() const { return entry; }
+  const Signature &getSignature() const { return signature; }
+  /// The arguments that the IR marks `logos.stationary`.
+  llvm::ArrayRef<unsigned> getMarkedStationary() const {
+    return markedStationary;
+  }
+
+  /// Returns a copy whose only public function is the entry, with just the
+  /// arguments `stationary` marked. It must not outlive the program.
+  mlir::OwningOpRef<mlir::ModuleOp>
+  clone(llvm::ArrayRef<unsigned> stationary = {}) const;
+
+  /// Runs `action`. Its diagnostics become the error if it fails, and are
+  /// otherwise appended to `remarks`, if that is given.
+  llvm::Error diagnose(llvm::function_ref<mlir::LogicalResult()> action,
+                       std::string *remarks = nullptr) const;
+
+private:
+  Program() = default;
+  mlir::LogicalResult selectEntry(llvm::StringRef name);
+  mlir::LogicalResult readSignature(mlir::func::FuncOp function);
+
+  std::shared_ptr<llvm::SourceMgr> sources;
+  std::unique_ptr<mlir::MLIRContext> context;
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::string entry;
+  Signature signature;
+  llvm::SmallVector<unsigned> markedStationary;
+};
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_PROGRAM_H

@@ -1,0 +1,140 @@
+//===- Codegen.cpp - LLVM IR to an object file ----------------------------===//
+
+#include "Codegen.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/ExecutionEngine/Orc/CompileUtils.h"
+#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Host.h"
+
+#include <csetjmp>
+#include <mutex>
+
+using namespace llvm;
+
+/// A kernel is already blocked and vectorised, so it is only tidied.
+constexpr StringLiteral kTidy =
+    "early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm)";
+constexpr StringLiteral kVectorize =
+    "loop(indvars),gvn,loop-vectorize,instcombine<no-verify-fixpoint>,"
+    "simplifycfg";
+
+static void optimize(Module &module, TargetMachine &machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(&machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  FunctionPassManager tidy, vectorize;
+  cantFail(builder.parsePassPipeline(tidy, kTidy));
+  cantFail(builder.parsePassPipeline(vectorize, kVectorize));
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    bool hasLoops = !functions.getResult<LoopAnalysis>(function).empty();
+    bool isKernel = function.hasFnAttribute(Attribute::NoInline);
+    // A function without loops only calls others, once.
+    if (hasLoops || isKernel)
+      tidy.run(function, functions);
+    if (hasLoops && !isKernel)
+      vectorize.run(function, functions);
+  }
+}
+
+namespace {
+/// Where LLVM's errors go while this thread compiles.
+struct Recovery {
+  std::jmp_buf resume;
+  std::string message;
+};
+} // namespace
+
+static thread_local Recovery *currentRecovery = nullptr;
+
+/// LLVM reports an op that it cannot select as fatal, and has no exceptions.
+static void onFatalError(void *, const char *reason, bool) {
+  if (!currentRecovery) {
+    errs() << "LLVM ERROR: " << reason << "\n";
+    return;
+  }
+  currentRecovery->message = reason;
+  std::longjmp(currentRecovery->resume,
+               1); // NOLINT(modernize-avoid-setjmp-longjmp)
+}
+
+/// Returns false if a fatal error cut `action` short, leaking what it held.
+static bool runRecoverably(Recovery &recovery, function_ref<void()> action) {
+  currentRecovery = &recovery;
+  if (setjmp(recovery.resume) != 0) { // NOLINT(modernize-avoid-setjmp-longjmp)
+    currentRecovery = nullptr;
+    return false;
+  }
+  action();
+  currentRecovery = nullptr;
+  return true;
+}
+
+/// The default handler exits on an error.
+static void onDiagnostic(const DiagnosticInfo *diagnostic, void *recovery) {
+  if (diagnostic->getSeverity() != DS_Error)
+    return;
+  raw_string_ostream os(static_cast<Recovery *>(recovery)->message);
+  DiagnosticPrinterRawOStream printer(os);
+  diagnostic->print(printer);
+}
+
+static Expected<std::unique_ptr<TargetMachine>> createBaselineMachine() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    InitializeNativeTargetAsmParser();
+    install_fatal_error_handler(onFatalError);
+  });
+  return orc::JITTargetMachineBuilder(Triple(sys::getProcessTriple()))
+      .setRelocationModel(Reloc::PIC_)
+      .setCodeModel(CodeModel::Small)
+      .setCodeGenOptLevel(CodeGenOptLevel::Default)
+      .createTargetMachine();
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+logos::compileToObject(std::unique_ptr<LLVMContext> context,
+                       std::unique_ptr<Module> module) {
+  Expected<std::unique_ptr<TargetMachine>> machine = createBaselineMachine();
+  if (!machine)
+    return machine.takeError();
+  module->setTargetTriple((*machine)->getTargetTriple());
+  module->setDataLayout((*machine)->createDataLayout());
+
+  Recovery recovery;
+  context->setDiagnosticHandlerCallBack(onDiagnostic, &recovery);
+  std::unique_ptr<MemoryBuffer> object;
+  bool finished = runRecoverably(recovery, [&] {
+    optimize(*module, **machine);
+    if (Error error = orc::SimpleCompiler(**machine)(*module).moveInto(object))
+      recovery.message = toString(std::move(error));
+  });
+  if (!finished) {
+    // Abandoned passes still point into these, so destroying them is unsafe.
+    BuryPointer(std::move(module));
+    BuryPointer(std::move(context));
+  }
+  module.reset();
+  if (!recovery.message.empty())
+    return createStringError(recovery.message);
+  return object;
+}

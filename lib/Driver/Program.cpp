@@ -1,0 +1,160 @@
+//===- Program.cpp - A parsed module and its entry ------------------------===//
+
+#include "logos/Driver/Program.h"
+
+#include "logos/Driver/Errors.h"
+#include "logos/Pipelines/Registration.h"
+#include "logos/Transforms/ABI.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace logos;
+
+static std::unique_ptr<MLIRContext> createContext() {
+  DialectRegistry registry;
+  registerDialects(registry);
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  auto context =
+      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  context->printOpOnDiagnostic(false);
+  return context;
+}
+
+llvm::Expected<Program>
+Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
+  Program program;
+  program.sources = std::make_shared<llvm::SourceMgr>();
+  program.sources->AddNewSourceBuffer(std::move(source), SMLoc());
+  program.context = createContext();
+  if (llvm::Error error = program.diagnose([&] {
+        program.module =
+            parseSourceFile<ModuleOp>(program.sources, program.context.get());
+        return program.module ? program.selectEntry(entry) : failure();
+      }))
+    return error;
+  return program;
+}
+
+llvm::Expected<Program> Program::load(StringRef path, StringRef entry) {
+  auto source = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!source)
+    return makeError("cannot read {0}: {1}", path, source.getError().message());
+  return parse(std::move(*source), entry);
+}
+
+StringRef Program::getSource() const {
+  return sources->getMemoryBuffer(sources->getMainFileID())->getBuffer();
+}
+
+LogicalResult Program::selectEntry(StringRef name) {
+  SmallVector<func::FuncOp> candidates;
+  SmallVector<StringRef> names;
+  for (auto function : module->getOps<func::FuncOp>()) {
+    if (!function.isPublic())
+      continue;
+    names.push_back(function.getName());
+    if (name.empty() || function.getName() == name)
+      candidates.push_back(function);
+    function.setPrivate();
+  }
+
+  Location nowhere = UnknownLoc::get(context.get());
+  if (names.empty())
+    return emitError(nowhere, "the program has no public function");
+  if (candidates.empty())
+    return emitError(nowhere)
+           << "the entry '" << name
+           << "' is not among the public functions: " << names;
+  if (candidates.size() > 1)
+    return emitError(nowhere)
+           << "choose an entry among the public functions: " << names;
+
+  func::FuncOp function = candidates.front();
+  function.setPublic();
+  entry = function.getName();
+  // What the entry does not use must not stop it compiling.
+  PassManager pm(context.get());
+  pm.addPass(createSymbolDCEPass());
+  return failure(failed(pm.run(*module)) || failed(readSignature(function)));
+}
+
+static ElementType getElementType(Type type) {
+  using Kind = ElementType::Kind;
+  ElementType element;
+  element.name = llvm::formatv("{0}", type);
+  element.width = type.isIndex() ? IndexType::kInternalStorageBitWidth
+                                 : type.getIntOrFloatBitWidth();
+  if (auto real = dyn_cast<FloatType>(type)) {
+    element.kind = Kind::Float;
+    element.semantics = &real.getFloatSemantics();
+  } else if (type.isSignedInteger()) {
+    element.kind = Kind::Signed;
+  } else if (type.isUnsignedInteger()) {
+    element.kind = Kind::Unsigned;
+  }
+  return element;
+}
+
+static LogicalResult readTypes(TypeRange types, Location loc,
+                               std::vector<ArrayType> &arrays) {
+  for (Type type : types) {
+    if (failed(abi::getBufferType(type, loc)))
+      return failure();
+    ArrayType &array = arrays.emplace_back();
+    array.element = getElementType(getElementTypeOrSelf(type));
+    array.writable = isa<MemRefType>(type);
+    if (auto shaped = dyn_cast<ShapedType>(type))
+      array.shape = llvm::to_vector(shaped.getShape());
+  }
+  return success();
+}
+
+LogicalResult Program::readSignature(func::FuncOp function) {
+  for (unsigned i = 0; i < function.getNumArguments(); ++i)
+    if (function.removeArgAttr(i, abi::kStationaryAttr))
+      markedStationary.push_back(i);
+  Location loc = function.getLoc();
+  return failure(
+      failed(
+          readTypes(function.getArgumentTypes(), loc, signature.arguments)) ||
+      failed(readTypes(function.getResultTypes(), loc, signature.results)));
+}
+
+OwningOpRef<ModuleOp> Program::clone(ArrayRef<unsigned> stationary) const {
+  OwningOpRef<ModuleOp> copy = module.get().clone();
+  auto function = copy->lookupSymbol<func::FuncOp>(entry);
+  for (unsigned index : stationary)
+    function.setArgAttr(index, abi::kStationaryAttr,
+                        UnitAttr::get(context.get()));
+  return copy;
+}
+
+llvm::Error Program::diagnose(function_ref<LogicalResult()> action,
+                              std::string *remarks) const {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  SourceMgrDiagnosticHandler handler(*sources, context.get(), os);
+  // The one above would print "<unknown>:0:".
+  ScopedDiagnosticHandler unlocated(context.get(), [&](Diagnostic &diagnostic) {
+    if (!isa<UnknownLoc>(diagnostic.getLocation()) ||
+        diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return failure();
+    os << "error: " << diagnostic << "\n";
+    return success();
+  });
+
+  if (failed(action()))
+    return text.empty() ? makeError("the program could not be compiled")
+                        : llvm::createStringError(StringRef(text).rtrim());
+  if (remarks)
+    *remarks += text;
+  return llvm::Error::success();
+}
