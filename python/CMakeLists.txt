@@ -1,0 +1,18 @@
+# The package is assembled under build/python, from links to its sources.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/logos)
+file(MAKE_DIRECTORY ${package})
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/logos
+  logos/*.py logos/*.pyi logos/py.typed)
+foreach(source ${sources})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/logos/${source} ${package}/${source} SYMBOLIC)
+endforeach()
+
+# nanobind needs exceptions, so this target cannot share the precompiled header.
+nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
+  bindings/Kernel.cpp
+  bindings/Mapping.cpp
+  bindings/Module.cpp
+)
+target_link_libraries(logos-python PRIVATE LogosDriver LogosMapping)
+set_target_properties(logos-python PROPERTIES
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
