@@ -1,4 +1,5 @@
 logos_add_library(LogosDialect
+  Canonicalization.cpp
   ContractionOps.cpp
   Knobs.cpp
   LogosAttrs.cpp

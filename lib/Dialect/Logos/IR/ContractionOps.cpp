@@ -133,16 +133,7 @@ void AccumulateOp::build(OpBuilder &builder, OperationState &state, Value input,
 }
 
 Count AccumulateOp::getOpenSteps() {
-  Count open(1);
-  bool summing = false;
-  for (const auto &[digit, kept] :
-       matchKept(frameOf(getInput()).time, getKeptTime(*this))
-           .value_or(SmallVector<TimeDigit>())) {
-    summing |= !kept;
-    if (summing && kept)
-      open *= digit.extent;
-  }
-  return open;
+  return countOpenSteps(frameOf(getInput()).time, getKeptTime(*this));
 }
 
 LogicalResult AccumulateOp::verify() {

@@ -102,7 +102,16 @@ static SmallVector<Digit> cutLike(const Mapping &mapping,
   return parts;
 }
 
-std::optional<SmallVector<TimeDigit>> rules::matchKept(const Mapping &time,
+namespace {
+/// A digit of a time, and whether a reduction keeps it.
+struct TimeDigit {
+  Digit digit;
+  bool kept = false;
+};
+} // namespace
+
+/// The digits of `time`, if deleting some of them leaves `kept`.
+static std::optional<SmallVector<TimeDigit>> matchKept(const Mapping &time,
                                                        const Mapping &kept) {
   SmallVector<Digit> wanted = cutLike(kept, time);
   ArrayRef<Digit> rest = wanted;
@@ -115,6 +124,19 @@ std::optional<SmallVector<TimeDigit>> rules::matchKept(const Mapping &time,
   if (!rest.empty())
     return std::nullopt;
   return digits;
+}
+
+Count rules::countOpenSteps(const Mapping &time, const Mapping &kept,
+                            const DigitSet &moved) {
+  Count open(1);
+  bool folding = false;
+  for (const auto &[digit, isKept] :
+       matchKept(time, kept).value_or(SmallVector<TimeDigit>())) {
+    folding |= !isKept && !moved.contains(digit);
+    if (folding && isKept)
+      open *= digit.extent;
+  }
+  return open;
 }
 
 LogicalResult Rule::deletesDigits(const Mapping &time,

@@ -56,15 +56,10 @@ mlir::LogicalResult verifyCommon(mlir::Operation *op,
                                  std::optional<Position> position,
                                  Changes changes = {});
 
-/// A digit of a time, and whether a reduction keeps it.
-struct TimeDigit {
-  Digit digit;
-  bool kept = false;
-};
-
-/// The digits of `time`, if deleting some of them leaves `kept`.
-std::optional<llvm::SmallVector<TimeDigit>> matchKept(const Mapping &time,
-                                                      const Mapping &kept);
+/// The size of the part of `kept` that is faster than the slowest digit which
+/// `time` loses to a fold, rather than to `moved`.
+Count countOpenSteps(const Mapping &time, const Mapping &kept,
+                     const DigitSet &moved = {});
 
 /// Completes an op that makes a stream from `input`, whose element type is the
 /// default.

@@ -140,6 +140,12 @@ void VectorReduceOp::build(OpBuilder &builder, OperationState &state,
       builder.getAttr<ReduceKindAttr>(kind);
 }
 
+Count VectorReduceOp::getOpenSteps() {
+  const Frame &out = getType().getFrame();
+  return countOpenSteps(frameOf(getInput()).time, out.time,
+                        DigitSet::of(out.slice));
+}
+
 /// How many positions of `mapping` lie between two coordinates of `run`, if one
 /// of its digits spans it.
 static std::optional<Count> findPlace(const Mapping &mapping, const Run &run) {

@@ -14,7 +14,7 @@ def Logos_ToDmOp : Logos_Op<"to_dm", [Pure], "`layout` `(` $layout `)`"> {
     - **to_dm_c1** The element types are equal, except that an i8 tensor may be
       read as ui8, or as eight i1 to the byte, low bit first.
     - **to_dm_c2** The layout is a mapping over the result's axes, with one
-      position for each element.
+      position for each element. The tensor has no encoding.
     - **to_dm_c3** The result has every digit of the layout.
 
     ```mlir
@@ -28,6 +28,7 @@ def Logos_ToDmOp : Logos_Op<"to_dm", [Pure], "`layout` `(` $layout `)`"> {
   }];
   let arguments = (ins AnyStaticShapeTensor:$input, StrAttr:$layout);
   let results = (outs Logos_Dm:$result);
+  let hasCanonicalizeMethod = 1;
   let extraClassDeclaration = [{
     /// The parsed layout of a verified op.
     Mapping getLayoutMapping();
@@ -46,7 +47,7 @@ def Logos_FromDmOp : Logos_Op<"from_dm", [Pure], "`layout` `(` $layout `)`"> {
     - **from_dm_c1** The element types are equal, except that ui8 may be written
       to an i8 tensor.
     - **from_dm_c2** The layout is a mapping over the operand's axes, with one
-      position for each element.
+      position for each element. The tensor has no encoding.
     - **from_dm_c3** The operand has every digit of the layout.
 
     ```mlir
@@ -59,6 +60,7 @@ def Logos_FromDmOp : Logos_Op<"from_dm", [Pure], "`layout` `(` $layout `)`"> {
   }];
   let arguments = (ins Logos_Dm:$input, StrAttr:$layout);
   let results = (outs AnyStaticShapeTensor:$result);
+  let hasCanonicalizeMethod = 1;
   let extraClassDeclaration = [{
     /// The parsed layout of a verified op.
     Mapping getLayoutMapping();
@@ -124,6 +126,7 @@ def Logos_CommitOp : Logos_Op<"commit", [Pure]> {
   }];
   let arguments = (ins Logos_Stream:$input);
   let results = (outs Logos_Dm:$result);
+  let hasCanonicalizeMethod = 1;
   let builders = [
     OpBuilder<(ins "::mlir::Value":$input, "const Mapping &":$element)>
   ];

@@ -88,6 +88,7 @@ def Logos_CollectOp : Logos_Op<"collect"> {
   }];
   let arguments = (ins Logos_Stream:$input);
   let results = (outs Logos_NewStream:$result);
+  let hasCanonicalizeMethod = 1;
   let builders = [OpBuilder<(ins "::mlir::Value":$input)>];
 }
 
@@ -112,6 +113,7 @@ def Logos_TransposeOp : Logos_Op<"transpose"> {
   }];
   let arguments = (ins Logos_Stream:$input);
   let results = (outs Logos_NewStream:$result);
+  let hasCanonicalizeMethod = 1;
   let builders = [
     // `rows` is R, which must be a run of the input's time.
     OpBuilder<(ins "::mlir::Value":$input, "const Mapping &":$rows)>
@@ -150,6 +152,7 @@ def Logos_CastOp : Logos_Op<"cast"> {
   }];
   let arguments = (ins Logos_Stream:$input);
   let results = (outs Logos_NewStream:$result);
+  let hasCanonicalizeMethod = 1;
   let builders = [
     OpBuilder<(ins "::mlir::Value":$input, "::mlir::Type":$elementType)>
   ];

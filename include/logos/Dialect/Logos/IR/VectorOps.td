@@ -61,6 +61,7 @@ def Logos_VectorMapOp : Logos_Op<"vector_map", [IsolatedFromAbove]> {
   }];
   let arguments = (ins Logos_Stream:$input, Variadic<Logos_Vrf>:$registers);
   let results = (outs Logos_NewStream:$result);
+  let hasCanonicalizeMethod = 1;
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
     $input (`,` $registers^)? attr-dict `:` qualified(type($input))
@@ -77,6 +78,19 @@ def Logos_VectorMapOp : Logos_Op<"vector_map", [IsolatedFromAbove]> {
 def Logos_YieldOp : Op<Logos_Dialect, "yield",
     [Pure, Terminator, ReturnLike, HasParent<"VectorMapOp">]> {
   let summary = "Ends the region of a `vector_map` with its result";
+  let description = [{
+    ```mlir
+    !v = !logos.stream<vector, f32, #logos.axes<N = 8>, packet = "N">
+    func.func @example(%s: !v) -> !v {
+      %r = logos.vector_map %s : !v -> !v {
+      ^bb0(%x: f32):
+        %y = math.exp %x : f32
+        logos.yield %y : f32
+      }
+      return %r : !v
+    }
+    ```
+  }];
   let arguments = (ins AnyTypeOf<[I32, F32]>:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
@@ -123,6 +137,11 @@ def Logos_VectorReduceOp : Logos_Op<"vector_reduce", [], [{
     OpBuilder<(ins "::mlir::Value":$input, "ReduceKind":$kind,
                    "const Mapping &":$keptTime, "bool":$foldLanes)>
   ];
+  let extraClassDeclaration = [{
+    /// The size, padding included, of the kept time that is faster than the
+    /// slowest folded digit of time.
+    Count getOpenSteps();
+  }];
 }
 
 def Logos_VectorFinalOp : Logos_Op<"vector_final"> {
@@ -143,6 +162,7 @@ def Logos_VectorFinalOp : Logos_Op<"vector_final"> {
   }];
   let arguments = (ins Logos_Stream:$input);
   let results = (outs Logos_NewStream:$result);
+  let hasCanonicalizeMethod = 1;
   let builders = [OpBuilder<(ins "::mlir::Value":$input)>];
 }
 
