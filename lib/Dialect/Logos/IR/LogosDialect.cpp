@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Transforms/InliningUtils.h"
 
@@ -82,7 +83,8 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
            << "but is " << attribute.getValue();
   }
   // Back ends mark modules, functions and globals for their later passes.
-  if (isa<SymbolOpInterface>(op) && attribute.getName() != "logos.tier")
+  if (isa<ModuleOp, SymbolOpInterface>(op) &&
+      attribute.getName() != "logos.tier")
     return success();
   if (llvm::Error error = Knobs().set(attribute))
     return op->emitError(llvm::toString(std::move(error)));
