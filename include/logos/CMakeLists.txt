@@ -1,4 +1,5 @@
 add_subdirectory(Conversion)
 add_subdirectory(Dialect/Logos/IR)
 add_subdirectory(Dialect/Logos/Transforms)
+add_subdirectory(Target/CPU)
 add_subdirectory(Transforms)

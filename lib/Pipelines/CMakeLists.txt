@@ -1,4 +1,5 @@
 logos_add_library(LogosPipelines
+  CPUPipeline.cpp
   LowerToLLVM.cpp
   ReferencePipeline.cpp
   Registration.cpp
@@ -6,6 +7,8 @@ logos_add_library(LogosPipelines
   LINK
   LogosDialect
   LogosDialectTransforms
+  LogosLinalgToLogos
   LogosToLinalg
+  LogosToVector
   LogosTransforms
 )

@@ -5,8 +5,10 @@
 #include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
 #include "logos/Dialect/Logos/Transforms/Passes.h"
+#include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
+#include "logos/Target/CPU/Passes.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
@@ -19,6 +21,11 @@ struct LowerToLLVMFlags : mlir::PassPipelineOptions<LowerToLLVMFlags> {
       *this, "approximate-math",
       llvm::cl::desc("Expand functions of f32 vectors into polynomials")};
 };
+
+struct CpuFlags : mlir::PassPipelineOptions<CpuFlags> {
+  Option<std::string> tier{*this, "tier",
+                           llvm::cl::desc("The instruction set of all code")};
+};
 } // namespace
 
 void logos::registerDialects(mlir::DialectRegistry &registry) {
@@ -29,6 +36,7 @@ void logos::registerDialects(mlir::DialectRegistry &registry) {
 
 void logos::registerPasses() {
   registerLogosConversionPasses();
+  cpu::registerLogosCPUPasses();
   registerLogosDialectPasses();
   registerLogosTransformsPasses();
 
@@ -37,6 +45,11 @@ void logos::registerPasses() {
       [](mlir::OpPassManager &pm, const LowerToLLVMFlags &flags) {
         buildLowerToLLVMPipeline(pm,
                                  {.approximateMath = flags.approximateMath});
+      });
+  mlir::PassPipelineRegistration<CpuFlags>(
+      "logos-to-cpu", "Lower linalg or logos to CPU kernels in LLVM",
+      [](mlir::OpPassManager &pm, const CpuFlags &flags) {
+        buildCpuPipeline(pm, {.tier = flags.tier});
       });
   mlir::PassPipelineRegistration<>("logos-to-reference",
                                    "Lower a program to plain loops in LLVM",

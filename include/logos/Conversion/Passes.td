@@ -5,6 +5,58 @@
 
 include "mlir/Pass/PassBase.td"
 
+def ConvertLinalgToLogosPass
+    : Pass<"convert-linalg-to-logos", "::mlir::ModuleOp"> {
+  let summary = "Turns contractions, maps and row reductions into chains";
+  let description = [{
+    Takes linalg ops on static tensors, named or generic, by what their bodies
+    and maps compute:
+
+    - A **contraction** sums the product of two inputs, each widened and perhaps
+      less a zero point, or the differing bits of two bytes. The second input
+      goes to the TRF. `logos.fidelity = "HiFi2"` and the like become knobs.
+    - A **row reduction** folds a term by add, max, min or integer multiply, and
+      has an input that every loop indexes. `linalg.softmax` is decomposed.
+    - A **map** is any other op without a reduction, whose body is `arith` and
+      `math`.
+
+    Transposes, broadcasts, reshapes and extensions of an operand become its
+    layout and its fetch. Consumers fuse into the chain for as long as only the
+    last one's result is used elsewhere. An accumulator that is not the
+    reduction's identity becomes a VRF operand, and an op with an empty loop
+    becomes its accumulator. Anything else is left as it is.
+  }];
+  let options = [
+    Option<"remarks", "remarks", "bool", "false",
+           "Say why each op that remains was left alone">
+  ];
+  let dependentDialects = ["::logos::LogosDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def ConvertLogosToVectorPass
+    : Pass<"convert-logos-to-vector", "::mlir::ModuleOp"> {
+  let summary = "Generates a CPU kernel for each Plan";
+  let description = [{
+    Each Plan becomes calls of private functions over flat buffers, which write
+    to a destination that the caller allocates. A contraction is a call that
+    packs its weights and one that multiplies, with the register tile and the
+    instruction of its tier. Equal kernels are shared. A chain that has no Plan
+    stays, with a remark, for `convert-logos-to-linalg`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::func::FuncDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect",
+                           "::mlir::vector::VectorDialect"];
+}
+
 def ConvertLogosToLinalgPass
     : Pass<"convert-logos-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lowers the logos dialect to its meaning";

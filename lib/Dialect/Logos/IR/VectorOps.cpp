@@ -128,6 +128,22 @@ LogicalResult VectorMapOp::verifyRegions() {
 // vector_reduce
 //===----------------------------------------------------------------------===//
 
+arith::AtomicRMWKind logos::toArithKind(ReduceKind kind, Type type) {
+  bool isFloat = isa<FloatType>(type);
+  using enum arith::AtomicRMWKind;
+  switch (kind) {
+  case ReduceKind::Add:
+    return isFloat ? addf : addi;
+  case ReduceKind::Max:
+    return isFloat ? maximumf : maxs;
+  case ReduceKind::Min:
+    return isFloat ? minimumf : mins;
+  case ReduceKind::Mul:
+    return isFloat ? mulf : muli;
+  }
+  llvm_unreachable("every case returns");
+}
+
 static Mapping foldedPacket() { return Mapping().resize(vectorLanes); }
 
 void VectorReduceOp::build(OpBuilder &builder, OperationState &state,

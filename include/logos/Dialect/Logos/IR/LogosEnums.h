@@ -22,6 +22,22 @@ std::string listKeywords() {
   }
 }
 
+/// A name as it is compared outside the IR, where case, `_` and `-` are
+/// ignored.
+std::string normalizeKeyword(llvm::StringRef text);
+
+/// The case of `Enum` that a flag or the environment spells as `text`.
+template <typename Enum>
+std::optional<Enum> symbolizeLoosely(llvm::StringRef text) {
+  for (unsigned i = 0;; ++i) {
+    llvm::StringRef keyword = stringifyEnum(static_cast<Enum>(i));
+    if (keyword.empty())
+      return std::nullopt;
+    if (normalizeKeyword(keyword) == normalizeKeyword(text))
+      return static_cast<Enum>(i);
+  }
+}
+
 } // namespace logos
 
 #endif // LOGOS_DIALECT_LOGOS_IR_LOGOSENUMS_H

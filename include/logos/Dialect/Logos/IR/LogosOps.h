@@ -6,6 +6,7 @@
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -28,6 +29,9 @@ llvm::SmallVector<Position> getAcceptedPositions(mlir::Operation *op);
 
 /// Whether `op` may stand in the region of a `vector_map`.
 bool isScalarComputation(mlir::Operation *op);
+
+/// The reduction of elements of `type`, as upstream's helpers name it.
+mlir::arith::AtomicRMWKind toArithKind(ReduceKind kind, mlir::Type type);
 
 } // namespace logos
 

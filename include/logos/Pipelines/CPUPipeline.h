@@ -1,0 +1,34 @@
+//===- CPUPipeline.h - From linalg or logos to CPU code -------------------===//
+
+#ifndef LOGOS_PIPELINES_CPUPIPELINE_H
+#define LOGOS_PIPELINES_CPUPIPELINE_H
+
+#include <string>
+
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
+namespace logos {
+
+struct CpuPipelineOptions {
+  /// A tier's name, which overrides the environment and the IR; or empty.
+  std::string tier;
+};
+
+/// Converts what it can to the logos dialect, checks the result, and writes
+/// every knob that the CPU uses into it.
+void buildCpuPlanningPipeline(mlir::OpPassManager &pm,
+                              const CpuPipelineOptions &options = {});
+
+/// Generates the kernels of a planned module, and lowers it to the LLVM
+/// dialect.
+void buildCpuCodegenPipeline(mlir::OpPassManager &pm);
+
+/// Both in a row: `--logos-to-cpu`.
+void buildCpuPipeline(mlir::OpPassManager &pm,
+                      const CpuPipelineOptions &options = {});
+
+} // namespace logos
+
+#endif // LOGOS_PIPELINES_CPUPIPELINE_H

@@ -1,0 +1,338 @@
+//===- KernelBuilder.cpp - Loops, offsets and lanes -----------------------===//
+
+#include "KernelBuilder.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+#include <numeric>
+
+using namespace mlir;
+
+namespace logos::cpu {
+
+//===----------------------------------------------------------------------===//
+// Offsets
+//===----------------------------------------------------------------------===//
+
+Value Offset::materialize(KernelBuilder &b) const {
+  if (value && constant == 0)
+    return value;
+  Value number = arith::ConstantIndexOp::create(b, constant);
+  return value ? arith::AddIOp::create(b, value, number) : number;
+}
+
+template <typename Op>
+Offset Offset::apply(int64_t operand) const {
+  Value lhs = materialize(*builder);
+  return {*builder,
+          Op::create(*builder, lhs, Offset(operand).materialize(*builder))};
+}
+
+Offset operator+(const Offset &a, const Offset &b) {
+  Offset sum = a.value ? a : b;
+  if (a.value && b.value)
+    sum.value = arith::AddIOp::create(*a.builder, a.value, b.value);
+  sum.constant = a.constant + b.constant;
+  return sum;
+}
+
+Offset operator*(const Offset &a, int64_t factor) {
+  if (!a.value || factor == 0)
+    return a.constant * factor;
+  if (factor == 1)
+    return a;
+  return Offset(*a.builder, a.value).apply<arith::MulIOp>(factor) +
+         a.constant * factor;
+}
+
+Offset operator/(const Offset &a, int64_t divisor) {
+  if (divisor == 1)
+    return a;
+  return a.value ? a.apply<arith::DivUIOp>(divisor) : a.constant / divisor;
+}
+
+Offset operator%(const Offset &a, int64_t divisor) {
+  return a.value ? a.apply<arith::RemUIOp>(divisor) : a.constant % divisor;
+}
+
+Offset min(const Offset &a, int64_t b) {
+  return a.value ? a.apply<arith::MinSIOp>(b) : std::min(a.constant, b);
+}
+
+Offset max(const Offset &a, int64_t b) {
+  return a.value ? a.apply<arith::MaxSIOp>(b) : std::max(a.constant, b);
+}
+
+Point Point::at(const Dimension &dimension, const Offset &index) const {
+  Point moved = *this;
+  if (dimension.loop)
+    moved.indices[*dimension.loop] = index;
+  return moved;
+}
+
+Point Point::along(const Dimension &dimension, const Offset &index,
+                   int64_t width) const {
+  Point moved = at(dimension, index);
+  moved.laneDimension = dimension;
+  moved.lanes = width;
+  return moved;
+}
+
+Offset Point::offsetIn(const Plan::Operand &operand) const {
+  Offset offset;
+  for (auto [index, stride] : llvm::zip_equal(indices, operand.strides))
+    offset = offset + index * stride;
+  return offset;
+}
+
+//===----------------------------------------------------------------------===//
+// Control flow
+//===----------------------------------------------------------------------===//
+
+Values KernelBuilder::fold(const Offset &begin, const Offset &end,
+                           const Values &initial,
+                           function_ref<Values(Offset, const Values &)> body) {
+  std::optional<int64_t> first = begin.getConstant(), last = end.getConstant();
+  if (first && last && *last - *first <= 1)
+    return *last > *first ? body(begin, initial) : initial;
+  Value lower = begin.materialize(*this), upper = end.materialize(*this);
+  auto loop = scf::ForOp::create(
+      *this, lower, upper, Offset(1).materialize(*this), initial,
+      [](OpBuilder &, Location, Value, ValueRange) {});
+  InsertionGuard guard(*this);
+  setInsertionPointToEnd(loop.getBody());
+  scf::YieldOp::create(*this, body({*this, loop.getInductionVar()},
+                                   Values(loop.getRegionIterArgs())));
+  return loop.getResults();
+}
+
+void KernelBuilder::forEach(const Offset &begin, const Offset &end,
+                            function_ref<void(Offset)> body) {
+  fold(begin, end, {}, [&](Offset index, const Values &none) {
+    body(index);
+    return none;
+  });
+}
+
+Values KernelBuilder::foldNest(
+    ArrayRef<Dimension> dimensions, const Point &start, const Values &initial,
+    function_ref<Values(const Point &, const Values &)> body) {
+  if (dimensions.empty())
+    return body(start, initial);
+  return fold(0, dimensions.front().extent, initial,
+              [&](Offset index, const Values &carried) {
+                return foldNest(dimensions.drop_front(),
+                                start.at(dimensions.front(), index), carried,
+                                body);
+              });
+}
+
+void KernelBuilder::forNest(ArrayRef<Dimension> dimensions, const Point &start,
+                            function_ref<void(const Point &)> body) {
+  foldNest(dimensions, start, {}, [&](const Point &point, const Values &none) {
+    body(point);
+    return none;
+  });
+}
+
+void KernelBuilder::forChunks(int64_t extent, int64_t width,
+                              function_ref<void(Offset, int64_t)> body) {
+  forEach(0, extent / width, [&](Offset chunk) { body(chunk * width, width); });
+  if (int64_t tail = extent % width)
+    body(extent - tail, tail);
+}
+
+Values KernelBuilder::ifEqual(const Offset &a, int64_t b,
+                              function_ref<Values()> equal,
+                              function_ref<Values()> otherwise) {
+  if (std::optional<int64_t> known = a.getConstant())
+    return *known == b ? equal() : otherwise ? otherwise() : Values();
+  Value lhs = a.materialize(*this);
+  Value condition = arith::CmpIOp::create(*this, arith::CmpIPredicate::eq, lhs,
+                                          Offset(b).materialize(*this));
+  auto branch = [&](function_ref<Values()> body) {
+    return [this, body](OpBuilder &, Location) {
+      scf::YieldOp::create(*this, body ? body() : Values());
+    };
+  };
+  return scf::IfOp::create(*this, condition, branch(equal), branch(otherwise))
+      .getResults();
+}
+
+//===----------------------------------------------------------------------===//
+// Vectors
+//===----------------------------------------------------------------------===//
+
+Type toSignless(Type type) {
+  if (!type.isInteger())
+    return type;
+  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
+}
+
+static VectorType vectorTypeOf(Value vector) {
+  return cast<VectorType>(vector.getType());
+}
+
+Value KernelBuilder::splat(int64_t lanes, TypedAttr value) {
+  auto type = VectorType::get(lanes, value.getType());
+  return arith::ConstantOp::create(*this, DenseElementsAttr::get(type, value));
+}
+
+Value KernelBuilder::zeros(int64_t lanes, Type element) {
+  return splat(lanes, getZeroAttr(toSignless(element)));
+}
+
+Value KernelBuilder::bitcast(Value vector, Type element) {
+  VectorType type = vectorTypeOf(vector);
+  int64_t bits = type.getNumElements() * type.getElementTypeBitWidth();
+  return createOrFold<vector::BitCastOp>(
+      VectorType::get(bits / element.getIntOrFloatBitWidth(), element), vector);
+}
+
+Value KernelBuilder::pad(Value vector, int64_t lanes, TypedAttr filler) {
+  int64_t count = vectorTypeOf(vector).getNumElements();
+  if (count == lanes)
+    return vector;
+  SmallVector<int64_t> mask(lanes, count);
+  std::iota(mask.begin(), mask.begin() + count, 0);
+  return vector::ShuffleOp::create(*this, vector, splat(count, filler), mask);
+}
+
+Value KernelBuilder::slice(Value vector, int64_t first, int64_t lanes) {
+  if (lanes == vectorTypeOf(vector).getNumElements())
+    return vector;
+  return vector::ShuffleOp::create(
+      *this, vector, vector, llvm::to_vector(llvm::seq(first, first + lanes)));
+}
+
+Value KernelBuilder::convert(Value vector, Type from, Type to) {
+  VectorType type = vectorTypeOf(vector).clone(toSignless(to));
+  if (type == vector.getType())
+    return vector;
+  bool widens = from.getIntOrFloatBitWidth() < to.getIntOrFloatBitWidth();
+  if (isa<FloatType>(from) && widens)
+    return arith::ExtFOp::create(*this, type, vector);
+  if (isa<FloatType>(from))
+    return arith::TruncFOp::create(*this, type, vector);
+  if (!widens)
+    return arith::TruncIOp::create(*this, type, vector);
+  if (isUnsigned(from))
+    return arith::ExtUIOp::create(*this, type, vector);
+  return arith::ExtSIOp::create(*this, type, vector);
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+static Type elementOf(Value buffer) {
+  return cast<MemRefType>(buffer.getType()).getElementType();
+}
+
+/// A buffer spends a byte on a narrower element, but a vector packs them.
+static bool isContiguous(Value buffer, int64_t lanes, int64_t stride) {
+  return lanes > 1 && stride == 1 &&
+         elementOf(buffer).getIntOrFloatBitWidth() >= 8;
+}
+
+static SmallVector<Offset> spread(const Offset &first, int64_t lanes,
+                                  int64_t stride) {
+  return llvm::map_to_vector(
+      llvm::seq(lanes), [&](int64_t lane) { return first + lane * stride; });
+}
+
+static Value loadEach(KernelBuilder &b, Value buffer,
+                      ArrayRef<Offset> offsets) {
+  Values elements;
+  for (const Offset &offset : offsets)
+    elements.push_back(
+        memref::LoadOp::create(b, buffer, offset.materialize(b)));
+  return vector::FromElementsOp::create(
+      b, VectorType::get(int64_t(offsets.size()), elementOf(buffer)), elements);
+}
+
+Value KernelBuilder::load(Value buffer, const Offset &offset, int64_t lanes,
+                          int64_t stride) {
+  auto type = VectorType::get(lanes, elementOf(buffer));
+  if (stride == 0)
+    return vector::BroadcastOp::create(
+        *this, type,
+        memref::LoadOp::create(*this, buffer, offset.materialize(*this)));
+  if (isContiguous(buffer, lanes, stride))
+    return vector::LoadOp::create(*this, type, buffer,
+                                  offset.materialize(*this));
+  return loadEach(*this, buffer, spread(offset, lanes, stride));
+}
+
+void KernelBuilder::store(Value vector, Value buffer, const Offset &offset,
+                          int64_t stride) {
+  int64_t lanes = vectorTypeOf(vector).getNumElements();
+  if (isContiguous(buffer, lanes, stride)) {
+    vector::StoreOp::create(*this, vector, buffer, offset.materialize(*this));
+    return;
+  }
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    Value element = vector::ExtractOp::create(*this, vector, lane);
+    memref::StoreOp::create(*this, element, buffer,
+                            (offset + lane * stride).materialize(*this));
+  }
+}
+
+Value KernelBuilder::widen(Value stored, const Plan::Operand &operand,
+                           Type type) {
+  Value vector = stored;
+  Type current = operand.storedType;
+  // Widenings are exact, so only those that subtract need a step of their own.
+  for (auto [wider, zeroPoint] : operand.widenings) {
+    if (zeroPoint == 0)
+      continue;
+    vector = convert(vector, std::exchange(current, wider), wider);
+    vector = arith::SubIOp::create(*this, vector,
+                                   splat(vectorTypeOf(vector).getNumElements(),
+                                         getIntegerAttr(wider, zeroPoint)));
+  }
+  return convert(vector, current, type);
+}
+
+Value KernelBuilder::gather(const Plan::Operand &operand,
+                            ArrayRef<Offset> offsets, Type type) {
+  Value buffer = buffers.at(operand.value);
+  if (!operand.packedBits)
+    return widen(loadEach(*this, buffer, offsets), operand, type);
+
+  auto lanes = int64_t(offsets.size());
+  Value bytes = loadEach(
+      *this, buffer,
+      llvm::map_to_vector(offsets, [](const Offset &bit) { return bit / 8; }));
+  Values shifts = llvm::map_to_vector(offsets, [&](const Offset &bit) -> Value {
+    return arith::IndexCastOp::create(*this, getI8Type(),
+                                      (bit % 8).materialize(*this));
+  });
+  Value shifted = arith::ShRUIOp::create(
+      *this, bytes,
+      vector::FromElementsOp::create(*this, bytes.getType(), shifts));
+  return widen(arith::TruncIOp::create(
+                   *this, VectorType::get(lanes, getI1Type()), shifted),
+               operand, type);
+}
+
+Value KernelBuilder::read(const Plan::Operand &operand, const Point &point,
+                          Type type) {
+  Offset offset = point.offsetIn(operand);
+  int64_t stride = point.laneDimension.strideIn(operand);
+  if (operand.packedBits)
+    return gather(operand, spread(offset, point.lanes, stride), type);
+  return widen(load(buffers.at(operand.value), offset, point.lanes, stride),
+               operand, type);
+}
+
+void KernelBuilder::write(Value vector, const Plan::Operand &result,
+                          const Point &point) {
+  store(vector, buffers.at(result.value), point.offsetIn(result),
+        point.laneDimension.strideIn(result));
+}
+
+} // namespace logos::cpu

@@ -1,0 +1,131 @@
+//===- KernelBuilder.h - Loops, offsets and lanes -------------------------===//
+//
+// A kernel is a function over flat buffers. Every extent is static, so a tail
+// is a shorter vector, never a mask, and nothing is read past a buffer's end.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELBUILDER_H
+#define LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELBUILDER_H
+
+#include "logos/Target/CPU/Tiling.h"
+
+#include "mlir/IR/Builders.h"
+
+namespace logos::cpu {
+
+class KernelBuilder;
+
+/// An index: a value, if any, plus a constant. Keeping the constant apart lets
+/// the rows of a tile share one address register.
+class Offset {
+public:
+  Offset(int64_t constant = 0) : constant(constant) {}
+  Offset(KernelBuilder &builder, mlir::Value value)
+      : builder(&builder), value(value) {}
+
+  std::optional<int64_t> getConstant() const {
+    return value ? std::nullopt : std::optional(constant);
+  }
+  mlir::Value materialize(KernelBuilder &b) const;
+
+  friend Offset operator+(const Offset &a, const Offset &b);
+  friend Offset operator*(const Offset &a, int64_t factor);
+  friend Offset operator-(const Offset &a, const Offset &b) {
+    return a + b * -1;
+  }
+  /// Both operands must be positive or zero.
+  friend Offset operator/(const Offset &a, int64_t divisor);
+  friend Offset operator%(const Offset &a, int64_t divisor);
+  friend Offset min(const Offset &a, int64_t b);
+  friend Offset max(const Offset &a, int64_t b);
+
+private:
+  template <typename Op>
+  Offset apply(int64_t operand) const;
+
+  KernelBuilder *builder = nullptr;
+  mlir::Value value;
+  int64_t constant = 0;
+};
+
+/// Some consecutive iterations of a Plan's loops.
+struct Point {
+  explicit Point(const Plan &plan) : indices(plan.loops.size()) {}
+
+  /// This point, moved to `index` in one dimension.
+  Point at(const Dimension &dimension, const Offset &index) const;
+  /// `width` iterations of one dimension, from `index` on.
+  Point along(const Dimension &dimension, const Offset &index,
+              int64_t width) const;
+  /// Where the first iteration is in `operand`.
+  Offset offsetIn(const Plan::Operand &operand) const;
+
+  llvm::SmallVector<Offset> indices;
+  Dimension laneDimension;
+  int64_t lanes = 1;
+};
+
+using Values = llvm::SmallVector<mlir::Value>;
+
+class KernelBuilder : public mlir::ImplicitLocOpBuilder {
+public:
+  using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
+
+  /// The kernel's argument for each value that the Plan reads or writes.
+  llvm::DenseMap<mlir::Value, mlir::Value> buffers;
+
+  /// A loop that carries values. One of a single iteration is not built.
+  Values fold(const Offset &begin, const Offset &end, const Values &initial,
+              llvm::function_ref<Values(Offset, const Values &)> body);
+  void forEach(const Offset &begin, const Offset &end,
+               llvm::function_ref<void(Offset)> body);
+  /// Visits every point of `dimensions`, the last fastest.
+  Values
+  foldNest(llvm::ArrayRef<Dimension> dimensions, const Point &start,
+           const Values &initial,
+           llvm::function_ref<Values(const Point &, const Values &)> body);
+  void forNest(llvm::ArrayRef<Dimension> dimensions, const Point &start,
+               llvm::function_ref<void(const Point &)> body);
+  /// Visits `[0, extent)` in chunks of `width`, and then the shorter tail.
+  void forChunks(int64_t extent, int64_t width,
+                 llvm::function_ref<void(Offset, int64_t)> body);
+  /// Builds `equal` to run where `a == b`, and `otherwise`, if any, elsewhere.
+  Values ifEqual(const Offset &a, int64_t b, llvm::function_ref<Values()> equal,
+                 llvm::function_ref<Values()> otherwise = nullptr);
+
+  mlir::Value zeros(int64_t lanes, mlir::Type element);
+  mlir::Value splat(int64_t lanes, mlir::TypedAttr value);
+  mlir::Value bitcast(mlir::Value vector, mlir::Type element);
+  /// `vector`, then as much of `filler` as makes `lanes`.
+  mlir::Value pad(mlir::Value vector, int64_t lanes, mlir::TypedAttr filler);
+  mlir::Value slice(mlir::Value vector, int64_t first, int64_t lanes);
+  /// Changes the element type from `from`, which tells ui8 from i8.
+  mlir::Value convert(mlir::Value vector, mlir::Type from, mlir::Type to);
+
+  mlir::Value load(mlir::Value buffer, const Offset &offset, int64_t lanes,
+                   int64_t stride = 1);
+  void store(mlir::Value vector, mlir::Value buffer, const Offset &offset,
+             int64_t stride = 1);
+
+  /// The elements of `operand` at `point`, as `type`. That must hold every
+  /// value that the operand has after its widenings.
+  mlir::Value read(const Plan::Operand &operand, const Point &point,
+                   mlir::Type type);
+  /// The same for lanes that lie anywhere.
+  mlir::Value gather(const Plan::Operand &operand,
+                     llvm::ArrayRef<Offset> offsets, mlir::Type type);
+  void write(mlir::Value vector, const Plan::Operand &result,
+             const Point &point);
+
+private:
+  mlir::Value widen(mlir::Value stored, const Plan::Operand &operand,
+                    mlir::Type type);
+};
+
+/// `type` as arith wants it: ui8 is i8.
+mlir::Type toSignless(mlir::Type type);
+
+} // namespace logos::cpu
+
+#endif // LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELBUILDER_H

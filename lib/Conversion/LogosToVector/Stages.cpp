@@ -1,0 +1,59 @@
+//===- Stages.cpp - Maps and casts on vectors -----------------------------===//
+
+#include "Kernels.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+/// Every op that a region may hold works on vectors as it does on scalars.
+static Value emitMap(KernelBuilder &b, const Plan::Map &map, Value lanes,
+                     const Point &point) {
+  IRMapping vectors;
+  vectors.map(map.body->getArgument(0), lanes);
+  for (auto [argument, operand] :
+       llvm::zip_equal(map.body->getArguments().drop_front(), map.operands))
+    vectors.map(argument, b.read(operand, point, operand.getType()));
+
+  for (Operation &op : map.body->without_terminator()) {
+    if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
+      vectors.map(constant.getResult(),
+                  b.splat(point.lanes, constant.getValue()));
+      continue;
+    }
+    for (Value result : b.clone(op, vectors)->getResults())
+      result.setType(VectorType::get(point.lanes, result.getType()));
+  }
+  return vectors.lookup(map.body->getTerminator()->getOperand(0));
+}
+
+static Value emitCast(KernelBuilder &b, Type type, Value lanes,
+                      const Point &point) {
+  if (isa<Float8E4M3FNType>(type)) {
+    // The type has no infinity: clamp, and give every NaN one sign.
+    auto constant = [&](float value) {
+      return b.splat(point.lanes, b.getF32FloatAttr(value));
+    };
+    Value isNan =
+        arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, lanes, lanes);
+    lanes = arith::MinNumFOp::create(b, lanes, constant(448));
+    lanes = arith::MaxNumFOp::create(b, lanes, constant(-448));
+    lanes = arith::SelectOp::create(
+        b, isNan, constant(std::numeric_limits<float>::quiet_NaN()), lanes);
+  }
+  return b.convert(lanes, getAccumulatorType(type), type);
+}
+
+Value cpu::emitStages(KernelBuilder &b, ArrayRef<Plan::Stage> stages,
+                      Value lanes, const Point &point) {
+  for (const Plan::Stage &stage : stages) {
+    if (const auto *map = std::get_if<Plan::Map>(&stage))
+      lanes = emitMap(b, *map, lanes, point);
+    else
+      lanes = emitCast(b, std::get<Plan::Cast>(stage).type, lanes, point);
+  }
+  return lanes;
+}

@@ -1,0 +1,239 @@
+//===- Tiling.cpp - Tiles and blocks for a contraction --------------------===//
+
+#include "logos/Target/CPU/Tiling.h"
+
+#include "mlir/IR/Builders.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <unistd.h>
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+static constexpr int64_t cacheLine = 64;
+
+static int64_t divideUp(int64_t a, int64_t b) {
+  return llvm::divideCeilSigned(a, b);
+}
+static int64_t roundUp(int64_t a, int64_t b) { return divideUp(a, b) * b; }
+static int64_t bytesOf(Type type) { return type.getIntOrFloatBitWidth() / 8; }
+
+/// The size of the fewest equal parts of `total` that are at most `limit`.
+static int64_t evenPart(int64_t total, int64_t limit) {
+  return divideUp(total, divideUp(total, std::max<int64_t>(limit, 1)));
+}
+
+const TierInfo *cpu::findTierFor(const Plan &plan, ModuleOp module) {
+  if (plan.contraction && plan.contraction->knobs.tier)
+    return requireTier(*plan.contraction->knobs.tier,
+                       plan.contraction->op->getLoc());
+  return requireTier(getModuleTier(module), module.getLoc());
+}
+
+bool cpu::isTiled(const Plan &plan) {
+  if (!plan.contraction)
+    return false;
+  Plan::Shape shape = plan.getShape();
+  return (shape.m > 1 && shape.n > 1) || plan.input.isStationary() ||
+         plan.contraction->weights.isStationary() ||
+         plan.contraction->product != Product::Mul;
+}
+
+Caches Caches::ofHost() {
+  Caches caches;
+  if (int64_t size = sysconf(_SC_LEVEL1_DCACHE_SIZE); size > 0)
+    caches.l1 = size;
+  if (int64_t size = sysconf(_SC_LEVEL2_CACHE_SIZE); size > 0)
+    caches.l2 = size;
+  return caches;
+}
+
+//===----------------------------------------------------------------------===//
+// Types
+//===----------------------------------------------------------------------===//
+
+static std::pair<int64_t, int64_t> rangeOf(Type type) {
+  unsigned bits = type.getIntOrFloatBitWidth();
+  if (isUnsigned(type))
+    return {0, llvm::maxUIntN(bits)};
+  return {llvm::minIntN(bits), llvm::maxIntN(bits)};
+}
+
+static bool fitsInt16(const Plan::Operand &operand) {
+  auto [low, high] = rangeOf(operand.storedType);
+  for (auto [type, zeroPoint] : operand.widenings) {
+    auto [min, max] = rangeOf(type);
+    bool wraps = low - zeroPoint < min || high - zeroPoint > max;
+    low = wraps ? min : low - zeroPoint;
+    high = wraps ? max : high - zeroPoint;
+  }
+  return llvm::isInt<16>(low) && llvm::isInt<16>(high);
+}
+
+static Arithmetic chooseArithmetic(const Tiling &t, Product product) {
+  if (product == Product::Xor)
+    return Arithmetic::Hamming;
+  if (isa<FloatType>(t.rows.getType()))
+    return Arithmetic::Float;
+  return fitsInt16(t.rows) && fitsInt16(t.columns) ? Arithmetic::Int16
+                                                   : Arithmetic::Int32;
+}
+
+/// Weights stay narrow, and widen as they are loaded, where that is cheap.
+static Type choosePackedType(const Plan::Operand &columns, Type operandType) {
+  Builder builder(operandType.getContext());
+  if (llvm::any_of(columns.widenings,
+                   [](const Plan::Widening &w) { return w.zeroPoint != 0; }))
+    return operandType;
+  unsigned bits = columns.storedType.getIntOrFloatBitWidth();
+  if (isa<FloatType>(columns.storedType))
+    return bits == 8 ? builder.getBF16Type() : columns.storedType;
+  return bits < 8 ? builder.getI8Type() : columns.storedType;
+}
+
+/// A Hamming distance over whole bytes need not take them apart.
+static void countBytesOfBits(Tiling &t) {
+  if (t.kLoops.empty() || t.kLoops.back().extent % 8 != 0)
+    return;
+  Dimension &bits = t.kLoops.back();
+  for (const Plan::Operand *operand : {&t.rows, &t.columns})
+    if (!operand->packedBits || bits.strideIn(*operand) != 1 ||
+        llvm::count_if(operand->strides,
+                       [](int64_t stride) { return stride % 8 != 0; }) != 1)
+      return;
+  bits.extent /= 8;
+  t.k /= 8;
+  for (Plan::Operand *operand : {&t.rows, &t.columns}) {
+    operand->packedBits = false;
+    operand->storedType = IntegerType::get(operand->value.getContext(), 8);
+    for (int64_t &stride : operand->strides)
+      stride = divideUp(stride, 8);
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Loops, tiles and blocks
+//===----------------------------------------------------------------------===//
+
+/// M and N are the longest loops that only one side walks; the rest are outer.
+static void assignLoops(Tiling &t, const Plan &plan) {
+  for (auto [index, loop] : llvm::enumerate(plan.loops)) {
+    Dimension dimension{index, loop.extent};
+    if (loop.folded) {
+      t.kLoops.push_back(dimension);
+      t.k *= loop.extent;
+      continue;
+    }
+    Dimension *side = dimension.strideIn(t.columns) == 0 ? &t.m
+                      : dimension.strideIn(t.rows) == 0  ? &t.n
+                                                         : nullptr;
+    if (side && loop.extent >= side->extent)
+      std::swap(*side, dimension);
+    if (dimension.loop)
+      t.outer.push_back(dimension);
+  }
+}
+
+static void chooseTiles(Tiling &t) {
+  // More streams of weights than this outrun the hardware's prefetchers.
+  int64_t maxPanels = (4);
+  int64_t sums = t.dot.rows * t.dot.vectors;
+  int64_t vectors = std::min(t.dot.vectors, divideUp(t.n.extent, t.tier.lanes));
+
+  // Equal heights: a short last tile would wait on its few accumulators.
+  t.tileRows = evenPart(t.m.extent, (sums / vectors));
+  t.tileCount = divideUp(t.m.extent, t.tileRows);
+  t.tallTiles = t.m.extent - t.tileCount * (t.tileRows - 1);
+  t.panel = vectors * t.tier.lanes;
+  t.strip = t.panel * std::clamp<int64_t>(sums / ((t.tileRows + 0) * vectors),
+                                          1, maxPanels);
+  if (t.tileRows > 2)
+    t.strip = t.panel;
+}
+
+static void chooseBlocks(Tiling &t, Caches caches) {
+  int64_t operandBytes = bytesOf(t.operandType);
+  int64_t lineElements = cacheLine / operandBytes;
+
+  // A tile's rows stay in L1 while a strip streams past them, if there is one
+  // tile. With more, the block of rows stays in L2 and shares it with the
+  // strip.
+  int64_t maxK = t.tileCount == 1 ? caches.l2 / 4 / (t.tileRows * operandBytes)
+                                  : (caches.l1 / 8) / operandBytes;
+  t.blockK = roundUp(evenPart(t.k, maxK), lineElements);
+
+  bool inPlace = t.rows.storedType == t.operandType && t.dot.group() == 1 &&
+                 t.kLoops.size() == 1 && t.kLoops[0].strideIn(t.rows) == 1 &&
+                 llvm::all_of(t.rows.widenings, [](const Plan::Widening &w) {
+                   return w.zeroPoint == 0;
+                 });
+  // An odd number of lines apart, copied rows fall in different cache sets.
+  t.rowPitch = inPlace ? 0 : (t.blockK / lineElements | 1) * lineElements;
+
+  t.blockTiles = evenPart(
+      t.tileCount, (caches.l2 / 2) / (t.tileRows * t.blockK * operandBytes));
+  int64_t strips = divideUp(t.n.extent, t.strip);
+  int64_t stripSums = t.blockRows() * t.strip * bytesOf(t.sumType);
+  t.blockStrips =
+      t.splitsK() ? evenPart(strips, (caches.l2 / 2) / stripSums) : strips;
+  t.prefetches = (t.strip == t.panel &&
+                  t.packedSize() * bytesOf(t.packedType) > caches.l2 / 2);
+}
+
+Tiling::Tiling(const Plan &plan, const TierInfo &tier, Caches caches)
+    : tier(tier), rows(*plan.getOperands()[0]),
+      columns(*plan.getOperands()[1]) {
+  if (rows.isStationary() && !columns.isStationary())
+    std::swap(rows, columns);
+  assignLoops(*this, plan);
+
+  Arithmetic arithmetic = chooseArithmetic(
+      *this, plan.contraction ? plan.contraction->product : Product::Mul);
+  if (arithmetic == Arithmetic::Hamming)
+    countBytesOfBits(*this);
+  dot = tier.getDot(arithmetic);
+  sumType = getAccumulatorType(rows.getType());
+  operandType = dot.operandBits == 32
+                    ? sumType
+                    : IntegerType::get(sumType.getContext(), dot.operandBits);
+  packedType = choosePackedType(columns, operandType);
+
+  chooseTiles(*this);
+  chooseBlocks(*this, caches);
+  storesDirectly =
+      !splitsK() && plan.stages.empty() && n.strideIn(plan.result) <= 1;
+}
+
+int64_t Tiling::panelSize() const { return roundUp(k, dot.group()) * panel; }
+
+int64_t Tiling::matrixSize() const {
+  return divideUp(n.extent, panel) * panelSize();
+}
+
+int64_t Tiling::packedSize() const {
+  int64_t size = matrixSize();
+  for (const Dimension &dimension : outer)
+    if (dimension.strideIn(columns) != 0)
+      size *= dimension.extent;
+  return size;
+}
+
+int64_t Tiling::partialsSize() const {
+  if (storesDirectly)
+    return 0;
+  return blockRows() * strip * (splitsK() ? blockStrips : 1);
+}
+
+void Tiling::print(raw_ostream &os) const {
+  os << "  tile     " << tileRows << "x" << strip << " sums of " << operandType
+     << ", K in groups of " << dot.group() << "\n"
+     << "  block    " << std::min(blockRows(), m.extent) << "x"
+     << std::min(blockStrips * strip, n.extent) << "x" << std::min(blockK, k)
+     << ", rows " << (rowPitch == 0 ? "read in place" : "copied") << "\n"
+     << "  memory   " << packedSize() * bytesOf(packedType)
+     << " bytes packed as " << packedType
+     << (columns.isStationary() ? " once, " : " on every call, ")
+     << rowCopySize() * bytesOf(operandType) + partialsSize() * bytesOf(sumType)
+     << " bytes of scratch\n";
+}
