@@ -26,6 +26,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%python", shlex.quote(config.python)),
     ("%cc", shlex.quote(config.c_compiler)),
+    ("%source", shlex.quote(str(source))),
+    ("%llvm", shlex.quote(str(Path(config.llvm_tools_dir).parent))),
     ("%examples", shlex.quote(str(source / "examples"))),
 ]
 

@@ -226,6 +226,10 @@ TEST(DigitSet, IgnoresOrderAndPadding) {
   EXPECT_TRUE(set.contains(DigitSet::of(parse("B / 2 % 4", axes))));
   EXPECT_EQ(DigitSet::of(parse("A, B % 4", axes)).firstMissing(set),
             (logos::Run{axes[1], 4, 16}));
+  EXPECT_EQ(DigitSet::of(parse("B", axes))
+                .subtract(DigitSet::of(parse("B / 2 % 2", axes)))
+                .str(),
+            "B / 4, B % 2");
   EXPECT_EQ(set.intersect(DigitSet::of(parse("B / 8, B = 3", axes))).str(),
             "B / 8, B = 3");
 }
