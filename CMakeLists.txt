@@ -35,3 +35,7 @@ endif()
 if(LOGOS_BUILD_TESTS)
   add_subdirectory(test)
 endif()
+
+add_custom_target(logos-docs
+  COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/utils/generate_docs.py ${LLVM_INSTALL_PREFIX}
+  COMMENT "Refreshing docs/reference")
