@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -102,6 +103,16 @@ static void privatizeInit(OpOperand &init) {
   }
 }
 
+/// The analysis of each use visits all the others. Nothing writes this tensor,
+/// so they cannot conflict, and need not know of each other.
+static void privatizeReads(bufferization::ToTensorOp source) {
+  if (source.getWritable())
+    return;
+  OpBuilder b(source);
+  for (OpOperand &use : llvm::make_early_inc_range(source->getUses()))
+    use.set(b.clone(*source)->getResult(0));
+}
+
 namespace {
 struct PrepareBufferization
     : logos::impl::PrepareBufferizationPassBase<PrepareBufferization> {
@@ -115,6 +126,7 @@ struct PrepareBufferization
       for (OpOperand &init : op.getDpsInitsMutable())
         privatizeInit(init);
     });
+    root->walk(privatizeReads);
     // On buffers a dead op has effects, so this is the last chance to drop it.
     root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
       if (op != root && isOpTriviallyDead(op))
