@@ -3,7 +3,9 @@
 #include "logos/Driver/Kernel.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Pipelines/ReferencePipeline.h"
+#include "logos/Target/CPU/Report.h"
 #include "logos/Transforms/ABI.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -11,14 +13,52 @@
 using namespace mlir;
 using namespace logos;
 
+static LogicalResult runPipeline(ModuleOp module,
+                                 function_ref<void(OpPassManager &)> build) {
+  PassManager pm(module.getContext());
+  build(pm);
+  return pm.run(module);
+}
+
+static LogicalResult planForCpu(ModuleOp module, std::optional<Tier> tier) {
+  CpuPipelineOptions options;
+  if (tier)
+    options.tier = stringifyTier(*tier);
+  return runPipeline(module, [&](OpPassManager &pm) {
+    buildCpuPlanningPipeline(pm, options);
+  });
+}
+
+static Contraction toContraction(const cpu::ContractionInfo &info) {
+  return {info.batch,   info.m,       info.n,          info.k,
+          info.lhsType, info.rhsType, info.resultType, info.tier};
+}
+
 std::vector<Contraction> logos::findContractions(const Program &program) {
-  return {};
+  OwningOpRef<ModuleOp> module = program.clone();
+  // Every machine has this tier, whichever one the program asks for.
+  if (llvm::errorToBool(
+          program.diagnose([&] { return planForCpu(*module, Tier::Scalar); })))
+    return {};
+  std::vector<Contraction> contractions;
+  for (const cpu::ContractionInfo &info : cpu::describe(*module).contractions)
+    contractions.emplace_back(toContraction(info)).tier.reset();
+  return contractions;
 }
 
 LogicalResult Kernel::lower(ModuleOp module, const CompileOptions &options) {
-  PassManager pm(module.getContext());
-  buildReferencePipeline(pm);
-  return pm.run(module);
+  if (options.target == Target::Reference) {
+    plans = "The reference runs every op as plain loops.\n";
+    return runPipeline(module, buildReferencePipeline);
+  }
+  if (failed(planForCpu(module, options.knobs.tier)) ||
+      failed(cpu::checkHostRuns(module)))
+    return failure();
+  cpu::Report report = cpu::describe(module);
+  plans = std::move(report.explanation);
+  llvm::transform(report.contractions, std::back_inserter(contractions),
+                  toContraction);
+  return runPipeline(module, buildCpuCodegenPipeline);
 }
 
 static llvm::Error checkOptions(const Signature &signature,

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-AVX2 = (
-    'logos.target_cpu = "x86-64-v3", logos.target_features = "+avx2,+fma,+f16c"'
-)
+AVX2 = 'logos.target_cpu = "x86-64-v3", logos.target_features = "+avx2,+fma,+f16c"'
 
 
 def pipe(command, data):

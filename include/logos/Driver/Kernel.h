@@ -16,7 +16,7 @@ struct Contraction {
   std::optional<Tier> tier;
 };
 
-/// Returns the contractions that the CPU target would find in `program`.
+/// Returns the contractions that the CPU target would find, without tiers.
 std::vector<Contraction> findContractions(const Program &program);
 
 /// Independent of the program it was compiled from.

@@ -1,0 +1,130 @@
+# RUN: %python %s %examples/matmul.mlir
+"""logos.compile and the calls of its kernels."""
+
+import subprocess
+import sys
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import ml_dtypes
+import numpy as np
+from numpy.testing import assert_array_equal
+
+import logos
+
+EXAMPLE = Path(sys.argv.pop())
+MATMUL = """
+!t = tensor<8x8xf32>
+func.func @main(%a: !t, %b: !t) -> !t {
+  %zero = arith.constant dense<0.0> : !t
+  %c = linalg.matmul ins(%a, %b : !t, !t) outs(%zero : !t) -> !t
+  return %c : !t
+}"""
+MIXED = """
+func.func @main(%x: tensor<4xbf16>, %n: i8, %seen: memref<i8>) -> (tensor<4xf32>, i8) {
+  %wide = arith.extf %x : tensor<4xbf16> to tensor<4xf32>
+  %hundred = arith.constant 100 : i8
+  %quotient = arith.divsi %hundred, %n : i8
+  memref.store %n, %seen[] : memref<i8>
+  return %wide, %quotient : tensor<4xf32>, i8
+}"""
+
+# Small integers, so that every order of summing gives the same bits.
+a, b = np.random.default_rng(0).integers(-9, 9, (2, 8, 8)).astype(np.float32)
+matmul = logos.compile(MATMUL)
+
+
+class Foreign:
+    """An array that offers DLPack and nothing else."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+
+class KernelTest(unittest.TestCase):
+    def test_sources(self):
+        bytecode = subprocess.check_output(["logos-opt", "--emit-bytecode"], input=MATMUL.encode())
+        assert_array_equal(logos.compile(bytecode)(a, b), a @ b, strict=True)
+        x, w = np.ones((128, 512), np.float32), np.ones((512, 512), np.float32)
+        for path in (EXAMPLE, str(EXAMPLE)):
+            assert_array_equal(logos.compile(path, entry="matmul")(x, w), 512)
+
+    def test_any_layout(self):
+        unaligned = np.ndarray(a.shape, a.dtype, bytearray(a.nbytes + 1), 1)
+        unaligned[:] = a
+        for view in (a.T, a[::-1], np.broadcast_to(a[0], a.shape), a.astype(">f4"), unaligned):
+            assert_array_equal(matmul(view, b), view @ b)
+
+    def test_out(self):
+        for out in (np.empty_like(a), np.empty((8, 16), np.float32)[:, ::2]):
+            self.assertIs(matmul(a, b, out=out), out)
+            assert_array_equal(out, a @ b)
+
+    def test_out_overlaps_an_argument(self):
+        memory = np.concatenate([a, b])
+        assert_array_equal(matmul(memory[:8], memory[8:], out=memory[4:12]), a @ b)
+
+    def test_dlpack(self):
+        out = np.empty_like(a)
+        frozen = b.copy()
+        frozen.flags.writeable = False
+        matmul(Foreign(a.T), Foreign(frozen), out=Foreign(out))
+        assert_array_equal(out, a.T @ b)
+
+    def test_bound_arrays_are_snapshots(self):
+        for target in ("cpu", "reference"):
+            for index in (0, 1):
+                operands = [a.copy(), b.copy()]
+                kernel = logos.compile(MATMUL, target, bind={index: operands[index]})
+                operands[index][:] = 0
+                assert_array_equal(kernel(operands[1 - index]), a @ b)
+
+    def test_several_results_and_a_buffer(self):
+        kernel = logos.compile(MIXED)
+        x, seen = np.array([1, 2, 3, -4], ml_dtypes.bfloat16), np.zeros((), np.int8)
+        wide, quotient = kernel(x, 7, seen)
+        assert_array_equal(wide, np.float32([1, 2, 3, -4]), strict=True)
+        self.assertEqual((quotient, seen), (14, 7))
+        kernel(x, np.int8(-50), seen, out=(wide, quotient))
+        self.assertEqual(quotient, -2)
+        with self.assertRaisesRegex(logos.Error, "integer division by zero"):
+            kernel(x, 0, seen)
+        with self.assertRaisesRegex(logos.Error, "cannot hold 300"):
+            kernel(x, 300, seen)
+
+    def test_threads(self):
+        def work(scale):
+            return logos.compile(MATMUL, bind={1: b})(a * scale) + matmul(a * scale, b)
+
+        with ThreadPoolExecutor(4) as pool:
+            for scale, result in enumerate(pool.map(work, range(8))):
+                assert_array_equal(result, 2 * scale * a @ b)
+
+    def test_explain(self):
+        self.assertIn("Scalar", logos.compile(MATMUL, tier="scalar", k_block=64).explain())
+
+    def test_errors(self):
+        for message, action in {
+            r"expected 2 argument": lambda: matmul(a),
+            r"argument 1 is 8x8xf32.+ shape \(8, 7\)": lambda: matmul(a, b[:, 1:]),
+            r"argument 0 .+ got float64": lambda: matmul(a.astype(float), b),
+            r"needs an array, but got list": lambda: matmul(a.tolist(), b),
+            r"read-only": lambda: matmul(a, b, out=np.broadcast_to(a, a.shape)),
+            r"out needs 1 array": lambda: matmul(a, b, out=(a, b)),
+            r"<string>:1:\d+: error:": lambda: logos.compile("func.func {"),
+            r"cannot read missing.mlir": lambda: logos.compile("missing.mlir"),
+            r"unknown knob 'teir'": lambda: logos.compile(MATMUL, teir="avx2"),
+            r"expected one of Scalar": lambda: logos.compile(MATMUL, tier="best"),
+            r"argument 2 cannot be stationary": lambda: logos.compile(MATMUL, bind={2: a}),
+            r"bind takes positions": lambda: logos.compile(MATMUL, bind={"b": b}),
+            r"argument 1 is 8x8xf32": lambda: logos.compile(MATMUL, bind={1: b[0]}),
+        }.items():
+            with self.subTest(message), self.assertRaisesRegex(logos.Error, message):
+                action()
+
+
+unittest.main()
