@@ -37,6 +37,18 @@ static Runs listDigits(ArrayRef<Mapping> mappings, ArrayRef<Run> closed = {}) {
   return runs;
 }
 
+/// `runs`, with the digits of a whole group in place of any parts of it.
+static Runs flatten(ArrayRef<Run> runs) {
+  Runs flat;
+  for (auto [i, run] : llvm::enumerate(runs)) {
+    if (!run.axis.group)
+      flat.push_back(run);
+    else if (!hasAxis(runs.take_front(i), run.axis))
+      llvm::append_range(flat, flatten(listDigits(*run.axis.group)));
+  }
+  return flat;
+}
+
 /// `set` in the terms of `digits`. Depending on a part of a group that has
 /// since been made whole is depending on the group's own digits.
 static DigitSet restate(const DigitSet &set, ArrayRef<Run> digits) {
@@ -92,11 +104,13 @@ static LogicalResult checkCuts(Operation *op, ArrayRef<Run> needed,
 
 static LogicalResult checkDistinct(Location loc, const Twine &what,
                                    ArrayRef<Mapping> mappings) {
-  std::optional<Run> repeated = findRepeatedDigit(mappings);
-  if (!repeated)
-    return success();
-  return emitError(loc) << what << " holds \"" << repeated->str()
-                        << "\" twice, so two positions have one index";
+  if (std::optional<Run> repeated = findRepeatedDigit(mappings))
+    return emitError(loc) << what << " holds \"" << repeated->str()
+                          << "\" twice, so two positions have one index";
+  if (std::optional<Run> repeated = findOverlap(flatten(listDigits(mappings))))
+    return emitError(loc) << what << " holds \"" << repeated->str()
+                          << "\" twice, once in a group that it has part of";
+  return success();
 }
 
 static LogicalResult checkDistinct(Value value) {
@@ -106,6 +120,10 @@ static LogicalResult checkDistinct(Value value) {
   return checkDistinct(value.getLoc(),
                        isa<OpResult>(value) ? "the result" : "the argument",
                        type.getFrame().mappings());
+}
+
+bool logos::isFusedContract(Operation *op) {
+  return isa<ContractOp>(op) && llvm::all_of(op->getUsers(), isChainOp);
 }
 
 DigitSet Dependences::of(Value value) const {
@@ -146,6 +164,16 @@ static bool isUneven(ArrayRef<Run> runs, const Axis &axis) {
          });
 }
 
+/// Whether padding lies between the live positions of the group `axis`, in a
+/// frame of `digits`.
+static bool hasHoles(const Axis &axis, ArrayRef<Run> digits) {
+  return llvm::any_of(axis.group->digits(), [&](const Digit &digit) {
+    return digit.extent != digit.count() ||
+           (digit.axis.group ? hasHoles(digit.axis, digits)
+                             : isUneven(flatten(digits), digit.axis));
+  });
+}
+
 /// An op whose result lacks digits of `source`. It keeps their first
 /// coordinates (Trim), picks one (Select), or takes in every one, even a copy
 /// (Count).
@@ -157,15 +185,11 @@ LogicalResult Dependences::visitLoss(Operation *op, Value source, Loss loss) {
   DigitSet needed = restate(of(source), digits);
 
   // Where the op parts a group, the result is indexed by the part that stays.
-  Runs parted;
-  for (const Run &run : before.runs()) {
-    if (!run.axis.group || run != whole(run.axis))
-      continue;
-    DigitSet inner = DigitSet::of(*run.axis.group);
-    llvm::append_range(parted, inner.runs());
-    if (loss == Loss::Count || !needed.intersect(inner).empty())
+  for (const Run &run : before.runs())
+    if (run.axis.group && run == whole(run.axis) &&
+        (loss == Loss::Count ||
+         !needed.intersect(DigitSet::of(*run.axis.group)).empty()))
       needed = needed.unite(DigitSet(run));
-  }
 
   DigitSet remaining = needed.intersect(kept);
   if (loss == Loss::Trim) {
@@ -180,12 +204,22 @@ LogicalResult Dependences::visitLoss(Operation *op, Value source, Loss loss) {
   if (loss == Loss::Select)
     visited = visited.intersect(needed);
 
-  Runs folds(visited.runs());
-  llvm::append_range(folds, parted);
-  auto all = llvm::to_vector(llvm::concat<const Run>(kept.runs(), folds));
-  for (const Run &run : kept.runs())
-    if (hasAxis(folds, run.axis) && isUneven(all, run.axis))
+  // How many terms are live can depend on digits that the terms do not.
+  auto all =
+      llvm::to_vector(llvm::concat<const Run>(kept.runs(), visited.runs()));
+  Runs folds = flatten(visited.runs());
+  for (const Run &run : kept.runs()) {
+    bool holed = run.axis.group && hasHoles(run.axis, digits);
+    bool split = hasAxis(visited.runs(), run.axis);
+    if (holed && split && !isFusedContract(op))
+      return op->emitOpError()
+             << "folds a part of " << run.axis.name << " and keeps \""
+             << run.str()
+             << "\", which would put results at the group's padding";
+    if (holed || (split && isUneven(all, run.axis)) ||
+        (hasAxis(folds, run.axis) && isUneven(flatten(all), run.axis)))
       remaining = remaining.unite(DigitSet(run));
+  }
 
   sets[result] = remaining;
   folded[op] = visited;

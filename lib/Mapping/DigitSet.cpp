@@ -129,9 +129,12 @@ std::optional<Run> logos::overlap(const Run &a, const Run &b) {
 }
 
 std::optional<Run> logos::findRepeatedDigit(ArrayRef<Mapping> mappings) {
-  SmallVector<Run> runs = expandGroups(mappings);
+  return findOverlap(expandGroups(mappings));
+}
+
+std::optional<Run> logos::findOverlap(ArrayRef<Run> runs) {
   for (auto [i, run] : llvm::enumerate(runs))
-    for (const Run &earlier : ArrayRef(runs).take_front(i))
+    for (const Run &earlier : runs.take_front(i))
       if (std::optional<Run> common = overlap(run, earlier))
         return common;
   return std::nullopt;

@@ -15,6 +15,10 @@
 
 namespace logos {
 
+/// Whether `op` is a contract whose result nothing but an accumulate sees. The
+/// two are then one sum.
+bool isFusedContract(mlir::Operation *op);
+
 class Dependences {
 public:
   /// Analyses the reachable ops under `root`, and reports each that has no

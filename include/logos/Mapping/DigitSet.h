@@ -49,6 +49,9 @@ private:
 /// index.
 std::optional<Run> findRepeatedDigit(llvm::ArrayRef<Mapping> mappings);
 
+/// A range that two of `runs` share.
+std::optional<Run> findOverlap(llvm::ArrayRef<Run> runs);
+
 /// The part of `a` that lies within the range of `b`.
 std::optional<Run> overlap(const Run &a, const Run &b);
 

@@ -27,8 +27,7 @@ RankedTensorType Lowering::getBoundaryType(MappedType type) {
 }
 
 bool Lowering::isFused(Operation *op) {
-  return isa<AlignOp>(op) ||
-         (isa<ContractOp>(op) && llvm::all_of(op->getUsers(), isChainOp));
+  return isa<AlignOp>(op) || isFusedContract(op);
 }
 
 Value Lowering::importValue(Value value) {

@@ -53,9 +53,8 @@ void Nest::addDigit(const Digit &digit, AffineExpr value) {
     pieces.push_back({digit, value});
 }
 
-/// Decodes each group that the loops count through, or whose own digits an
-/// operand is indexed by. Other parts of groups are axes like any other.
-void Nest::openGroups(ArrayRef<DigitTensor> operands) {
+/// Adds the digits of each group that the loops count a part of.
+void Nest::openGroups() {
   SmallVector<Axis> opened;
   for (size_t known = 0; known != pieces.size();) {
     known = pieces.size();
@@ -63,12 +62,6 @@ void Nest::openGroups(ArrayRef<DigitTensor> operands) {
     for (const Run &run : covered.runs()) {
       const Axis &axis = run.axis;
       if (!axis.group || llvm::is_contained(opened, axis))
-        continue;
-      DigitSet inner = DigitSet::of(*axis.group);
-      if (run.count() != axis.size &&
-          llvm::all_of(operands, [&](const DigitTensor &operand) {
-            return operand.digits.intersect(inner).empty();
-          }))
         continue;
       opened.push_back(axis);
       AffineExpr position = indexIn({axis, 1, axis.size});
@@ -81,7 +74,7 @@ void Nest::openGroups(ArrayRef<DigitTensor> operands) {
 }
 
 void Nest::bind(ArrayRef<DigitTensor> operands) {
-  openGroups(operands);
+  openGroups();
 
   // The upper part of a ragged cut ends in a block that is partly padding.
   for (const Piece &upper : pieces) {

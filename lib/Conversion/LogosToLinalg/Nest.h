@@ -73,7 +73,7 @@ private:
   mlir::AffineExpr addLoop(int64_t extent);
   void addDigit(const Digit &digit, mlir::AffineExpr value);
   void bind(llvm::ArrayRef<DigitTensor> operands);
-  void openGroups(llvm::ArrayRef<DigitTensor> operands);
+  void openGroups();
   mlir::AffineExpr indexIn(const Run &run) const;
   bool isOperand(const Access &access) const;
   mlir::Value evaluate(mlir::AffineExpr expression, mlir::Block *body) const;

@@ -1,4 +1,4 @@
-# RUN: %python %s reference
+# RUN: %python %s reference cpu
 """Programs that the random chains do not write: parted groups, trims in the
 switch, and values that cross a call."""
 
@@ -112,6 +112,19 @@ check(
     }""",
     [x],
     x.T.ravel()[:4],
+)
+
+# Padding inside the part of a group is padding still.
+check(
+    """
+    !dm = !logos.dm<i32, #logos.axes<B = 2, C = 3>, element = "[B, C # 4] = 6">
+    func.func @main(%x: tensor<6xi32>) -> tensor<6xi32> {
+      %0 = logos.to_dm %x layout("[B, C # 4] = 6") : tensor<6xi32> -> !dm
+      %1 = logos.from_dm %0 layout("[B, C # 4] = 6") : !dm -> tensor<6xi32>
+      return %1 : tensor<6xi32>
+    }""",
+    [np.arange(1, 7, dtype="i4")],
+    np.array([1, 2, 3, 0, 5, 6], "i4"),
 )
 
 # Custom keeps a prefix of A and only coordinate 0 of B. The reduce then moves

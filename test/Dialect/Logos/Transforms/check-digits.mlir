@@ -105,6 +105,22 @@ func.func @cuts(%t: tensor<3xf32>) -> tensor<3x5xf32> {
 
 // -----
 
+#ax = #logos.axes<B = 4, C = 3>
+!in = !logos.stream<vector, f32, #ax, time = "[B, C # 6] / 8", packet = "[B, C # 6] % 8">
+!out = !logos.stream<vector, f32, #ax, time = "[B, C # 6] / 8", packet = "1 # 8">
+
+// Position 16 is padding, but 18 to 20, which would be summed into it, are not.
+func.func @group_with_holes(%s: !in) {
+  // expected-error @+1 {{folds a part of [B, C # 6] and keeps}}
+  %0 = logos.vector_reduce %s kind(Add) : !in -> !out
+  return
+}
+
+// expected-error @+1 {{holds "C" twice, once in a group that it has part of}}
+func.func @part_and_digit(%dm: !logos.dm<f32, #ax, element = "[B, C] = 4, C">) { return }
+
+// -----
+
 // A module is a graph region, in which nothing else forbids this.
 !dm = !logos.dm<f32, #logos.axes<>>
 // expected-error @+1 {{uses a value before its definition}}

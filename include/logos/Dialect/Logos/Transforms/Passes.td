@@ -18,6 +18,8 @@ def CheckDigitsPass : Pass<"logos-check-digits", "::mlir::ModuleOp"> {
       whose partial sums were never added.
     - A type or a layout holds a digit twice.
     - An op meets data whose cuts of an axis do not divide its own.
+    - A reduction folds one part of a group and keeps another, and the group has
+      padding inside it.
 
     Every pipeline begins with this pass. It changes nothing.
   }];
