@@ -1,4 +1,4 @@
-# RUN: %python %s %examples reference
+# RUN: %python %s %examples reference cpu
 """The example kernels match NumPy with no remark, and those for RNGD fit the chip."""
 
 import subprocess

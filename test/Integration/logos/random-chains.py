@@ -1,4 +1,4 @@
-# RUN: %python %s reference
+# RUN: %python %s reference cpu
 """Random valid chains give exactly what an independent NumPy model gives."""
 
 import argparse
