@@ -25,18 +25,19 @@ public:
   /// Claims the lowest place for `load` that avoids `written`, which is sorted
   /// by address.
   bool claim(Load &load, ArrayRef<const Load *> written) {
-    for (auto [begin, end] : gaps) { // Copies: the entry is erased below.
+    for (const auto &[begin, end] : gaps) {
       Count address = begin, size = align(load.size);
       for (const Load *other : written)
         if (*other->address < address + size && address < other->end())
           address = align(other->end());
       if (address + size > end)
         continue;
-      gaps.erase(begin);
-      if (begin < address)
-        gaps[begin] = address;
       if (address + size < end)
         gaps[address + size] = end;
+      if (begin < address)
+        gaps[begin] = address;
+      else
+        gaps.erase(address);
       load.address = address;
       return true;
     }
