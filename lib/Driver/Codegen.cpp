@@ -71,8 +71,8 @@ static void onFatalError(void *, const char *reason, bool) {
     return;
   }
   currentRecovery->message = reason;
-  std::longjmp(currentRecovery->resume,
-               1); // NOLINT(modernize-avoid-setjmp-longjmp)
+  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp)
+  std::longjmp(currentRecovery->resume, 1);
 }
 
 /// Returns false if a fatal error cut `action` short, leaking what it held.

@@ -17,6 +17,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <tuple>
 
 using namespace llvm;
 using namespace logos;
@@ -242,7 +243,7 @@ static Error readFile(StringRef path, Array &array, bool &rounded) {
   Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
   if (!file)
     return file.takeError();
-  scope_exit close([&] { sys::fs::closeFile(*file); });
+  scope_exit close([&] { std::ignore = sys::fs::closeFile(*file); });
   Expected<Header> header = readHeader(*file);
   if (!header)
     return header.takeError();
