@@ -18,13 +18,11 @@
 
 using namespace llvm;
 
-/// A kernel is already blocked and vectorised, so it is only tidied.
-constexpr StringLiteral kTidy =
+/// For the plain loops of the reference, and of ops that were left alone.
+constexpr StringLiteral kLoopPipeline =
     "early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm)";
-constexpr StringLiteral kVectorize =
-    "loop(indvars),gvn,loop-vectorize,instcombine<no-verify-fixpoint>,"
-    "simplifycfg";
+    "loop-mssa(loop-rotate,licm),loop(indvars),gvn,loop-vectorize,"
+    "instcombine<no-verify-fixpoint>,simplifycfg";
 
 static void optimize(Module &module, TargetMachine &machine) {
   LoopAnalysisManager loops;
@@ -38,20 +36,15 @@ static void optimize(Module &module, TargetMachine &machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
 
-  FunctionPassManager tidy, vectorize;
-  cantFail(builder.parsePassPipeline(tidy, kTidy));
-  cantFail(builder.parsePassPipeline(vectorize, kVectorize));
-  for (Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    bool hasLoops = !functions.getResult<LoopAnalysis>(function).empty();
-    bool isKernel = function.hasFnAttribute(Attribute::NoInline);
-    // A function without loops only calls others, once.
-    if (hasLoops || isKernel)
-      tidy.run(function, functions);
-    if (hasLoops && !isKernel)
-      vectorize.run(function, functions);
-  }
+  FunctionPassManager passes;
+  cantFail(builder.parsePassPipeline(passes, kLoopPipeline));
+  // A kernel is already blocked and vectorised, and goes to the code generator
+  // as it would to llc. A function without loops only calls others, once.
+  for (Function &function : module)
+    if (!function.isDeclaration() &&
+        !function.hasFnAttribute(Attribute::NoInline) &&
+        !functions.getResult<LoopAnalysis>(function).empty())
+      passes.run(function, functions);
 }
 
 namespace {

@@ -8,6 +8,7 @@
 #include "logos/Target/CPU/Report.h"
 #include "logos/Transforms/ABI.h"
 
+#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -58,7 +59,13 @@ LogicalResult Kernel::lower(ModuleOp module, const CompileOptions &options) {
   plans = std::move(report.explanation);
   llvm::transform(report.contractions, std::back_inserter(contractions),
                   toContraction);
-  return runPipeline(module, buildCpuCodegenPipeline);
+
+  // What the user wrote has been verified. Verifying the generated code after
+  // each pass, as logos-opt does, would take a third of the time.
+  PassManager pm(module.getContext());
+  pm.enableVerifier(false);
+  buildCpuCodegenPipeline(pm);
+  return failure(failed(pm.run(module)) || failed(verify(module)));
 }
 
 static llvm::Error checkOptions(const Signature &signature,

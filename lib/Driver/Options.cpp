@@ -19,16 +19,10 @@ StringRef logos::stringifyTarget(logos::Target target) {
   return kTargets[to_underlying(target)];
 }
 
-static std::string normalize(StringRef text) {
-  std::string plain = text.lower();
-  llvm::erase_if(plain, [](char c) { return c == '_' || c == '-'; });
-  return plain;
-}
-
 /// Returns the position of `text` among `choices`.
 static Expected<size_t> choose(StringRef text, ArrayRef<StringRef> choices) {
   for (auto [index, choice] : enumerate(choices))
-    if (normalize(choice) == normalize(text))
+    if (normalizeKeyword(choice) == normalizeKeyword(text))
       return index;
   return createStringError("expected one of " + join(choices, ", "));
 }
@@ -50,14 +44,10 @@ static Error parseArch(StringRef text, CompileOptions &options) {
 template <auto Knob>
 static Error parseKeyword(StringRef text, CompileOptions &options) {
   using Enum = std::remove_reference_t<decltype(*(options.knobs.*Knob))>;
-  // Cases are numbered from zero, and any other number has no keyword.
-  SmallVector<StringRef> keywords;
-  while (!stringifyEnum(static_cast<Enum>(keywords.size())).empty())
-    keywords.push_back(stringifyEnum(static_cast<Enum>(keywords.size())));
-  Expected<size_t> index = choose(text, keywords);
-  if (index)
-    options.knobs.*Knob = static_cast<Enum>(*index);
-  return index.takeError();
+  options.knobs.*Knob = symbolizeLoosely<Enum>(text);
+  if (options.knobs.*Knob)
+    return Error::success();
+  return createStringError("expected one of " + listKeywords<Enum>());
 }
 
 static Expected<int64_t> parsePositive(StringRef text, int64_t multipleOf = 1) {

@@ -51,17 +51,31 @@ private:
                     (row - firstRow) * t.rowPitch);
       });
     firstStrip = columnBlock * t.blockStrips;
-    int64_t wholeStrips = t.n.extent / t.strip;
-    b.forEach(firstStrip, min(firstStrip + t.blockStrips, wholeStrips),
-              [&](Offset index) { emitStrip(index, t.strip); });
-    if (int64_t tail = t.n.extent % t.strip)
+    int64_t wholeStrips = t.n.extent / t.strip, tail = t.n.extent % t.strip;
+    // A last panel is padded, so where the sums pass through the scratch, a
+    // wide matrix can spare the compile time of narrower tiles for it.
+    constexpr int64_t wide = 16;
+    bool padsTail = tail != 0 && !t.storesDirectly && t.strip == t.panel &&
+                    wholeStrips >= wide;
+    b.forEach(firstStrip,
+              min(firstStrip + t.blockStrips, wholeStrips + padsTail),
+              [&](Offset index) {
+                sumStrip(index, t.strip);
+                if (padsTail)
+                  b.ifEqual(
+                      index, wholeStrips, [&] { return finishStrip(tail); },
+                      [&] { return finishStrip(t.strip); });
+                else
+                  finishStrip(t.strip);
+              });
+    if (tail != 0 && !padsTail)
       b.ifEqual(columnBlock, columnBlocks - 1, [&] {
-        emitStrip(wholeStrips, tail);
-        return Values();
+        sumStrip(wholeStrips, tail);
+        return finishStrip(tail);
       });
   }
 
-  void emitStrip(const Offset &index, int64_t width) {
+  void sumStrip(const Offset &index, int64_t width) {
     strip = index;
     b.forEach(firstTile, min(endTile, t.tallTiles), [&](Offset tile) {
       sumTile(tile, tile * t.tileRows, t.tileRows, width);
@@ -71,11 +85,15 @@ private:
         sumTile(tile, tile * (t.tileRows - 1) + t.tallTiles, t.tileRows - 1,
                 width);
       });
-    if (!t.storesDirectly)
-      b.ifEqual(kBlock, kBlocks - 1, [&] {
-        emitEpilogue(width);
-        return Values();
-      });
+  }
+
+  Values finishStrip(int64_t width) {
+    if (t.storesDirectly)
+      return {};
+    return b.ifEqual(kBlock, kBlocks - 1, [&] {
+      emitEpilogue(width);
+      return Values();
+    });
   }
 
   /// Where the current strip's sums for `row` wait between blocks of K, and for
@@ -111,6 +129,8 @@ private:
                         (index - firstTile) * (std::min(t.blockK, t.k) / group *
                                                tile.prefetchStep);
     }
+    for (Offset *start : {&tile.rowsAt, &tile.packedAt, &tile.prefetchAt})
+      *start = start->opaque();
     return tile;
   }
 
@@ -122,7 +142,7 @@ private:
       for (int64_t n = 0; n < width; n += lanes)
         vectors.emplace_back(m, n);
 
-    Offset partials = t.storesDirectly ? 0 : partialsOf(row);
+    Offset partials = t.storesDirectly ? 0 : partialsOf(row).opaque();
     auto start = [&] {
       return Values(vectors.size(), b.zeros(lanes, t.sumType));
     };
@@ -136,13 +156,15 @@ private:
     Values sums = b.ifEqual(kBlock, 0, start, resume);
     sums = emitTile(b, t, locateTile(index, row, height, width), sums);
 
-    Offset column = strip * t.strip;
+    Point corner = outer.at(t.m, row).at(t.n, strip * t.strip);
+    Offset resultAt =
+        t.storesDirectly ? corner.offsetIn(plan.result).opaque() : 0;
     for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
       auto [m, n] = place;
-      int64_t count = std::min(lanes, width - n);
       if (t.storesDirectly)
-        b.write(b.slice(sum, 0, count), plan.result,
-                outer.at(t.m, row + m).along(t.n, column + n, count));
+        b.store(b.slice(sum, 0, std::min(lanes, width - n)),
+                b.buffers.at(plan.result.value),
+                resultAt + m * t.m.strideIn(plan.result) + n);
       else
         b.store(sum, workspace.partials, partials + m * t.strip + n);
     }

@@ -3,6 +3,7 @@
 #include "KernelBuilder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -29,6 +30,16 @@ Offset Offset::apply(int64_t operand) const {
   Value lhs = materialize(*builder);
   return {*builder,
           Op::create(*builder, lhs, Offset(operand).materialize(*builder))};
+}
+
+Offset Offset::opaque() const {
+  if (!value)
+    return *this;
+  KernelBuilder &b = *builder;
+  Value frozen = LLVM::FreezeOp::create(
+      b, arith::IndexCastOp::create(b, b.getI64Type(), value));
+  return Offset(b, arith::IndexCastOp::create(b, b.getIndexType(), frozen)) +
+         constant;
 }
 
 Offset operator+(const Offset &a, const Offset &b) {
@@ -240,8 +251,9 @@ static bool isContiguous(Value buffer, int64_t lanes, int64_t stride) {
 
 static SmallVector<Offset> spread(const Offset &first, int64_t lanes,
                                   int64_t stride) {
+  Offset base = lanes > 1 ? first.opaque() : first;
   return llvm::map_to_vector(
-      llvm::seq(lanes), [&](int64_t lane) { return first + lane * stride; });
+      llvm::seq(lanes), [&](int64_t lane) { return base + lane * stride; });
 }
 
 static Value loadEach(KernelBuilder &b, Value buffer,
@@ -274,10 +286,9 @@ void KernelBuilder::store(Value vector, Value buffer, const Offset &offset,
     vector::StoreOp::create(*this, vector, buffer, offset.materialize(*this));
     return;
   }
-  for (int64_t lane = 0; lane < lanes; ++lane) {
-    Value element = vector::ExtractOp::create(*this, vector, lane);
-    memref::StoreOp::create(*this, element, buffer,
-                            (offset + lane * stride).materialize(*this));
+  for (auto [lane, place] : llvm::enumerate(spread(offset, lanes, stride))) {
+    Value element = vector::ExtractOp::create(*this, vector, int64_t(lane));
+    memref::StoreOp::create(*this, element, buffer, place.materialize(*this));
   }
 }
 

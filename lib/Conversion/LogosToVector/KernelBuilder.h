@@ -29,6 +29,11 @@ public:
   }
   mlir::Value materialize(KernelBuilder &b) const;
 
+  /// The same index, with its origin hidden from LLVM. Loop strength reduction
+  /// would otherwise weigh every address that derives from it against every
+  /// outer loop, which takes half the compile time and can spill.
+  Offset opaque() const;
+
   friend Offset operator+(const Offset &a, const Offset &b);
   friend Offset operator*(const Offset &a, int64_t factor);
   friend Offset operator-(const Offset &a, const Offset &b) {

@@ -27,7 +27,7 @@ using namespace logos::cpu;
 
 static Value allocate(KernelBuilder &b, ArrayRef<int64_t> shape, Type element) {
   return memref::AllocOp::create(b, MemRefType::get(shape, toSignless(element)),
-                                 b.getI64IntegerAttr(bufferAlignment));
+                                 b.getI64IntegerAttr(cacheLine));
 }
 
 static Value flatten(KernelBuilder &b, Value buffer) {

@@ -64,15 +64,19 @@ void cpu::emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &t,
 
   // A few lines of K at a time, so that neither side is walked a page apart for
   // longer than the TLB can follow.
-  constexpr int64_t slab = 64;
+  int64_t slab = 64 / group, groups = t.k / group;
   b.forNest(getPackedLoops(t), Point(plan), [&](const Point &outer) {
-    b.forChunks(t.k, slab, [&](Offset firstK, int64_t slabK) {
+    b.forEach(0, llvm::divideCeilSigned(groups, slab), [&](Offset index) {
       b.forChunks(t.n.extent, t.panel, [&](Offset n, int64_t width) {
-        b.forChunks(slabK, group, [&](Offset k, int64_t depth) {
-          packGroup(outer, n, width, firstK + k, depth);
-        });
+        b.forEach(
+            index * slab, min(index * slab + slab, groups),
+            [&](Offset k) { packGroup(outer, n, width, k * group, group); });
       });
     });
+    if (int64_t depth = t.k % group)
+      b.forChunks(t.n.extent, t.panel, [&](Offset n, int64_t width) {
+        packGroup(outer, n, width, t.k - depth, depth);
+      });
   });
 }
 

@@ -12,6 +12,21 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
+static Value callIntrinsic(KernelBuilder &b, Type type, StringRef name,
+                           ValueRange operands) {
+  return LLVM::CallIntrinsicOp::create(b, type, b.getStringAttr(name), operands)
+      .getResult(0);
+}
+
+/// `sum`, at no cost. Without this LLVM reassociates the integer sums of an
+/// unrolled loop, and spills to do so. Its fence takes only floats.
+static Value fence(KernelBuilder &b, Value sum) {
+  Value floats = b.bitcast(sum, b.getF32Type());
+  return b.bitcast(
+      callIntrinsic(b, floats.getType(), "llvm.arithmetic.fence", floats),
+      getElementTypeOrSelf(sum));
+}
+
 /// `sum` plus, in each lane, the products of that lane's group of operands.
 static Value emitDot(KernelBuilder &b, const Tiling &t, Value sum, Value row,
                      Value column) {
@@ -26,10 +41,7 @@ static Value emitDot(KernelBuilder &b, const Tiling &t, Value sum, Value row,
   case DotInstruction::GroupSum:
     return arith::AddIOp::create(
         b, sum,
-        LLVM::CallIntrinsicOp::create(b, sum.getType(),
-                                      b.getStringAttr(t.dot.intrinsic),
-                                      ValueRange{row, column})
-            .getResult(0));
+        callIntrinsic(b, sum.getType(), t.dot.intrinsic, {row, column}));
   case DotInstruction::XorPopcount:
     return arith::AddIOp::create(
         b, sum,
@@ -50,33 +62,72 @@ static Value broadcastGroup(KernelBuilder &b, const Tiling &t, Value rows,
                    t.operandType);
 }
 
+/// Adds one group of K to `sums`, at these places in the rows and the columns.
+static void emitStep(KernelBuilder &b, const Tiling &t, const Tile &tile,
+                     const Offset &rowsAt, const Offset &packedAt,
+                     Values &sums) {
+  int64_t group = t.dot.group(), lanes = t.tier.lanes;
+  int64_t vectors = llvm::divideCeilSigned(tile.width, lanes);
+  auto loadColumn = [&](int64_t vector) {
+    int64_t n = vector * lanes;
+    Offset offset =
+        packedAt + n / t.panel * t.panelSize() + n % t.panel * group;
+    return b.convert(b.load(tile.packed, offset, lanes * group), t.packedType,
+                     t.operandType);
+  };
+
+  // The shorter side stays in registers, and the longer passes through one.
+  Values rows(tile.height), columns(vectors);
+  bool holdsRows = tile.height < vectors;
+  for (int64_t i = 0; i < tile.height * vectors; ++i) {
+    int64_t m = holdsRows ? i % tile.height : i / vectors;
+    int64_t n = holdsRows ? i / tile.height : i % vectors;
+    if (!columns[n])
+      columns[n] = loadColumn(n);
+    if (!rows[m])
+      rows[m] = broadcastGroup(b, t, tile.rows, rowsAt + m * tile.rowStride);
+    Value &sum = sums[m * vectors + n];
+    sum = emitDot(b, t, sum, rows[m], columns[n]);
+  }
+}
+
+/// Adds the groups from `begin * unroll` to `end * unroll`.
+static Values emitSteps(KernelBuilder &b, const Tiling &t, const Tile &tile,
+                        const Offset &begin, const Offset &end, int64_t unroll,
+                        const Values &initial) {
+  int64_t group = t.dot.group();
+  int64_t line = cacheLine * 8 / t.packedType.getIntOrFloatBitWidth();
+  return b.fold(begin, end, initial, [&](Offset index, Values sums) {
+    int64_t share = tile.prefetchStep * unroll;
+    for (int64_t i = 0; i < share; i += line)
+      memref::PrefetchOp::create(
+          b, tile.packed, (tile.prefetchAt + index * share + i).materialize(b),
+          /*isWrite=*/false, /*localityHint=*/2, /*isDataCache=*/true);
+    Offset rowsAt = tile.rowsAt + index * (unroll * group);
+    Offset packedAt = tile.packedAt + index * (unroll * group * t.panel);
+    for (int64_t i = 0; i < unroll; ++i) {
+      if (i != 0)
+        for (Value &sum : sums)
+          sum = fence(b, sum);
+      emitStep(b, t, tile, rowsAt + i * group, packedAt + i * group * t.panel,
+               sums);
+    }
+    return sums;
+  });
+}
+
 Values cpu::emitTile(KernelBuilder &b, const Tiling &t, const Tile &tile,
                      const Values &sums) {
-  int64_t group = t.dot.group(), lanes = t.tier.lanes;
-  return b.fold(0, tile.groups, sums, [&](Offset step, Values next) {
-    if (tile.prefetchStep != 0)
-      memref::PrefetchOp::create(
-          b, tile.packed,
-          (tile.prefetchAt + step * tile.prefetchStep).materialize(b),
-          /*isWrite=*/false, /*localityHint=*/2, /*isDataCache=*/true);
-
-    Values columns;
-    Offset packedAt = tile.packedAt + step * (t.panel * group);
-    for (int64_t n = 0; n < tile.width; n += lanes) {
-      Offset offset =
-          packedAt + n / t.panel * t.panelSize() + n % t.panel * group;
-      columns.push_back(b.convert(b.load(tile.packed, offset, lanes * group),
-                                  t.packedType, t.operandType));
-    }
-    Offset rowsAt = tile.rowsAt + step * group;
-    Value *sum = next.begin();
-    for (int64_t m = 0; m < tile.height; ++m) {
-      Value row = broadcastGroup(b, t, tile.rows, rowsAt + m * tile.rowStride);
-      for (Value column : columns) {
-        *sum = emitDot(b, t, *sum, row, column);
-        ++sum;
-      }
-    }
-    return next;
-  });
+  // Code costs compile time: the edge tiles do too little of the work to be
+  // unrolled, and a second loop for the last groups halves what is affordable.
+  bool isWhole = tile.height == t.tileRows && tile.width == t.strip;
+  int64_t groups = llvm::divideCeilSigned(t.k, t.dot.group());
+  int64_t unroll = isWhole && t.tileCount > 1 ? t.dot.unroll : 1;
+  if (groups % unroll != 0)
+    unroll /= 2;
+  Offset rounds = tile.groups / unroll;
+  Values most = emitSteps(b, t, tile, 0, rounds, unroll, sums);
+  if (groups % unroll == 0)
+    return most;
+  return emitSteps(b, t, tile, rounds * unroll, tile.groups, 1, most);
 }

@@ -1,6 +1,7 @@
 //===- HoistPacking.cpp - Packs stationary and constant weights once ------===//
 
 #include "logos/Target/CPU/Passes.h"
+#include "logos/Target/CPU/Tier.h"
 #include "logos/Transforms/ABI.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -120,7 +121,7 @@ private:
     int64_t bytes =
         type.getNumElements() *
         DataLayout::closest(function).getTypeSize(type.getElementType());
-    size += llvm::alignTo(bytes, bufferAlignment);
+    size += llvm::alignTo(bytes, cacheLine);
   }
 
   Value view(func::FuncOp owner, MemRefType type, int64_t offset) {
@@ -213,7 +214,7 @@ private:
         global = memref::GlobalOp::create(
             b, loc, "logos.weights." + number, b.getStringAttr("private"),
             packing.getType(), /*initial_value=*/b.getUnitAttr(),
-            /*constant=*/false, b.getI64IntegerAttr(bufferAlignment));
+            /*constant=*/false, b.getI64IntegerAttr(cacheLine));
         auto initializer = func::FuncOp::create(
             loc, "logos.pack_weights." + number, b.getFunctionType({}, {}));
         initializer.setPrivate();

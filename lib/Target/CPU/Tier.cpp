@@ -32,7 +32,7 @@ static constexpr TierInfo tiers[] = {
      .lanes = 8,
      .floats = {Fma, 32, 6, 2},
      // vpmaddubsw takes bytes, but saturates on full-range operands.
-     .int16 = {GroupSum, 16, 6, 2, "llvm.x86.avx2.pmadd.wd"},
+     .int16 = {GroupSum, 16, 6, 2, 4, "llvm.x86.avx2.pmadd.wd"},
      .int32 = {MulAdd, 32, 4, 2},
      .hamming = {XorPopcount, 8, 4, 1}},
 };

@@ -11,7 +11,8 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-static constexpr int64_t cacheLine = 64;
+/// The most panels that a tile reads side by side.
+static constexpr int64_t maxStreams = 4;
 
 static int64_t divideUp(int64_t a, int64_t b) {
   return llvm::divideCeilSigned(a, b);
@@ -60,6 +61,11 @@ static std::pair<int64_t, int64_t> rangeOf(Type type) {
   return {llvm::minIntN(bits), llvm::maxIntN(bits)};
 }
 
+static bool hasZeroPoint(const Plan::Operand &operand) {
+  return llvm::any_of(operand.widenings,
+                      [](const Plan::Widening &w) { return w.zeroPoint != 0; });
+}
+
 static bool fitsInt16(const Plan::Operand &operand) {
   auto [low, high] = rangeOf(operand.storedType);
   for (auto [type, zeroPoint] : operand.widenings) {
@@ -83,8 +89,7 @@ static Arithmetic chooseArithmetic(const Tiling &t, Product product) {
 /// Weights stay narrow, and widen as they are loaded, where that is cheap.
 static Type choosePackedType(const Plan::Operand &columns, Type operandType) {
   Builder builder(operandType.getContext());
-  if (llvm::any_of(columns.widenings,
-                   [](const Plan::Widening &w) { return w.zeroPoint != 0; }))
+  if (hasZeroPoint(columns))
     return operandType;
   unsigned bits = columns.storedType.getIntOrFloatBitWidth();
   if (isa<FloatType>(columns.storedType))
@@ -136,49 +141,55 @@ static void assignLoops(Tiling &t, const Plan &plan) {
 }
 
 static void chooseTiles(Tiling &t) {
-  // More streams of weights than this outrun the hardware's prefetchers.
-  int64_t maxPanels = (4);
   int64_t sums = t.dot.rows * t.dot.vectors;
   int64_t vectors = std::min(t.dot.vectors, divideUp(t.n.extent, t.tier.lanes));
+  t.panel = vectors * t.tier.lanes;
 
   // Equal heights: a short last tile would wait on its few accumulators.
-  t.tileRows = evenPart(t.m.extent, (sums / vectors));
+  t.tileRows = evenPart(t.m.extent, sums / vectors);
   t.tileCount = divideUp(t.m.extent, t.tileRows);
   t.tallTiles = t.m.extent - t.tileCount * (t.tileRows - 1);
-  t.panel = vectors * t.tier.lanes;
-  t.strip = t.panel * std::clamp<int64_t>(sums / ((t.tileRows + 0) * vectors),
-                                          1, maxPanels);
-  if (t.tileRows > 2)
-    t.strip = t.panel;
+
+  // A tile needs registers for its sums and for the operands of its shorter
+  // side.
+  auto fits = [&](int64_t panels) {
+    int64_t width = panels * vectors;
+    return t.tileRows * width + std::min(t.tileRows, width) <=
+           sums + t.dot.vectors;
+  };
+  int64_t panels = 1;
+  while (panels < maxStreams && fits(panels + 1))
+    ++panels;
+  t.strip = panels * t.panel;
 }
 
 static void chooseBlocks(Tiling &t, Caches caches) {
   int64_t operandBytes = bytesOf(t.operandType);
   int64_t lineElements = cacheLine / operandBytes;
 
-  // A tile's rows stay in L1 while a strip streams past them, if there is one
-  // tile. With more, the block of rows stays in L2 and shares it with the
-  // strip.
-  int64_t maxK = t.tileCount == 1 ? caches.l2 / 4 / (t.tileRows * operandBytes)
-                                  : (caches.l1 / 8) / operandBytes;
-  t.blockK = roundUp(evenPart(t.k, maxK), lineElements);
+  // K blocks are long, so that loading and storing the sums hardly counts, yet
+  // a tile's rows fit in L1. A lone tile shares L2 with nothing that is reused.
+  int64_t rowBytes =
+      t.tileCount == 1 ? caches.l2 / 4 / t.tileRows : caches.l1 / 8;
+  t.blockK = roundUp(evenPart(t.k, rowBytes / operandBytes), lineElements);
 
   bool inPlace = t.rows.storedType == t.operandType && t.dot.group() == 1 &&
                  t.kLoops.size() == 1 && t.kLoops[0].strideIn(t.rows) == 1 &&
-                 llvm::all_of(t.rows.widenings, [](const Plan::Widening &w) {
-                   return w.zeroPoint == 0;
-                 });
+                 !hasZeroPoint(t.rows);
   // An odd number of lines apart, copied rows fall in different cache sets.
   t.rowPitch = inPlace ? 0 : (t.blockK / lineElements | 1) * lineElements;
 
-  t.blockTiles = evenPart(
-      t.tileCount, (caches.l2 / 2) / (t.tileRows * t.blockK * operandBytes));
+  // Half of L2 keeps the block of rows while the strips stream through the
+  // rest.
+  int64_t budget = caches.l2 / 2;
+  t.blockTiles =
+      evenPart(t.tileCount, budget / (t.tileRows * t.blockK * operandBytes));
   int64_t strips = divideUp(t.n.extent, t.strip);
   int64_t stripSums = t.blockRows() * t.strip * bytesOf(t.sumType);
-  t.blockStrips =
-      t.splitsK() ? evenPart(strips, (caches.l2 / 2) / stripSums) : strips;
-  t.prefetches = (t.strip == t.panel &&
-                  t.packedSize() * bytesOf(t.packedType) > caches.l2 / 2);
+  t.blockStrips = t.splitsK() ? evenPart(strips, budget / stripSums) : strips;
+  // Several streams at once are faster left to the hardware's prefetchers.
+  t.prefetches =
+      t.strip == t.panel && t.packedSize() * bytesOf(t.packedType) > budget;
 }
 
 Tiling::Tiling(const Plan &plan, const TierInfo &tier, Caches caches)

@@ -10,9 +10,6 @@ namespace logos::cpu {
 /// On a kernel: it packs its first buffer into its second, and does no more.
 inline constexpr llvm::StringLiteral packsAttrName = "logos.packs";
 
-/// The alignment of every buffer that generated code lays out: a cache line.
-inline constexpr int64_t bufferAlignment = 64;
-
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "logos/Target/CPU/Passes.h.inc"

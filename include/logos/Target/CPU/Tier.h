@@ -14,6 +14,9 @@
 
 namespace logos::cpu {
 
+/// In bytes. Every buffer that generated code lays out starts on one.
+inline constexpr int64_t cacheLine = 64;
+
 /// The narrowest arithmetic that is exact for a contraction's operands.
 enum class Arithmetic : uint8_t { Float, Int16, Int32, Hamming };
 
@@ -37,6 +40,9 @@ struct Dot {
   /// The most rows in a tile, and the vectors in a panel of packed weights.
   /// Their product is the number of registers that can hold sums.
   int64_t rows = 1, vectors = 1;
+  /// Groups in one turn of the loop: more than one where the steps alone keep
+  /// the core's front end busy. A power of two, up to 16.
+  int64_t unroll = 1;
   llvm::StringRef intrinsic;
 
   /// How many elements of K one instruction puts into each 32-bit sum.
