@@ -1,4 +1,6 @@
-# RUN: %python %s %t
+# RUN: %python %s %t %S/Inputs/abi.mlir --logos-to-reference
+# RUN: %python %s %t %examples/gemm.mlir --logos-to-cpu
+# RUN: %python %s %t %S/../Integration/linalg/Inputs/weights_dense_i8.mlir --logos-to-cpu=tier=avx2
 """The IR after every pass of the lowering parses again."""
 
 import shutil
@@ -6,13 +8,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-folder = Path(sys.argv[1])
+folder, program, pipeline = Path(sys.argv[1]), *sys.argv[2:]
 shutil.rmtree(folder, ignore_errors=True)
 subprocess.run(
     [
         "logos-opt",
-        Path(__file__).parent / "Inputs" / "abi.mlir",
-        "--logos-to-reference",
+        program,
+        pipeline,
         "--mlir-disable-threading",
         "--mlir-print-ir-after-all",
         "--mlir-print-ir-after-change",
@@ -23,7 +25,7 @@ subprocess.run(
     check=True,
 )
 stages = [path.read_text() for path in folder.rglob("*.mlir")]
-assert len(stages) > 20
+assert len(stages) > 10
 subprocess.run(
     ["logos-opt", "--split-input-file=// next stage"],
     input="\n// next stage\n".join(stages).encode(),

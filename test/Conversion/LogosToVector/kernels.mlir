@@ -1,0 +1,41 @@
+// RUN: logos-opt %s --convert-linalg-to-logos --logos-resolve-tiers=tier=avx2 \
+// RUN:   --convert-logos-to-vector | FileCheck %s
+
+// Equal layers share their kernels, and only the results and the packed weights
+// are allocated.
+// CHECK-LABEL: func @layers(
+// CHECK:         memref.alloc() {alignment = 64 : i64} : memref<12x32xf32>
+// CHECK-NOT:     memref.alloc
+// CHECK:         %[[PACKED:.*]] = memref.alloc() {alignment = 64 : i64} : memref<1024xf32>
+// CHECK-NEXT:    call @[[PACK:logos.pack.[0-9]+]](%{{.*}}, %[[PACKED]])
+// CHECK-NOT:     memref.alloc
+// CHECK:         call @[[CONTRACT:logos.contract.[0-9]+]](
+// CHECK:         call @[[PACK]](
+// CHECK:         call @[[CONTRACT]](
+// CHECK-NOT:     logos.
+// CHECK:         return
+!x = tensor<12x32xf32>
+!w = tensor<32x32xf32>
+func.func @layers(%x: !x, %w0: !w, %w1: !w) -> !x {
+  %zero = arith.constant dense<0.0> : !x
+  %h = linalg.matmul ins(%x, %w0 : !x, !w) outs(%zero : !x) -> !x
+  %y = linalg.matmul ins(%h, %w1 : !x, !w) outs(%zero : !x) -> !x
+  return %y : !x
+}
+
+// A matrix that is read once is not packed.
+// CHECK-LABEL: func @matvec(
+// CHECK-NOT:     call
+// CHECK:         call @logos.sweep
+// CHECK-NOT:     call
+// CHECK:         return
+func.func @matvec(%a: !x, %v: tensor<32xf32>, %y: tensor<12xf32>) -> tensor<12xf32> {
+  %r = linalg.matvec ins(%a, %v : !x, tensor<32xf32>) outs(%y : tensor<12xf32>) -> tensor<12xf32>
+  return %r : tensor<12xf32>
+}
+
+// CHECK:       func private @[[CONTRACT]]({{.*}}logos.target_cpu = "x86-64-v3"
+// CHECK:         %{{.*}}:12 = scf.for
+// CHECK-COUNT-12:  vector.fma {{.*}} : vector<8xf32>
+// CHECK-NEXT:      scf.yield
+// CHECK-COUNT-12: vector.store

@@ -1,0 +1,26 @@
+// RUN: logos-opt %s --convert-linalg-to-logos -o %t
+// RUN: logos-opt %t --logos-resolve-tiers | FileCheck %s --check-prefix=IR
+// RUN: env LOGOS_TIER=avx2 logos-opt %t --logos-resolve-tiers | FileCheck %s -DTIER=Avx2
+// RUN: env LOGOS_TIER=avx2 logos-opt %t --logos-resolve-tiers=tier=SCALAR \
+// RUN:   | FileCheck %s -DTIER=Scalar
+// RUN: not logos-opt %t --logos-resolve-tiers=tier=sme2 2>&1 | FileCheck %s --check-prefix=RESERVED
+// RUN: env LOGOS_TIER=mmx not logos-opt %t --logos-resolve-tiers 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=UNKNOWN
+
+// IR: module attributes {logos.target_cpu = "x86-64-v3", {{.*}} logos.tier = "Avx2"}
+// IR: logos.contract %{{.*}} tier(Scalar)
+// IR: logos.contract %{{.*}} tier(Avx2)
+
+// CHECK: logos.tier = "[[TIER]]"
+// CHECK-COUNT-2: logos.contract %{{.*}} tier([[TIER]])
+
+// RESERVED: error: tier Sme2 is reserved; the available tiers are Scalar, Avx2
+// UNKNOWN: error: invalid LOGOS_TIER 'mmx': expected one of Scalar, Avx2,
+!t = tensor<4x4xf32>
+module attributes {logos.tier = "Avx2"} {
+  func.func @main(%a: !t, %c: !t) -> !t {
+    %p = linalg.matmul {logos.tier = "Scalar"} ins(%a, %a : !t, !t) outs(%c : !t) -> !t
+    %q = linalg.matmul ins(%p, %a : !t, !t) outs(%c : !t) -> !t
+    return %q : !t
+  }
+}
