@@ -37,23 +37,13 @@ static LogicalResult expand(Op op, PatternRewriter &rewriter) {
 }
 
 static LogicalResult approximateVectors(ModuleOp module) {
-  // Upstream's erf loses the sign of zero.
-  module.walk([](math::ErfOp erf) {
-    if (!canApproximate(erf))
-      return;
-    OpBuilder b(erf->getNextNode());
-    auto result =
-        math::CopySignOp::create(b, erf.getLoc(), erf, erf.getOperand());
-    erf.getResult().replaceAllUsesExcept(result, result);
-  });
-
   MLIRContext *context = module.getContext();
   RewritePatternSet patterns(context);
   patterns.add(expand<math::ExpOp, buildExp>);
   patterns.add(expand<math::Exp2Op, buildExp2>);
   patterns.add(expand<math::LogOp, buildLog>);
   patterns.add(expand<math::Log2Op, buildLog2>);
-  populatePolynomialApproximateErfPattern(patterns);
+  patterns.add(expand<math::ErfOp, buildErf>);
   populatePolynomialApproximateTanhPattern(patterns);
 
   ConversionTarget target(*context);

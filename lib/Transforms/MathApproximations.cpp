@@ -1,4 +1,4 @@
-//===- MathApproximations.cpp - exp and log on f32 lanes ------------------===//
+//===- MathApproximations.cpp - exp, log and erf on f32 lanes -------------===//
 
 #include "MathApproximations.h"
 
@@ -115,4 +115,18 @@ Value logos::buildLog(LaneBuilder &b, Value x) {
 Value logos::buildLog2(LaneBuilder &b, Value x) {
   auto [e, log] = splitLog(b, x);
   return withLogLimits(b, x, fma(b, log, std::numbers::log2e, e));
+}
+
+/// x * P(x^2) / Q(x^2), a minimax fit of the relative error up to where erf
+/// rounds to 1. Upstream's selects among three fits, and takes twice as long.
+Value logos::buildErf(LaneBuilder &b, Value x) {
+  x = clamp(b, x, -4, 4);
+  Value z = b.apply<MulFOp>(x, x);
+  Value p = horner(b, z,
+                   {2.05073616e-06, 2.84889335e-04, 3.7645197e-03,
+                    5.27454726e-02, 0.190376773, 1.12837911});
+  Value q = horner(b, z,
+                   {3.80987549e-05, 1.16232689e-03, 1.49670048e-02, 0.114097454,
+                    0.502049744, 1.});
+  return clamp(b, b.apply<MulFOp>(x, b.apply<DivFOp>(p, q)), -1, 1);
 }

@@ -1,4 +1,4 @@
-//===- MathApproximations.h - exp and log on f32 lanes --------------------===//
+//===- MathApproximations.h - exp, log and erf on f32 lanes ---------------===//
 //
 // Upstream's approximations of these mishandle subnormals. docs/numerics.md
 // lists the error bounds.
@@ -12,6 +12,7 @@
 
 namespace logos {
 
+mlir::Value buildErf(LaneBuilder &b, mlir::Value x);
 mlir::Value buildExp(LaneBuilder &b, mlir::Value x);
 mlir::Value buildExp2(LaneBuilder &b, mlir::Value x);
 mlir::Value buildLog(LaneBuilder &b, mlir::Value x);

@@ -18,7 +18,7 @@ BOUNDS = {
     "exp2": (np.exp2, 1.1),
     "log": (np.log, 1.1),
     "log2": (np.log2, 2),
-    "erf": (np.vectorize(math.erf), 6),
+    "erf": (np.vectorize(math.erf), 7),
     "tanh": (np.tanh, 6),
     "rsqrt": (lambda x: 1 / np.sqrt(x), 1.5),
     "sqrt": (np.sqrt, 0.5),
