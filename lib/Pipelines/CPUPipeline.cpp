@@ -8,6 +8,7 @@
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Transforms/Passes.h"
 
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -18,6 +19,7 @@ void logos::buildCpuPlanningPipeline(OpPassManager &pm,
   pm.addPass(createCheckRegistersPass());
   // Chains fuse, and weights are seen to be stationary, within one function.
   buildInliningPipeline(pm);
+  pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(createConvertLinalgToLogosPass({.remarks = true}));
   pm.addPass(cpu::createResolveTiersPass({.tier = options.tier}));
 }

@@ -5,6 +5,7 @@
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Pipelines/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -94,9 +95,22 @@ struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
     for (Operation *op : settled)
       op->setAttr(bufferization::BufferizationDialect::kManualDeallocation,
                   b.getUnitAttr());
+
+    // Upstream refuses ops of unknown effects, such as a kernel's intrinsics. A
+    // function that allocates and returns nothing is as good as a declaration.
+    llvm::MapVector<func::FuncOp, std::unique_ptr<Region>> hidden;
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      auto isAlloc = [](memref::AllocOp) { return WalkResult::interrupt(); };
+      if (function.isPrivate() && function.getNumResults() == 0 &&
+          !function.walk(isAlloc).wasInterrupted())
+        (hidden[function] = std::make_unique<Region>())
+            ->takeBody(function.getBody());
+    }
     OpPassManager pm = getOwnershipPipeline();
     if (failed(runPipeline(pm, getOperation())))
       signalPassFailure();
+    for (auto &[function, body] : hidden)
+      function.getBody().takeBody(*body);
   }
 };
 } // namespace

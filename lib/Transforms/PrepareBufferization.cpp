@@ -66,6 +66,30 @@ static LogicalResult prepareConstant(RewriterBase &rewriter,
   return success();
 }
 
+static bool isEmptyTensor(Value tensor) {
+  return llvm::is_contained(cast<ShapedType>(tensor.getType()).getShape(), 0);
+}
+
+/// Upstream would insert an empty operand at an offset that is out of bounds.
+static void dropEmptyOperands(RewriterBase &rewriter, tensor::ConcatOp concat) {
+  if (isEmptyTensor(concat) && concat.getType().hasStaticShape())
+    rewriter.replaceOpWithNewOp<tensor::EmptyOp>(concat, concat.getType(),
+                                                 ValueRange());
+  else if (!llvm::all_of(concat.getInputs(), isEmptyTensor))
+    concat->setOperands(llvm::filter_to_vector(
+        concat.getInputs(), [](Value input) { return !isEmptyTensor(input); }));
+}
+
+/// The same for a pad, whose region then gives every element.
+static void dropEmptySource(RewriterBase &rewriter, tensor::PadOp pad) {
+  if (!isEmptyTensor(pad.getSource()) || !pad.getType().hasStaticShape())
+    return;
+  auto generate = tensor::GenerateOp::create(rewriter, pad.getLoc(),
+                                             pad.getType(), ValueRange());
+  generate.getBody().takeBody(pad.getRegion());
+  rewriter.replaceOp(pad, generate);
+}
+
 static LogicalResult decompose(Operation *op) {
   IRRewriter rewriter(op);
   auto require = [&](LogicalResult lowered) -> LogicalResult {
@@ -79,6 +103,14 @@ static LogicalResult decompose(Operation *op) {
       .Case([&](tensor::BitcastOp bitcast) {
         rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, bitcast.getType(),
                                                       bitcast.getSource());
+        return success();
+      })
+      .Case([&](tensor::ConcatOp concat) {
+        dropEmptyOperands(rewriter, concat);
+        return success();
+      })
+      .Case([&](tensor::PadOp pad) {
+        dropEmptySource(rewriter, pad);
         return success();
       })
       .Case([&](linalg::PackOp pack) {

@@ -154,8 +154,8 @@ private:
     Value term = wide(c.term);
     // A sum's products are not rounded to a narrow accumulator's type either.
     auto product = c.term.getDefiningOp<arith::MulFOp>();
-    if (product && c.reduceKind == ReduceKind::Add &&
-        !product.getType().isF32()) {
+    if (product && product->hasOneUse() && product->getParentOp() == step.op &&
+        c.reduceKind == ReduceKind::Add && !product.getType().isF32()) {
       Value lhs = wide(product.getLhs());
       term = arith::MulFOp::create(scalars, lhs, wide(product.getRhs()));
     }

@@ -74,7 +74,10 @@ static std::optional<View> stepBack(const View &view, Cuts &cuts) {
 
 View from_linalg::traceView(View view, Cuts &cuts,
                             const DenseSet<Operation *> &taken) {
-  while (Operation *producer = view.source.getDefiningOp()) {
+  // Each reader walks back on its own, so a limit keeps the pass linear.
+  constexpr int maxViews = 16;
+  for (int i = 0; i < maxViews && view.source.getDefiningOp(); ++i) {
+    Operation *producer = view.source.getDefiningOp();
     std::optional<View> earlier =
         taken.contains(producer) ? std::nullopt : stepBack(view, cuts);
     if (!earlier)

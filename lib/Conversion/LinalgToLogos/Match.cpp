@@ -122,10 +122,11 @@ OpOperand *from_linalg::getMovedInput(const Computation &computation) {
 // Contractions
 //===----------------------------------------------------------------------===//
 
-static Value stripWidenings(Value value) {
-  while (
-      isa_and_present<arith::ExtFOp, arith::ExtSIOp, arith::ExtUIOp,
-                      arith::SIToFPOp, arith::UIToFPOp>(value.getDefiningOp()))
+static Value stripCasts(Value value) {
+  while (isa_and_present<arith::ExtFOp, arith::ExtSIOp, arith::ExtUIOp,
+                         arith::TruncFOp, arith::TruncIOp, arith::SIToFPOp,
+                         arith::UIToFPOp, arith::FPToSIOp, arith::FPToUIOp>(
+      value.getDefiningOp()))
     value = value.getDefiningOp()->getOperand(0);
   return value;
 }
@@ -141,7 +142,7 @@ static std::optional<int64_t> getZeroPoint(LinalgOp op, Value value) {
                           : constant.getValue().getSExtValue();
 }
 
-/// Matches an input that is widened, and perhaps less a zero point.
+/// Matches an input that is cast, and perhaps less a zero point.
 static std::optional<Factor> matchFactor(LinalgOp op, Value value) {
   Value shifted = value;
   std::optional<int64_t> zeroPoint = 0;
@@ -154,9 +155,9 @@ static std::optional<Factor> matchFactor(LinalgOp op, Value value) {
   if (input && zeroPoint && (*zeroPoint == 0 || !storedType.isInteger(32)))
     return Factor{input, storedType, *zeroPoint};
 
-  source = stripWidenings(value);
+  source = stripCasts(value);
   if (auto subtraction = source.getDefiningOp<arith::SubIOp>())
-    source = stripWidenings(subtraction.getLhs());
+    source = stripCasts(subtraction.getLhs());
   input = tensorInputOf(op, source);
   if (!input)
     return std::nullopt;
@@ -336,8 +337,7 @@ static llvm::Error matchFold(Computation &c, Value yielded) {
     return because("it folds by {0}, and a contraction sums",
                    combiner->getName());
   if (product || !c.term.getDefiningOp())
-    return because(
-        "its term is not the product of two inputs, widened at most");
+    return because("its term is not the product of two inputs, cast at most");
   return because("it sums the result of {0}, not a product",
                  c.term.getDefiningOp()->getName());
 }
@@ -365,9 +365,8 @@ llvm::Expected<Computation> from_linalg::match(LinalgOp op) {
   llvm::Error error = matchFold(fold, yielded);
   if (!coversAllLoops(op, c.init))
     return error ? llvm::Expected<Computation>(std::move(error)) : fold;
-  // With nothing to fold it is a map, unless it is a contraction with K = 1.
-  if (!llvm::errorToBool(std::move(error)) && op.getNumReductionLoops() != 0 &&
-      fold.kind == Computation::Kind::Contract)
+  // With nothing to fold it is a map, unless it says that it folds one element.
+  if (!llvm::errorToBool(std::move(error)) && op.getNumReductionLoops() != 0)
     return fold;
   c.term = yielded;
   if (llvm::all_of(Slice(op, yielded).operands, [](OpOperand *operand) {

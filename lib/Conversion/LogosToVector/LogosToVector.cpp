@@ -198,6 +198,9 @@ struct ConvertLogosToVector
           isOpTriviallyDead(op))
         op->erase();
     });
+    module.walk([](ContractOp op) {
+      emitRemark(op.getLoc()) << "this contraction runs as plain loops";
+    });
   }
 };
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "logos/Target/CPU/Report.h"
 
+#include "logos/Analysis/Dependence.h"
 #include "logos/Target/CPU/Tiling.h"
 
 #include "llvm/Support/ScopedPrinter.h"
@@ -10,34 +11,32 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-/// A contraction that has no Plan has only its types to go by: the digits that
-/// its sums lack are K, and those of the weights that they keep are N.
-static ContractionInfo describeUnplanned(ContractOp op, Tier tier) {
+/// The shape of a contraction that has no Plan, from the digits that its sides
+/// depend on.
+static ContractionInfo
+describeUnplanned(ContractOp op, const Dependences &dependences, Tier tier) {
   auto count = [](const DigitSet &digits) {
     Count product(1);
     for (const Run &run : digits.runs())
       product *= run.count();
     return int64_t(std::min(product, Count(INT64_MAX)));
   };
-  StreamType pairs = op.getInput().getType(), sums = op.getType();
-  if (auto next =
-          op->use_empty() ? nullptr : dyn_cast<AccumulateOp>(*op->user_begin()))
-    sums = next.getType();
-  DigitSet kept = sums.getFrame().digits();
-  ContractionInfo info{.lhsType = llvm::to_string(pairs.getElementType()),
-                       .resultType = llvm::to_string(sums.getElementType()),
-                       .tier = tier};
-  info.rhsType = info.lhsType;
-  if (auto align = op.getInput().getDefiningOp<AlignOp>()) {
-    TrfType weights = align.getWeights().getType();
-    const Frame &frame = weights.getFrame();
-    info.n = count(kept.intersect(DigitSet::of({frame.row, frame.element})));
-    info.rhsType = llvm::to_string(weights.getElementType());
-  }
-  info.m = count(kept) / info.n;
-  info.k =
-      llvm::divideCeilSigned(count(pairs.getFrame().digits()), count(kept));
-  return info;
+  Operation *sum = isFusedContract(op) ? *op->user_begin() : op;
+  auto align = op.getInput().getDefiningOp<AlignOp>();
+  Value input = align ? align.getInput() : op.getInput();
+  Value weights = align ? Value(align.getWeights()) : input;
+  DigitSet kept = dependences.of(sum->getResult(0));
+  DigitSet rows = kept.intersect(dependences.of(input));
+  DigitSet columns = kept.intersect(dependences.of(weights));
+  int64_t batch = count(rows.intersect(columns));
+  return {batch,
+          count(rows) / batch,
+          count(columns) / batch,
+          count(dependences.foldedBy(sum)),
+          llvm::to_string(typeOf(input).getElementType()),
+          llvm::to_string(typeOf(weights).getElementType()),
+          llvm::to_string(op.getType().getElementType()),
+          tier};
 }
 
 Report cpu::describe(ModuleOp module) {
@@ -70,11 +69,15 @@ Report cpu::describe(ModuleOp module) {
         llvm::to_string(plan.result.storedType),
         tier->tier};
   }
+  FailureOr<Dependences> dependences = failure();
   module.walk([&](ContractOp op) {
-    auto found = planned.find(op);
-    report.contractions.push_back(
-        found != planned.end() ? found->second
-                               : describeUnplanned(op, getModuleTier(module)));
+    if (auto found = planned.find(op); found != planned.end())
+      return report.contractions.push_back(found->second);
+    if (failed(dependences))
+      dependences = Dependences::compute(module);
+    if (succeeded(dependences))
+      report.contractions.push_back(
+          describeUnplanned(op, *dependences, getModuleTier(module)));
   });
   return report;
 }

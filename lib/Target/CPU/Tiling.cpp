@@ -3,6 +3,7 @@
 #include "logos/Target/CPU/Tiling.h"
 
 #include "mlir/IR/Builders.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <unistd.h>
@@ -32,12 +33,27 @@ const TierInfo *cpu::findTierFor(const Plan &plan, ModuleOp module) {
   return requireTier(getModuleTier(module), module.getLoc());
 }
 
+/// Whether `value` is computed from stationary arguments and constants alone.
+static bool changesRarely(Value value) {
+  constexpr size_t maxValues = 64;
+  SetVector<Value> sources;
+  sources.insert(value);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (Plan::Operand{.value = sources[i]}.isStationary())
+      continue;
+    if (!sources[i].getDefiningOp() || sources.size() > maxValues)
+      return false;
+    sources.insert_range(sources[i].getDefiningOp()->getOperands());
+  }
+  return true;
+}
+
 bool cpu::isTiled(const Plan &plan) {
   if (!plan.contraction)
     return false;
   Plan::Shape shape = plan.getShape();
-  return (shape.m > 1 && shape.n > 1) || plan.input.isStationary() ||
-         plan.contraction->weights.isStationary() ||
+  return (shape.m > 1 && shape.n > 1) || changesRarely(plan.input.value) ||
+         changesRarely(plan.contraction->weights.value) ||
          plan.contraction->product != Product::Mul;
 }
 

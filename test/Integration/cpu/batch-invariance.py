@@ -8,11 +8,19 @@ import numpy as np
 import logos
 
 rng = np.random.default_rng(0)
-for element, n, k in [("f32", 37, 2501), ("bf16", 70, 129), ("f32", 1, 77)]:
-    a, b = matmul.random(rng, (29, k), element), matmul.random(rng, (k, n), element)
+# The last weights are converted to floats before the product.
+for element, stored, n, k in [
+    ("f32", "f32", 37, 2501),
+    ("bf16", "bf16", 70, 129),
+    ("f32", "f32", 1, 77),
+    ("f32", "i8", 40, 300),
+]:
+    a, b = matmul.random(rng, (29, k), element), matmul.random(rng, (k, n), stored)
 
-    def run(rows, b=b, element=element):
-        text = matmul.program(len(rows), b.shape[1], b.shape[0], element)
+    def run(rows, b=b, element=element, stored=stored):
+        k, n = b.shape
+        text = matmul.program(len(rows), n, k, element)
+        text = text.replace(f"<{k}x{n}x{element}>", f"<{k}x{n}x{stored}>")
         return logos.compile(text, tier="avx2", bind={1: b})(rows)
 
     whole = run(a)

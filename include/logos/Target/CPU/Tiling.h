@@ -25,8 +25,8 @@ namespace logos::cpu {
 const TierInfo *findTierFor(const Plan &plan, mlir::ModuleOp module);
 
 /// Whether `plan` is a contraction that is worth packing and tiling. A product
-/// with a vector uses each element of its matrix once, so it is not, unless the
-/// packing can be hoisted.
+/// with a vector uses each element of its matrix once, so it is not; but with a
+/// stationary side, one row must be summed in the same order as many.
 bool isTiled(const Plan &plan);
 
 /// Bytes of data cache for one core.

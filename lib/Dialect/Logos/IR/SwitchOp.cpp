@@ -99,7 +99,7 @@ static SmallVector<Count> candidateCuts(const Mapping &mapping,
 /// that at least divide, to say what was expected.
 static std::optional<Route> findRoute(SwitchOp op, SwitchConfig config) {
   const Frame &in = frameOf(op.getInput()), &out = op.getType().getFrame();
-  auto givenOr = [](IntegerAttr given, SmallVector<Count> candidates) {
+  auto givenOr = [](IntegerAttr given, const SmallVector<Count> &candidates) {
     return given ? SmallVector<Count>{Count(given.getInt())} : candidates;
   };
   bool cutsTime = config == SwitchConfig::Broadcast01 ||
@@ -224,7 +224,7 @@ void SwitchOp::build(OpBuilder &builder, OperationState &state, Value input,
               route.divides(in)
                   ? route.apply(in, fresh.resize(route.freshPlace().first))
                   : in);
-  Properties &properties = state.getOrAddProperties<Properties>();
+  auto &properties = state.getOrAddProperties<Properties>();
   properties.config = builder.getAttr<SwitchConfigAttr>(config);
   properties.s1 = builder.getI64IntegerAttr(s1);
   properties.s0 = builder.getI64IntegerAttr(s0);
