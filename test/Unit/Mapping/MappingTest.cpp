@@ -107,24 +107,25 @@ private:
   std::mt19937 random;
   std::vector<Axis> axes;
 };
+} // namespace
 
-Table tabulate(const Mapping &mapping) {
+static Table tabulate(const Mapping &mapping) {
   Table table;
   for (Count p(0); p < mapping.size(); ++p)
     table.push_back(mapping.at(p));
   return table;
 }
 
-Mapping parse(llvm::StringRef text, llvm::ArrayRef<Axis> axes) {
+static Mapping parse(llvm::StringRef text, llvm::ArrayRef<Axis> axes) {
   return llvm::cantFail(Mapping::parse(text, axes));
 }
 
-std::string parseError(llvm::StringRef text) {
+static std::string parseError(llvm::StringRef text) {
   return llvm::toString(Mapping::parse(text, Axis{"A", 8}).takeError());
 }
 
-void expectSameVerdict(const Generator &generator, const Expression &a,
-                       const Expression &b) {
+static void expectSameVerdict(const Generator &generator, const Expression &a,
+                              const Expression &b) {
   SCOPED_TRACE(a.text + "  against  " + b.text);
   std::optional<Count> expected;
   auto mismatch = std::ranges::mismatch(a.table, b.table).in1;
@@ -133,7 +134,6 @@ void expectSameVerdict(const Generator &generator, const Expression &a,
   EXPECT_TRUE(generator.parse(a.text).firstDifference(
                   generator.parse(b.text)) == expected);
 }
-} // namespace
 
 TEST(Mapping, AgreesWithEnumeration) {
   for (unsigned seed = 0; seed < 4000; ++seed) {
