@@ -11,7 +11,7 @@ configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 
 add_custom_target(check-logos
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS logos-opt logos-run LogosTests
+  DEPENDS logos-compile logos-opt logos-run LogosTests
   USES_TERMINAL)
 if(TARGET logos-python)
   add_dependencies(check-logos logos-python)

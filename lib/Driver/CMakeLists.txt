@@ -1,14 +1,19 @@
 logos_add_library(LogosDriver
   Array.cpp
+  Backend.cpp
   Check.cpp
   Codegen.cpp
+  Compile.cpp
+  CPUBackend.cpp
   Executable.cpp
+  HostCode.cpp
   Kernel.cpp
   Ledger.cpp
   Npy.cpp
   Options.cpp
   Program.cpp
   Random.cpp
+  ReferenceBackend.cpp
   Run.cpp
 
   LINK

@@ -35,14 +35,15 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
       {"seed", record.seed},
       {"machine", sys::getHostCPUName()},
       {"target", stringifyTarget(record.target)},
-      {"threads", 1},
-      {"fidelity", stringifyFidelity(kHostFidelity)},
+      {"threads", record.threads},
       {"check", nullptr},
       {"rel_err", nullptr},
       {"compile_seconds", record.compileSeconds},
       {"run_seconds", record.runSeconds},
       {"time_source", "measured"},
   };
+  if (record.arch)
+    row["arch"] = *record.arch;
   if (record.verdict) {
     row["check"] = record.verdict->passed() ? "pass" : "fail";
     // JSON has no infinity.
@@ -65,8 +66,8 @@ static json::Object describeContraction(size_t index,
       {"result_type", contraction.resultType},
       {"tier", nullptr},
   };
-  if (contraction.tier)
-    row["tier"] = stringifyTier(*contraction.tier);
+  for (const auto &[name, setting] : contraction.list())
+    std::visit([&](auto value) { row[name] = value; }, setting);
   return row;
 }
 
@@ -84,6 +85,7 @@ Error logos::appendToLedger(StringRef path, const Program &program,
   for (json::Object &row : rows) {
     for (const auto &[name, value] : shared)
       row[name] = value;
+    row.try_emplace("fidelity", stringifyFidelity(kHostFidelity));
     lines += formatv("{0}\n", json::Value(std::move(row)));
   }
 

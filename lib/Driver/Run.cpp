@@ -37,16 +37,21 @@ static void printConfiguration(raw_ostream &out, const RunRecord &record) {
   out << " target=" << stringifyTarget(record.target);
   if (record.contractions.size() != 1)
     out << " contractions=" << record.contractions.size();
+  Knobs knobs;
   if (!record.contractions.empty()) {
     const Contraction &largest =
         *std::ranges::max_element(record.contractions, {}, countOperations);
     if (largest.batch != 1)
       out << " batch=" << largest.batch;
     out << " m=" << largest.m << " n=" << largest.n << " k=" << largest.k;
-    if (largest.tier)
-      out << " tier=" << stringifyTier(*largest.tier);
+    knobs = static_cast<const Knobs &>(largest);
   }
-  out << " fidelity=" << stringifyFidelity(kHostFidelity);
+  knobs.fidelity = knobs.fidelity.value_or(kHostFidelity);
+  for (const auto &[name, setting] : knobs.list())
+    std::visit([&](auto value) { out << " " << name << "=" << value; },
+               setting);
+  if (record.arch)
+    out << " arch=" << *record.arch;
 }
 
 static void printVerdict(raw_ostream &out, const RunRecord &record) {
@@ -126,6 +131,9 @@ Error Runner::compile() {
     return error;
   record.compileSeconds = stopwatch.seconds();
   record.target = options.target;
+  record.arch = kernel->getDescription().arch;
+  if (options.target == logos::Target::Cpu)
+    record.threads = options.threads;
   record.contractions = options.target == logos::Target::Reference
                             ? findContractions(program)
                             : kernel->getContractions().vec();

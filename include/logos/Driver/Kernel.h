@@ -9,11 +9,34 @@
 
 namespace logos {
 
-struct Contraction {
+/// A contraction's shape, with each knob that its target resolved.
+struct Contraction : Knobs {
   int64_t batch = 1, m = 1, n = 1, k = 1;
   std::string lhsType, rhsType, resultType;
-  /// Empty on a target that has no tiers.
-  std::optional<Tier> tier;
+};
+
+/// What a target decided for a program.
+struct Description {
+  /// The contractions that it planned. The reference plans none.
+  std::vector<Contraction> contractions;
+  /// The chip, on a target that has several.
+  std::optional<std::string> arch;
+  /// Each Plan with its tiles, knobs and memory.
+  std::string plans;
+  /// The compiler's remarks and warnings, such as which ops it left alone.
+  std::string remarks;
+};
+
+/// One target's loaded code. `Kernel` describes the methods.
+class Runnable {
+public:
+  virtual ~Runnable() = default;
+  virtual bool packsStationary() const { return false; }
+  virtual llvm::Error prepare(llvm::ArrayRef<void *> arguments) {
+    return llvm::Error::success();
+  }
+  virtual llvm::Error run(llvm::ArrayRef<void *> arguments,
+                          llvm::ArrayRef<void *> results) const = 0;
 };
 
 /// Returns the contractions that the CPU target would find, without tiers.
@@ -26,15 +49,18 @@ public:
                                         const CompileOptions &options);
 
   const Signature &getSignature() const { return signature; }
-  /// The contractions that the target planned. The reference plans none.
-  llvm::ArrayRef<Contraction> getContractions() const { return contractions; }
+  const Description &getDescription() const { return description; }
+  llvm::ArrayRef<Contraction> getContractions() const {
+    return description.contractions;
+  }
+  llvm::StringRef getRemarks() const { return description.remarks; }
   /// Each Plan, then the remarks.
-  std::string explain() const { return plans + remarks; }
-  /// The compiler's remarks and warnings, such as which ops it left alone.
-  llvm::StringRef getRemarks() const { return remarks; }
+  std::string explain() const {
+    return description.plans + description.remarks;
+  }
 
   /// Whether `prepare` keeps the stationary arguments, in packed form.
-  bool packsStationary() const { return prepareFunction; }
+  bool packsStationary() const { return code->packsStationary(); }
 
   /// Packs the stationary ones among `arguments`, and ignores the rest. Call
   /// it before the first run, and again whenever they change.
@@ -48,18 +74,10 @@ public:
 
 private:
   Kernel() = default;
-  mlir::LogicalResult lower(mlir::ModuleOp module,
-                            const CompileOptions &options);
 
   Signature signature;
-  std::vector<Contraction> contractions;
-  std::string plans, remarks;
-  std::unique_ptr<Executable> executable;
-  Executable::Function entryFunction = nullptr, prepareFunction = nullptr;
-  /// Ascending.
-  llvm::SmallVector<unsigned> stationary;
-  uint64_t packedBytes = 0;
-  Buffer packed;
+  Description description;
+  std::unique_ptr<Runnable> code;
 };
 
 } // namespace logos

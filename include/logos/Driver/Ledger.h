@@ -8,11 +8,13 @@
 
 namespace logos {
 
-/// The fidelity of the host's targets, which multiply at full precision.
+/// The fidelity of the targets that have no such knob: full precision.
 constexpr Fidelity kHostFidelity = Fidelity::HiFi4;
 
 struct RunRecord {
   Target target = Target::Cpu;
+  std::optional<std::string> arch;
+  int64_t threads = 1;
   std::vector<Contraction> contractions;
   /// Empty if the arguments came from files.
   std::optional<uint64_t> seed;

@@ -96,7 +96,7 @@ const TierInfo &cpu::getHostTier() {
 
 Tier cpu::getModuleTier(ModuleOp module) {
   auto name = module->getAttrOfType<StringAttr>(tierAttrName);
-  return symbolizeTier(name ? name.getValue() : "")
+  return symbolizeKeyword<Tier>(name ? name.getValue() : "")
       .value_or(getHostTier().tier);
 }
 

@@ -12,7 +12,7 @@ template <typename Enum>
 static llvm::Error setKeyword(std::optional<Enum> &knob,
                               NamedAttribute attribute) {
   auto text = dyn_cast<StringAttr>(attribute.getValue());
-  knob = text ? symbolizeEnum<Enum>(text.getValue()) : std::nullopt;
+  knob = text ? symbolizeKeyword<Enum>(text.getValue()) : std::nullopt;
   if (knob)
     return llvm::Error::success();
   return llvm::createStringError(
@@ -72,6 +72,29 @@ Knobs Knobs::fromAttributes(Operation *op) {
     if (attribute.getName().getValue().starts_with("logos."))
       llvm::cantFail(knobs.set(attribute));
   return knobs;
+}
+
+SmallVector<std::pair<StringRef, Knobs::Setting>> Knobs::list() const {
+  SmallVector<std::pair<StringRef, Setting>> settings;
+  auto add = [&]<typename T>(StringRef name, const std::optional<T> &knob) {
+    if (!knob)
+      return;
+    if constexpr (std::is_enum_v<T>)
+      settings.emplace_back(name, stringifyEnum(*knob));
+    else
+      settings.emplace_back(name, *knob);
+  };
+  add("tier", tier);
+  add("fidelity", fidelity);
+  add("packer", packer);
+  add("k_block", kBlock);
+  add("dst", dst);
+  add("partial", partial);
+  add("reload", reload);
+  add("weights", weights);
+  add("schedule", schedule);
+  add("writers", writers);
+  return settings;
 }
 
 void Knobs::readFrom(ContractOp op) {

@@ -22,7 +22,7 @@ static ParseResult parseKeyword(AsmParser &parser, EnumAttr &attribute) {
   StringRef keyword;
   if (parser.parseKeyword(&keyword))
     return failure();
-  std::optional<Enum> value = symbolizeEnum<Enum>(keyword);
+  std::optional<Enum> value = symbolizeKeyword<Enum>(keyword);
   if (!value)
     return parser.emitError(loc) << "expected one of " << listKeywords<Enum>()
                                  << ", but found " << keyword;

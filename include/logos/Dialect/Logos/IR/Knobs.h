@@ -5,6 +5,8 @@
 
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 
+#include <variant>
+
 namespace logos {
 
 /// The knobs of one chain. An empty one is left to the target's default.
@@ -24,6 +26,10 @@ struct Knobs {
   llvm::Error set(mlir::NamedAttribute attribute);
   /// The knobs among the `logos.` attributes of a verified foreign op.
   static Knobs fromAttributes(mlir::Operation *op);
+
+  /// Each knob that is set, by its name in the IR, with its keyword or number.
+  using Setting = std::variant<llvm::StringRef, int64_t>;
+  llvm::SmallVector<std::pair<llvm::StringRef, Setting>> list() const;
 
   /// Copies the knobs that the op has a clause for, in either direction.
   void readFrom(ContractOp op);

@@ -5,21 +5,49 @@
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/OpImplementation.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include "logos/Dialect/Logos/IR/LogosEnums.h.inc"
 
 namespace logos {
 
-/// Every spelling of `Enum`, for a message: `LoFi, HiFi2, HiFi3, HiFi4`.
+/// The keyword of each case of `Enum`, in order.
+template <typename Enum>
+llvm::SmallVector<llvm::StringRef> getKeywords() {
+  llvm::SmallVector<llvm::StringRef> keywords;
+  for (unsigned i = 0; !stringifyEnum(Enum(i)).empty(); ++i)
+    keywords.push_back(stringifyEnum(Enum(i)));
+  return keywords;
+}
+
+/// The same for a message: `LoFi, HiFi2, HiFi3, HiFi4`.
 template <typename Enum>
 std::string listKeywords() {
-  std::string list;
-  for (unsigned i = 0;; ++i) {
-    llvm::StringRef keyword = stringifyEnum(static_cast<Enum>(i));
-    if (keyword.empty())
-      return list;
-    list += (i == 0 ? "" : ", ") + keyword.str();
+  return llvm::join(getKeywords<Enum>(), ", ");
+}
+
+/// The case of `Enum` that has a spelling which `matches`.
+template <typename Enum>
+std::optional<Enum>
+findKeyword(llvm::function_ref<bool(llvm::StringRef)> matches) {
+  for (auto [index, keyword] : llvm::enumerate(getKeywords<Enum>()))
+    if (matches(keyword))
+      return Enum(index);
+  // These are read, and never printed.
+  if constexpr (std::is_same_v<Enum, Tier>) {
+    if (matches("NeonI8mmReserved"))
+      return Tier::NeonI8mm;
+    if (matches("Sme2Reserved"))
+      return Tier::Sme2;
   }
+  return std::nullopt;
+}
+
+/// The case of `Enum` that the IR spells as `text`.
+template <typename Enum>
+std::optional<Enum> symbolizeKeyword(llvm::StringRef text) {
+  return findKeyword<Enum>(
+      [&](llvm::StringRef keyword) { return keyword == text; });
 }
 
 /// A name as it is compared outside the IR, where case, `_` and `-` are
@@ -29,13 +57,9 @@ std::string normalizeKeyword(llvm::StringRef text);
 /// The case of `Enum` that a flag or the environment spells as `text`.
 template <typename Enum>
 std::optional<Enum> symbolizeLoosely(llvm::StringRef text) {
-  for (unsigned i = 0;; ++i) {
-    llvm::StringRef keyword = stringifyEnum(static_cast<Enum>(i));
-    if (keyword.empty())
-      return std::nullopt;
-    if (normalizeKeyword(keyword) == normalizeKeyword(text))
-      return static_cast<Enum>(i);
-  }
+  return findKeyword<Enum>([&](llvm::StringRef keyword) {
+    return normalizeKeyword(keyword) == normalizeKeyword(text);
+  });
 }
 
 } // namespace logos

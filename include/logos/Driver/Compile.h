@@ -1,0 +1,26 @@
+//===- Compile.h - What logos-compile does --------------------------------===//
+
+#ifndef LOGOS_DRIVER_COMPILE_H
+#define LOGOS_DRIVER_COMPILE_H
+
+#include "logos/Driver/Options.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace logos {
+
+/// The flags of logos-compile.
+struct CompileRequest {
+  std::string path, entry, folder;
+  CompileOptions options;
+  bool explain = false;
+};
+
+/// Compiles a program ahead of time into `request.folder`, and prints the path
+/// of each file. Nothing is written unless all of it compiles.
+llvm::Error compile(const CompileRequest &request, llvm::raw_ostream &out,
+                    llvm::raw_ostream &diagnostics);
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_COMPILE_H

@@ -1,0 +1,72 @@
+//===- Backend.cpp - What the driver asks of a target ---------------------===//
+
+#include "Backend.h"
+
+#include "logos/Driver/Errors.h"
+
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace logos;
+
+static const Backend *findBackend(Target target) {
+  switch (target) {
+  case Target::Reference:
+    return &referenceBackend;
+  case Target::Cpu:
+    return &cpuBackend;
+  default:
+    return nullptr;
+  }
+}
+
+static llvm::Error checkStationary(const Signature &signature,
+                                   ArrayRef<unsigned> stationary) {
+  for (unsigned index : stationary) {
+    if (index >= signature.arguments.size())
+      return makeError("argument {0} cannot be stationary: the entry takes {1}",
+                       index, signature.arguments.size());
+    if (signature.arguments[index].writable)
+      return makeError(
+          "argument {0} cannot be stationary: it is a memref, which "
+          "the program may write",
+          index);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error logos::withBackend(
+    const Program &program, CompileOptions options, Description &description,
+    function_ref<LogicalResult(const Backend &, const Job &)> action) {
+  const Backend *backend = findBackend(options.target);
+  if (!backend)
+    return makeError("the {0} target is not available; use cpu or reference",
+                     stringifyTarget(options.target));
+  SmallVector<unsigned> &stationary = options.stationary;
+  if (llvm::Error error = checkStationary(program.getSignature(), stationary))
+    return error;
+  llvm::sort(stationary);
+  stationary.erase(llvm::unique(stationary), stationary.end());
+
+  OwningOpRef<ModuleOp> module = program.clone(stationary);
+  return program.diagnose(
+      [&] { return action(*backend, {*module, program, options}); },
+      &description.remarks);
+}
+
+LogicalResult logos::runPipeline(ModuleOp module,
+                                 function_ref<void(OpPassManager &)> build) {
+  PassManager pm(module.getContext());
+  build(pm);
+  return pm.run(module);
+}
+
+LogicalResult
+logos::runCodegenPipeline(ModuleOp module,
+                          function_ref<void(OpPassManager &)> build) {
+  PassManager pm(module.getContext());
+  pm.enableVerifier(false);
+  build(pm);
+  return failure(failed(pm.run(module)) || failed(verify(module)));
+}

@@ -1,0 +1,66 @@
+//===- Tool.cpp - The flags and the main that the tools share -------------===//
+
+#include "Tool.h"
+
+#include "llvm/Support/Signals.h"
+
+#include <csignal>
+#include <cstdlib>
+#include <deque>
+
+using namespace llvm;
+
+/// Some input is beyond any check, such as endless recursion. LLVM calls this
+/// on a stack of its own.
+static void exitOnCrash(void *) {
+  errs() << "error: the compiler or the program crashed\n";
+  std::_Exit(EXIT_FAILURE);
+}
+
+int logos::runTool(int argc, char **argv, StringRef overview,
+                   cl::OptionCategory &own,
+                   function_ref<Error(const SharedFlags &)> action) {
+  sys::AddSignalHandler(exitOnCrash, nullptr);
+  // A closed pipe or a full quota then shows as a failed write.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  cl::opt<std::string> path(cl::Positional, cl::Required, cl::cat(own),
+                            cl::desc("<FILE.mlir, or - for standard input>"));
+  cl::opt<std::string> entry("entry", cl::cat(own), cl::value_desc("name"),
+                             cl::desc("The function, if several are public"));
+  cl::list<unsigned> stationary(
+      "stationary", cl::cat(own), cl::value_desc("index"), cl::CommaSeparated,
+      cl::desc("An argument to pack before the run, counting from 0"));
+  cl::opt<bool> explain("explain", cl::cat(own),
+                        cl::desc("Print each Plan, and each op left alone"));
+
+  // libLLVM has a hidden flag of this name, for link-time optimisation.
+  if (cl::Option *taken = cl::getRegisteredOptions().lookup("threads"))
+    taken->removeArgument();
+  cl::OptionCategory knobFlags("Target and knobs");
+  StringMap<std::string> settings;
+  std::deque<cl::opt<std::string>> knobs;
+  for (const Setting &setting : getSettings())
+    knobs
+        .emplace_back(StringRef(setting.name), cl::desc(setting.help),
+                      cl::cat(knobFlags), cl::value_desc("value"))
+        .setCallback(
+            [&](const std::string &text) { settings[setting.name] = text; });
+  cl::HideUnrelatedOptions({&own, &knobFlags});
+  cl::ParseCommandLineOptions(argc, argv, overview);
+
+  auto run = [&]() -> Error {
+    SharedFlags flags{.path = path, .entry = entry, .explain = explain};
+    if (Error error = parseSettings(settings).moveInto(flags.options))
+      return error;
+    flags.options.stationary.assign(stationary.begin(), stationary.end());
+    return action(flags);
+  };
+  if (Error error = run()) {
+    outs().flush();
+    errs() << toString(std::move(error)) << "\n";
+    return EXIT_FAILURE;
+  }
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,27 @@
+//===- Tool.h - The flags and the main that the tools share ---------------===//
+
+#ifndef LOGOS_TOOLS_COMMON_TOOL_H
+#define LOGOS_TOOLS_COMMON_TOOL_H
+
+#include "logos/Driver/Options.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace logos {
+
+/// What the shared flags asked for.
+struct SharedFlags {
+  std::string path, entry;
+  CompileOptions options;
+  bool explain = false;
+};
+
+/// Parses the shared flags and those of `own`, calls `action`, and returns the
+/// exit status.
+int runTool(int argc, char **argv, llvm::StringRef overview,
+            llvm::cl::OptionCategory &own,
+            llvm::function_ref<llvm::Error(const SharedFlags &)> action);
+
+} // namespace logos
+
+#endif // LOGOS_TOOLS_COMMON_TOOL_H

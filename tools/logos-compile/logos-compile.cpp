@@ -1,0 +1,25 @@
+//===- logos-compile.cpp - Compiles a program ahead of time ---------------===//
+
+#include "../Common/Tool.h"
+#include "logos/Driver/Compile.h"
+
+using namespace llvm;
+
+static cl::OptionCategory compileFlags("Compiling");
+
+static cl::opt<std::string> folder("o", cl::Required, cl::cat(compileFlags),
+                                   cl::value_desc("folder"),
+                                   cl::desc("Where to write the files"));
+
+int main(int argc, char **argv) {
+  auto compile = [](const logos::SharedFlags &shared) {
+    return logos::compile({.path = shared.path,
+                           .entry = shared.entry,
+                           .folder = folder,
+                           .options = shared.options,
+                           .explain = shared.explain},
+                          outs(), errs());
+  };
+  return logos::runTool(argc, argv, "Compiles a program ahead of time\n",
+                        compileFlags, compile);
+}
