@@ -1,5 +1,6 @@
 add_subdirectory(Mapping)
 add_subdirectory(Analysis)
+add_subdirectory(Conversion/Common)
 add_subdirectory(Conversion/LinalgToLogos)
 add_subdirectory(Conversion/LogosToLinalg)
 add_subdirectory(Conversion/LogosToVector)

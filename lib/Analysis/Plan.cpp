@@ -4,6 +4,7 @@
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace logos;
@@ -17,6 +18,38 @@ bool Plan::Operand::isStationary() const {
   return function && argument.getOwner()->isEntryBlock() &&
          function.getArgAttr(argument.getArgNumber(),
                              LogosDialect::stationaryAttrName);
+}
+
+bool Plan::Operand::changesRarely() const {
+  constexpr size_t maxValues = 64;
+  SetVector<Value> sources;
+  sources.insert(value);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (Operand{.value = sources[i]}.isStationary())
+      continue;
+    if (!sources[i].getDefiningOp() || sources.size() > maxValues)
+      return false;
+    sources.insert_range(sources[i].getDefiningOp()->getOperands());
+  }
+  return true;
+}
+
+static std::pair<int64_t, int64_t> getRangeOfType(Type type) {
+  unsigned bits = type.getIntOrFloatBitWidth();
+  if (isUnsigned(type))
+    return {0, llvm::maxUIntN(bits)};
+  return {llvm::minIntN(bits), llvm::maxIntN(bits)};
+}
+
+std::pair<int64_t, int64_t> Plan::Operand::getRange() const {
+  auto [low, high] = getRangeOfType(storedType);
+  for (auto [type, zeroPoint] : widenings) {
+    auto [min, max] = getRangeOfType(type);
+    bool wraps = low - zeroPoint < min || high - zeroPoint > max;
+    low = wraps ? min : low - zeroPoint;
+    high = wraps ? max : high - zeroPoint;
+  }
+  return {low, high};
 }
 
 template <typename PlanType>

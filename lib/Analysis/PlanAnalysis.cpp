@@ -109,6 +109,7 @@ private:
 
   /// Folds the digits of `input` that `result` lacks.
   static llvm::Error fold(Chain &chain, const DigitSet &input, Value result) {
+    chain.plan.folds.push_back(result.getDefiningOp());
     DigitSet kept = frameDigits(result);
     std::optional<SmallVector<Run>> pieces = refine(
         llvm::to_vector(llvm::concat<const Run>(input.runs(), kept.runs())));

@@ -53,6 +53,10 @@ struct Plan {
     }
     /// Whether it is a constant, or an argument that changes rarely.
     bool isStationary() const;
+    /// Whether it is computed from stationary values alone.
+    bool changesRarely() const;
+    /// The least and the greatest integer that reading it can give.
+    std::pair<int64_t, int64_t> getRange() const;
   };
 
   /// Sums `input * weights` over the folded loops.
@@ -92,6 +96,8 @@ struct Plan {
   Operand input;
   std::optional<Contraction> contraction;
   llvm::SmallVector<Stage, 2> stages;
+  /// The accumulate and vector_reduce ops that the folded loops stand for.
+  llvm::SmallVector<mlir::Operation *, 1> folds;
   /// Its `value` is that of the from_dm whose layout it is written in, or else
   /// the logos value itself, stored densely.
   Operand result;
@@ -109,6 +115,16 @@ struct Plan {
   Shape getShape() const;
 
   void print(llvm::raw_ostream &os) const;
+};
+
+/// One loop of a Plan, or none where a product lacks the dimension.
+struct Dimension {
+  std::optional<unsigned> loop;
+  int64_t extent = 1;
+
+  int64_t strideIn(const Plan::Operand &operand) const {
+    return loop ? operand.strides[*loop] : 0;
+  }
 };
 
 /// The Plans for every from_dm under an op that can have them.

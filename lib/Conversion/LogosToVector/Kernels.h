@@ -3,13 +3,10 @@
 #ifndef LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELS_H
 #define LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELS_H
 
-#include "KernelBuilder.h"
+#include "logos/Conversion/Common/KernelBuilder.h"
+#include "logos/Target/CPU/Tiling.h"
 
 namespace logos::cpu {
-
-/// Applies maps and casts to the lanes at `point`.
-mlir::Value emitStages(KernelBuilder &b, llvm::ArrayRef<Plan::Stage> stages,
-                       mlir::Value lanes, const Point &point);
 
 /// Runs a Plan that is not tiled, in one pass over its operands.
 void emitSweep(KernelBuilder &b, const Plan &plan, const TierInfo &tier);

@@ -37,16 +37,6 @@ struct Caches {
   static Caches ofHost();
 };
 
-/// One loop of a Plan, or none where a product lacks the dimension.
-struct Dimension {
-  std::optional<unsigned> loop;
-  int64_t extent = 1;
-
-  int64_t strideIn(const Plan::Operand &operand) const {
-    return loop ? operand.strides[*loop] : 0;
-  }
-};
-
 /// A contraction as a batch of products of `rows` (M by K) with `columns`
 /// (K by N), which are packed as `[outer][N / panel][K / group][panel][group]`
 /// and padded with zeros. That layout never depends on M.

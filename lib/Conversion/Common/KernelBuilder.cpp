@@ -1,6 +1,6 @@
 //===- KernelBuilder.cpp - Loops, offsets and lanes -----------------------===//
 
-#include "KernelBuilder.h"
+#include "logos/Conversion/Common/KernelBuilder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -12,7 +12,7 @@
 
 using namespace mlir;
 
-namespace logos::cpu {
+namespace logos {
 
 //===----------------------------------------------------------------------===//
 // Offsets
@@ -346,4 +346,4 @@ void KernelBuilder::write(Value vector, const Plan::Operand &result,
         point.laneDimension.strideIn(result));
 }
 
-} // namespace logos::cpu
+} // namespace logos

@@ -5,14 +5,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELBUILDER_H
-#define LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELBUILDER_H
+#ifndef LOGOS_CONVERSION_COMMON_KERNELBUILDER_H
+#define LOGOS_CONVERSION_COMMON_KERNELBUILDER_H
 
-#include "logos/Target/CPU/Tiling.h"
+#include "logos/Analysis/Plan.h"
 
 #include "mlir/IR/Builders.h"
 
-namespace logos::cpu {
+namespace logos {
 
 class KernelBuilder;
 
@@ -128,9 +128,13 @@ private:
                     mlir::Type type);
 };
 
+/// Applies maps and casts to the lanes at `point`.
+mlir::Value emitStages(KernelBuilder &b, llvm::ArrayRef<Plan::Stage> stages,
+                       mlir::Value lanes, const Point &point);
+
 /// `type` as arith wants it: ui8 is i8.
 mlir::Type toSignless(mlir::Type type);
 
-} // namespace logos::cpu
+} // namespace logos
 
-#endif // LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_KERNELBUILDER_H
+#endif // LOGOS_CONVERSION_COMMON_KERNELBUILDER_H

@@ -1,13 +1,12 @@
 //===- Stages.cpp - Maps and casts on vectors -----------------------------===//
 
-#include "Kernels.h"
+#include "logos/Conversion/Common/KernelBuilder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 using namespace logos;
-using namespace logos::cpu;
 
 /// Every op that a region may hold works on vectors as it does on scalars.
 static Value emitMap(KernelBuilder &b, const Plan::Map &map, Value lanes,
@@ -47,8 +46,8 @@ static Value emitCast(KernelBuilder &b, Type type, Value lanes,
   return b.convert(lanes, getAccumulatorType(type), type);
 }
 
-Value cpu::emitStages(KernelBuilder &b, ArrayRef<Plan::Stage> stages,
-                      Value lanes, const Point &point) {
+Value logos::emitStages(KernelBuilder &b, ArrayRef<Plan::Stage> stages,
+                        Value lanes, const Point &point) {
   for (const Plan::Stage &stage : stages) {
     if (const auto *map = std::get_if<Plan::Map>(&stage))
       lanes = emitMap(b, *map, lanes, point);

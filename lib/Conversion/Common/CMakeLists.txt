@@ -1,0 +1,7 @@
+logos_add_library(LogosConversionCommon
+  KernelBuilder.cpp
+  Stages.cpp
+
+  LINK
+  LogosAnalysis
+)
