@@ -1,0 +1,76 @@
+"""Runs clang-tidy on the files and folders given: tidy.py BUILD PATH...
+
+For each unit clang-tidy maps the whole precompiled header, which takes ten times as long as
+checking a file. So the files of a folder are joined into one unit, and their file-local names must
+differ. Findings are reported at their place in the original file.
+"""
+
+import bisect
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def read_flags(build: Path) -> dict[Path, list[str]]:
+    flags = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags[Path(entry["file"])] = words[1 : words.index("-o")]
+    return flags
+
+
+def find_units(paths: list[Path]) -> list[list[Path]]:
+    """The longest first. Files that use LLVM's names stay apart, since those clash with ours."""
+    units = defaultdict(list)
+    for path in paths:
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.suffix in (".c", ".cpp") and "Inputs" not in file.parts:
+                text = file.read_text()
+                clashes = ["using namespace llvm;" in text, '#include "llvm/IR/' in text]
+                units[(file.parent, file.suffix, *clashes)].append(file)
+    return sorted(units.values(), key=lambda unit: -sum(file.stat().st_size for file in unit))
+
+
+def check(unit: list[Path], flags: dict[Path, list[str]], build: Path) -> bool:
+    first = unit[0]
+    # A file that this build leaves out, such as a benchmark, borrows a tool's flags.
+    borrowed = flags[ROOT / "tools/logos-run/logos-run.cpp"]
+    own = flags.get(first, borrowed if first.suffix == ".cpp" else [f"-I{ROOT}/include"])
+    texts = [file.read_text() for file in unit]
+    starts = list(accumulate((text.count("\n") for text in texts), initial=1))
+
+    def locate(match: re.Match[str]) -> str:
+        index = min(bisect.bisect(starts, int(match[1])), len(unit)) - 1
+        return f"{unit[index]}:{int(match[1]) - starts[index] + 1}"
+
+    with tempfile.NamedTemporaryFile("w", suffix=first.suffix, dir=build) as joined:
+        joined.write("".join(texts))
+        joined.flush()
+        command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", joined.name]
+        command += ["--", *own, f"-iquote{first.parent}", f"-isystem{build}/venv/include"]
+        run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode != 0:
+        print(re.sub(re.escape(joined.name) + r":(\d+)", locate, run.stdout + run.stderr))
+    return run.returncode == 0
+
+
+def main() -> int:
+    build, *paths = (Path(argument).resolve() for argument in sys.argv[1:])
+    flags = read_flags(build)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        passed = list(pool.map(lambda unit: check(unit, flags, build), find_units(paths)))
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
