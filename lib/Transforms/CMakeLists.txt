@@ -10,6 +10,7 @@ logos_add_library(LogosTransforms
   ForwardResults.cpp
   FreeBuffers.cpp
   GuardTraps.cpp
+  InlineMath.cpp
   Intervals.cpp
   LowerMath.cpp
   MakeSignless.cpp

@@ -114,7 +114,9 @@ Value Emulator::convert(LaneBuilder &b, Value value, FloatType target) {
 }
 
 LogicalResult Emulator::rewrite(Operation *op) {
-  if (isa<LLVM::CallIntrinsicOp>(op) && touchesSmallFloat(op))
+  if ((isa<LLVM::CallIntrinsicOp>(op) ||
+       op->getName().getDialectNamespace() == "nvvm") &&
+      touchesSmallFloat(op))
     keepNative(op);
   if (!isArithmetic(op))
     return success();

@@ -28,8 +28,7 @@ static Value fma(LaneBuilder &b, Value x, Factor factor, Addend addend) {
   return math::FmaOp::create(b, x, y, b.lift(x, addend));
 }
 
-/// Evaluates a polynomial whose `coefficients` start at the highest power.
-static Value horner(LaneBuilder &b, Value x, ArrayRef<double> coefficients) {
+Value logos::horner(LaneBuilder &b, Value x, ArrayRef<double> coefficients) {
   Value result = b.splat(x, coefficients.front());
   for (double coefficient : coefficients.drop_front())
     result = fma(b, result, x, coefficient);

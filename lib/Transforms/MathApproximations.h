@@ -12,6 +12,10 @@
 
 namespace logos {
 
+/// Evaluates a polynomial whose `coefficients` start at the highest power.
+mlir::Value horner(LaneBuilder &b, mlir::Value x,
+                   llvm::ArrayRef<double> coefficients);
+
 mlir::Value buildErf(LaneBuilder &b, mlir::Value x);
 mlir::Value buildExp(LaneBuilder &b, mlir::Value x);
 mlir::Value buildExp2(LaneBuilder &b, mlir::Value x);

@@ -11,6 +11,7 @@ import sys
 import lanewise
 import numpy as np
 from aot import AVX2, Library
+from ulps import ulps
 
 COUNT = 2**18
 BOUNDS = {
@@ -31,18 +32,6 @@ def inputs(stride):
     yield np.linspace(-10, 10, COUNT, dtype=np.float32)
     for start in range(0, 2**32, COUNT * stride):
         yield (start + stride * np.arange(COUNT)).astype(np.uint32).view(np.float32)
-
-
-def ulps(actual, exact):
-    """Infinite wherever a NaN, an infinity or the sign of a zero disagrees."""
-    rounded = exact.astype(np.float32)
-    unit = np.exp2(np.maximum(np.floor(np.log2(np.abs(exact))), -126) - 23)
-    error = np.where(np.isfinite(rounded), np.abs(actual - exact) / unit, np.inf)
-    error[np.isnan(error) | (np.signbit(actual) != np.signbit(rounded))] = np.inf
-    error[(actual == exact) & (np.signbit(actual) == np.signbit(exact))] = 0
-    error[np.isinf(rounded) & (actual == rounded)] = 0
-    error[np.isnan(actual) & np.isnan(exact)] = 0
-    return error
 
 
 functions = [

@@ -146,6 +146,18 @@ def EmulateSmallFloatsPass
   let dependentDialects = ["mlir::arith::ArithDialect"];
 }
 
+def InlineMathPass : Pass<"logos-inline-math"> {
+  let summary = "Expand the functions that would call libm, for a target without it";
+  let description = [{
+    Takes each function of f32 that `logos-lower-math` does not approximate, and
+    `arith.remf` and `math.ipowi`. Those that it does approximate are made vectors
+    for it. Such a function of f64 is an error.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::math::MathDialect",
+                           "mlir::vector::VectorDialect"];
+}
+
 def LowerMathPass : Pass<"logos-lower-math", "mlir::ModuleOp"> {
   let summary = "Lower the math ops that LLVM lacks, or would call libm for";
   let description = [{
