@@ -21,12 +21,14 @@ def render(llvm: Path, source: Path, *flags: str) -> str:
 
 def render_pages(llvm: Path) -> dict[str, str]:
     ops = INCLUDE / "logos/Dialect/Logos/IR/LogosOps.td"
+    smem = INCLUDE / "logos/Dialect/Smem/IR/SmemOps.td"
     passes = "# Passes\n\n`logos-opt` runs each of these; the headings are folders of `lib/`.\n"
     for source in sorted(INCLUDE.rglob("Passes.td")):
         folder = source.parent.relative_to(INCLUDE / "logos")
         passes += f"\n## {folder}\n{render(llvm, source, '-gen-pass-doc')}"
     return {
         "dialect.md": render(llvm, ops, "-gen-dialect-doc", "-dialect=logos"),
+        "smem.md": render(llvm, smem, "-gen-dialect-doc", "-dialect=smem"),
         "passes.md": passes,
     }
 

@@ -1,5 +1,6 @@
 add_subdirectory(Conversion)
 add_subdirectory(Dialect/Logos/IR)
 add_subdirectory(Dialect/Logos/Transforms)
+add_subdirectory(Dialect/Smem/IR)
 add_subdirectory(Target/CPU)
 add_subdirectory(Transforms)

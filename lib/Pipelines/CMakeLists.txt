@@ -8,6 +8,7 @@ logos_add_library(LogosPipelines
   LogosDialect
   LogosDialectTransforms
   LogosLinalgToLogos
+  LogosSmemToGPU
   LogosToLinalg
   LogosToVector
   LogosTransforms

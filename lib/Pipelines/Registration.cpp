@@ -5,6 +5,7 @@
 #include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
 #include "logos/Dialect/Logos/Transforms/Passes.h"
+#include "logos/Dialect/Smem/IR/SmemOps.h"
 #include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
@@ -32,6 +33,7 @@ void logos::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<LogosDialect>();
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
+  registry.insert<smem::SmemDialect>();
 }
 
 void logos::registerPasses() {

@@ -9,8 +9,11 @@ from pathlib import Path
 text = "".join(path.read_text("utf-8") for path in sorted(Path(sys.argv[1]).rglob("*.td")))
 examples = [textwrap.dedent(code) for code in re.findall(r"```mlir\n(.*?)```", text, re.DOTALL)]
 
-ops = re.findall(r'Op<(?:Logos_Dialect, )?"(\w+)"', text)
-missing = [op for op in ops if not any(f"logos.{op} %" in code for code in examples)]
+ops = [
+    f"{dialect.lower()}.{op}"
+    for dialect, op in re.findall(r'def ([A-Za-z]+)_\w+Op\s+: \w+<(?:\w+, )?"(\w+)"', text)
+]
+missing = [op for op in ops if not any(f"{op} " in code for code in examples)]
 assert ops and not missing, f"no example of {missing}"
 
 for code in examples:

@@ -57,6 +57,23 @@ def ConvertLogosToVectorPass
                            "::mlir::vector::VectorDialect"];
 }
 
+def ConvertSmemToGPUPass : Pass<"convert-smem-to-gpu"> {
+  let summary = "Lowers accumulators to shared memory and barriers";
+  let description = [{
+    With `Slots` each writer stores to a copy of its own, and `source` folds the
+    copies. With `Cyclic` there is one copy: in round `r` writer `w` lands chunk
+    `(w + r) mod W`, storing in round 0 and adding after, with a barrier between
+    rounds. One more barrier follows an accumulator's last drain.
+
+    Accumulators of one type that follow each other share their memory. `open` is
+    a barrier only then, and in a loop. More than 48 KiB in a kernel is an error.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::vector::VectorDialect"];
+}
+
 def ConvertLogosToLinalgPass
     : Pass<"convert-logos-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lowers the logos dialect to its meaning";

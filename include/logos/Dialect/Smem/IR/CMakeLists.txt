@@ -1,0 +1,8 @@
+set(LLVM_TARGET_DEFINITIONS SmemOps.td)
+mlir_tablegen(SmemDialect.h.inc -gen-dialect-decls -dialect=smem)
+mlir_tablegen(SmemDialect.cpp.inc -gen-dialect-defs -dialect=smem)
+mlir_tablegen(SmemTypes.h.inc -gen-typedef-decls -typedefs-dialect=smem)
+mlir_tablegen(SmemTypes.cpp.inc -gen-typedef-defs -typedefs-dialect=smem)
+mlir_tablegen(SmemOps.h.inc -gen-op-decls)
+mlir_tablegen(SmemOps.cpp.inc -gen-op-defs)
+logos_add_tablegen_target(SmemDialectIncGen)

@@ -1,0 +1,6 @@
+logos_add_library(LogosSmemToGPU
+  SmemToGPU.cpp
+
+  LINK
+  LogosSmemDialect
+)
