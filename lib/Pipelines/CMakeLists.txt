@@ -1,5 +1,6 @@
 logos_add_library(LogosPipelines
   CPUPipeline.cpp
+  CUDAPipeline.cpp
   LowerToLLVM.cpp
   ReferencePipeline.cpp
   Registration.cpp
@@ -9,6 +10,7 @@ logos_add_library(LogosPipelines
   LogosDialectTransforms
   LogosLinalgToLogos
   LogosSmemToGPU
+  LogosToGPU
   LogosToLinalg
   LogosToVector
   LogosTransforms

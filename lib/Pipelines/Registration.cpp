@@ -7,14 +7,17 @@
 #include "logos/Dialect/Logos/Transforms/Passes.h"
 #include "logos/Dialect/Smem/IR/SmemOps.h"
 #include "logos/Pipelines/CPUPipeline.h"
+#include "logos/Pipelines/CUDAPipeline.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
 #include "logos/Target/CPU/Passes.h"
+#include "logos/Target/CUDA/Passes.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
 
 namespace {
 struct LowerToLLVMFlags : mlir::PassPipelineOptions<LowerToLLVMFlags> {
@@ -34,6 +37,7 @@ void logos::registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   registry.insert<smem::SmemDialect>();
+  mlir::registerAllGPUToLLVMIRTranslations(registry);
 }
 
 void logos::registerPasses() {
@@ -41,6 +45,8 @@ void logos::registerPasses() {
   cpu::registerLogosCPUPasses();
   registerLogosDialectPasses();
   registerLogosTransformsPasses();
+  cuda::registerLogosCUDAPasses();
+  registerCudaPipeline();
 
   mlir::PassPipelineRegistration<LowerToLLVMFlags>(
       "logos-lower-to-llvm", "Lower upstream dialects to C-callable LLVM",

@@ -57,6 +57,30 @@ def ConvertLogosToVectorPass
                            "::mlir::vector::VectorDialect"];
 }
 
+def ConvertLogosToGPUPass : Pass<"convert-logos-to-gpu", "::mlir::ModuleOp"> {
+  let summary = "Generates a GPU kernel and a launch for each Plan";
+  let description = [{
+    A function on tensors becomes a list of `gpu.launch_func` on flat buffers: its
+    arguments, then its results. A kernel writes its first buffer and reads the
+    rest, and its warps add their partial sums through the `smem` dialect. An
+    operand of a product is first packed in fragment order if it is stationary, or
+    cannot be read 16 bytes at a time. Equal kernels are shared.
+
+    Fills, constants, reshapes and scalar arithmetic are taken too. Any other op,
+    and a chain that has no Plan, is an error. A function that already launches
+    kernels is left as it is.
+  }];
+  let dependentDialects = ["::logos::smem::SmemDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::gpu::GPUDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::NVVM::NVVMDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::vector::VectorDialect"];
+}
+
 def ConvertSmemToGPUPass : Pass<"convert-smem-to-gpu"> {
   let summary = "Lowers accumulators to shared memory and barriers";
   let description = [{

@@ -1,0 +1,42 @@
+//===- CUDAPipeline.h - From linalg or logos to PTX -----------------------===//
+
+#ifndef LOGOS_PIPELINES_CUDAPIPELINE_H
+#define LOGOS_PIPELINES_CUDAPIPELINE_H
+
+#include <cstdint>
+#include <string>
+
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
+namespace logos {
+
+struct CudaPipelineOptions {
+  /// Each overrides the IR, unless it is empty or 0.
+  std::string arch, schedule;
+  int64_t writers = 0;
+  /// Stop at the optimised bitcode from which PTX is generated.
+  bool bitcode = false;
+};
+
+/// Converts what it can to the logos dialect, checks the result, and writes
+/// every knob that a GPU uses into it.
+void buildCudaPlanningPipeline(mlir::OpPassManager &pm,
+                               const CudaPipelineOptions &options = {});
+
+/// Turns each `gpu.module`, which may use the smem dialect, into a
+/// `gpu.binary`.
+void buildCudaCodegenPipeline(mlir::OpPassManager &pm,
+                              const CudaPipelineOptions &options = {});
+
+/// Both, with `convert-logos-to-gpu` between them: `--logos-to-cuda`.
+void buildCudaPipeline(mlir::OpPassManager &pm,
+                       const CudaPipelineOptions &options = {});
+
+/// Makes `--logos-to-cuda` known by name.
+void registerCudaPipeline();
+
+} // namespace logos
+
+#endif // LOGOS_PIPELINES_CUDAPIPELINE_H

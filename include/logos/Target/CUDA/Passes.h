@@ -1,0 +1,27 @@
+//===- Passes.h - Passes of the CUDA target -------------------------------===//
+
+#ifndef LOGOS_TARGET_CUDA_PASSES_H
+#define LOGOS_TARGET_CUDA_PASSES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::gpu {
+class GPUModuleOp;
+} // namespace mlir::gpu
+
+namespace logos::cuda {
+
+/// The chips, the newest last.
+inline constexpr llvm::StringLiteral archs[] = {"sm_80", "sm_90"};
+
+/// The chip that `module` names, or else the newest.
+llvm::StringRef getArch(mlir::ModuleOp module);
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "logos/Target/CUDA/Passes.h.inc"
+
+} // namespace logos::cuda
+
+#endif // LOGOS_TARGET_CUDA_PASSES_H

@@ -1,0 +1,144 @@
+//===- Sweeps.cpp - Maps and row reductions -------------------------------===//
+
+#include "Kernels.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cuda;
+
+namespace {
+/// A Plan's fold, one scalar at a time.
+class Fold {
+public:
+  Fold(ThreadBuilder &b, const Plan &plan)
+      : span(Span::folded(plan)), b(b), plan(plan), after(plan.stages) {
+    type = cast<StreamType>(plan.folds.front()->getResult(0).getType())
+               .getElementType();
+    if (const Plan::Stage *reduce = plan.getReduce()) {
+      kind = std::get<Plan::Reduce>(*reduce).kind;
+      before = after.take_front(reduce - plan.stages.begin());
+      after = after.drop_front(before.size() + 1);
+    }
+  }
+
+  Value getIdentity() {
+    return arith::getIdentityValue(toArithKind(kind, type), type, b,
+                                   b.getLoc());
+  }
+
+  Value combine(Value lhs, Value rhs) {
+    return arith::getReductionOp(toArithKind(kind, type), b, b.getLoc(), lhs,
+                                 rhs);
+  }
+
+  /// Folds `count` consecutive terms of `output` into `sum`, in order. They are
+  /// loaded `lanes` at a time, which changes no bits.
+  Value addRun(Value sum, const Point &output, const Offset &first,
+               const Offset &count, int64_t lanes) {
+    return b.fold(0, count / lanes, {sum}, [&](Offset i, Values carried) {
+      Value terms = getTerms(locate(output, span, first + i * lanes, lanes));
+      for (int64_t lane = 0; lane < lanes; ++lane)
+        carried[0] =
+            combine(carried[0], vector::ExtractOp::create(b, terms, lane));
+      return carried;
+    })[0];
+  }
+
+  void finish(Value sum, const Point &output) {
+    b.write(emitStages(b, after, b.toLane(sum), output), plan.result, output);
+  }
+
+  Span span;
+  Type type;
+  ReduceKind kind = ReduceKind::Add;
+
+private:
+  Value getTerms(const Point &point) {
+    if (!plan.contraction)
+      return emitStages(b, before,
+                        b.read(plan.input, point, plan.input.getType()), point);
+    Value input = b.read(plan.input, point, type);
+    Value weights = b.read(plan.contraction->weights, point, type);
+    if (plan.contraction->product == Product::Xor)
+      return arith::XOrIOp::create(b, input, weights);
+    return arith::getReductionOp(toArithKind(ReduceKind::Mul, type), b,
+                                 b.getLoc(), input, weights);
+  }
+
+  ThreadBuilder &b;
+  const Plan &plan;
+  /// The stages on either side of the fold.
+  ArrayRef<Plan::Stage> before, after;
+};
+} // namespace
+
+Grid cuda::emitMapKernel(ThreadBuilder &b, const Plan &plan) {
+  Span kept = Span::kept(plan);
+  if (!plan.folds.empty())
+    return b.spread(kept.size, [&](Offset index) {
+      Fold fold(b, plan);
+      Point output = locate(Point(plan), kept, index);
+      fold.finish(fold.addRun(fold.getIdentity(), output, 0, fold.span.size, 1),
+                  output);
+    });
+
+  constexpr int64_t mostLanes = loadBytes / sizeof(float);
+  int64_t lanes = std::gcd(kept.inner().extent, mostLanes);
+  return b.spread(kept.size / lanes, [&](Offset index) {
+    Point point = locate(Point(plan), kept, index * lanes, lanes);
+    Value input = b.read(plan.input, point, plan.input.getType());
+    b.write(emitStages(b, plan.stages, input, point), plan.result, point);
+  });
+}
+
+/// Thread i folds runs i, i + 32W and so on. The writers' lanes then meet in
+/// shared memory, and the 32 lanes in a butterfly.
+Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
+                               Sharing sharing) {
+  Fold fold(b, plan);
+  Span kept = Span::kept(plan);
+  Point output = locate(Point(plan), kept, b.workgroup());
+  Offset thread = b.thread();
+  int64_t threads = sharing.writers * warpSize, stride = threads * reductionRun;
+  int64_t lanes = std::gcd(fold.span.inner().extent, reductionRun);
+
+  Value sum = b.fold(
+      0, fold.span.size / stride, {fold.getIdentity()},
+      [&](Offset turn, const Values &carried) -> Values {
+        Offset first = (turn * threads + thread) * reductionRun;
+        return {fold.addRun(carried[0], output, first, reductionRun, lanes)};
+      })[0];
+  if (int64_t tail = fold.span.size % stride) {
+    Offset start = thread * reductionRun;
+    sum = fold.addRun(sum, output, start + (fold.span.size - tail),
+                      min(max(tail - start, 0), reductionRun), lanes);
+  }
+
+  Value accumulator;
+  if (sharing.writers > 1)
+    accumulator = b.share(
+        smem::AccumulatorType::get(b.getContext(), 1, warpSize, fold.type,
+                                   sharing.schedule, sharing.writers,
+                                   fold.kind),
+        Value(),
+        vector::BroadcastOp::create(b, VectorType::get({1, 1, 1}, fold.type),
+                                    sum),
+        AffineMap::get(2, 0,
+                       {b.getAffineConstantExpr(0), b.getAffineDimExpr(0)},
+                       b.getContext()));
+  b.ifBelow(thread, warpSize, threads, [&] {
+    if (accumulator)
+      sum = smem::SourceOp::create(b, fold.type, accumulator,
+                                   Offset(0).materialize(b),
+                                   thread.materialize(b));
+    for (int64_t distance = 1; distance < warpSize; distance *= 2)
+      sum = fold.combine(sum, b.exchange(sum, distance));
+    b.ifBelow(thread, 1, warpSize, [&] { fold.finish(sum, output); });
+  });
+  return {kept.size, threads};
+}

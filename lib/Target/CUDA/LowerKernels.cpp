@@ -1,0 +1,50 @@
+//===- LowerKernels.cpp - Kernels in NVVM, without libdevice --------------===//
+
+#include "logos/Target/CUDA/Passes.h"
+
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
+#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace logos::cuda {
+#define GEN_PASS_DEF_LOWERKERNELSPASS
+#include "logos/Target/CUDA/Passes.h.inc"
+} // namespace logos::cuda
+
+using namespace mlir;
+using namespace logos;
+
+namespace {
+struct LowerKernels : cuda::impl::LowerKernelsPassBase<LowerKernels> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registerConvertToLLVMDependentDialectLoading(registry);
+  }
+
+  void runOnOperation() override {
+    gpu::GPUModuleOp kernels = getOperation();
+    MLIRContext *context = &getContext();
+    // Folding takes apart the grids of fragments, which LLVM has no type for.
+    (void)applyPatternsGreedily(kernels, FrozenRewritePatternSet());
+
+    LowerToLLVMOptions options(context);
+    options.useBarePtrCallConv = true;
+    LLVMTypeConverter converter(context, options);
+    configureGpuToNVVMTypeConverter(converter);
+    LLVMConversionTarget target(*context);
+    target.addLegalDialect<NVVM::NVVMDialect>();
+    target.addLegalOp<gpu::GPUModuleOp>();
+    RewritePatternSet patterns(context);
+    populateGpuToNVVMConversionPatterns(converter, patterns);
+    populateConversionTargetFromOperation(kernels, target, converter, patterns);
+    if (failed(applyFullConversion(kernels, target, std::move(patterns))))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,51 @@
+// RUN: logos-opt %s --split-input-file --logos-to-cuda --verify-diagnostics
+
+func.func @convolution(%x: tensor<8xf32>, %w: tensor<3xf32>, %y: tensor<6xf32>) -> tensor<6xf32> {
+  // expected-remark @below {{not by distinct loops}}
+  // expected-error @below {{'linalg.conv_1d' op cannot run on a GPU}}
+  %r = linalg.conv_1d ins(%x, %w : tensor<8xf32>, tensor<3xf32>) outs(%y : tensor<6xf32>)
+      -> tensor<6xf32>
+  return %r : tensor<6xf32>
+}
+
+// -----
+
+func.func @branch(%c: i1, %a: tensor<4xf32>, %b: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @below {{'scf.if' op cannot run on a GPU}}
+  %r = scf.if %c -> tensor<4xf32> {
+    scf.yield %a : tensor<4xf32>
+  } else {
+    scf.yield %b : tensor<4xf32>
+  }
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+// expected-error @below {{a function for a GPU takes tensors and scalars, not 'memref<4xf32>'}}
+func.func @buffer(%a: memref<4xf32>) {
+  return
+}
+
+// -----
+
+// expected-error @below {{its shape must be static}}
+func.func @dynamic(%a: tensor<?xf32>) -> tensor<?xf32> {
+  return %a : tensor<?xf32>
+}
+
+// -----
+
+func.func @wide(%x: f64) -> f64 {
+  // expected-error @below {{'math.sin' op needs a math library for 'f64'}}
+  %r = math.sin %x : f64
+  return %r : f64
+}
+
+// -----
+
+func.func @huge(%x: f32) -> tensor<1099511627776xf32> {
+  %r = tensor.splat %x : tensor<1099511627776xf32>
+  // expected-error @below {{this needs 4294967296 workgroups, but a launch has at most 2147483647}}
+  return %r : tensor<1099511627776xf32>
+}
