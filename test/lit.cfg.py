@@ -1,6 +1,7 @@
 # ruff: noqa: F821 (lit provides `config`)
 import os
 import shlex
+import shutil
 from pathlib import Path
 
 import lit.formats
@@ -30,6 +31,11 @@ config.substitutions += [
     ("%llvm", shlex.quote(str(Path(config.llvm_tools_dir).parent))),
     ("%examples", shlex.quote(str(source / "examples"))),
 ]
+
+# `REQUIRES: ptxas` and `nvcc` name tools of CUDA, and `gpu` a device.
+config.available_features.update(tool for tool in ("nvcc", "ptxas") if shutil.which(tool))
+if Path("/dev/nvidiactl").exists():
+    config.available_features.add("gpu")
 
 # `REQUIRES: avx2` and the like name a flag of the host's CPU.
 for line in Path("/proc/cpuinfo").read_text().splitlines():

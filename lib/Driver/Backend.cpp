@@ -16,6 +16,10 @@ static const Backend *findBackend(Target target) {
     return &referenceBackend;
   case Target::Cpu:
     return &cpuBackend;
+  case Target::Cuda:
+    return &cudaBackend;
+  case Target::CudaEmulated:
+    return &cudaEmulatedBackend;
   default:
     return nullptr;
   }

@@ -35,6 +35,7 @@ struct Backend {
 };
 
 extern const Backend referenceBackend, cpuBackend;
+extern const Backend cudaBackend, cudaEmulatedBackend;
 
 /// Checks the options, and calls `action` with the back end and the job that
 /// they ask for. Its remarks go to `description`.

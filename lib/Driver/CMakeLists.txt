@@ -5,6 +5,8 @@ logos_add_library(LogosDriver
   Codegen.cpp
   Compile.cpp
   CPUBackend.cpp
+  CUDABackend.cpp
+  Emulation.cpp
   Executable.cpp
   HostCode.cpp
   Kernel.cpp
@@ -17,5 +19,6 @@ logos_add_library(LogosDriver
   Run.cpp
 
   LINK
+  LogosCUDARuntime
   LogosPipelines
 )

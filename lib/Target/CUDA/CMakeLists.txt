@@ -1,6 +1,8 @@
 logos_add_library(LogosCUDATarget
   AttachNVVMTarget.cpp
+  LauncherSource.cpp
   LowerKernels.cpp
+  ReadLaunchPlan.cpp
   ResolveSchedules.cpp
   Tiling.cpp
 

@@ -1,0 +1,38 @@
+//===- Artifacts.h - What the CUDA pipeline's IR is translated to ---------===//
+
+#ifndef LOGOS_TARGET_CUDA_ARTIFACTS_H
+#define LOGOS_TARGET_CUDA_ARTIFACTS_H
+
+#include "logos/Runtime/CUDA/LaunchPlan.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace logos::cuda {
+
+/// Reads a function that only allocates buffers and launches kernels on them,
+/// as `convert-logos-to-gpu` leaves it. Each launch moves to the earliest stage
+/// that it can, and each buffer gets its place. A kernel is taken to write
+/// every argument that is not `llvm.readonly`.
+mlir::FailureOr<LaunchPlan> readLaunchPlan(mlir::func::FuncOp function);
+
+/// The PTX or the bitcode of a lowered module; "" if it has no kernels.
+llvm::StringRef getKernelCode(mlir::ModuleOp module);
+
+/// What the text of a launcher is made from.
+struct LauncherSource {
+  /// Must be a C identifier.
+  llvm::StringRef entry;
+  const LaunchPlan &plan;
+  /// For each parameter, its type as a comment shows it.
+  llvm::ArrayRef<std::string> types;
+  llvm::StringRef ptx;
+
+  /// `ENTRY.h`, and `ENTRY.c`, which needs only CUDA's driver API.
+  std::string printHeader() const;
+  std::string printSource() const;
+};
+
+} // namespace logos::cuda
+
+#endif // LOGOS_TARGET_CUDA_ARTIFACTS_H

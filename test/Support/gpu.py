@@ -1,0 +1,37 @@
+"""What the GPU tests share. LOGOS_TEST_GPU=1 moves them from the emulator to hardware."""
+
+import os
+import subprocess
+
+import numpy as np
+
+import logos
+
+TARGET = "cuda" if os.environ.get("LOGOS_TEST_GPU") else "cuda-emulated"
+SCHEDULES = ["Cyclic", "Slots"]
+
+
+def build(text, **options):
+    return logos.compile(text, TARGET, **options)
+
+
+def opt(text, *passes):
+    return subprocess.check_output(["logos-opt", *passes], input=text, text=True)
+
+
+def assert_same_bits(found, expected, label=""):
+    assert found.dtype == expected.dtype, label
+    np.testing.assert_array_equal(
+        np.ascontiguousarray(found).view(np.uint8),
+        np.ascontiguousarray(expected).view(np.uint8),
+        err_msg=str(label),
+    )
+
+
+def failure(action):
+    """The message with which `action` fails."""
+    try:
+        action()
+    except logos.Error as error:
+        return str(error)
+    raise AssertionError("it did not fail")
