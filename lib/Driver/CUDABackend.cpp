@@ -62,7 +62,7 @@ static void describeGpuPlans(ModuleOp module, Description &description) {
     if (!plan.folds.empty())
       os << "  knobs    schedule=" << sharing.schedule
          << " writers=" << sharing.writers << "\n";
-    if (cuda::getKernelKind(plan) == cuda::KernelKind::Product)
+    if (cuda::getKernelKind(plan, sharing) == cuda::KernelKind::Product)
       cuda::Tiling(plan, sharing).print(os);
     if (!plan.contraction)
       continue;

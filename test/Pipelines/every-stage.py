@@ -1,6 +1,7 @@
 # RUN: %python %s %t %S/Inputs/abi.mlir --logos-to-reference
 # RUN: %python %s %t %examples/gemm.mlir --logos-to-cpu
 # RUN: %python %s %t %S/../Integration/linalg/Inputs/weights_dense_i8.mlir --logos-to-cpu=tier=avx2
+# RUN: %python %s %t %S/../Integration/linalg/Inputs/mlp_gelu_f32.mlir --logos-to-cuda=writers=2
 """The IR after every pass of the lowering parses again."""
 
 import shutil

@@ -68,6 +68,31 @@ static bool canMaterialize(Operation *op) {
          isScalarComputation(op);
 }
 
+/// Names an op that a result needs, or that has an effect, and that has
+/// no kernel. What only gives a shape or a destination is not needed.
+static LogicalResult checkOps(func::FuncOp function) {
+  DenseSet<Value> needed;
+  Operation *refused = nullptr;
+  for (Operation &op : llvm::reverse(function.front())) {
+    bool isPlanned = isa_and_present<LogosDialect>(op.getDialect());
+    if (!isPlanned && wouldOpBeTriviallyDead(&op) &&
+        llvm::none_of(op.getResults(),
+                      [&](Value result) { return needed.contains(result); }))
+      continue;
+    if (!isPlanned && !isa<func::ReturnOp>(op) && !canMaterialize(&op))
+      refused = &op;
+    else if (isAlias(&op) || isa<linalg::FillOp>(op))
+      needed.insert(op.getOperand(0));
+    else
+      needed.insert_range(op.getOperands());
+  }
+  if (!refused)
+    return success();
+  return refused->emitOpError(
+      "cannot run on a GPU, which takes contractions, maps, row reductions, "
+      "fills and reshapes of static tensors");
+}
+
 namespace {
 /// Rewrites one function on tensors as launches on buffers.
 class HostLowering {
@@ -76,7 +101,7 @@ public:
       : host(host), function(function) {}
 
   LogicalResult lower(ArrayRef<Plan> plans) {
-    if (failed(checkOps()) || failed(defineFunction()))
+    if (failed(checkOps(function)) || failed(defineFunction()))
       return failure();
     for (const Plan &plan : plans)
       if (failed(lowerPlan(plan)))
@@ -92,16 +117,6 @@ public:
   }
 
 private:
-  LogicalResult checkOps() {
-    for (Operation &op : function.front())
-      if (!isa_and_present<LogosDialect>(op.getDialect()) &&
-          !isa<func::ReturnOp>(op) && !canMaterialize(&op))
-        return op.emitOpError("cannot run on a GPU, which takes contractions, "
-                              "maps, row reductions, fills and reshapes of "
-                              "static tensors");
-    return success();
-  }
-
   LogicalResult defineFunction() {
     SmallVector<Type> types;
     for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
@@ -245,7 +260,7 @@ private:
       fill(result, nullptr);
 
     SmallVector<const Plan::Operand *> operands = plan.getOperands();
-    switch (getKernelKind(plan)) {
+    switch (getKernelKind(plan, *sharing)) {
     case KernelKind::Map:
       launchOn(
           "map", plan, result, operands, {},

@@ -19,7 +19,7 @@ void Fiber::enter() { startingFiber->body(); }
 
 void Fiber::start() {
   // Not a power of two, or the tops of all stacks would share a cache set.
-  constexpr size_t stackBytes = size_t(257) * 1024 + 64;
+  constexpr size_t stackBytes = size_t(1025) * 1024 + 64;
   stack = std::make_unique_for_overwrite<char[]>(stackBytes);
   ucontext_t context;
   getcontext(&context);

@@ -47,7 +47,7 @@ static int64_t countColumns(const Plan &plan) {
   return swapsSides(plan) ? shape.m : shape.n;
 }
 
-/// Only sums may be reassociated, so a product of floats has one order.
+/// Only sums may be reassociated, so a product of floats keeps its order.
 static bool multipliesFloats(const Plan &plan) {
   const Plan::Stage *reduce = plan.getReduce();
   return reduce && std::get<Plan::Reduce>(*reduce).kind == ReduceKind::Mul &&
@@ -57,12 +57,15 @@ static bool multipliesFloats(const Plan &plan) {
              .isF32();
 }
 
-KernelKind cuda::getKernelKind(const Plan &plan) {
+static bool suitsOneThread(const Plan &plan) {
+  return Span::folded(plan).size <= reductionRun || multipliesFloats(plan);
+}
+
+KernelKind cuda::getKernelKind(const Plan &plan, Sharing sharing) {
   if (plan.contraction && countColumns(plan) > 1)
     return KernelKind::Product;
-  if (Span::folded(plan).size <= reductionRun || multipliesFloats(plan))
-    return KernelKind::Map;
-  return KernelKind::Reduction;
+  return sharing.writers == 1 && suitsOneThread(plan) ? KernelKind::Map
+                                                      : KernelKind::Reduction;
 }
 
 /// Enough warps to fill the device, as long as each has a few steps to take.
@@ -70,7 +73,10 @@ static int64_t chooseWriters(const Plan &plan) {
   constexpr int64_t leastSteps = 4, mostWriters = 16;
   int64_t k = Span::folded(plan).size;
   int64_t steps = k / (reductionRun * warpSize), wanted = mostWriters / 2;
-  if (getKernelKind(plan) == KernelKind::Product) {
+  KernelKind kind = getKernelKind(plan, {});
+  if (kind == KernelKind::Map)
+    return 1;
+  if (kind == KernelKind::Product) {
     Tiling tiling(plan, {});
     steps = tiling.steps();
     // The most leave few registers for a tall box, and are for narrow outputs.
@@ -86,10 +92,8 @@ static int64_t chooseWriters(const Plan &plan) {
 }
 
 FailureOr<Sharing> cuda::resolveSharing(const Plan &plan, const Knobs &forced) {
-  if (getKernelKind(plan) == KernelKind::Map) {
-    // One thread folds, so the knobs have nothing to govern.
+  if (plan.folds.empty())
     return Sharing{};
-  }
   std::optional<Schedule> schedule = forced.schedule;
   std::optional<int64_t> writers = forced.writers;
   bool agree = true;

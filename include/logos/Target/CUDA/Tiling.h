@@ -38,13 +38,13 @@ enum class KernelKind : uint8_t {
   Product,
 };
 
-KernelKind getKernelKind(const Plan &plan);
-
 /// How the warps of a workgroup share a fold.
 struct Sharing {
   Schedule schedule = Schedule::Slots;
   int64_t writers = 1;
 };
+
+KernelKind getKernelKind(const Plan &plan, Sharing sharing);
 
 /// The sharing of `plan`: by `forced`, or else by its own knobs, or else by
 /// default. Reports an error if that cannot be honoured.
