@@ -28,12 +28,13 @@ config.substitutions += [
     ("%python", shlex.quote(config.python)),
     ("%cc", shlex.quote(config.c_compiler)),
     ("%source", shlex.quote(str(source))),
+    ("%mock-cuda", shlex.quote(str(build / "test" / "MockCuda"))),
     ("%llvm", shlex.quote(str(Path(config.llvm_tools_dir).parent))),
     ("%examples", shlex.quote(str(source / "examples"))),
 ]
 
-# `REQUIRES: ptxas` and `nvcc` name tools of CUDA, and `gpu` a device.
-config.available_features.update(tool for tool in ("nvcc", "ptxas") if shutil.which(tool))
+# `REQUIRES: ptxas` and the like name a tool, and `gpu` a device.
+config.available_features.update(filter(shutil.which, ["make", "nvcc", "ptxas"]))
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
 
