@@ -28,7 +28,7 @@ void logos::buildCudaPlanningPipeline(OpPassManager &pm,
   pm.addPass(createCheckRegistersPass());
   buildInliningPipeline(pm);
   pm.addPass(createConvertElementwiseToLinalgPass());
-  pm.addPass(createConvertLinalgToLogosPass({.remarks = true}));
+  pm.addPass(createConvertLinalgToLogosPass());
   pm.addPass(cuda::createResolveSchedulesPass({.arch = options.arch,
                                                .schedule = options.schedule,
                                                .writers = options.writers}));

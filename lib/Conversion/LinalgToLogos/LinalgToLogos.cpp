@@ -1,5 +1,7 @@
 //===- LinalgToLogos.cpp - Contractions, maps and reductions as chains ----===//
 
+#include "logos/Conversion/LinalgToLogos.h"
+
 #include "Fusion.h"
 
 #include "logos/Conversion/Passes.h"
@@ -59,6 +61,10 @@ static void convert(ModuleOp module,
   eraseDeadOps(module);
 }
 
+std::string logos::whyLeftAlone(linalg::LinalgOp op) {
+  return llvm::toString(match(op).takeError());
+}
+
 namespace {
 struct ConvertLinalgToLogos
     : logos::impl::ConvertLinalgToLogosPassBase<ConvertLinalgToLogos> {
@@ -81,11 +87,10 @@ struct ConvertLinalgToLogos
     if (!remarks)
       return;
     module.walk([](linalg::LinalgOp op) {
-      std::string reason = llvm::toString(match(op).takeError());
       if (!isa<linalg::FillOp>(op))
         emitRemark(op.getLoc())
             << "'" << op->getName()
-            << "' is left alone, to run as plain loops: " << reason;
+            << "' is left alone, to run as plain loops: " << whyLeftAlone(op);
     });
   }
 };

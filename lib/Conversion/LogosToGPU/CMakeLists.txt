@@ -10,4 +10,5 @@ logos_add_library(LogosToGPU
   LINK
   LogosConversionCommon
   LogosCUDATarget
+  LogosLinalgToLogos
 )

@@ -4,6 +4,7 @@
 #include "Kernels.h"
 #include "Launcher.h"
 
+#include "logos/Conversion/LinalgToLogos.h"
 #include "logos/Conversion/Passes.h"
 #include "logos/Transforms/ABI.h"
 
@@ -88,9 +89,14 @@ static LogicalResult checkOps(func::FuncOp function) {
   }
   if (!refused)
     return success();
-  return refused->emitOpError(
-      "cannot run on a GPU, which takes contractions, maps, row reductions, "
-      "fills and reshapes of static tensors");
+  std::string reason = "only chains, fills, constants, reshapes and scalar "
+                       "arithmetic can, on static tensors";
+  if (auto op = dyn_cast<linalg::LinalgOp>(refused)) {
+    reason = whyLeftAlone(op);
+    if (reason.empty())
+      reason = "it must first pass convert-linalg-to-logos";
+  }
+  return refused->emitOpError("cannot run on a GPU: ") << reason;
 }
 
 namespace {

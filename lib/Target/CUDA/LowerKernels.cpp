@@ -9,6 +9,7 @@
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -19,6 +20,21 @@ namespace logos::cuda {
 
 using namespace mlir;
 using namespace logos;
+
+/// Refuses what LLVM would need a library for, or would round wrongly.
+static WalkResult checkHasInstruction(Operation *op) {
+  if (isa<LLVM::ConstrainedFPTruncIntr>(op))
+    return emitError(op->getLoc(), "GPU kernels round only to nearest even");
+  if (!isa<LLVM::SIToFPOp, LLVM::UIToFPOp, LLVM::FPToSIOp, LLVM::FPToUIOp>(op))
+    return WalkResult::advance();
+  for (Value value : {op->getOperand(0), Value(op->getResult(0))})
+    if (Type type = getElementTypeOrSelf(value);
+        type.getIntOrFloatBitWidth() > 64)
+      return emitError(op->getLoc(),
+                       "GPU kernels cannot cast floats to or from ")
+             << type;
+  return WalkResult::advance();
+}
 
 namespace {
 struct LowerKernels : cuda::impl::LowerKernelsPassBase<LowerKernels> {
@@ -43,7 +59,8 @@ struct LowerKernels : cuda::impl::LowerKernelsPassBase<LowerKernels> {
     RewritePatternSet patterns(context);
     populateGpuToNVVMConversionPatterns(converter, patterns);
     populateConversionTargetFromOperation(kernels, target, converter, patterns);
-    if (failed(applyFullConversion(kernels, target, std::move(patterns))))
+    if (failed(applyFullConversion(kernels, target, std::move(patterns))) ||
+        kernels.walk(checkHasInstruction).wasInterrupted())
       signalPassFailure();
   }
 };

@@ -61,3 +61,17 @@ func.func @least(%x: tensor<3x4096xi32>) -> tensor<3xi32> {
       dimensions = [1]
   return %y : tensor<3xi32>
 }
+
+// -----
+
+// A reshape is free, and the op that gives its shape needs no kernel.
+// CHECK-LABEL: func.func @reshaped(
+// CHECK-COUNT-1: gpu.launch_func @logos_kernels::@copy_0
+// CHECK-NEXT: return
+func.func @reshaped(%x: tensor<6xf32>) -> tensor<2x3xf32> {
+  %two = arith.constant 2 : index
+  %three = arith.constant 3 : index
+  %shape = tensor.from_elements %two, %three : tensor<2xindex>
+  %y = tensor.reshape %x(%shape) : (tensor<6xf32>, tensor<2xindex>) -> tensor<2x3xf32>
+  return %y : tensor<2x3xf32>
+}

@@ -1,8 +1,7 @@
 // RUN: logos-opt %s --split-input-file --logos-to-cuda --verify-diagnostics
 
 func.func @convolution(%x: tensor<8xf32>, %w: tensor<3xf32>, %y: tensor<6xf32>) -> tensor<6xf32> {
-  // expected-remark @below {{not by distinct loops}}
-  // expected-error @below {{'linalg.conv_1d' op cannot run on a GPU}}
+  // expected-error @below {{'linalg.conv_1d' op cannot run on a GPU: operand 0 is indexed by}}
   %r = linalg.conv_1d ins(%x, %w : tensor<8xf32>, tensor<3xf32>) outs(%y : tensor<6xf32>)
       -> tensor<6xf32>
   return %r : tensor<6xf32>
@@ -40,6 +39,23 @@ func.func @wide(%x: f64) -> f64 {
   // expected-error @below {{'math.sin' op needs a math library for 'f64'}}
   %r = math.sin %x : f64
   return %r : f64
+}
+
+// -----
+
+func.func @directed(%x: f64) -> f32 {
+  // expected-error @below {{GPU kernels round only to nearest even}}
+  %r = arith.truncf %x downward : f64 to f32
+  return %r : f32
+}
+
+// -----
+
+func.func @very_wide(%x: i64) -> f32 {
+  %w = arith.extsi %x : i64 to i128
+  // expected-error @below {{GPU kernels cannot cast floats to or from 'i128'}}
+  %r = arith.sitofp %w : i128 to f32
+  return %r : f32
 }
 
 // -----
