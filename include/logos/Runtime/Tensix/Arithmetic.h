@@ -1,0 +1,97 @@
+//===- Arithmetic.h - What the units of a core compute --------------------===//
+//
+// docs/tensix-numerics.md states these rules, and which of them are bit-exact.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_RUNTIME_TENSIX_ARITHMETIC_H
+#define LOGOS_RUNTIME_TENSIX_ARITHMETIC_H
+
+#include "logos/Runtime/Tensix/Pages.h"
+
+#include <span>
+
+namespace logos::tensix::sim {
+
+/// How a program has set up the matrix unit.
+struct MatrixUnit {
+  /// F32, BF16 or I32.
+  Format dst = Format::F32;
+  /// LoFi runs phase 0 alone, and HiFi4 phases 0 to 3.
+  int firstPhase = 0, lastPhase = 3;
+  /// Wormhole's adder turns a sum of -1 into -2^27.
+  bool wormhole = false;
+};
+
+/// Cuts a tile to the bits that a Src register holds.
+void narrowToSrc(Tile &tile, Format dst);
+/// Adds `left * right` to `dst`: two MVMULs for each phase.
+void multiply(const Tile &left, const Tile &right, const MatrixUnit &unit,
+              Tile &dst);
+/// What Dst receives from a tile in SrcA.
+void moveToDst(const Tile &src, Format format, Tile &dst);
+/// Writes a tile of Dst to a page, or adds it to what the page holds.
+void pack(const Tile &dst, Format dstFormat, Format pageFormat, bool accumulate,
+          uint8_t *page);
+
+enum class Pool { Sum, Max };
+
+/// Folds each row into its first column. Approximate.
+void reduceRows(Pool pool, const Tile &src, const Tile &scaler, Format format,
+                Tile &dst);
+
+enum class Sfpu {
+  Fill,
+  Abs,
+  Neg,
+  Relu,
+  Exp,
+  Exp2,
+  Log,
+  Sqrt,
+  Rsqrt,
+  Tanh,
+  Erf,
+  Sin,
+  Cos,
+  RoundBf16,
+  AddScalar,
+  MulScalar,
+  Copy,
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Pow,
+  Max,
+  Min,
+  Lt,
+  Le,
+  Eq,
+  Ne,
+  Where,
+};
+
+/// The tiles that a function reads.
+constexpr int countInputs(Sfpu function) {
+  return function == Sfpu::Fill    ? 0
+         : function <= Sfpu::Copy  ? 1
+         : function == Sfpu::Where ? 3
+                                   : 2;
+}
+/// Whether the result takes the place of the input.
+constexpr bool isInPlace(Sfpu function) {
+  return function > Sfpu::Fill && function < Sfpu::Copy;
+}
+constexpr bool takesScalar(Sfpu function) {
+  return function == Sfpu::Fill || function == Sfpu::AddScalar ||
+         function == Sfpu::MulScalar;
+}
+
+/// Computes in IEEE f32 and rounds to Dst's format. Approximate.
+void applySfpu(Sfpu function, std::span<const Tile *const> inputs, float scalar,
+               Format format, Tile &result);
+
+} // namespace logos::tensix::sim
+
+#endif // LOGOS_RUNTIME_TENSIX_ARITHMETIC_H

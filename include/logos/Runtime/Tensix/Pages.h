@@ -1,0 +1,78 @@
+//===- Pages.h - Tiles, and how they lie in memory ------------------------===//
+//
+// A tile is 32x32 elements. A page holds one as four row-major 16x16 faces, and
+// a tensor is its tiles in row-major order.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_RUNTIME_TENSIX_PAGES_H
+#define LOGOS_RUNTIME_TENSIX_PAGES_H
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace logos::tensix::sim {
+
+constexpr int kTileSide = 32;
+constexpr int kTileSize = kTileSide * kTileSide;
+
+/// Integers are sign and magnitude. Bfp8B is 64 exponents, each shared by a row
+/// of a face, and then a sign and 7 bits for each element.
+enum class Format { F32, BF16, Bfp8B, I8, I32 };
+
+constexpr int64_t getPageBytes(Format format) {
+  constexpr int64_t bytes[] = {4096, 2048, 1088, 1024, 4096};
+  return bytes[static_cast<int>(format)];
+}
+
+constexpr int64_t countTiles(int64_t elements) {
+  return (elements + kTileSide - 1) / kTileSide;
+}
+
+/// Row-major words: the bits of an f32, or an integer in two's complement.
+struct alignas(64) Tile : std::array<uint32_t, kTileSize> {};
+
+/// The place in a page of the element at a row-major position of its tile.
+constexpr int getFacePosition(int position) {
+  int row = position / kTileSide, column = position % kTileSide;
+  return (row / 16 * 2 + column / 16) * 256 + row % 16 * 16 + column % 16;
+}
+
+/// The word of the nearest bf16, ties to even.
+uint32_t roundToBf16(uint32_t word);
+
+void decodePage(const uint8_t *page, Format format, Tile &tile);
+/// Floats that the format cannot hold round to nearest even, as on ttnn's host.
+void encodePage(const Tile &tile, Format format, uint8_t *page);
+
+/// A batch of matrices, each padded to whole tiles.
+struct TensorType {
+  Format format = Format::F32;
+  int64_t batch = 1, rows = 1, columns = 1;
+
+  int64_t getNumPages() const {
+    return batch * countTiles(rows) * countTiles(columns);
+  }
+  int64_t getBytes() const { return getNumPages() * getPageBytes(format); }
+};
+
+enum class HostType { F32, BF16, F16, I8, I32 };
+
+/// Walks an array of the host in the row-major order of a tensor's elements.
+struct HostView {
+  HostType element = HostType::F32;
+  std::vector<int64_t> sizes, strides;
+};
+
+/// Lays an array out as pages, padded with zeros. Fails if it holds the least
+/// integer of its type, which has no sign and magnitude.
+[[nodiscard]] bool tilize(const void *array, const HostView &view,
+                          const TensorType &type, uint8_t *pages);
+/// The inverse. It drops the padding.
+void untilize(const uint8_t *pages, const TensorType &type,
+              const HostView &view, void *array);
+
+} // namespace logos::tensix::sim
+
+#endif // LOGOS_RUNTIME_TENSIX_PAGES_H

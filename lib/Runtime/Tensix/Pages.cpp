@@ -1,0 +1,228 @@
+//===- Pages.cpp - Tiles, and how they lie in memory ----------------------===//
+
+#include "logos/Runtime/Tensix/Pages.h"
+
+#include "Words.h"
+
+#include <algorithm>
+#include <cstring>
+
+using namespace logos::tensix;
+using namespace logos::tensix::sim;
+
+constexpr int kFaceSide = 16;
+constexpr int kSharedExponents = kTileSize / kFaceSide;
+
+template <typename T>
+static T loadElement(const void *array, int64_t index) {
+  T value;
+  std::memcpy(&value, static_cast<const char *>(array) + index * sizeof(T),
+              sizeof(T));
+  return value;
+}
+
+template <typename T>
+static void storeElement(void *array, int64_t index, T value) {
+  std::memcpy(static_cast<char *>(array) + index * sizeof(T), &value,
+              sizeof(T));
+}
+
+uint32_t sim::roundToBf16(uint32_t word) {
+  if (isNan(word))
+    return (word | kQuietNan) & kBf16Mask;
+  return (word + 0x7FFF + (word >> 16 & 1)) & kBf16Mask;
+}
+
+static uint32_t fromSignMagnitude(uint32_t bits, uint32_t sign) {
+  return bits & sign ? -(bits ^ sign) : bits;
+}
+
+static uint32_t toSignMagnitude(uint32_t word, uint32_t sign) {
+  return word & kSign ? -word | sign : word;
+}
+
+static uint32_t decodeBfp8(uint8_t byte, uint8_t shared) {
+  uint32_t sign = (byte & 0x80U) << 24, magnitude = byte & 0x7FU;
+  if (magnitude == 0)
+    return sign ? sign | kInfinity : 0;
+  int top = std::bit_width(magnitude) - 1;
+  uint32_t field = (shared + top - 6) & 0xFF;
+  return field == 0
+             ? 0
+             : sign | field << 23 | (magnitude << (23 - top) & kFraction);
+}
+
+static uint8_t encodeBfp8(uint32_t word, int shared) {
+  uint32_t aligned =
+      getSignificand(word) >> std::min(shared - getField(word), 31);
+  uint32_t magnitude =
+      std::min((aligned + 0xFFFF + (aligned >> 17 & 1)) >> 17, 127U);
+  return magnitude == 0 ? 0 : (word >> 24 & 0x80) | magnitude;
+}
+
+/// Calls `visit` with each element's position in the tile and in the page.
+template <typename Visit>
+static void forEachElement(Visit visit) {
+  for (int start = 0; start < kTileSize; start += kFaceSide)
+    for (int i = 0, face = getFacePosition(start); i < kFaceSide; ++i)
+      visit(start + i, face + i);
+}
+
+void sim::decodePage(const uint8_t *page, Format format, Tile &tile) {
+  auto decode = [&](auto read) {
+    forEachElement([&](int position, int at) { tile[position] = read(at); });
+  };
+  switch (format) {
+  case Format::F32:
+    return decode([&](int at) { return loadElement<uint32_t>(page, at); });
+  case Format::BF16:
+    return decode([&](int at) {
+      return uint32_t{loadElement<uint16_t>(page, at)} << 16;
+    });
+  case Format::Bfp8B:
+    return decode([&](int at) {
+      return decodeBfp8(page[kSharedExponents + at], page[at / kFaceSide]);
+    });
+  case Format::I8:
+    return decode([&](int at) { return fromSignMagnitude(page[at], 0x80); });
+  case Format::I32:
+    return decode([&](int at) {
+      return fromSignMagnitude(loadElement<uint32_t>(page, at), kSign);
+    });
+  }
+}
+
+void sim::encodePage(const Tile &tile, Format format, uint8_t *page) {
+  auto encode = [&](auto write) {
+    forEachElement([&](int position, int at) { write(tile[position], at); });
+  };
+  switch (format) {
+  case Format::F32:
+    return encode([&](uint32_t word, int at) { storeElement(page, at, word); });
+  case Format::BF16:
+    return encode([&](uint32_t word, int at) {
+      storeElement<uint16_t>(page, at, roundToBf16(word) >> 16);
+    });
+  case Format::Bfp8B:
+    std::fill_n(page, kSharedExponents, 0);
+    encode([&](uint32_t word, int at) {
+      page[at / kFaceSide] =
+          std::max<int>(page[at / kFaceSide], getField(word));
+    });
+    return encode([&](uint32_t word, int at) {
+      page[kSharedExponents + at] = encodeBfp8(word, page[at / kFaceSide]);
+    });
+  case Format::I8:
+    return encode(
+        [&](uint32_t word, int at) { page[at] = toSignMagnitude(word, 0x80); });
+  case Format::I32:
+    return encode([&](uint32_t word, int at) {
+      storeElement(page, at, toSignMagnitude(word, kSign));
+    });
+  }
+}
+
+static uint32_t readHost(const void *array, HostType type, int64_t index) {
+  switch (type) {
+  case HostType::BF16:
+    return uint32_t{loadElement<uint16_t>(array, index)} << 16;
+  case HostType::F16:
+    return toWord(loadElement<_Float16>(array, index));
+  case HostType::I8:
+    return static_cast<uint32_t>(int32_t{loadElement<int8_t>(array, index)});
+  default:
+    return loadElement<uint32_t>(array, index);
+  }
+}
+
+static void writeHost(void *array, HostType type, int64_t index,
+                      uint32_t word) {
+  switch (type) {
+  case HostType::BF16:
+    return storeElement<uint16_t>(array, index, roundToBf16(word) >> 16);
+  case HostType::F16:
+    return storeElement(array, index, static_cast<_Float16>(toFloat(word)));
+  case HostType::I8:
+    return storeElement<uint8_t>(array, index, word);
+  default:
+    return storeElement(array, index, word);
+  }
+}
+
+namespace {
+/// Visits a tensor by strips, each a row of tiles.
+class StripWalker {
+public:
+  StripWalker(const HostView &view, const TensorType &type)
+      : tiles(countTiles(type.columns)), view(view), type(type),
+        index(view.sizes.size()) {}
+
+  int64_t countStrips() const { return type.batch * countTiles(type.rows); }
+
+  /// Gives `visit` each word of the next strip, and its offset in the array.
+  template <typename Visit>
+  void walk(Visit visit) {
+    int64_t first = strip++ % countTiles(type.rows) * kTileSide;
+    int64_t rows = std::min<int64_t>(kTileSide, type.rows - first);
+    for (int64_t row = 0; row < rows; ++row) {
+      for (int64_t column = 0; column < type.columns; ++column) {
+        visit(tiles[column / kTileSide][row * kTileSide + column % kTileSide],
+              offset);
+        advance();
+      }
+    }
+  }
+
+  std::vector<Tile> tiles;
+
+private:
+  void advance() {
+    for (size_t dim = index.size(); dim-- > 0;) {
+      offset += view.strides[dim];
+      if (++index[dim] < view.sizes[dim])
+        return;
+      offset -= view.strides[dim] * view.sizes[dim];
+      index[dim] = 0;
+    }
+  }
+
+  const HostView &view;
+  const TensorType &type;
+  std::vector<int64_t> index;
+  int64_t strip = 0, offset = 0;
+};
+} // namespace
+
+bool sim::tilize(const void *array, const HostView &view,
+                 const TensorType &type, uint8_t *pages) {
+  bool isInteger = type.format == Format::I8 || type.format == Format::I32;
+  uint32_t least = type.format == Format::I8 ? -128U : kSign;
+  bool fits = true;
+  StripWalker walker(view, type);
+  for (int64_t strip = 0; strip < walker.countStrips(); ++strip) {
+    std::ranges::fill(walker.tiles, Tile{});
+    walker.walk([&](uint32_t &word, int64_t offset) {
+      word = readHost(array, view.element, offset);
+      fits &= !isInteger || word != least;
+    });
+    for (const Tile &tile : walker.tiles) {
+      encodePage(tile, type.format, pages);
+      pages += getPageBytes(type.format);
+    }
+  }
+  return fits;
+}
+
+void sim::untilize(const uint8_t *pages, const TensorType &type,
+                   const HostView &view, void *array) {
+  StripWalker walker(view, type);
+  for (int64_t strip = 0; strip < walker.countStrips(); ++strip) {
+    for (Tile &tile : walker.tiles) {
+      decodePage(pages, type.format, tile);
+      pages += getPageBytes(type.format);
+    }
+    walker.walk([&](uint32_t word, int64_t offset) {
+      writeHost(array, view.element, offset, word);
+    });
+  }
+}
