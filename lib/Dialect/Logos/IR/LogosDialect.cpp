@@ -1,5 +1,6 @@
 //===- LogosDialect.cpp - The dialect and its attributes on other ops -----===//
 
+#include "logos/Dialect/Logos/IR/Keywords.h"
 #include "logos/Dialect/Logos/IR/Knobs.h"
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 
@@ -13,27 +14,6 @@ using namespace mlir;
 using namespace logos;
 
 #include "logos/Dialect/Logos/IR/LogosDialect.cpp.inc"
-
-/// The value of a clause such as `fidelity(HiFi2)`.
-template <typename EnumAttr>
-static ParseResult parseKeyword(AsmParser &parser, EnumAttr &attribute) {
-  using Enum = decltype(attribute.getValue());
-  SMLoc loc = parser.getCurrentLocation();
-  StringRef keyword;
-  if (parser.parseKeyword(&keyword))
-    return failure();
-  std::optional<Enum> value = symbolizeKeyword<Enum>(keyword);
-  if (!value)
-    return parser.emitError(loc) << "expected one of " << listKeywords<Enum>()
-                                 << ", but found " << keyword;
-  attribute = EnumAttr::get(parser.getContext(), *value);
-  return success();
-}
-
-template <typename EnumAttr>
-static void printKeyword(AsmPrinter &printer, Operation *, EnumAttr attribute) {
-  printer << stringifyEnum(attribute.getValue());
-}
 
 #define GET_OP_CLASSES
 #include "logos/Dialect/Logos/IR/LogosOps.cpp.inc"

@@ -1,0 +1,16 @@
+set(LLVM_TARGET_DEFINITIONS TensixEnums.td)
+mlir_tablegen(TensixEnums.h.inc -gen-enum-decls)
+mlir_tablegen(TensixEnums.cpp.inc -gen-enum-defs)
+
+set(LLVM_TARGET_DEFINITIONS TensixDialect.td)
+mlir_tablegen(TensixDialect.h.inc -gen-dialect-decls -dialect=tensix)
+mlir_tablegen(TensixDialect.cpp.inc -gen-dialect-defs -dialect=tensix)
+mlir_tablegen(TensixAttrs.h.inc -gen-attrdef-decls -attrdefs-dialect=tensix)
+mlir_tablegen(TensixAttrs.cpp.inc -gen-attrdef-defs -attrdefs-dialect=tensix)
+mlir_tablegen(TensixTypes.h.inc -gen-typedef-decls -typedefs-dialect=tensix)
+mlir_tablegen(TensixTypes.cpp.inc -gen-typedef-defs -typedefs-dialect=tensix)
+
+set(LLVM_TARGET_DEFINITIONS TensixOps.td)
+mlir_tablegen(TensixOps.h.inc -gen-op-decls)
+mlir_tablegen(TensixOps.cpp.inc -gen-op-defs)
+logos_add_tablegen_target(TensixDialectIncGen)

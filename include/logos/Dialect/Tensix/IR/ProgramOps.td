@@ -1,0 +1,149 @@
+//===- ProgramOps.td - Programs, and the host's side -------*- tablegen -*-===//
+
+#ifndef LOGOS_DIALECT_TENSIX_IR_PROGRAMOPS_TD
+#define LOGOS_DIALECT_TENSIX_IR_PROGRAMOPS_TD
+
+include "logos/Dialect/Tensix/IR/TensixDialect.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/IR/SymbolInterfaces.td"
+
+def Tensix_ProgramOp : Tensix_Op<"program",
+    [IsolatedFromAbove, NoTerminator, SingleBlock, Symbol]> {
+  let summary = "Three kernels on a grid of cores";
+  let description = [{
+    The arguments are the tensors that it reads and, last, the one that it
+    writes. `fidelity` and `dst` hold for the whole program. Dst is two sections
+    of 8 tiles, or of 4 if its format has 32 bits; with `full_sync` it is one
+    section of twice that.
+
+    - **program_c1** There is an argument, and each is `!tensix.tiles`.
+    - **program_c2** `dst` is f32, bf16 or int32.
+    - **program_c3** The body is circular buffers, semaphores, and one kernel of
+      each kind.
+    - **program_c4** Names are distinct, and are identifiers in C.
+    - **program_c5** Circular buffers that overlap have one address and one type.
+    - **program_c6** Only a 32-bit buffer of Dst's own format is `unpack_to_dst`.
+  }];
+  let arguments = (ins SymbolNameAttr:$sym_name, Tensix_Count:$grid_x,
+                       Tensix_Count:$grid_y, Tensix_FidelityAttr:$fidelity,
+                       Tensix_FormatAttr:$dst, UnitAttr:$full_sync);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    $sym_name `grid` `(` $grid_x `,` $grid_y `)`
+    `fidelity` `(` custom<Keyword>($fidelity) `)` `dst` `(` custom<Keyword>($dst) `)`
+    (`full_sync` $full_sync^)? attr-dict-with-keyword $region
+  }];
+  let hasRegionVerifier = 1;
+}
+
+class Tensix_DeclarationOp<string mnemonic> : Tensix_Op<mnemonic,
+    [HasParent<"ProgramOp">,
+     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]>;
+
+def Tensix_CbOp : Tensix_DeclarationOp<"cb"> {
+  let summary = "Declares a circular buffer";
+  let description = [{
+    Its index is its position among the program's buffers, and `address` counts
+    from the start of free L1. Two buffers at one address share their pages but
+    not their pointers. With `unpack_to_dst`, `tensix.copy` keeps all 32 bits,
+    and nothing else may read the buffer.
+  }];
+  let arguments = (ins StrAttr:$name,
+      ConfinedAttr<I64Attr, [IntNonNegative, IntMaxValue<0x7FFFFFFF>]>:$address,
+      UnitAttr:$unpack_to_dst);
+  let results = (outs Res<Tensix_Cb, "", [MemAlloc]>:$result);
+  let assemblyFormat = [{
+    $name `address` `(` $address `)` (`unpack_to_dst` $unpack_to_dst^)? attr-dict
+    `:` qualified(type($result))
+  }];
+}
+
+def Tensix_SemaphoreOp : Tensix_DeclarationOp<"semaphore"> {
+  let summary = "Declares a semaphore";
+  let description = [{ Every core's copy starts at `initial`. }];
+  let arguments = (ins StrAttr:$name, Tensix_Number:$initial);
+  let results = (outs Res<Tensix_Semaphore, "", [MemAlloc]>:$result);
+  let assemblyFormat = "$name `initial` `(` $initial `)` attr-dict";
+}
+
+def Tensix_KernelOp : Tensix_Op<"kernel",
+    [HasParent<"ProgramOp">, NoRegionArguments, NoTerminator, SingleBlock]> {
+  let summary = "What one kind of thread runs";
+  let description = [{
+    The reader and the writer are a thread each. The compute kernel is run by
+    three, unpack, math and pack, each of which skips the others' ops.
+
+    - **kernel_c1** It holds only the ops of this dialect, `scf.for` with a
+      constant step, `scf.if`, and on `index`: `arith.constant`, `addi`, `muli`,
+      `divui`, `remui`, `minui`, and `cmpi` with `eq` or `ult`.
+    - **kernel_c2** Loops and branches have no results, and constants are from 0
+      to 2^31 - 1.
+  }];
+  let arguments = (ins Tensix_KernelKindAttr:$kind);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "custom<Keyword>($kind) attr-dict-with-keyword $region";
+  let hasRegionVerifier = 1;
+}
+
+def Tensix_CoreOp : Tensix_Op<"core", [Pure, Tensix_InKernel,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let summary = "The core's column and row in the grid";
+  let results = (outs Index:$x, Index:$y);
+  let assemblyFormat = "attr-dict";
+}
+
+class Tensix_LayoutOp<string mnemonic, Type from, Type to>
+    : Tensix_Op<mnemonic, [Pure]> {
+  let arguments = (ins from:$input, DenseI64ArrayAttr:$sizes,
+                       DenseI64ArrayAttr:$strides);
+  let results = (outs to:$result);
+  let assemblyFormat = [{
+    $input `sizes` $sizes `strides` $strides attr-dict `:`
+    qualified(type($input)) `->` qualified(type($result))
+  }];
+  let hasVerifier = 1;
+}
+
+def Tensix_HostTensor : StaticShapeTensorOf<[F32, BF16, F16, I8, SI8, I32, SI32]>;
+
+def Tensix_TilizeOp : Tensix_LayoutOp<"tilize", Tensix_HostTensor, Tensix_Tiles> {
+  let summary = "Lays a host tensor out as tiles, and copies it to the device";
+  let description = [{
+    `sizes` and `strides` are a view of the input's row-major elements, which is
+    reshaped to the result's shape. Padding is zero. Floats that the format
+    cannot hold round to nearest even. An input that holds the least integer of
+    its type, such as -128, is refused when the program runs.
+
+    - **layout_c1** There is a stride for each size, and the view has as many
+      elements as the tiles.
+    - **layout_c2** The view stays inside the host's tensor.
+    - **layout_c3** Both sides are floats, or integers of one width.
+  }];
+}
+
+def Tensix_UntilizeOp
+    : Tensix_LayoutOp<"untilize", Tensix_Tiles, Tensix_HostTensor> {
+  let summary = "Copies tiles back into a host tensor";
+  let description = [{
+    The inverse of `tensix.tilize`, with the same constraints. Elements outside
+    the view are zero.
+  }];
+}
+
+def Tensix_LaunchOp : Tensix_Op<"launch",
+    [Pure, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Runs a program";
+  let description = [{
+    The result's padding holds whatever the program computed there.
+
+    - **launch_c1** The operands and then the result are the program's arguments.
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$program,
+                       Variadic<Tensix_Tiles>:$inputs);
+  let results = (outs Tensix_Tiles:$result);
+  let assemblyFormat = [{
+    $program `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)
+  }];
+}
+
+#endif // LOGOS_DIALECT_TENSIX_IR_PROGRAMOPS_TD
