@@ -40,13 +40,14 @@ runReference(const Program &program, ArrayRef<Array> arguments,
 
 /// Returns a lower and an upper bound for each result in turn, or no arrays at
 /// all if the program is not of a kind that has them.
-static llvm::Expected<std::vector<Array>> runBounds(const Program &program,
-                                                    ArrayRef<Array> arguments) {
+static llvm::Expected<std::vector<Array>>
+runBounds(const Program &program, ArrayRef<Array> arguments,
+          const Tolerance &tolerance) {
   OwningOpRef<ModuleOp> module = program.clone();
   std::unique_ptr<Executable> code;
   if (llvm::errorToBool(program.diagnose([&] {
         PassManager pm(module->getContext());
-        buildErrorBoundsPipeline(pm);
+        buildErrorBoundsPipeline(pm, tolerance);
         if (succeeded(pm.run(*module)))
           code = Executable::load(*module);
         return success(code != nullptr);
@@ -88,16 +89,20 @@ static bool isBetween(const Array &actual, const Array &low, const Array &high,
   return distance(actual) <= distance(high);
 }
 
-static double getNormwiseTolerance(const Array &reference) {
+/// How far any element may stray, inside its own bounds or not.
+static double getSlack(const Array &reference, bool hasBounds,
+                       const Tolerance &tolerance) {
   const ElementType &element = reference.type.element;
-  if (!element.isFloat())
+  if (!element.isFloat() || (hasBounds && tolerance.floor == 0))
     return 0;
   double largest = 0;
   for (uint64_t i = 0, count = reference.type.getNumElements(); i < count; ++i)
     if (double value = reference.getValue(i); std::isfinite(value))
       largest = std::max(largest, std::abs(value));
   int precision = APFloat::semanticsPrecision(*element.semantics);
-  return largest * std::max(0x1p-13, std::exp2(2 - precision));
+  double normwise = std::max(0x1p-13, std::exp2(2 - precision)) +
+                    tolerance.drift + tolerance.noise + tolerance.extremum;
+  return largest * (tolerance.floor + (hasBounds ? 0 : normwise));
 }
 
 static double getRelativeError(const Array &actual, const Array &reference) {
@@ -138,14 +143,13 @@ static std::string formatIndex(const ArrayType &type, uint64_t position) {
 /// Describes how `actual` strays from `reference`, or returns "". `bounds` is
 /// the lower and the upper bound, or is empty.
 static std::string findMismatch(const Array &actual, const Array &reference,
-                                ArrayRef<Array> bounds) {
-  double tolerance = bounds.empty() ? getNormwiseTolerance(reference) : 0;
+                                ArrayRef<Array> bounds,
+                                const Tolerance &tolerance) {
+  double slack = getSlack(reference, !bounds.empty(), tolerance);
   auto isAllowed = [&](uint64_t i) {
-    if (agree(actual, reference, i))
-      return true;
-    if (bounds.empty())
-      return std::abs(actual.getValue(i) - reference.getValue(i)) < tolerance;
-    return isBetween(actual, bounds[0], bounds[1], i);
+    return agree(actual, reference, i) ||
+           (!bounds.empty() && isBetween(actual, bounds[0], bounds[1], i)) ||
+           std::abs(actual.getValue(i) - reference.getValue(i)) < slack;
   };
 
   uint64_t count = actual.type.getNumElements(), wrong = 0, first = 0;
@@ -167,7 +171,8 @@ static std::string findMismatch(const Array &actual, const Array &reference,
 
 llvm::Expected<Verdict> logos::check(const Program &program,
                                      ArrayRef<Array> arguments,
-                                     ArrayRef<Array> actual) {
+                                     ArrayRef<Array> actual,
+                                     const Tolerance &tolerance) {
   Verdict verdict;
   auto reference = runReference(program, arguments, verdict.referenceSeconds);
   if (!reference)
@@ -177,7 +182,7 @@ llvm::Expected<Verdict> logos::check(const Program &program,
       }))
     return verdict;
 
-  auto bounds = runBounds(program, arguments);
+  auto bounds = runBounds(program, arguments, tolerance);
   if (!bounds)
     return bounds.takeError();
   verdict.normwise = bounds->empty();
@@ -189,7 +194,7 @@ llvm::Expected<Verdict> logos::check(const Program &program,
     ArrayRef<Array> range;
     if (2 * index < bounds->size())
       range = ArrayRef(*bounds).slice(2 * index, 2);
-    if (std::string mismatch = findMismatch(result, expected, range);
+    if (std::string mismatch = findMismatch(result, expected, range, tolerance);
         !mismatch.empty())
       verdict.mismatch = llvm::formatv("result {0}: {1}", index, mismatch);
   }

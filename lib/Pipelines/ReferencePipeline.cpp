@@ -24,11 +24,13 @@ void logos::buildReferencePipeline(mlir::OpPassManager &pm) {
   buildLowerToLLVMPipeline(pm);
 }
 
-void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm) {
+void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm,
+                                     const Tolerance &tolerance) {
   buildMeaningPipeline(pm);
   buildInliningPipeline(pm);
   pm.addPass(createMakeSignlessPass());
   pm.addPass(mlir::createConvertElementwiseToLinalgPass());
-  pm.addNestedPass<mlir::func::FuncOp>(createBoundErrorsPass());
+  pm.addNestedPass<mlir::func::FuncOp>(createBoundErrorsPass(
+      {tolerance.drift, tolerance.noise, tolerance.extremum}));
   buildLowerToLLVMPipeline(pm);
 }

@@ -28,6 +28,8 @@ using namespace logos;
 namespace {
 class Bounder {
 public:
+  explicit Bounder(const Tolerance &tolerance) : tolerance(tolerance) {}
+
   /// Emits the bounds of `op`'s results at `b`, which is past `op`.
   LogicalResult visit(LaneBuilder &b, Operation *op);
 
@@ -55,6 +57,14 @@ private:
   void finishSum(LaneBuilder &b, linalg::LinalgOp op, const Port &port,
                  ValueRange statistics);
 
+  /// Whether `op` folds floats, other than by a sum, with inexact terms.
+  bool cutsTerms(linalg::LinalgOp op) const {
+    return tolerance.extremum > 0 && op.getNumReductionLoops() > 0 &&
+           !matchSum(op, *op.getDpsInitOperand(0)) &&
+           isa<FloatType>(op.getRegionOutputArgs().front().getType());
+  }
+
+  Tolerance tolerance;
   DenseMap<Value, Interval> inexact;
 };
 } // namespace
@@ -77,7 +87,7 @@ bool Bounder::mayDiffer(Operation *root) const {
   auto differs = [&](Operation *op) {
     if (auto structured = dyn_cast<linalg::LinalgOp>(op))
       for (OpOperand &init : structured.getDpsInitsMutable())
-        if (matchSum(structured, init))
+        if (matchSum(structured, init) || cutsTerms(structured))
           return true;
     return isa<CallOpInterface>(op) || isApproximate(op) || isProductStep(op) ||
            llvm::any_of(op->getOperands(),
@@ -159,6 +169,11 @@ LogicalResult Bounder::buildBody(LaneBuilder &b, linalg::LinalgOp op,
 
   for (Operation &original : op.getBlock()->without_terminator()) {
     Operation *copy = b.clone(original, values);
+    if (Value held = op.getRegionOutputArgs().front();
+        cutsTerms(op) && llvm::is_contained(original.getOperands(), held))
+      for (Value term : copy->getOperands())
+        if (term != values.lookup(held) && term.getType() == held.getType())
+          inexact[term] = widenByFraction(b, get(term), tolerance.extremum);
     if (failed(visit(b, copy)))
       return failure();
     if (isProductStep(&original))
@@ -205,9 +220,9 @@ void Bounder::finishSum(LaneBuilder &b, linalg::LinalgOp op, const Port &port,
       SmallVector<AffineMap>(inputs.size() + 2, b.getMultiDimIdentityMap(rank)),
       SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
       [&](OpBuilder &, Location, ValueRange args) {
-        Interval result =
-            boundSum(b, args[0], {args[1], args[2], args[3]},
-                     args.slice(4, NumSumStatistics), count, port.stepped);
+        Interval result = boundSum(b, args[0], {args[1], args[2], args[3]},
+                                   args.slice(4, statistics.size()), count,
+                                   port.stepped, tolerance);
         linalg::YieldOp::create(b, ValueRange{result.low, result.high});
       });
   inexact[sum] = {sum, bounds.getResult(0), bounds.getResult(1), init.stepped};
@@ -229,7 +244,7 @@ LogicalResult Bounder::visitLinalg(LaneBuilder &b, linalg::LinalgOp op) {
     if (sum) {
       Value zero = arith::ConstantOp::create(b, b.getF64FloatAttr(0));
       Value empty = createEmptyLike(b, operand.get(), b.getF64Type());
-      parts.assign(NumSumStatistics,
+      parts.assign(countSumStatistics(tolerance),
                    linalg::FillOp::create(b, zero, empty).getResult(0));
     } else if (isInit || !interval.isExact()) {
       parts.append({interval.low, interval.high});
@@ -275,12 +290,13 @@ LogicalResult Bounder::visit(LaneBuilder &b, Operation *op) {
   return unsupported(op);
 }
 
-static LogicalResult boundResults(func::FuncOp function) {
+static LogicalResult boundResults(func::FuncOp function,
+                                  const Tolerance &tolerance) {
   if (!function.getBody().hasOneBlock() ||
       llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>))
     return unsupported(function);
 
-  Bounder bounder;
+  Bounder bounder(tolerance);
   Operation *terminator = function.front().getTerminator();
   for (Operation &op :
        llvm::make_early_inc_range(function.front().without_terminator())) {
@@ -303,8 +319,11 @@ static LogicalResult boundResults(func::FuncOp function) {
 
 namespace {
 struct BoundErrors : logos::impl::BoundErrorsPassBase<BoundErrors> {
+  using Base::Base;
+
   void runOnOperation() override {
-    if (getOperation().isPublic() && failed(boundResults(getOperation())))
+    if (getOperation().isPublic() &&
+        failed(boundResults(getOperation(), {drift, noise, extremum})))
       signalPassFailure();
   }
 };

@@ -90,6 +90,12 @@ Interval logos::widenByUlps(LaneBuilder &b, Interval interval, double ulps) {
   return interval;
 }
 
+Interval logos::widenByFraction(LaneBuilder &b, Interval interval,
+                                double fraction) {
+  return widenByUlps(b, interval,
+                     fraction / (2 * getUnitRoundoff(interval.value)));
+}
+
 /// Returns the values that `op` has at `operands` on some target.
 static SmallVector<Value, 2> evaluate(LaneBuilder &b, Operation *op,
                                       ValueRange operands) {
@@ -174,6 +180,11 @@ SmallVector<Value> logos::addTerm(LaneBuilder &b, ValueRange statistics,
   Value value = toF64(b, term.value);
   add(Total, value);
   add(Magnitude, absolute(b, value));
+  if (updated.size() > Squares) {
+    updated[Peak] =
+        b.apply<MaxNumFOp>(statistics[Peak], absolute(b, updated[Total]));
+    add(Squares, b.apply<MulFOp>(value, value));
+  }
   if (!term.isExact()) {
     Value radius = getRadius(b, term);
     add(Radius, radius);
@@ -183,7 +194,8 @@ SmallVector<Value> logos::addTerm(LaneBuilder &b, ValueRange statistics,
 }
 
 Interval logos::boundSum(LaneBuilder &b, Value value, const Interval &init,
-                         ValueRange statistics, double count, bool stepped) {
+                         ValueRange statistics, double count, bool stepped,
+                         const Tolerance &tolerance) {
   Value start = toF64(b, init.value);
   Value centre = toF64(b, value);
   Value magnitude = b.apply<AddFOp>(statistics[Magnitude], absolute(b, start));
@@ -206,6 +218,12 @@ Interval logos::boundSum(LaneBuilder &b, Value value, const Interval &init,
   Value radius = getRadius(b, init);
   for (Value part : {rounding, bias, inherited})
     radius = b.apply<AddFOp>(radius, part);
+  if (statistics.size() > Squares) {
+    Value spread = math::SqrtOp::create(b, statistics[Squares]);
+    for (Value part : {b.apply<MulFOp>(statistics[Peak], tolerance.drift),
+                       b.apply<MulFOp>(spread, tolerance.noise)})
+      radius = b.apply<AddFOp>(radius, part);
+  }
   // An infinite or NaN sum has a NaN radius, and so stays exact.
   Interval result = Interval::exactly(value);
   result.stepped = init.stepped;

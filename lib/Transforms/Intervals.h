@@ -4,6 +4,7 @@
 #define LOGOS_LIB_TRANSFORMS_INTERVALS_H
 
 #include "LaneBuilder.h"
+#include "logos/Transforms/Tolerance.h"
 
 namespace logos {
 
@@ -30,9 +31,16 @@ Interval buildCorners(LaneBuilder &b, mlir::Operation *op, mlir::Value value,
 
 /// Widens a float interval by `ulps` units in the last place.
 Interval widenByUlps(LaneBuilder &b, Interval interval, double ulps);
+/// The same by a fraction of its ends.
+Interval widenByFraction(LaneBuilder &b, Interval interval, double fraction);
 
 /// What a sum accumulates about its terms, in f64 and starting from zero.
-enum SumStatistic { Total, Magnitude, Radius, SquaredRadius, NumSumStatistics };
+enum SumStatistic { Total, Magnitude, Radius, SquaredRadius, Peak, Squares };
+
+/// The last two are kept only for a tolerance that uses them.
+inline unsigned countSumStatistics(const Tolerance &tolerance) {
+  return tolerance.drift > 0 || tolerance.noise > 0 ? Squares + 1 : Peak;
+}
 
 /// Returns `statistics` with one more `term`.
 llvm::SmallVector<mlir::Value>
@@ -41,7 +49,8 @@ addTerm(LaneBuilder &b, mlir::ValueRange statistics, const Interval &term);
 /// Bounds a sum of `count` terms onto `init`, added in any order. `value` is
 /// the reference's sum, and `stepped` says whether the terms are.
 Interval boundSum(LaneBuilder &b, mlir::Value value, const Interval &init,
-                  mlir::ValueRange statistics, double count, bool stepped);
+                  mlir::ValueRange statistics, double count, bool stepped,
+                  const Tolerance &tolerance);
 
 } // namespace logos
 

@@ -8,6 +8,7 @@
 #define LOGOS_DRIVER_CHECK_H
 
 #include "logos/Driver/Program.h"
+#include "logos/Transforms/Tolerance.h"
 
 namespace logos {
 
@@ -30,7 +31,8 @@ struct Verdict {
 /// The reference overwrites the writable ones among `arguments`.
 llvm::Expected<Verdict> check(const Program &program,
                               llvm::ArrayRef<Array> arguments,
-                              llvm::ArrayRef<Array> actual);
+                              llvm::ArrayRef<Array> actual,
+                              const Tolerance &tolerance = {});
 
 } // namespace logos
 

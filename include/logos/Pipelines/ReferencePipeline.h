@@ -3,6 +3,8 @@
 #ifndef LOGOS_PIPELINES_REFERENCEPIPELINE_H
 #define LOGOS_PIPELINES_REFERENCEPIPELINE_H
 
+#include "logos/Transforms/Tolerance.h"
+
 namespace mlir {
 class OpPassManager;
 } // namespace mlir
@@ -16,7 +18,8 @@ void buildMeaningPipeline(mlir::OpPassManager &pm);
 void buildReferencePipeline(mlir::OpPassManager &pm);
 
 /// Likewise, but each result becomes its lower and its upper bound.
-void buildErrorBoundsPipeline(mlir::OpPassManager &pm);
+void buildErrorBoundsPipeline(mlir::OpPassManager &pm,
+                              const Tolerance &tolerance = {});
 
 } // namespace logos
 

@@ -32,8 +32,17 @@ def BoundErrorsPass : Pass<"logos-bound-errors", "mlir::func::FuncOp"> {
   let description = [{
     Each result of a public function is replaced by a lower and an upper bound,
     which allow for reassociated float sums and for approximate `math` ops.
-    The function must be straight-line code on static tensors.
+    The function must be straight-line code on static tensors. The options are
+    relative errors, for a target whose arithmetic is coarser than f32's.
   }];
+  let options = [
+    Option<"drift", "drift", "double", "0",
+           "Of a sum, times its largest running total">,
+    Option<"noise", "noise", "double", "0",
+           "Of a sum, times the root of its terms' squares">,
+    Option<"extremum", "extremum", "double", "0",
+           "Of each term of a float reduction that is not a sum">
+  ];
   let dependentDialects = ["mlir::arith::ArithDialect",
                            "mlir::linalg::LinalgDialect",
                            "mlir::math::MathDialect",
