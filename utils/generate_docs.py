@@ -22,6 +22,7 @@ def render(llvm: Path, source: Path, *flags: str) -> str:
 def render_pages(llvm: Path) -> dict[str, str]:
     ops = INCLUDE / "logos/Dialect/Logos/IR/LogosOps.td"
     smem = INCLUDE / "logos/Dialect/Smem/IR/SmemOps.td"
+    tensix = INCLUDE / "logos/Dialect/Tensix/IR/TensixOps.td"
     passes = "# Passes\n\n`logos-opt` runs each of these; the headings are folders of `lib/`.\n"
     for source in sorted(INCLUDE.rglob("Passes.td")):
         folder = source.parent.relative_to(INCLUDE / "logos")
@@ -30,6 +31,7 @@ def render_pages(llvm: Path) -> dict[str, str]:
         "dialect.md": render(llvm, ops, "-gen-dialect-doc", "-dialect=logos"),
         "smem.md": render(llvm, smem, "-gen-dialect-doc", "-dialect=smem"),
         "passes.md": passes,
+        "tensix.md": render(llvm, tensix, "-gen-dialect-doc", "-dialect=tensix"),
     }
 
 

@@ -20,6 +20,8 @@ static const Backend *findBackend(Target target) {
     return &cudaBackend;
   case Target::CudaEmulated:
     return &cudaEmulatedBackend;
+  case Target::Tensix:
+    return &tensixBackend;
   default:
     return nullptr;
   }

@@ -36,6 +36,7 @@ struct Backend {
 
 extern const Backend referenceBackend, cpuBackend;
 extern const Backend cudaBackend, cudaEmulatedBackend;
+extern const Backend tensixBackend;
 
 /// Checks the options, and calls `action` with the back end and the job that
 /// they ask for. Its remarks go to `description`.

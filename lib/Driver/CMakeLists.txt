@@ -17,6 +17,7 @@ logos_add_library(LogosDriver
   Random.cpp
   ReferenceBackend.cpp
   Run.cpp
+  TensixBackend.cpp
 
   LINK
   LogosCUDARuntime

@@ -42,6 +42,11 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
       {"run_seconds", record.runSeconds},
       {"time_source", "measured"},
   };
+  if (record.modelledSeconds) {
+    row["run_seconds"] = *record.modelledSeconds;
+    row["time_source"] = "modelled";
+    row["simulation_seconds"] = record.runSeconds;
+  }
   if (record.arch)
     row["arch"] = *record.arch;
   if (record.verdict) {
@@ -85,7 +90,7 @@ Error logos::appendToLedger(StringRef path, const Program &program,
   for (json::Object &row : rows) {
     for (const auto &[name, value] : shared)
       row[name] = value;
-    row.try_emplace("fidelity", stringifyFidelity(kHostFidelity));
+    row.try_emplace("fidelity", stringifyFidelity(record.fidelity));
     lines += formatv("{0}\n", json::Value(std::move(row)));
   }
 

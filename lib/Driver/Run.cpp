@@ -32,8 +32,7 @@ static double countOperations(const Contraction &c) {
   return 2.0 * c.batch * c.m * c.n * c.k;
 }
 
-/// Prints the target, and the shape and knobs of the largest contraction.
-static void printConfiguration(raw_ostream &out, const RunRecord &record) {
+void logos::printConfiguration(raw_ostream &out, const RunRecord &record) {
   out << " target=" << stringifyTarget(record.target);
   if (record.contractions.size() != 1)
     out << " contractions=" << record.contractions.size();
@@ -46,7 +45,7 @@ static void printConfiguration(raw_ostream &out, const RunRecord &record) {
     out << " m=" << largest.m << " n=" << largest.n << " k=" << largest.k;
     knobs = static_cast<const Knobs &>(largest);
   }
-  knobs.fidelity = knobs.fidelity.value_or(kHostFidelity);
+  knobs.fidelity = knobs.fidelity.value_or(record.fidelity);
   for (const auto &[name, setting] : knobs.list())
     std::visit([&](auto value) { out << " " << name << "=" << value; },
                setting);
@@ -66,15 +65,29 @@ static void printTimes(raw_ostream &out, const RunRecord &record) {
   double operations = 0;
   for (const Contraction &contraction : record.contractions)
     operations += countOperations(contraction);
+  double seconds = record.modelledSeconds.value_or(record.runSeconds);
   out << format("compile time: %.0f ms\n", record.compileSeconds * 1e3)
-      << format("run time: %.4g ms", record.runSeconds * 1e3);
+      << format("run time: %.4g ms", seconds * 1e3);
   if (operations > 0)
-    out << format(", %.1f Gop/s", operations / record.runSeconds * 1e-9);
+    out << format(", %.1f Gop/s", operations / seconds * 1e-9);
+  if (record.modelledSeconds) {
+    out << " (modelled, on " << *record.arch << ")\n"
+        << format("simulation time: %.4g ms (measured)\n",
+                  record.runSeconds * 1e3);
+    return;
+  }
   out << "\n";
   if (record.verdict)
     out << format("speed-up over the reference: %.1fx (%.4g ms)\n",
                   record.verdict->referenceSeconds / record.runSeconds,
                   record.verdict->referenceSeconds * 1e3);
+}
+
+/// Tensix has no -128, and would refuse nearly every seeded argument.
+static void avoidLeastInt8(Array &array) {
+  const ElementType &element = array.type.element;
+  if (!element.isFloat() && element.width == 8)
+    std::ranges::replace(array.buffer.bytes(), 0x80, 0x81);
 }
 
 namespace {
@@ -131,8 +144,11 @@ Error Runner::compile() {
     return error;
   record.compileSeconds = stopwatch.seconds();
   record.target = options.target;
-  record.arch = kernel->getDescription().arch;
-  if (options.target == logos::Target::Cpu)
+  const Description &description = kernel->getDescription();
+  record.arch = description.arch;
+  record.fidelity = description.fidelity.value_or(kHostFidelity);
+  record.modelledSeconds = description.modelledSeconds;
+  if (is_contained({logos::Target::Cpu, logos::Target::Tensix}, options.target))
     record.threads = options.threads;
   record.contractions = options.target == logos::Target::Reference
                             ? findContractions(program)
@@ -147,7 +163,10 @@ Error Runner::loadArguments() {
   ArrayRef<ArrayType> types = program.getSignature().arguments;
   if (request.inputs.empty()) {
     record.seed = request.seed;
-    return makeRandomArrays(types, request.seed).moveInto(arguments);
+    Error error = makeRandomArrays(types, request.seed).moveInto(arguments);
+    if (record.target == logos::Target::Tensix)
+      for_each(arguments, avoidLeastInt8);
+    return error;
   }
   for (auto [path, type] : zip_equal(request.inputs, types))
     if (Error error =
@@ -188,7 +207,9 @@ Error Runner::writeOutputs() {
 Error Runner::verify() {
   if (!request.check)
     return Error::success();
-  if (Error error = check(program, arguments, written).moveInto(record.verdict))
+  if (Error error =
+          check(program, arguments, written, kernel->getDescription().tolerance)
+              .moveInto(record.verdict))
     return error;
   printVerdict(out, record);
   return Error::success();
@@ -198,12 +219,14 @@ Error Runner::bench() {
   if (!request.bench)
     return Error::success();
   Error error = Error::success();
-  record.runSeconds = timeFastest(
-      [&] {
-        if (!error)
-          error = kernel->run(argumentPointers, resultPointers);
-      },
-      kBenchSeconds);
+  // One run of a simulator says all that there is to say.
+  if (!record.modelledSeconds)
+    record.runSeconds = timeFastest(
+        [&] {
+          if (!error)
+            error = kernel->run(argumentPointers, resultPointers);
+        },
+        kBenchSeconds);
   if (error)
     return error;
   printTimes(out, record);

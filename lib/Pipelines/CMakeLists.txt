@@ -4,6 +4,7 @@ logos_add_library(LogosPipelines
   LowerToLLVM.cpp
   ReferencePipeline.cpp
   Registration.cpp
+  TensixPipeline.cpp
 
   LINK
   LogosDialect
@@ -12,6 +13,7 @@ logos_add_library(LogosPipelines
   LogosSmemToGPU
   LogosToGPU
   LogosToLinalg
+  LogosToTensix
   LogosToVector
   LogosTransforms
 )

@@ -6,10 +6,12 @@
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
 #include "logos/Dialect/Logos/Transforms/Passes.h"
 #include "logos/Dialect/Smem/IR/SmemOps.h"
+#include "logos/Dialect/Tensix/IR/TensixOps.h"
 #include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Pipelines/CUDAPipeline.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
+#include "logos/Pipelines/TensixPipeline.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CUDA/Passes.h"
 #include "logos/Transforms/Passes.h"
@@ -34,6 +36,7 @@ struct CpuFlags : mlir::PassPipelineOptions<CpuFlags> {
 
 void logos::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<LogosDialect>();
+  registry.insert<tensix::TensixDialect>();
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   registry.insert<smem::SmemDialect>();
@@ -47,6 +50,7 @@ void logos::registerPasses() {
   registerLogosTransformsPasses();
   cuda::registerLogosCUDAPasses();
   registerCudaPipeline();
+  registerTensixPipeline();
 
   mlir::PassPipelineRegistration<LowerToLLVMFlags>(
       "logos-lower-to-llvm", "Lower upstream dialects to C-callable LLVM",

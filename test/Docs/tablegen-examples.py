@@ -13,7 +13,7 @@ ops = [
     f"{dialect.lower()}.{op}"
     for dialect, op in re.findall(r'def ([A-Za-z]+)_\w+Op\s+: \w+<(?:\w+, )?"(\w+)"', text)
 ]
-missing = [op for op in ops if not any(f"{op} " in code for code in examples)]
+missing = [op for op in ops if not any(re.search(rf"{op}\b", code) for code in examples)]
 assert ops and not missing, f"no example of {missing}"
 
 for code in examples:

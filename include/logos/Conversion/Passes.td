@@ -98,6 +98,27 @@ def ConvertSmemToGPUPass : Pass<"convert-smem-to-gpu"> {
                            "::mlir::vector::VectorDialect"];
 }
 
+def ConvertLogosToTensixPass
+    : Pass<"convert-logos-to-tensix", "::mlir::ModuleOp"> {
+  let summary = "Generates a Tensix program for each Plan";
+  let description = [{
+    A contraction, a row reduction or a map becomes a `tensix.program` and its
+    launch, between `tensix.tilize` and `tensix.untilize`. A result stays on the
+    device if its reader lays it out alike and is not hurt by its padding. Equal
+    programs are shared. A knob that is not set takes its default.
+
+    Beside those ops a function may keep only constants and reshapes. Anything
+    else is an error that names the op.
+  }];
+  let options = [
+    Option<"blockFloatIn0", "bfp8-in0", "bool", "false",
+           "Store the left operand of float contractions as bfp8_b too">
+  ];
+  let dependentDialects = ["::logos::tensix::TensixDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
 def ConvertLogosToLinalgPass
     : Pass<"convert-logos-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lowers the logos dialect to its meaning";

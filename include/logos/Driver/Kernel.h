@@ -6,6 +6,7 @@
 #include "logos/Driver/Executable.h"
 #include "logos/Driver/Options.h"
 #include "logos/Driver/Program.h"
+#include "logos/Transforms/Tolerance.h"
 
 namespace logos {
 
@@ -21,6 +22,11 @@ struct Description {
   std::vector<Contraction> contractions;
   /// The chip, on a target that has several.
   std::optional<std::string> arch;
+  /// That of the target's programs, for a run that has no contraction to tell.
+  std::optional<Fidelity> fidelity;
+  /// How long a run would take on a card, if the target is simulated.
+  std::optional<double> modelledSeconds;
+  Tolerance tolerance;
   /// Each Plan with its tiles, knobs and memory.
   std::string plans;
   /// The compiler's remarks and warnings, such as which ops it left alone.

@@ -14,6 +14,8 @@ constexpr Fidelity kHostFidelity = Fidelity::HiFi4;
 struct RunRecord {
   Target target = Target::Cpu;
   std::optional<std::string> arch;
+  /// For a row whose contraction has none, or that has no contraction.
+  Fidelity fidelity = kHostFidelity;
   int64_t threads = 1;
   std::vector<Contraction> contractions;
   /// Empty if the arguments came from files.
@@ -21,7 +23,13 @@ struct RunRecord {
   std::optional<Verdict> verdict;
   double compileSeconds = 0;
   double runSeconds = 0;
+  /// If set, `runSeconds` is the time of a simulator.
+  std::optional<double> modelledSeconds;
 };
+
+/// Prints the target, and the shape and knobs of the largest contraction, as
+/// they follow LOGOS_MM_PASS.
+void printConfiguration(llvm::raw_ostream &out, const RunRecord &record);
 
 /// Appends a JSON line for each contraction, or one line if there is none.
 /// Concurrent writers do not interleave.

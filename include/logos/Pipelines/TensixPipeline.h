@@ -1,0 +1,30 @@
+//===- TensixPipeline.h - From linalg or logos to Tensix programs ---------===//
+
+#ifndef LOGOS_PIPELINES_TENSIXPIPELINE_H
+#define LOGOS_PIPELINES_TENSIXPIPELINE_H
+
+#include "logos/Target/Tensix/Passes.h"
+
+namespace logos {
+
+/// The chip and the knobs, each of which overrides the IR unless it is empty.
+using TensixPipelineOptions = tensix::ResolveKnobsPassOptions;
+
+/// Converts to the logos dialect, checks the result, and writes every knob that
+/// Tensix uses into it.
+void buildTensixPlanningPipeline(mlir::OpPassManager &pm,
+                                 const TensixPipelineOptions &options = {});
+
+/// Generates the programs of a planned module, and proves their invariants.
+void buildTensixCodegenPipeline(mlir::OpPassManager &pm);
+
+/// Both in a row.
+void buildTensixPipeline(mlir::OpPassManager &pm,
+                         const TensixPipelineOptions &options = {});
+
+/// Registers that as `--logos-to-tensix`, and the target's passes.
+void registerTensixPipeline();
+
+} // namespace logos
+
+#endif // LOGOS_PIPELINES_TENSIXPIPELINE_H

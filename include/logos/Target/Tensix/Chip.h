@@ -1,0 +1,35 @@
+//===- Chip.h - Wormhole and Blackhole ------------------------------------===//
+
+#ifndef LOGOS_TARGET_TENSIX_CHIP_H
+#define LOGOS_TARGET_TENSIX_CHIP_H
+
+#include "mlir/IR/Operation.h"
+
+namespace logos::tensix {
+
+struct Chip {
+  llvm::StringLiteral name;
+  /// The cores that a program may use.
+  int64_t gridX, gridY;
+  /// What the firmware leaves of a core's L1.
+  int64_t l1Bytes;
+  int64_t circularBuffers, semaphores;
+  double cyclesPerSecond;
+  /// Bytes a cycle, over one NoC link and from all of DRAM.
+  double linkBytes, dramBytes;
+
+  bool isWormhole() const { return name == "wormhole"; }
+};
+
+// DRAM reaches 92% of 288 and of 512 GB/s.
+inline constexpr Chip kWormhole = {"wormhole", 8,   8,  1'395'000, 32,
+                                   16,         1e9, 32, 265};
+inline constexpr Chip kBlackhole = {"blackhole", 11,     10, 1'461'000, 64,
+                                    16,          1.35e9, 64, 349};
+
+/// The chip that `logos.arch` names on the module around `op`, or the newest.
+const Chip &getChip(mlir::Operation *op);
+
+} // namespace logos::tensix
+
+#endif // LOGOS_TARGET_TENSIX_CHIP_H

@@ -1,0 +1,75 @@
+//===- TileProgram.h - A Plan's maps, as steps on tiles in Dst ------------===//
+
+#ifndef LOGOS_TARGET_TENSIX_TILEPROGRAM_H
+#define LOGOS_TARGET_TENSIX_TILEPROGRAM_H
+
+#include "logos/Analysis/Plan.h"
+#include "logos/Dialect/Tensix/IR/TensixOps.h"
+
+#include <deque>
+
+namespace logos::tensix {
+
+/// Leaves its result in slot 0, which is also where a carried tile starts.
+struct TileProgram {
+  struct Step {
+    /// If set, the step copies that operand's next tile to its one slot.
+    std::optional<unsigned> operand;
+    Sfpu function = Sfpu::Copy;
+    /// As for `tensix.sfpu`.
+    llvm::SmallVector<int32_t, 4> slots;
+    std::optional<float> scalar;
+  };
+
+  std::vector<Step> steps;
+  /// In the order of their steps. Null stands for ones, padded with zeros.
+  llvm::SmallVector<const Plan::Operand *> operands;
+  int32_t slots = 1;
+};
+
+/// Builds a graph of SFPU functions, and then gives its nodes slots.
+class TileGraph {
+public:
+  struct Node {
+    enum class Kind { Carried, Operand, Function };
+    Kind kind = Kind::Function;
+    const Plan::Operand *operand = nullptr;
+    Sfpu function = Sfpu::Fill;
+    llvm::SmallVector<const Node *, 3> inputs;
+    float scalar = 0;
+    /// Whether rounding it to bf16 would change nothing.
+    bool isBf16 = false;
+  };
+
+  explicit TileGraph(Format dst) : dst(dst) {}
+
+  /// The sum, or whatever else is already in Dst.
+  const Node *carry();
+  const Node *read(const Plan::Operand *operand);
+  const Node *fill(float scalar);
+  const Node *apply(Sfpu function, llvm::ArrayRef<const Node *> inputs,
+                    float scalar = 0);
+  /// Returns null, after an error, if the SFPU cannot do one of the stages.
+  const Node *applyStages(llvm::ArrayRef<Plan::Stage> stages, const Node *input,
+                          mlir::Location loc);
+
+  static TileProgram schedule(const Node *result);
+
+private:
+  const Node *roundToBf16(const Node *input);
+  const Node *translate(mlir::Value value);
+  const Node *translateOp(mlir::Operation *op);
+  const Node *applyTo(Sfpu function, mlir::ValueRange operands);
+  const Node *combine(Sfpu function, const Node *x, const Node *y);
+  const Node *compare(mlir::Operation *op);
+  const Node *select(mlir::Operation *op);
+  const Node *raise(mlir::Operation *op);
+
+  Format dst;
+  std::deque<Node> nodes;
+  llvm::DenseMap<mlir::Value, const Node *> known;
+};
+
+} // namespace logos::tensix
+
+#endif // LOGOS_TARGET_TENSIX_TILEPROGRAM_H

@@ -1,0 +1,146 @@
+//===- LogosToTensix.cpp - A program and a launch for each Plan -----------===//
+
+#include "ProgramBuilder.h"
+
+#include "logos/Conversion/Passes.h"
+#include "logos/Target/Tensix/HostProgram.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
+
+namespace logos {
+#define GEN_PASS_DEF_CONVERTLOGOSTOTENSIXPASS
+#include "logos/Conversion/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+
+/// The launch's result that `host` is a copy of, if it is laid out as `wanted`.
+static Value findOnDevice(Value host, const TiledTensor &wanted) {
+  while (isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(
+      host.getDefiningOp()))
+    host = host.getDefiningOp()->getOperand(0);
+  auto copy = host.getDefiningOp<UntilizeOp>();
+  if (copy && copy.getInput().getType() == wanted.type &&
+      copy.getSizes() == ArrayRef(wanted.sizes) &&
+      copy.getStrides() == ArrayRef(wanted.strides) &&
+      !copy.getType().getElementType().isF16())
+    return copy.getInput();
+  return nullptr;
+}
+
+/// Whether an input's padding would enter the result. A reduction masks it.
+static bool needsZeroPadding(const Workload &workload, size_t input) {
+  return workload.kind == Workload::Kind::Matmul && input < 2 &&
+         workload.inputs[0].type.getLayout().columns % kTileSide != 0;
+}
+
+namespace {
+class TensixLowering {
+public:
+  explicit TensixLowering(ModuleOp module) : symbols(module) {}
+
+  void lower(const Workload &workload) {
+    const Plan &plan = *workload.plan;
+    ImplicitLocOpBuilder b(plan.anchor->getLoc(), plan.anchor);
+    SmallVector<Value> inputs;
+    for (auto [index, input] : llvm::enumerate(workload.inputs)) {
+      Value host = input.value ? tensors.lookup_or(input.value, input.value)
+                               : arith::ConstantOp::create(b, input.constant);
+      Value tiles = needsZeroPadding(workload, index)
+                        ? nullptr
+                        : findOnDevice(host, input);
+      inputs.push_back(tiles ? tiles
+                             : TilizeOp::create(b, input.type, host,
+                                                input.sizes, input.strides));
+    }
+
+    const TiledTensor &result = workload.result;
+    Value tiles =
+        workload.kind == Workload::Kind::Move
+            ? inputs.front()
+            : LaunchOp::create(b, result.type,
+                               addProgram(workload).getSymName(), inputs);
+    Value host = UntilizeOp::create(b, plan.resultType, tiles, result.sizes,
+                                    result.strides);
+    tensors[result.value] = host;
+    if (isa<TensorType>(result.value.getType()))
+      Value(result.value).replaceAllUsesWith(host);
+  }
+
+private:
+  ProgramOp addProgram(const Workload &workload) {
+    constexpr const char *kNames[] = {"", "map", "reduce", "matmul"};
+    const Plan &plan = *workload.plan;
+    Location loc = plan.anchor->getLoc();
+    OpBuilder detached(loc.getContext());
+    auto program = ProgramOp::create(
+        detached, loc, kNames[llvm::to_underlying(workload.kind)],
+        workload.blocking.gridX, workload.blocking.gridY,
+        workload.knobs.fidelity.value_or(
+            workload.chip->isWormhole() ? Fidelity::HiFi3 : Fidelity::HiFi4),
+        workload.dst, workload.fullSync);
+    Block &body = program.getRegion().emplaceBlock();
+    for (const TiledTensor &input : workload.inputs)
+      body.addArgument(input.type, loc);
+    body.addArgument(workload.result.type, loc);
+
+    ProgramBuilder b(program, workload);
+    if (workload.kind == Workload::Kind::Matmul)
+      buildMatmul(b);
+    else if (workload.kind == Workload::Kind::Reduce)
+      buildReduction(b);
+    else
+      buildMap(b);
+
+    // The layers of a model mostly repeat.
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    program->print(os, OpPrintingFlags().printGenericOpForm().useLocalScope());
+    auto [known, isNew] = programs.try_emplace(text, program);
+    if (isNew)
+      symbols.insert(program);
+    else
+      program.erase();
+    return known->second;
+  }
+
+  SymbolTable symbols;
+  llvm::StringMap<ProgramOp> programs;
+  /// The host's tensor for the result of each Plan so far.
+  DenseMap<Value, Value> tensors;
+};
+
+struct ConvertLogosToTensix
+    : logos::impl::ConvertLogosToTensixPassBase<ConvertLogosToTensix> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    FailureOr<std::vector<Workload>> workloads = getWorkloads(
+        getAnalysis<PlanAnalysis>(),
+        blockFloatIn0 ? std::optional(Format::Bfp8B) : std::nullopt);
+    if (failed(workloads))
+      return signalPassFailure();
+    TensixLowering lowering(module);
+    for (const Workload &workload : *workloads)
+      if (workload.plan->anchor->getParentOfType<ModuleOp>() == module)
+        lowering.lower(workload);
+
+    for (auto function : module.getOps<func::FuncOp>()) {
+      function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+        if (isa_and_present<LogosDialect>(op->getDialect())
+                ? op->use_empty() && !isa<YieldOp>(op)
+                : isOpTriviallyDead(op))
+          op->erase();
+      });
+      if (!function.isDeclaration() && failed(HostProgram::get(function)))
+        return signalPassFailure();
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,190 @@
+//===- MatmulCompute.cpp - The packer sequences of a contraction ----------===//
+
+#include "MatmulProgram.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+
+namespace {
+/// What is done with one K block.
+struct KBlock {
+  int64_t tiles = 0;
+  /// Whether Dst starts from the partials.
+  bool reloads = false;
+  /// Whether the packer adds to its pages.
+  bool accumulates = false;
+  /// Whether it packs to the output, rather than to the partials.
+  bool finishes = false;
+  /// Whether the partials are popped unread, so that the next block lands on
+  /// the same pages.
+  bool drains = false;
+
+  bool operator==(const KBlock &) const = default;
+};
+} // namespace
+
+static KBlock describeKBlock(const Workload &workload, int64_t index) {
+  const TiledProduct &product = workload.product;
+  int64_t after = product.countKBlocks() - 1 - index;
+  KBlock block{.tiles =
+                   std::min(product.kBlock, product.k - index * product.kBlock),
+               .finishes = after == 0 && !workload.hasSecondPass};
+  switch (*workload.knobs.packer) {
+  case Packer::No:
+    block.reloads = index > 0;
+    break;
+  case Packer::InLocalMemory:
+    block.reloads = index > 0 && block.finishes;
+    block.drains = after > (workload.hasSecondPass ? 0 : 1);
+    break;
+  case Packer::IntoTheOutput:
+    block.drains = after > 0;
+    break;
+  }
+  block.accumulates = index > 0 && !block.reloads;
+  return block;
+}
+
+namespace {
+class MatmulComputer {
+public:
+  MatmulComputer(ProgramBuilder &b, const MatmulBuffers &buffers)
+      : b(b), buffers(buffers), workload(b.workload),
+        blocking(workload.blocking),
+        subblock(blocking.subRows * blocking.subColumns),
+        firstTarget(buffers.partials ? buffers.partials : buffers.output) {}
+
+  void build() {
+    StartupOp::create(b, buffers.in1, buffers.in0, firstTarget);
+    packFormat = getFormat(firstTarget);
+    forEachOutputBlock(b, [&](const TilePlace &) {
+      // The writer may still be reading the last block from the shared pages.
+      if (buffers.partials && !workload.product.keepsPartials)
+        ReserveBackOp::create(b, buffers.output,
+                              blocking.rows * blocking.columns);
+      sumKBlocks();
+      if (workload.hasSecondPass)
+        runSecondPass();
+      setPacker(firstTarget, /*accumulate=*/false);
+    });
+  }
+
+private:
+  static Format getFormat(Value buffer) {
+    return cast<CbType>(buffer.getType()).getFormat();
+  }
+
+  void setPacker(Value target, bool accumulate) {
+    if (accumulates && !accumulate)
+      L1AccOp::create(b, false);
+    if (packFormat != getFormat(target))
+      PackFormatOp::create(b, target);
+    if (!accumulates && accumulate)
+      L1AccOp::create(b, true);
+    packFormat = getFormat(target);
+    accumulates = accumulate;
+  }
+
+  void initMatmul() {
+    UnpackFormatOp::create(b, buffers.in1, buffers.in0);
+    MatmulInitOp::create(b, buffers.in0, buffers.in1, blocking.subRows,
+                         blocking.subColumns, workload.product.kBlock,
+                         workload.transposed);
+  }
+
+  /// A run of K blocks that are alike is one loop.
+  void sumKBlocks() {
+    int64_t count = workload.product.countKBlocks();
+    for (int64_t first = 0, end = 0; first < count; first = end) {
+      KBlock block = describeKBlock(workload, first);
+      while (end < count && describeKBlock(workload, end) == block)
+        ++end;
+      setPacker(getTarget(block), block.accumulates);
+      if (first == 0 && !interruptsMatmul(block))
+        initMatmul();
+      b.loop(end - first, [&](Term) { sumKBlock(block); });
+    }
+  }
+
+  Value getTarget(const KBlock &block) const {
+    return block.finishes ? buffers.output : buffers.partials;
+  }
+
+  bool interruptsMatmul(const KBlock &block) const {
+    return block.reloads ||
+           (block.finishes && !workload.epilogue.steps.empty());
+  }
+
+  void sumKBlock(const KBlock &block) {
+    int64_t kBlock = workload.product.kBlock;
+    WaitFrontOp::create(b, buffers.in0, blocking.rows * kBlock);
+    WaitFrontOp::create(b, buffers.in1, blocking.columns * kBlock);
+    forEachSubblock(b, [&](Term row, Term column) {
+      Value dst = AcquireOp::create(b);
+      if (block.reloads)
+        reload(dst);
+      if (interruptsMatmul(block))
+        initMatmul();
+      b.loop(block.tiles, [&](Term k) {
+        Value left = b.toValue(row * kBlock + k);
+        Value right = b.toValue(k * blocking.columns + column);
+        MatmulOp::create(b, buffers.in0, left, buffers.in1, right, dst, 0,
+                         blocking.subRows, blocking.subColumns, kBlock,
+                         workload.transposed);
+      });
+      for (int32_t slot = 0; block.finishes && slot < subblock; ++slot)
+        b.runSteps(workload.epilogue, {}, dst, slot, subblock);
+      b.pushDst(dst, subblock, getTarget(block));
+    });
+    PopFrontOp::create(b, buffers.in0, blocking.rows * kBlock);
+    PopFrontOp::create(b, buffers.in1, blocking.columns * kBlock);
+    if (block.drains)
+      forEachSubblock(b, [&](Term, Term) {
+        WaitFrontOp::create(b, buffers.partials, subblock);
+        PopFrontOp::create(b, buffers.partials, subblock);
+      });
+  }
+
+  void reload(Value dst) {
+    b.initCopy(buffers.partials);
+    WaitFrontOp::create(b, buffers.partials, subblock);
+    for (int64_t slot = 0; slot < subblock; ++slot)
+      CopyOp::create(b, buffers.partials, b.toValue(slot), dst, slot);
+    PopFrontOp::create(b, buffers.partials, subblock);
+  }
+
+  void runSecondPass() {
+    setPacker(buffers.output, /*accumulate=*/false);
+    forEachSubblock(b, [&](Term, Term) {
+      WaitFrontOp::create(b, buffers.partials, subblock);
+      ReserveBackOp::create(b, buffers.output, subblock);
+      b.loop(subblock, [&](Term page) {
+        Value dst = AcquireOp::create(b);
+        b.initCopy(buffers.partials);
+        CopyOp::create(b, buffers.partials, b.toValue(page), dst, 0);
+        b.runSteps(workload.epilogue, buffers.operands, dst, 0, 1);
+        b.packDst(dst, 1, buffers.output);
+      });
+      PopFrontOp::create(b, buffers.partials, subblock);
+      PushBackOp::create(b, buffers.output, subblock);
+    });
+  }
+
+  ProgramBuilder &b;
+  const MatmulBuffers &buffers;
+  const Workload &workload;
+  const Blocking &blocking;
+  /// The tiles in a subblock.
+  int64_t subblock;
+  /// Each output block starts and ends with the packer set for this buffer.
+  Value firstTarget;
+  Format packFormat = Format::F32;
+  bool accumulates = false;
+};
+} // namespace
+
+void tensix::buildMatmulCompute(ProgramBuilder &b,
+                                const MatmulBuffers &buffers) {
+  MatmulComputer(b, buffers).build();
+}

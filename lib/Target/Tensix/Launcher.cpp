@@ -1,0 +1,169 @@
+//===- Launcher.cpp - The files that run a function through ttnn ----------===//
+//
+// A launcher is launcher.py, followed by the function as a `Model`. No text of
+// the user's goes into it but the function's name.
+//
+//===----------------------------------------------------------------------===//
+
+#include "logos/Target/Tensix/Chip.h"
+#include "logos/Target/Tensix/Emitter.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+using llvm::formatv;
+
+constexpr StringLiteral kLauncherPrelude =
+#include "Target/Tensix/launcher.py.inc"
+    ;
+
+static StringRef toPython(bool value) { return value ? "True" : "False"; }
+
+static StringRef toPython(sim::Format format) {
+  constexpr StringRef kNames[] = {"ttnn.float32", "ttnn.bfloat16",
+                                  "ttnn.bfloat8_b", "ttnn.int8", "ttnn.int32"};
+  return kNames[llvm::to_underlying(format)];
+}
+
+static StringRef toPython(sim::HostType type) {
+  constexpr StringRef kNames[] = {"np.float32", "BF16", "np.float16", "np.int8",
+                                  "np.int32"};
+  return kNames[llvm::to_underlying(type)];
+}
+
+template <typename Range>
+static std::string toList(const Range &numbers) {
+  return formatv("[{0:$[, ]}]",
+                 llvm::make_range(numbers.begin(), numbers.end()));
+}
+
+/// The dtype and the shape. What NumPy lacks is taken as its bits.
+static std::string describeArray(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  bool isIeee = element.isF16() || element.isF32() || element.isF64();
+  std::string dtype =
+      formatv("np.{0}{1}",
+              isIeee                                                   ? "float"
+              : isa<FloatType>(element) || element.isUnsignedInteger() ? "uint"
+                                                                       : "int",
+              element.getIntOrFloatBitWidth());
+  auto tensor = dyn_cast<TensorType>(type);
+  return formatv("{0}, {1}", element.isBF16() ? "BF16" : dtype,
+                 toList(tensor ? tensor.getShape() : ArrayRef<int64_t>()));
+}
+
+static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
+  os << formatv("        Program(\n"
+                "            kernels=\"{0}\",\n"
+                "            grid=({1}, {2}),\n"
+                "            fidelity=ttnn.MathFidelity.{3},\n"
+                "            wide_dst={4},\n"
+                "            full_sync={5},\n"
+                "            buffers=[\n",
+                stem, program.getGridX(), program.getGridY(),
+                stringifyEnum(program.getFidelity()),
+                toPython(program.getDst() != Format::BF16),
+                toPython(program.getFullSync()));
+  for (CbOp buffer : program.getOps<CbOp>()) {
+    CbType type = buffer.getType();
+    os << formatv("                Buffer({0}, {1}, {2}, {3}, {4}),  # {5}\n",
+                  buffer.getAddress(), toPython(toSim(type.getFormat())),
+                  getPageBytes(type.getFormat()), type.getPages(),
+                  toPython(buffer.getUnpackToDst()), buffer.getName());
+  }
+
+  SmallVector<uint64_t> semaphores;
+  for (SemaphoreOp semaphore : program.getOps<SemaphoreOp>())
+    semaphores.push_back(semaphore.getInitial());
+  bool usesSfpu = false;
+  StringRef product;
+  program.walk([&](Operation *op) {
+    usesSfpu |= isa<SfpuOp>(op);
+    if (auto matmul = dyn_cast<MatmulOp>(op))
+      product = matmul.getTranspose() ? "bmk,bnk->bmn" : "bmk,bkn->bmn";
+  });
+  os << formatv("            ],\n"
+                "            semaphores={0},\n"
+                "            product=\"{1}\",\n"
+                "            uses_sfpu={2},\n"
+                "        ),\n",
+                toList(semaphores), usesSfpu ? "" : product,
+                toPython(usesSfpu));
+}
+
+static void printStep(raw_ostream &os, const HostProgram::Step &step) {
+  std::visit(
+      [&]<typename Step>(const Step &typed) {
+        if constexpr (std::is_same_v<Step, HostProgram::Launch>)
+          os << formatv("        Launch({0}, {1}),\n", typed.program,
+                        toList(typed.tensors));
+        else
+          os << formatv("        Transfer({0}, {1}, {2}, {3}, {4}, {5}),\n",
+                        toPython(std::is_same_v<Step, HostProgram::Tilize>),
+                        typed.array, toPython(typed.view.element),
+                        toList(typed.view.sizes), toList(typed.view.strides),
+                        typed.tensor);
+      },
+      step);
+}
+
+FailureOr<std::map<std::string, std::string>>
+tensix::emitFiles(func::FuncOp function, const LauncherCheck &check) {
+  FailureOr<HostProgram> host = HostProgram::get(function);
+  if (failed(host))
+    return failure();
+  std::string name = function.getName().str();
+  std::map<std::string, std::string> files;
+  llvm::raw_string_ostream os(files[name + "_launcher.py"]);
+  os << kLauncherPrelude
+     << formatv("\n\nMODEL = Model(\n"
+                "    arch=\"{0}\",\n"
+                "    configuration=\"{1}\",\n"
+                "    tolerance={2:e1},\n"
+                "    arguments=[\n",
+                getChip(function).name, check.configuration, check.tolerance);
+  for (Type type : function.getArgumentTypes())
+    os << "        (" << describeArray(type) << "),\n";
+  os << "    ],\n    results=[\n";
+  for (auto [type, array] :
+       llvm::zip_equal(function.getResultTypes(), host->results))
+    os << "        (" << describeArray(type) << ", " << array << "),\n";
+
+  os << "    ],\n    arrays=[\n";
+  for (auto [index, array] : llvm::enumerate(host->arrays)) {
+    std::string file;
+    if (array.pattern.find_first_not_of('\0') != std::string::npos)
+      files[file = formatv("{0}_constant{1}.bin", name, index)] = array.pattern;
+    if (!array.argument)
+      os << formatv("        ({0}, \"{1}\"),\n", array.bytes, file);
+  }
+  os << "    ],\n    tensors=[\n";
+  for (const sim::TensorType &type : host->tensors)
+    os << formatv("        Tiles({0}, ({1}, {2}, {3})),\n",
+                  toPython(type.format), type.batch, type.rows, type.columns);
+
+  os << "    ],\n    programs=[\n";
+  SymbolTable symbols(function->getParentOp());
+  for (auto [index, symbol] : llvm::enumerate(host->programs)) {
+    auto program = symbols.lookup<ProgramOp>(symbol);
+    std::string stem =
+        host->programs.size() == 1 ? name : name + "_" + std::to_string(index);
+    printProgram(os, program, stem);
+    for (KernelOp kernel : program.getOps<KernelOp>()) {
+      FailureOr<std::string> source = emitKernel(kernel);
+      if (failed(source))
+        return failure();
+      files[formatv("{0}_{1}.cpp", stem, stringifyEnum(kernel.getKind()))] =
+          *source;
+    }
+  }
+  os << "    ],\n    steps=[\n";
+  for (const HostProgram::Step &step : host->steps)
+    printStep(os, step);
+  os << "    ],\n)\n\nif __name__ == \"__main__\":\n"
+        "    raise SystemExit(main(MODEL))\n";
+  return files;
+}

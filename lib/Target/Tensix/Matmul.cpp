@@ -1,0 +1,217 @@
+//===- Matmul.cpp - The knobs and the tiles of a contraction --------------===//
+
+#include "Tiler.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+
+/// In tiles. A block of this depth leaves room for an 8x8 output block of f32.
+constexpr int64_t kDefaultKBlock = 8;
+/// Integers stay in one block for as long as one tile's worth fits L1.
+constexpr int64_t kLongestIntegerBlock = 256;
+/// Beyond it a sum of int8 products can saturate, where it ought to wrap.
+constexpr int64_t kLongestIntegerSum = INT32_MAX / (127 * 127);
+
+static Format toFormat(SumFormat format) {
+  return format == SumFormat::BF16 ? Format::BF16 : Format::F32;
+}
+
+static Format toFormat(WeightFormat format) {
+  return format == WeightFormat::Bfp8B  ? Format::Bfp8B
+         : format == WeightFormat::BF16 ? Format::BF16
+                                        : Format::F32;
+}
+
+namespace {
+class MatmulPlanner {
+public:
+  explicit MatmulPlanner(Workload &workload)
+      : workload(workload), plan(*workload.plan), knobs(workload.knobs),
+        weights(plan.contraction->weights),
+        loc(plan.contraction->op->getLoc()) {
+    knobs = plan.contraction->knobs;
+    knobs.tier.reset();
+    knobs.schedule.reset();
+    knobs.writers.reset();
+    for (auto [index, loop] : llvm::enumerate(plan.loops)) {
+      SmallVector<LoopPart> &parts = loop.folded                      ? k
+                                     : weights.strides[index] == 0    ? m
+                                     : plan.input.strides[index] == 0 ? n
+                                                                      : batch;
+      parts.push_back({static_cast<unsigned>(index), loop.extent});
+    }
+  }
+
+  LogicalResult run(std::optional<Format> in0) {
+    return failure(failed(addSides(in0)) || failed(addEpilogue()) ||
+                   failed(choosePacker()) || failed(chooseBlocks()));
+  }
+
+private:
+  bool onIntegers() const { return workload.dst == Format::I32; }
+
+  LogicalResult checkIntegers(Format left, Format right) {
+    if (left != Format::I8 || right != Format::I8)
+      return emitError(loc, "Tensix multiplies integers only as signed i8");
+    if (getExtent(k) > kLongestIntegerSum)
+      return emitError(loc) << "Tensix's int32 sums saturate rather than wrap, "
+                            << "so K may be at most " << kLongestIntegerSum
+                            << ", not " << getExtent(k);
+    if (knobs.weights)
+      return emitError(loc) << "weights=" << stringifyEnum(*knobs.weights)
+                            << " is a float format, but the weights are i8";
+    // Dst and the partial page are int32, so these have nothing to govern.
+    knobs.dst = knobs.partial = std::nullopt;
+    knobs.reload.reset();
+    workload.dst = Format::I32;
+    return success();
+  }
+
+  LogicalResult addSides(std::optional<Format> in0) {
+    if (plan.contraction->product != Product::Mul)
+      return emitError(loc, "Tensix has no Hamming distance");
+    FailureOr<Format> left = getOwnFormat(plan.input, loc);
+    FailureOr<Format> right = failed(left) ? left : getOwnFormat(weights, loc);
+    if (failed(right))
+      return failure();
+    if (isInteger(*left)) {
+      if (failed(checkIntegers(*left, *right)))
+        return failure();
+    } else {
+      knobs.weights = knobs.weights.value_or(
+          *right == Format::BF16 ? WeightFormat::BF16 : WeightFormat::F32);
+      knobs.dst = knobs.dst.value_or(SumFormat::F32);
+      knobs.reload = knobs.reload.value_or(Reload::Exact);
+      left = in0.value_or(*left);
+      right = toFormat(*knobs.weights);
+      workload.dst = toFormat(*knobs.dst);
+    }
+    knobs.fidelity = knobs.fidelity.value_or(
+        workload.chip->isWormhole() && !onIntegers() ? Fidelity::HiFi3
+                                                     : Fidelity::HiFi4);
+
+    // Block floats share exponents along N, however the weights were stored.
+    workload.transposed = (*right == Format::BF16 || *right == Format::F32) &&
+                          !k.empty() && !n.empty() &&
+                          weights.strides[k.back().loop] == 1;
+    for (FailureOr<TiledTensor> side :
+         {tile(plan.input, {batch, m, k}, *left, false, loc),
+          tile(weights,
+               workload.transposed ? MatrixLoops{batch, n, k}
+                                   : MatrixLoops{batch, k, n},
+               *right, false, loc)}) {
+      if (failed(side))
+        return failure();
+      workload.inputs.push_back(*side);
+    }
+    return success();
+  }
+
+  LogicalResult addEpilogue() {
+    if (onIntegers() && !plan.stages.empty())
+      return emitError(loc, "on Tensix an integer contraction starts from zero "
+                            "and ends in i32, with no map or cast fused to it");
+    TileGraph graph(workload.dst);
+    FailureOr<TileProgram> epilogue =
+        finish(workload, graph.applyStages(plan.stages, graph.carry(), loc),
+               {batch, m, n}, /*packerRounds=*/true);
+    if (failed(epilogue) ||
+        failed(addOperands(workload, *epilogue, {batch, m, n}, 0)))
+      return failure();
+    workload.epilogue = *epilogue;
+    workload.hasSecondPass = !epilogue->operands.empty();
+    return success();
+  }
+
+  /// Why the sums cannot grow in the output's own pages, or "".
+  std::string objectToOutput() const {
+    Format output = workload.result.type.getFormat();
+    if (!workload.epilogue.steps.empty())
+      return "the sum has an epilogue or a non-zero accumulator, which would "
+             "see only the last K block";
+    if (knobs.partial && toFormat(*knobs.partial) != output)
+      return ("partial=" + stringifyEnum(*knobs.partial) +
+              " differs from the output's format, " + stringifyEnum(output))
+          .str();
+    return "";
+  }
+
+  LogicalResult choosePacker() {
+    TiledProduct &product = workload.product;
+    product.k = countTiles(getExtent(k));
+    int64_t longest = onIntegers() ? kLongestIntegerBlock : kDefaultKBlock;
+    knobs.kBlock = knobs.kBlock.value_or(
+        countParts(product.k, countParts(product.k, longest)) * kTileSide);
+    product.kBlock = std::min(*knobs.kBlock / kTileSide, product.k);
+
+    Format output = workload.result.type.getFormat();
+    std::string objection = objectToOutput();
+    int64_t blocks = product.countKBlocks();
+    knobs.packer = knobs.packer.value_or(
+        objection.empty() && output == Format::F32 ? Packer::IntoTheOutput
+        : onIntegers() && blocks > 2               ? Packer::No
+                                                   : Packer::InLocalMemory);
+    bool intoOutput = knobs.packer == Packer::IntoTheOutput;
+    if (intoOutput && !objection.empty())
+      return emitError(loc)
+             << "packer=IntoTheOutput is illegal here: " << objection
+             << "; use InLocalMemory";
+    if (onIntegers() && knobs.packer != Packer::No && blocks > 2 - intoOutput)
+      return emitError(loc)
+             << "packer=" << stringifyEnum(*knobs.packer) << " would add "
+             << blocks << " K blocks in L1, which is only specified for "
+             << "floats; use packer=No or a longer k_block";
+
+    if (!onIntegers())
+      knobs.partial = knobs.partial.value_or(
+          intoOutput && output == Format::BF16 ? SumFormat::BF16
+                                               : SumFormat::F32);
+    workload.partial = onIntegers() ? Format::I32 : toFormat(*knobs.partial);
+    product.keepsPartials =
+        !intoOutput && (blocks > 1 || workload.hasSecondPass);
+    return success();
+  }
+
+  LogicalResult chooseBlocks() {
+    TiledProduct &product = workload.product;
+    product.batch = getExtent(batch);
+    product.m = countTiles(getExtent(m));
+    product.n = countTiles(getExtent(n));
+    product.in0Bytes = getPageBytes(workload.inputs[0].type.getFormat());
+    product.in1Bytes = getPageBytes(workload.inputs[1].type.getFormat());
+    product.partialBytes = getPageBytes(workload.partial);
+    product.outputBytes = getPageBytes(workload.result.type.getFormat());
+    product.phases = llvm::to_underlying(*knobs.fidelity) + 1;
+    product.epilogueSteps = workload.epilogue.steps.size();
+    for (const TiledTensor &operand : workload.getEpilogueInputs())
+      product.epilogueBytes += getPageBytes(operand.type.getFormat());
+    // An epilogue on Dst keeps its temporaries beside the subblock.
+    product.dstTiles =
+        getDstTiles(workload.dst, workload.fullSync) -
+        (workload.hasSecondPass ? 0 : workload.epilogue.slots - 1);
+
+    workload.blocking = chooseBlocking(product, *workload.chip);
+    int64_t bytes = workload.blocking.countL1Bytes(product);
+    if (bytes > workload.chip->l1Bytes)
+      return emitError(loc)
+             << "k_block=" << *knobs.kBlock << " needs " << bytes
+             << " bytes of L1 for a single output tile, but "
+             << workload.chip->name << " has " << workload.chip->l1Bytes;
+    return success();
+  }
+
+  Workload &workload;
+  const Plan &plan;
+  Knobs &knobs;
+  const Plan::Operand &weights;
+  Location loc;
+  SmallVector<LoopPart> batch, m, n, k;
+};
+} // namespace
+
+LogicalResult tensix::planMatmul(Workload &workload,
+                                 std::optional<Format> in0) {
+  workload.kind = Workload::Kind::Matmul;
+  return MatmulPlanner(workload).run(in0);
+}

@@ -1,0 +1,79 @@
+//===- TileProgram.cpp - Gives the nodes of a graph slots in Dst ----------===//
+
+#include "logos/Target/Tensix/TileProgram.h"
+
+using namespace mlir;
+using namespace logos::tensix;
+
+namespace {
+class SlotAllocator {
+  using Node = TileGraph::Node;
+
+public:
+  TileProgram run(const Node *result) {
+    countUses(result);
+    if (int32_t slot = emit(result); slot != 0)
+      program.steps.push_back({.slots = {slot, 0}});
+    program.slots = busy.size();
+    return program;
+  }
+
+private:
+  void countUses(const Node *node) {
+    if (uses[node]++ > 0)
+      return;
+    if (node->kind == Node::Kind::Carried)
+      slots[node] = allocate();
+    for (const Node *input : node->inputs)
+      countUses(input);
+  }
+
+  /// The lowest free slot.
+  int32_t allocate() {
+    size_t slot = llvm::find(busy, false) - busy.begin();
+    busy.resize(std::max(busy.size(), slot + 1));
+    busy[slot] = true;
+    return slot;
+  }
+
+  int32_t emit(const Node *node) {
+    if (auto found = slots.find(node); found != slots.end())
+      return found->second;
+    TileProgram::Step step{.function = node->function};
+    if (node->kind == Node::Kind::Operand) {
+      step.operand = program.operands.size();
+      program.operands.push_back(node->operand);
+    }
+    // Leaves come last, so that they wait in a slot for as short as can be.
+    for (const Node *input : node->inputs)
+      if (!input->inputs.empty())
+        emit(input);
+    for (const Node *input : node->inputs)
+      step.slots.push_back(emit(input));
+
+    sim::Sfpu function = toSim(node->function);
+    bool reuses = sim::isInPlace(function) && uses[node->inputs[0]] == 1;
+    for (const Node *input : node->inputs)
+      if (--uses[input] == 0 && !reuses)
+        busy[slots[input]] = false;
+    if (!reuses)
+      step.slots.push_back(allocate());
+    if (sim::isInPlace(function) && !reuses) {
+      program.steps.push_back({.slots = step.slots});
+      step.slots.erase(step.slots.begin());
+    }
+    if (!step.operand && sim::takesScalar(function))
+      step.scalar = node->scalar;
+    program.steps.push_back(step);
+    return slots[node] = step.slots.back();
+  }
+
+  TileProgram program;
+  DenseMap<const Node *, int32_t> uses, slots;
+  SmallVector<bool> busy;
+};
+} // namespace
+
+TileProgram TileGraph::schedule(const Node *result) {
+  return SlotAllocator().run(result);
+}

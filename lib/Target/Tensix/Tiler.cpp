@@ -1,0 +1,137 @@
+//===- Tiler.cpp - Views a Plan's operands as tiled tensors ---------------===//
+
+#include "Tiler.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+
+int64_t tensix::getExtent(ArrayRef<LoopPart> parts) {
+  int64_t extent = 1;
+  for (const LoopPart &part : parts)
+    extent *= part.extent;
+  return extent;
+}
+
+FailureOr<Format> tensix::getOwnFormat(const Plan::Operand &operand,
+                                       Location loc) {
+  Type type = operand.storedType;
+  if (type.isF32() || type.isF16())
+    return Format::F32;
+  if (type.isBF16())
+    return Format::BF16;
+  if (!(type.isInteger(8) || type.isInteger(32)) || type.isUnsignedInteger())
+    return emitError(loc) << "Tensix has no format for " << type
+                          << "; it takes f32, bf16, f16 and signed i8";
+  for (const Plan::Widening &widening : operand.widenings)
+    if (widening.zeroPoint != 0 || widening.type.isUnsignedInteger())
+      return emitError(loc) << "Tensix has no zero points: its int8 is a sign "
+                               "and a magnitude of up to 127";
+  return type.isInteger(8) ? Format::I8 : Format::I32;
+}
+
+/// Adds a faster dimension to a view, merging it with the last if it can.
+static void appendDimension(TiledTensor &tensor, int64_t size, int64_t stride) {
+  if (size == 1)
+    return;
+  if (!tensor.sizes.empty() && tensor.strides.back() == size * stride) {
+    size *= tensor.sizes.pop_back_val();
+    tensor.strides.pop_back();
+  }
+  tensor.sizes.push_back(size);
+  tensor.strides.push_back(stride);
+}
+
+FailureOr<TiledTensor> tensix::tile(const Plan::Operand &operand,
+                                    const MatrixLoops &loops, Format format,
+                                    bool shortenRepeats, Location loc) {
+  TiledTensor tensor{.value = operand.value};
+  SmallVector<int64_t> shape;
+  for (ArrayRef<LoopPart> parts : loops) {
+    auto strideOf = [&](const LoopPart &part) {
+      return operand.strides[part.loop] * part.step;
+    };
+    int64_t extent = getExtent(parts);
+    if (shortenRepeats && llvm::none_of(parts, strideOf)) {
+      extent = std::min<int64_t>(extent, shape.empty() ? 1 : kTileSide);
+      appendDimension(tensor, extent, 0);
+    } else {
+      for (const LoopPart &part : parts)
+        appendDimension(tensor, part.extent, strideOf(part));
+    }
+    shape.push_back(extent);
+  }
+  tensor.type =
+      TilesType::getChecked([&] { return emitError(loc); }, loc.getContext(),
+                            format, ArrayRef(shape));
+  if (!tensor.type)
+    return failure();
+  return tensor;
+}
+
+/// Ones, as wide as the loops, which `tensix.tilize` pads with zeros.
+static FailureOr<TiledTensor> tileMask(const MatrixLoops &loops, Location loc) {
+  Plan::Operand repeated{.strides = {0}};
+  FailureOr<TiledTensor> mask =
+      tile(repeated,
+           {{{}, {{.extent = kTileSide}}, {{.extent = getExtent(loops[2])}}}},
+           Format::BF16,
+           /*shortenRepeats=*/false, loc);
+  if (succeeded(mask))
+    mask->constant = DenseElementsAttr::get(
+        RankedTensorType::get(1, Float32Type::get(loc.getContext())), 1.0F);
+  return mask;
+}
+
+LogicalResult tensix::addOperands(Workload &workload,
+                                  const TileProgram &program,
+                                  const MatrixLoops &loops,
+                                  int64_t otherSlots) {
+  Location loc = workload.plan->anchor->getLoc();
+  for (const Plan::Operand *operand : program.operands) {
+    FailureOr<Format> format = operand ? getOwnFormat(*operand, loc) : Format();
+    if (failed(format))
+      return failure();
+    if (isInteger(*format))
+      return emitError(loc, "Tensix maps and reduces only floats");
+    if (workload.dst == Format::BF16)
+      format = Format::BF16;
+    FailureOr<TiledTensor> tensor =
+        operand ? tile(*operand, loops, *format, /*shortenRepeats=*/true, loc)
+                : tileMask(loops, loc);
+    if (failed(tensor))
+      return failure();
+    workload.inputs.push_back(*tensor);
+  }
+  int64_t slots = program.slots + otherSlots;
+  workload.fullSync |= slots > getDstTiles(workload.dst, /*fullSync=*/false);
+  if (int64_t most = getDstTiles(workload.dst, /*fullSync=*/true); slots > most)
+    return emitError(loc) << "this map keeps " << slots
+                          << " tiles alive at once, but Tensix's Dst holds "
+                          << most;
+  return success();
+}
+
+FailureOr<TileProgram> tensix::finish(Workload &workload,
+                                      const TileGraph::Node *result,
+                                      const MatrixLoops &loops,
+                                      bool packerRounds) {
+  const Plan &plan = *workload.plan;
+  Location loc = plan.anchor->getLoc();
+  if (!result)
+    return failure();
+  FailureOr<Format> format = getOwnFormat(plan.result, loc);
+  if (failed(format))
+    return failure();
+  FailureOr<TiledTensor> tensor =
+      tile(plan.result, loops, *format, /*shortenRepeats=*/false, loc);
+  if (failed(tensor))
+    return failure();
+  if (isInteger(*format) != isInteger(workload.dst))
+    return emitError(loc, "Tensix maps and reduces only floats");
+  workload.result = *tensor;
+  if (packerRounds && *format == Format::BF16 &&
+      result->function == Sfpu::RoundBf16)
+    result = result->inputs.front();
+  return TileGraph::schedule(result);
+}

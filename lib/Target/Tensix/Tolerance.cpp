@@ -1,0 +1,93 @@
+//===- Tolerance.cpp - The error that each knob allows --------------------===//
+//
+// docs/tensix-numerics.md lists the terms.
+//
+//===----------------------------------------------------------------------===//
+
+#include "logos/Target/Tensix/Workload.h"
+
+#include <cmath>
+
+using namespace logos;
+using namespace logos::tensix;
+
+constexpr double kBf16Rounding = 0x1p-8, kTf32Cut = 0x1p-10;
+/// Each product is rounded to 11 bits of its group's largest, in every phase.
+constexpr double kGroupRounding = 0x1p-9;
+/// Several standard deviations of an error that is spread over its range.
+constexpr double kSpread = 2.5;
+
+/// The most that is lost when only `kept` significant bits are multiplied.
+static double getCut(Format format, int kept) {
+  int held = format == Format::F32 ? 24 : format == Format::BF16 ? 8 : 7;
+  return held > kept ? std::exp2(1 - kept) : 0;
+}
+
+static double getProductError(const Workload &workload) {
+  Fidelity fidelity = *workload.knobs.fidelity;
+  Format left = workload.inputs[0].type.getFormat();
+  Format right = workload.inputs[1].type.getFormat();
+  int srcBits = workload.dst == Format::BF16 ? 8 : 11;
+  double error =
+      kGroupRounding + getCut(left, fidelity >= Fidelity::HiFi3 ? srcBits : 7) +
+      getCut(right, fidelity >= Fidelity::HiFi2 ? std::min(srcBits, 10) : 5);
+  // HiFi3 leaves out the product of the two low parts.
+  if (fidelity == Fidelity::HiFi3)
+    error += kTf32Cut;
+  if (right == Format::Bfp8B)
+    return error + 2 * kBf16Rounding;
+  bool narrowed = right == Format::BF16 &&
+                  !workload.plan->contraction->weights.storedType.isBF16();
+  return narrowed ? error + kBf16Rounding : error;
+}
+
+/// The error of `count` roundings of a running total.
+static double compound(double count, double rounding) {
+  return std::min(count, 3 * std::sqrt(count) + count / 2) * rounding;
+}
+
+static double getCarryError(const Workload &workload) {
+  const TiledProduct &product = workload.product;
+  const Knobs &knobs = workload.knobs;
+  bool spills = knobs.packer == Packer::No;
+  double blocks = product.countKBlocks(), error = 0;
+  if (workload.dst == Format::BF16) {
+    int64_t tiles = spills ? product.k : product.kBlock;
+    error += compound(2 * product.phases * tiles, kBf16Rounding);
+  }
+  if (blocks == 1 && !workload.hasSecondPass)
+    return error;
+  double reloads = spills ? blocks : knobs.packer == Packer::InLocalMemory;
+  if (workload.partial == Format::BF16)
+    return error + compound(blocks + 2, kBf16Rounding);
+  if (workload.dst == Format::BF16)
+    return error + reloads * 2 * kBf16Rounding;
+  return knobs.reload == Reload::Tf32 ? error + reloads * kTf32Cut : error;
+}
+
+Tolerance Workload::getTolerance() const {
+  if (kind == Kind::Move || dst == Format::I32)
+    return {};
+  // The SFPU has no fused multiply-add to offer a map, and no subnormals.
+  Tolerance tolerance{.floor = 0x1p-21};
+  if (kind == Kind::Matmul) {
+    double error = getProductError(*this);
+    tolerance.drift = error + getCarryError(*this);
+    tolerance.noise = kSpread * error;
+    // A weight errs by a step of the largest among its 16.
+    if (knobs.weights == WeightFormat::Bfp8B)
+      tolerance.floor = 0x1p-6;
+    if (dst == Format::BF16)
+      tolerance.floor += epilogue.steps.size() * kBf16Rounding;
+  } else if (kind == Kind::Reduce && pool == Pool::Sum) {
+    tolerance.drift = 2 * kTf32Cut;
+    tolerance.noise = kSpread * tolerance.drift;
+  } else if (kind == Kind::Reduce) {
+    tolerance.extremum = kTf32Cut;
+  } else if (result.type.getFormat() == Format::BF16 &&
+             prologue.steps.size() == 1) {
+    // A lone cast is the packer's, whose ties go the other way.
+    tolerance.floor = 4 * kBf16Rounding;
+  }
+  return tolerance;
+}

@@ -1,0 +1,296 @@
+"""Runs a program that Logos compiled on a Tenstorrent card, through ttnn.
+
+As a module, `MODEL.run(device, *arrays)` returns the results. As a script, it also checks them:
+against the --expect files that `logos-run --output` wrote, or else each plain product against
+NumPy. Without --input the arguments are random.
+"""
+
+import argparse
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+import ttnn
+from numpy.typing import NDArray
+
+HERE = Path(__file__).resolve().parent
+TILE = 32
+BF16 = ml_dtypes.bfloat16
+# The SFPU's functions are only approximated by the simulator.
+SFPU_TOLERANCE = 2e-2
+
+Array = NDArray[Any]
+
+
+@dataclass
+class Buffer:
+    """A circular buffer. Those with one address share their pages."""
+
+    address: int
+    format: Any
+    page_bytes: int
+    pages: int
+    unpack_to_dst: bool
+
+
+@dataclass
+class Program:
+    kernels: str
+    grid: tuple[int, int]
+    fidelity: Any
+    wide_dst: bool
+    full_sync: bool
+    buffers: list[Buffer]
+    semaphores: list[int]
+    # "", or the einsum that it computes, if that is all it does.
+    product: str
+    uses_sfpu: bool
+
+    def describe_buffers(self, cores: Any) -> list[Any]:
+        regions: dict[tuple[int, int], list[Any]] = {}
+        for index, b in enumerate(self.buffers):
+            regions.setdefault((b.address, b.pages * b.page_bytes), []).append(
+                ttnn.CBFormatDescriptor(
+                    buffer_index=index, data_format=b.format, page_size=b.page_bytes
+                )
+            )
+        return [
+            ttnn.CBDescriptor(total_size=size, core_ranges=cores, format_descriptors=formats)
+            for (_, size), formats in regions.items()
+        ]
+
+    def configure_compute(self) -> Any:
+        config = ttnn.ComputeConfigDescriptor(
+            math_fidelity=self.fidelity,
+            math_approx_mode=False,
+            fp32_dest_acc_en=self.wide_dst,
+            dst_full_sync_en=self.full_sync,
+        )
+        modes = [ttnn.UnpackToDestMode.Default] * 64
+        for index, buffer in enumerate(self.buffers):
+            if buffer.unpack_to_dst:
+                modes[index] = ttnn.UnpackToDestMode.UnpackToDestFp32
+        config.unpack_to_dest_mode = modes
+        return config
+
+    def launch(self, device: Any, tensors: list[Any]) -> None:
+        width, height = self.grid
+        size = device.compute_with_storage_grid_size()
+        if size.x < width or size.y < height:
+            raise ValueError(f"the program needs {width}x{height} cores, not {size.x}x{size.y}")
+        corner = ttnn.CoreCoord(width - 1, height - 1)
+        cores = ttnn.CoreRangeSet([ttnn.CoreRange(ttnn.CoreCoord(0, 0), corner)])
+        places = ttnn.RuntimeArgs()
+        for x, y in np.ndindex(width, height):
+            places[x][y] = [x, y]
+        locate = device.worker_core_from_logical_core
+        common = [tensor.buffer_address() for tensor in tensors]
+        common += [locate(ttnn.CoreCoord(x, 0)).x for x in range(width)]
+        common += [locate(ttnn.CoreCoord(0, y)).y for y in range(height)]
+        accessors = [n for t in tensors for n in ttnn.TensorAccessorArgs(t).get_compile_time_args()]
+
+        kernels = [
+            ttnn.KernelDescriptor(
+                kernel_source=str(HERE / f"{self.kernels}_{kind}.cpp"),
+                source_type=ttnn.KernelDescriptor.SourceType.FILE_PATH,
+                core_ranges=cores,
+                compile_time_args=[] if kind == "compute" else accessors,
+                runtime_args=places,
+                common_runtime_args=[] if kind == "compute" else common,
+                config=config,
+            )
+            for kind, config in [
+                ("reader", ttnn.ReaderConfigDescriptor()),
+                ("compute", self.configure_compute()),
+                ("writer", ttnn.WriterConfigDescriptor()),
+            ]
+        ]
+        semaphores = [
+            ttnn.SemaphoreDescriptor(id=index, core_ranges=cores, initial_value=value)
+            for index, value in enumerate(self.semaphores)
+        ]
+        program = ttnn.ProgramDescriptor(
+            kernels=kernels, semaphores=semaphores, cbs=self.describe_buffers(cores)
+        )
+        ttnn.generic_op(tensors, program)
+
+
+@dataclass
+class Tiles:
+    """A batch of matrices on the device. Its integers are a sign and a magnitude."""
+
+    format: Any
+    shape: tuple[int, int, int]
+
+    def padded_shape(self) -> list[int]:
+        return [self.shape[0], *(math.ceil(n / TILE) * TILE for n in self.shape[1:])]
+
+    def upload(self, device: Any, values: Array) -> Any:
+        if values.dtype.kind == "i":
+            least = np.iinfo(values.dtype).min
+            if (values == least).any():
+                raise ValueError(f"an input holds {least}, which Tensix lacks")
+            values = np.where(values < 0, -values | values.dtype.type(least), values)
+        else:
+            values = (values.astype(BF16) if self.format == ttnn.bfloat16 else values).astype("f4")
+        padded = np.zeros(self.padded_shape(), values.dtype)
+        padded[:, : self.shape[1], : self.shape[2]] = values.reshape(self.shape)
+        return ttnn.to_device(ttnn.Tensor(padded, self.format, layout=ttnn.TILE_LAYOUT), device)
+
+    def allocate(self, device: Any) -> Any:
+        shape = ttnn.Shape(self.padded_shape())
+        return ttnn.allocate_tensor_on_device(shape, self.format, ttnn.TILE_LAYOUT, device)
+
+    def download(self, tensor: Any) -> Array:
+        tensor = ttnn.from_device(tensor)
+        if self.format not in (ttnn.int8, ttnn.int32):
+            tensor = ttnn.to_dtype(tensor, ttnn.float32)
+        values: Array = tensor.to_numpy()[:, : self.shape[1], : self.shape[2]]
+        if values.dtype.kind == "i":
+            values = np.where(values < 0, -(values & np.iinfo(values.dtype).max), values)
+        return values
+
+
+@dataclass
+class Transfer:
+    """Copies between a strided view of an array and a tensor."""
+
+    to_device: bool
+    array: int
+    dtype: Any
+    sizes: list[int]
+    strides: list[int]
+    tensor: int
+
+    def view(self, memory: Array) -> Array:
+        strides = [stride * np.dtype(self.dtype).itemsize for stride in self.strides]
+        return np.ndarray(self.sizes, self.dtype, memory.data, strides=strides)
+
+
+@dataclass
+class Launch:
+    program: int
+    tensors: list[int]
+
+
+@dataclass
+class Model:
+    arch: str
+    configuration: str
+    tolerance: float
+    # The type and shape of each argument, and those of each result with its array.
+    arguments: list[tuple[Any, list[int]]]
+    results: list[tuple[Any, list[int], int]]
+    # After the arguments: the bytes of each array, and the file that repeats to fill it.
+    arrays: list[tuple[int, str]]
+    tensors: list[Tiles]
+    programs: list[Program]
+    steps: list[Transfer | Launch]
+
+    def load_memory(self, arguments: Sequence[Array]) -> list[Array]:
+        memory = []
+        for array, (dtype, shape) in zip(arguments, self.arguments, strict=True):
+            if array.dtype != dtype or list(array.shape) != shape:
+                raise ValueError(
+                    f"expected {np.dtype(dtype)} {shape}, got {array.dtype} {array.shape}"
+                )
+            memory.append(np.ravel(array).view(np.uint8))
+        for size, file in self.arrays:
+            pattern = np.fromfile(HERE / file, np.uint8) if file else np.zeros(size, np.uint8)
+            memory.append(np.resize(pattern, size))
+        return memory
+
+    def run(
+        self,
+        device: Any,
+        *arguments: Array,
+        on_product: Callable[[str, list[Array]], None] | None = None,
+    ) -> list[Array]:
+        if self.arch not in str(device.arch()).lower():
+            raise ValueError(f"the program is for {self.arch}, not {device.arch()}")
+        memory = self.load_memory(arguments)
+        held: dict[int, Any] = {}
+        for step in self.steps:
+            if isinstance(step, Launch):
+                program = self.programs[step.program]
+                held[step.tensors[-1]] = self.tensors[step.tensors[-1]].allocate(device)
+                program.launch(device, [held[t] for t in step.tensors])
+                if on_product and program.product:
+                    on_product(
+                        program.product, [self.tensors[t].download(held[t]) for t in step.tensors]
+                    )
+                continue
+            tiles, view = self.tensors[step.tensor], step.view(memory[step.array])
+            if step.to_device:
+                held[step.tensor] = tiles.upload(device, view)
+            else:
+                view[...] = tiles.download(held[step.tensor]).reshape(step.sizes)
+        return [memory[array].view(dtype).reshape(shape) for dtype, shape, array in self.results]
+
+
+def read_npy(path: Path, dtype: Any) -> Array:
+    """bf16 travels as two raw bytes."""
+    array: Array = np.load(path)
+    return array.view(dtype) if array.dtype.kind in "uV" else array.astype(dtype)
+
+
+def make_random(rng: np.random.Generator, dtype: Any, shape: list[int]) -> Array:
+    limit = 127 if np.dtype(dtype).kind == "i" else 1
+    return rng.uniform(-limit, limit, shape).astype(dtype)
+
+
+def relative_error(found: Array, wanted: Array) -> float:
+    found, wanted = found.astype(np.float64), wanted.astype(np.float64)
+    differs = (found != wanted) & ~(np.isnan(found) & np.isnan(wanted))
+    error = np.linalg.norm(found[differs] - wanted[differs])
+    return float(error and error / np.linalg.norm(wanted[np.isfinite(wanted)]))
+
+
+def main(model: Model) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for flag in ("--input", "--output", "--expect"):
+        parser.add_argument(flag, type=Path, action="append", default=[], metavar="FILE.npy")
+    parser.add_argument("--device", type=int, default=0)
+    options = parser.parse_args()
+    counts = [len(model.arguments), len(model.results), len(model.results)]
+    for files, count in zip((options.input, options.output, options.expect), counts, strict=True):
+        if len(files) not in (0, count):
+            parser.error(f"the program has {counts[0]} argument(s) and {counts[1]} result(s)")
+    rng = np.random.default_rng(0)
+    arguments = [
+        read_npy(options.input[i], dtype) if options.input else make_random(rng, dtype, shape)
+        for i, (dtype, shape) in enumerate(model.arguments)
+    ]
+
+    errors: list[float] = []
+
+    def check_product(spec: str, sides: list[Array]) -> None:
+        a, b, c = (side.astype(np.float64) for side in sides)
+        errors.append(relative_error(c, np.einsum(spec, a, b, optimize=True)))
+
+    device = ttnn.open_device(device_id=options.device)
+    try:
+        results = model.run(
+            device, *arguments, on_product=None if options.expect else check_product
+        )
+    finally:
+        ttnn.close_device(device)
+    for path, result in zip(options.output, results, strict=False):
+        np.save(path, result)
+
+    tolerance = model.tolerance
+    if options.expect:
+        tolerance = SFPU_TOLERANCE if any(p.uses_sfpu for p in model.programs) else 0
+        for path, result in zip(options.expect, results, strict=True):
+            errors.append(relative_error(result, read_npy(path, result.dtype)))
+    if not errors:
+        print(f"unchecked, for want of --expect:{model.configuration}")
+        return 0
+    passed = all(error <= tolerance for error in errors)
+    verdict = "LOGOS_MM_PASS" if passed else "LOGOS_MM_FAIL"
+    print(f"{verdict}{model.configuration} rel_err={max(errors):.1e}")
+    return 0 if passed else 1
