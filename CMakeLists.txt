@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Logos VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOGOS_BUILD_TESTS "Build the tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
-set(LOGOS_ONEDNN_PREFIX "" CACHE PATH "Where oneDNN 3 is installed; enables logos-bench")
+set(LOGOS_ONEDNN_PREFIX "" CACHE PATH "Where oneDNN 3 and OpenBLAS are; enables logos-bench")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,20 +1,39 @@
-//===- OneDnn.cpp - The peer's matmul -------------------------------------===//
+//===- OneDnn.cpp - Packed weights, beside oneDNN -------------------------===//
 
-#include "OneDnn.h"
+#include "Matmul.h"
+
+#include "logos/Target/CPU/Tier.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 #include <oneapi/dnnl/dnnl.hpp>
 
+extern "C" void omp_set_num_threads(int);
+
 using namespace logos;
+using namespace logos::bench;
 using dnnl::memory;
 
-std::string bench::startOneDnn() {
-  if (dnnl::set_max_cpu_isa(dnnl::cpu_isa::avx2) != dnnl::status::success)
-    llvm::reportFatalUsageError("oneDNN could not be held to AVX2");
-  const dnnl::version_t *version = dnnl::version();
-  return llvm::formatv("{0}.{1}.{2}", version->major, version->minor,
-                       version->patch);
+namespace {
+/// What oneDNN runs beside one of Logos's types.
+struct Peer {
+  llvm::StringRef element, name;
+  memory::data_type source, weights, result;
+};
+} // namespace
+
+/// Without the instructions for them, oneDNN has no bf16, and its fastest i8 is
+/// u8 x s8, whose sums saturate.
+static Peer choosePeer(llvm::StringRef element) {
+  using enum memory::data_type;
+  const cpu::TierInfo &tier = cpu::getHostTier();
+  if (element == "i8")
+    return tier.int8.instruction == cpu::DotInstruction::Accumulate
+               ? Peer{"i8", "s8 x s8", s8, s8, s32}
+               : Peer{"i8", "inexact u8 x s8", u8, s8, s32};
+  if (element == "bf16" && tier.bfloats)
+    return {"bf16", "bf16", bf16, bf16, f32};
+  return {"f32", "f32", f32, f32, f32};
 }
 
 static memory::desc
@@ -23,25 +42,21 @@ describe(const Array &array, memory::data_type type,
   return {{array.type.shape[0], array.type.shape[1]}, type, layout};
 }
 
-std::function<void()> bench::prepareOneDnn(const Array &a, const Array &b,
-                                           const Array &c) {
-  using Type = memory::data_type;
-  bool real = a.type.element.isFloat();
-  Type weightType = real ? Type::f32 : Type::s8;
+/// Packs `b`. `a` and `c` must outlive the runner.
+static Runner prepareOneDnn(const Peer &peer, const Array &a, const Array &b,
+                            const Array &c) {
   dnnl::engine engine(dnnl::engine::kind::cpu, 0);
   dnnl::stream stream(engine);
-  memory source(describe(a, real ? Type::f32 : Type::u8), engine,
-                a.buffer.data());
-  memory weights(describe(b, weightType), engine, b.buffer.data());
-  memory result(describe(c, real ? Type::f32 : Type::s32), engine,
-                c.buffer.data());
+  memory source(describe(a, peer.source), engine, a.buffer.data());
+  memory weights(describe(b, peer.weights), engine, b.buffer.data());
+  memory result(describe(c, peer.result), engine, c.buffer.data());
   dnnl::matmul::primitive_desc plan(
       engine, source.get_desc(),
-      describe(b, weightType, memory::format_tag::any), result.get_desc());
+      describe(b, peer.weights, memory::format_tag::any), result.get_desc());
 
   // The same allocator as Logos's packed weights, so both get huge pages.
   auto storage = std::make_shared<Buffer>(
-      llvm::ExitOnError()(Buffer::allocate(plan.weights_desc().get_size())));
+      require(Buffer::allocate(plan.weights_desc().get_size())));
   memory packed(plan.weights_desc(), engine, storage->data());
   dnnl::reorder(weights, packed).execute(stream, weights, packed);
   stream.wait();
@@ -53,4 +68,46 @@ std::function<void()> bench::prepareOneDnn(const Array &a, const Array &b,
     matmul.execute(stream, arguments);
     stream.wait();
   };
+}
+
+static void addOneDnnRow(Table &table, const Settings &settings,
+                         const Shape &shape, llvm::StringRef element) {
+  Peer peer = choosePeer(element);
+  Program program = require(Program::parse(
+      llvm::MemoryBuffer::getMemBufferCopy(printMatmul(shape, peer.element))));
+  Array a = makeOperand(program.getSignature().arguments[0], 0);
+  Array b = makeOperand(program.getSignature().arguments[1], 1);
+  table.addLabel(shape.name);
+  for (int threads : settings.threads) {
+    Contestant logos = makeMatmul(shape, element, /*transposed=*/false,
+                                  {.threads = threads, .stationary = {1}});
+    omp_set_num_threads(threads);
+    auto seconds = race(
+        settings,
+        {[&] { logos.run(); }, prepareOneDnn(peer, a, b, logos.results[0])},
+        threads);
+    for (double each : seconds)
+      table.addSpeed(shape.getGigaOps() / each);
+    table.addRatio(seconds[1] / seconds[0]);
+  }
+}
+
+void bench::compareWithOneDnn(const Settings &settings) {
+  // Everything but AMX.
+  dnnl::set_max_cpu_isa(dnnl::cpu_isa::avx512_core_fp16);
+  const dnnl::version_t *version = dnnl::version();
+  std::vector<std::string> headings{"M x N x K"};
+  for (int threads : settings.threads)
+    llvm::append_values(headings, llvm::formatv("Logos, {0}T", threads).str(),
+                        "oneDNN", "Ratio");
+  for (llvm::StringRef element : {"f32", "bf16", "i8"}) {
+    if (!settings.wants(element))
+      continue;
+    Table table(llvm::formatv("{0}, beside oneDNN {1}.{2}.{3}'s {4}, in Gop/s",
+                              element, version->major, version->minor,
+                              version->patch, choosePeer(element).name),
+                headings);
+    for (const Shape &shape : getShapes(settings))
+      addOneDnnRow(table, settings, shape, element);
+  }
 }

@@ -42,3 +42,10 @@ if Path("/dev/nvidiactl").exists():
 for line in Path("/proc/cpuinfo").read_text().splitlines():
     if line.startswith(("flags", "Features")):
         config.available_features.update(line.partition(":")[2].split())
+
+# Tiers run on emulated CPUs, and Arm's are linked against its C library.
+if (
+    all(map(shutil.which, ["qemu-aarch64", "qemu-x86_64"]))
+    and Path("/usr/aarch64-linux-gnu").exists()
+):
+    config.available_features.add("qemu")

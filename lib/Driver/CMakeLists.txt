@@ -8,9 +8,11 @@ logos_add_library(LogosDriver
   CUDABackend.cpp
   Emulation.cpp
   Executable.cpp
+  Header.cpp
   HostCode.cpp
   Kernel.cpp
   Ledger.cpp
+  Library.cpp
   Npy.cpp
   Options.cpp
   Program.cpp
@@ -21,5 +23,7 @@ logos_add_library(LogosDriver
 
   LINK
   LogosCUDARuntime
+  LogosCPURuntime
+  LogosCPURuntimeObjects
   LogosPipelines
 )

@@ -1,6 +1,7 @@
 //===- CPUBackend.cpp - Compiles a program for the CPU --------------------===//
 
 #include "Backend.h"
+#include "Library.h"
 
 #include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Target/CPU/Report.h"
@@ -9,8 +10,8 @@ using namespace mlir;
 using namespace logos;
 
 static LogicalResult planForCpu(ModuleOp module, std::optional<Tier> tier,
-                                Description &description) {
-  CpuPipelineOptions options;
+                                int64_t threads, Description &description) {
+  CpuPipelineOptions options{.threads = threads};
   if (tier)
     options.tier = stringifyTier(*tier);
   if (failed(runPipeline(module, [&](OpPassManager &pm) {
@@ -36,23 +37,109 @@ std::vector<Contraction> logos::findContractions(const Program &program) {
   Description description;
   // Every machine has this tier, whichever one the program asks for.
   llvm::consumeError(program.diagnose(
-      [&] { return planForCpu(*module, Tier::Scalar, description); }));
+      [&] { return planForCpu(*module, Tier::Scalar, 1, description); }));
   for (Contraction &contraction : description.contractions)
     contraction.tier.reset();
   return description.contractions;
 }
 
+static InFlightDiagnostic emitUnlocated(const Job &job) {
+  return emitError(UnknownLoc::get(ModuleOp(job.module).getContext()));
+}
+
 static std::unique_ptr<Runnable> loadForCpu(const Job &job,
                                             Description &description) {
-  if (failed(planForCpu(job.module, job.options.knobs.tier, description)) ||
+  if (!job.options.tiers.empty()) {
+    emitUnlocated(job)
+        << "a run takes one tier; only logos-compile takes a list";
+    return nullptr;
+  }
+  if (failed(planForCpu(job.module, job.options.knobs.tier, job.options.threads,
+                        description)) ||
       failed(cpu::checkHostRuns(job.module)) ||
       failed(runCodegenPipeline(job.module, buildCpuCodegenPipeline)))
     return nullptr;
-  if (job.options.threads > 1)
-    description.remarks += llvm::formatv(
-        "remark: running on one thread, not {0}: kernels are single-threaded\n",
-        job.options.threads);
   return loadHostCode(job);
 }
 
-const Backend logos::cpuBackend = {loadForCpu, nullptr};
+static bool namesTier(ModuleOp module) {
+  return module
+      .walk([](Operation *op) {
+        auto contract = dyn_cast<ContractOp>(op);
+        return op->hasAttr(cpu::tierAttrName) ||
+                       (contract && contract.getTier())
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// What each variant of a library forces on the program, if anything.
+static SmallVector<std::optional<Tier>> listVariants(const Job &job) {
+  if (!job.options.tiers.empty())
+    return llvm::to_vector_of<std::optional<Tier>>(job.options.tiers);
+  if (job.options.knobs.tier || namesTier(job.module))
+    return {job.options.knobs.tier};
+  SmallVector<std::optional<Tier>> tiers;
+  for (const cpu::TierInfo &info : cpu::getTiers())
+    if (!info.family || info.family == cpu::getHostFamily())
+      tiers.push_back(info.tier);
+  return tiers;
+}
+
+static FailureOr<Variant> lowerVariant(const Job &job, std::optional<Tier> tier,
+                                       Description &description) {
+  Variant variant{ModuleOp(job.module).clone()};
+  description.contractions.clear();
+  if (failed(
+          planForCpu(*variant.module, tier, job.options.threads, description)))
+    return failure();
+  SmallVector<Tier> used{cpu::getModuleTier(*variant.module)};
+  for (const Contraction &contraction : description.contractions)
+    used.push_back(*contraction.tier);
+  variant.tier = *llvm::max_element(used);
+  for (Tier each : used)
+    variant.features.insert_range(cpu::findTier(each)->features);
+  if (failed(runCodegenPipeline(*variant.module, buildCpuCodegenPipeline)))
+    return failure();
+  return variant;
+}
+
+static LogicalResult emitForCpu(const Job &job, Description &description,
+                                std::vector<Artifact> &artifacts) {
+  SmallVector<Variant, 0> variants;
+  // Every variant would repeat the first one's remarks.
+  ScopedDiagnosticHandler once(
+      ModuleOp(job.module).getContext(), [&](Diagnostic &diagnostic) {
+        return success(!variants.empty() &&
+                       diagnostic.getSeverity() == DiagnosticSeverity::Remark);
+      });
+  std::optional<cpu::Family> family;
+  for (std::optional<Tier> tier : listVariants(job)) {
+    FailureOr<Variant> variant = lowerVariant(job, tier, description);
+    if (failed(variant))
+      return failure();
+    std::optional<cpu::Family> own = cpu::findTier(variant->tier)->family;
+    if (family && own != family)
+      return emitUnlocated(job) << "one library cannot hold both "
+                                << stringifyTier(variants.back().tier)
+                                << " and " << stringifyTier(variant->tier)
+                                << ", which are for different architectures";
+    family = own;
+    variants.push_back(std::move(*variant));
+  }
+
+  StringRef entry = job.program.getEntry();
+  FailureOr<Library> library =
+      buildLibrary(variants, entry, family.value_or(cpu::getHostFamily()));
+  if (failed(library))
+    return failure();
+  artifacts.push_back(
+      {(entry + ".h").str(),
+       printHeader(job.program, job.options.stationary, variants, *library)});
+  artifacts.push_back(
+      {("lib" + entry + ".a").str(), std::move(library->archive)});
+  return success();
+}
+
+const Backend logos::cpuBackend = {loadForCpu, emitForCpu};

@@ -2,11 +2,15 @@
 
 #include "Codegen.h"
 
+#include "logos/Transforms/ABI.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/BuryPointer.h"
@@ -17,6 +21,37 @@
 #include <mutex>
 
 using namespace llvm;
+
+SmallVector<StringRef> logos::getAssertions(mlir::ModuleOp module) {
+  SmallVector<StringRef> texts;
+  if (auto messages =
+          module->getAttrOfType<mlir::ArrayAttr>(logos::abi::kAssertionsAttr))
+    for (mlir::Attribute message : messages)
+      if (auto text = mlir::dyn_cast<mlir::StringAttr>(message))
+        texts.push_back(text);
+  return texts;
+}
+
+LogicalResult logos::reportFailure(mlir::ModuleOp module, StringRef step,
+                                   Error error) {
+  return mlir::emitError(mlir::UnknownLoc::get(module.getContext()))
+         << step
+         << " failed: " << StringRef(toString(std::move(error))).rtrim().str();
+}
+
+void logos::gatherConstructors(Module &module, const Twine &name) {
+  auto *function = Function::Create(
+      FunctionType::get(Type::getVoidTy(module.getContext()), false),
+      Function::ExternalLinkage, name, module);
+  function->setDoesNotThrow();
+  IRBuilder<> b(BasicBlock::Create(module.getContext(), "", function));
+  for (orc::CtorDtorIterator::Element constructor :
+       orc::getConstructors(module))
+    b.CreateCall(constructor.Func);
+  b.CreateRetVoid();
+  if (GlobalVariable *list = module.getGlobalVariable("llvm.global_ctors"))
+    list->eraseFromParent();
+}
 
 /// For the plain loops of the reference, and of ops that were left alone.
 constexpr StringLiteral kLoopPipeline =
@@ -89,15 +124,23 @@ static void onDiagnostic(const DiagnosticInfo *diagnostic, void *recovery) {
   diagnostic->print(printer);
 }
 
-static Expected<std::unique_ptr<TargetMachine>> createBaselineMachine() {
+static Expected<std::unique_ptr<TargetMachine>>
+createBaselineMachine(const Triple &triple) {
   static std::once_flag once;
   std::call_once(once, [] {
-    InitializeNativeTarget();
-    InitializeNativeTargetAsmPrinter();
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
     InitializeNativeTargetAsmParser();
     install_fatal_error_handler(onFatalError);
   });
-  return orc::JITTargetMachineBuilder(Triple(sys::getProcessTriple()))
+  return orc::JITTargetMachineBuilder(
+             triple.empty() ? Triple(sys::getProcessTriple()) : triple)
       .setRelocationModel(Reloc::PIC_)
       .setCodeModel(CodeModel::Small)
       .setCodeGenOptLevel(CodeGenOptLevel::Default)
@@ -107,7 +150,8 @@ static Expected<std::unique_ptr<TargetMachine>> createBaselineMachine() {
 Expected<std::unique_ptr<MemoryBuffer>>
 logos::compileToObject(std::unique_ptr<LLVMContext> context,
                        std::unique_ptr<Module> module) {
-  Expected<std::unique_ptr<TargetMachine>> machine = createBaselineMachine();
+  Expected<std::unique_ptr<TargetMachine>> machine =
+      createBaselineMachine(module->getTargetTriple());
   if (!machine)
     return machine.takeError();
   module->setTargetTriple((*machine)->getTargetTriple());

@@ -4,11 +4,12 @@
 
 #include "Codegen.h"
 #include "logos/Driver/Errors.h"
+#include "logos/Runtime/CPU.h"
 #include "logos/Transforms/ABI.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -17,14 +18,6 @@ using logos::Executable;
 
 constexpr StringLiteral kAdapterSuffix = ".adapter";
 constexpr StringLiteral kConstruct = "logos.construct";
-
-static IRBuilder<> defineFunction(Module &module, const Twine &name,
-                                  FunctionType *type) {
-  auto *function =
-      Function::Create(type, Function::ExternalLinkage, name, module);
-  function->setDoesNotThrow();
-  return IRBuilder<>(BasicBlock::Create(module.getContext(), "", function));
-}
 
 /// Gives each entry point a twin that takes its arguments as an array, since
 /// C++ cannot make a call whose number of arguments is known only at run time.
@@ -36,30 +29,18 @@ static void addAdapters(Module &module) {
 
   Type *pointer = PointerType::getUnqual(module.getContext());
   for (Function *entry : entries) {
-    IRBuilder<> b = defineFunction(
-        module, entry->getName() + kAdapterSuffix,
-        FunctionType::get(entry->getReturnType(), pointer, false));
-    Value *array = b.GetInsertBlock()->getParent()->getArg(0);
+    auto *adapter = Function::Create(
+        FunctionType::get(entry->getReturnType(), pointer, false),
+        Function::ExternalLinkage, entry->getName() + kAdapterSuffix, module);
+    adapter->setDoesNotThrow();
+    IRBuilder<> b(BasicBlock::Create(module.getContext(), "", adapter));
+    Value *array = adapter->getArg(0);
     SmallVector<Value *> arguments;
     for (size_t i = 0; i < entry->arg_size(); ++i)
       arguments.push_back(
           b.CreateLoad(pointer, b.CreateConstGEP1_64(pointer, array, i)));
     b.CreateRet(b.CreateCall(entry, arguments));
   }
-}
-
-/// Replaces the list of constructors by a function that calls them, so that
-/// the JIT needs no runtime of its own.
-static void gatherConstructors(Module &module) {
-  IRBuilder<> b = defineFunction(
-      module, kConstruct,
-      FunctionType::get(Type::getVoidTy(module.getContext()), false));
-  for (orc::CtorDtorIterator::Element constructor :
-       orc::getConstructors(module))
-    b.CreateCall(constructor.Func);
-  b.CreateRetVoid();
-  if (GlobalVariable *list = module.getGlobalVariable("llvm.global_ctors"))
-    list->eraseFromParent();
 }
 
 static Expected<std::unique_ptr<orc::LLJIT>>
@@ -72,6 +53,13 @@ link(std::unique_ptr<MemoryBuffer> object) {
   auto reason = std::make_shared<std::string>();
   (*jit)->getExecutionSession().setErrorReporter(
       [reason](Error error) { *reason = toString(std::move(error)); });
+  orc::SymbolMap runtime;
+  runtime[(*jit)->mangleAndIntern(logos::abi::kShareWorkFunction)] =
+      orc::ExecutorSymbolDef::fromPtr(&logosShareWork,
+                                      JITSymbolFlags::Exported);
+  if (Error error =
+          (*jit)->getMainJITDylib().define(orc::absoluteSymbols(runtime)))
+    return error;
   if (Error error = (*jit)->addObjectFile(std::move(object)))
     return error;
 
@@ -89,9 +77,7 @@ Executable::~Executable() = default;
 
 std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
   auto fail = [&](StringRef step, Error error) {
-    mlir::emitError(mlir::UnknownLoc::get(module.getContext()))
-        << step
-        << " failed: " << StringRef(toString(std::move(error))).rtrim().str();
+    (void)reportFailure(module, step, std::move(error));
     return nullptr;
   };
 
@@ -101,7 +87,8 @@ std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
   if (!translated)
     return nullptr;
   addAdapters(*translated);
-  gatherConstructors(*translated);
+  // The JIT then needs no runtime of its own.
+  gatherConstructors(*translated, kConstruct);
   auto object = compileToObject(std::move(context), std::move(translated));
   if (!object)
     return fail("code generation", object.takeError());
@@ -109,11 +96,8 @@ std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
   std::unique_ptr<Executable> executable(new Executable);
   if (Error error = link(std::move(*object)).moveInto(executable->jit))
     return fail("linking", std::move(error));
-  if (auto messages =
-          module->getAttrOfType<mlir::ArrayAttr>(logos::abi::kAssertionsAttr))
-    for (mlir::Attribute message : messages)
-      if (auto text = mlir::dyn_cast<mlir::StringAttr>(message))
-        executable->assertions.push_back(text.str());
+  for (StringRef message : getAssertions(module))
+    executable->assertions.push_back(message.str());
   return executable;
 }
 

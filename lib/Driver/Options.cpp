@@ -50,6 +50,24 @@ static Error parseKeyword(StringRef text, CompileOptions &options) {
   return createStringError("expected one of " + listKeywords<Enum>());
 }
 
+static Error parseTiers(StringRef text, CompileOptions &options) {
+  SmallVector<Tier> tiers;
+  for (StringRef name : split(text, ',')) {
+    if (Error error = parseKeyword<&Knobs::tier>(name.trim(), options))
+      return error;
+    tiers.push_back(*options.knobs.tier);
+  }
+  sort(tiers);
+  tiers.erase(unique(tiers), tiers.end());
+  if (tiers.empty())
+    return parseKeyword<&Knobs::tier>(text, options);
+  if (tiers.size() > 1) {
+    options.knobs.tier.reset();
+    options.tiers = tiers;
+  }
+  return Error::success();
+}
+
 static Expected<int64_t> parsePositive(StringRef text, int64_t multipleOf = 1) {
   int64_t value = 0;
   if (to_integer(text, value, 10) && value > 0 && value % multipleOf == 0)
@@ -74,8 +92,8 @@ static Error parseWriters(StringRef text, CompileOptions &options) {
 
 constexpr Setting kSettings[] = {
     {"target", "Where to run: reference or cpu (the default)", "", parseTarget},
-    {"tier", "CPU: the instruction set, by default the host's best",
-     "LOGOS_TIER", parseKeyword<&Knobs::tier>},
+    {"tier", "CPU: the instruction set; for a library, a list of them",
+     "LOGOS_TIER", parseTiers},
     {"threads", "CPU: the most threads to use", "", parseThreads},
     {"arch", "Tensix or GPU: the chip", "", parseArch},
     {"fidelity", "Tensix: multiplier passes", "LOGOS_TT_FIDELITY",

@@ -21,7 +21,8 @@ void logos::buildCpuPlanningPipeline(OpPassManager &pm,
   buildInliningPipeline(pm);
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(createConvertLinalgToLogosPass({.remarks = true}));
-  pm.addPass(cpu::createResolveTiersPass({.tier = options.tier}));
+  pm.addPass(cpu::createResolveTiersPass(
+      {.tier = options.tier, .threads = options.threads}));
 }
 
 void logos::buildCpuCodegenPipeline(OpPassManager &pm) {

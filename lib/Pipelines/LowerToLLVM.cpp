@@ -72,6 +72,7 @@ static void addLLVM(OpPassManager &pm) {
   pm.addPass(createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(createReturnStatusPass());
+  pm.addPass(createShareKernelsPass());
   pm.addPass(createFinalizeModulePass());
 }
 

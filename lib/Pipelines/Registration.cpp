@@ -31,6 +31,8 @@ struct LowerToLLVMFlags : mlir::PassPipelineOptions<LowerToLLVMFlags> {
 struct CpuFlags : mlir::PassPipelineOptions<CpuFlags> {
   Option<std::string> tier{*this, "tier",
                            llvm::cl::desc("The instruction set of all code")};
+  Option<int64_t> threads{*this, "threads",
+                          llvm::cl::desc("The most threads for a kernel")};
 };
 } // namespace
 
@@ -61,7 +63,7 @@ void logos::registerPasses() {
   mlir::PassPipelineRegistration<CpuFlags>(
       "logos-to-cpu", "Lower linalg or logos to CPU kernels in LLVM",
       [](mlir::OpPassManager &pm, const CpuFlags &flags) {
-        buildCpuPipeline(pm, {.tier = flags.tier});
+        buildCpuPipeline(pm, {.tier = flags.tier, .threads = flags.threads});
       });
   mlir::PassPipelineRegistration<>("logos-to-reference",
                                    "Lower a program to plain loops in LLVM",

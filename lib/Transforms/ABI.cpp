@@ -60,6 +60,12 @@ StringRef logos::abi::getTargetAttr(Operation *op, StringRef name) {
   return "";
 }
 
+int64_t logos::abi::getThreads(Operation *op) {
+  auto threads = op->getAttrOfType<IntegerAttr>(kThreadsAttr);
+  return std::max<int64_t>(
+      threads ? threads.getValue().trySExtValue().value_or(1) : 1, 1);
+}
+
 bool logos::abi::hasTargetFeature(Operation *op, StringRef feature) {
   return llvm::is_contained(
       llvm::split(getTargetAttr(op, kTargetFeaturesAttr), ','), feature);

@@ -20,6 +20,7 @@ logos_add_library(LogosTransforms
   PrepareBufferization.cpp
   ReturnStatus.cpp
   Retype.cpp
+  ShareKernels.cpp
   UseBarePointers.cpp
   WidenAccumulators.cpp
 )

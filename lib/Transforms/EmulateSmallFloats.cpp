@@ -93,19 +93,24 @@ private:
 
 /// Casts between any two float types, with one rounding.
 Value Emulator::convert(LaneBuilder &b, Value value, FloatType target) {
+  Operation *scope = b.getBlock()->getParentOp();
+  bool convertsHalves = abi::hasTargetFeature(scope, "+f16c") ||
+                        abi::hasTargetFeature(scope, "+neon");
   auto isNative = [&](Type narrow, Type wide) {
-    return narrow.isF16() && wide.isF32() &&
-           abi::hasTargetFeature(b.getBlock()->getParentOp(), "+f16c");
+    return narrow.isF16() && wide.isF32() && convertsHalves;
   };
   auto native = [&](Value result) {
     keepNative(result.getDefiningOp());
     return result;
   };
 
+  auto extendHalf = [&](Value half) {
+    return native(b.convert<arith::ExtFOp>(half, b.getF32Type()));
+  };
   if (Type source = getElementTypeOrSelf(value); isSmallFloat(source))
-    value = isNative(source, b.getF32Type())
-                ? native(b.convert<arith::ExtFOp>(value, b.getF32Type()))
-                : buildExtendToF32(b, value);
+    value = !convertsHalves || source.isBF16() ? buildExtendToF32(b, value)
+            : source.isF16() ? extendHalf(value)
+                             : buildExtendThroughF16(b, value, extendHalf);
   if (!isSmallFloat(target))
     return b.convert<arith::ExtFOp>(value, target);
   if (isNative(target, getElementTypeOrSelf(value)))

@@ -76,6 +76,30 @@ Value logos::buildExtendToF32(LaneBuilder &b, Value value) {
   return b.convert<BitcastOp>(b.apply<OrIOp>(result, sign), b.getF32Type());
 }
 
+Value logos::buildExtendThroughF16(LaneBuilder &b, Value value,
+                                   function_ref<Value(Value)> extendHalf) {
+  Format half(b.getF16Type());
+  Format narrow(cast<FloatType>(getElementTypeOrSelf(value)));
+  int64_t shift = half.fraction - narrow.fraction;
+  Value bits = b.apply<ShLIOp>(
+      b.convert<ExtSIOp>(b.convert<BitcastOp>(value, b.getI8Type()),
+                         b.getI16Type()),
+      shift);
+  if (narrow.minExponent == half.minExponent)
+    return extendHalf(b.convert<BitcastOp>(bits, b.getF16Type()));
+
+  // The exponent is a bit short, so a copy of the sign stands above it. That
+  // bit is to be set for NaN alone: the one code from which a step carries.
+  int64_t spare = (narrow.magnitudeMask + 1) << shift;
+  bits = b.apply<AndIOp>(bits, ~spare);
+  Value carry =
+      b.apply<AndIOp>(b.apply<AddIOp>(bits, int64_t(1) << shift), spare);
+  Value scaled = extendHalf(
+      b.convert<BitcastOp>(b.apply<OrIOp>(bits, carry), b.getF16Type()));
+  return b.apply<MulFOp>(scaled,
+                         std::exp2(narrow.minExponent - half.minExponent));
+}
+
 Value logos::buildRoundToSmall(LaneBuilder &b, Value value, FloatType target) {
   auto source = cast<FloatType>(getElementTypeOrSelf(value));
   Format wide(source);

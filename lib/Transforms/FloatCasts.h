@@ -13,6 +13,11 @@ bool isSmallFloat(mlir::Type type);
 /// Extends each lane of `value`, a small float, to f32.
 mlir::Value buildExtendToF32(LaneBuilder &b, mlir::Value value);
 
+/// The same for an f8, in fewer steps, given a way to extend f16.
+mlir::Value
+buildExtendThroughF16(LaneBuilder &b, mlir::Value value,
+                      llvm::function_ref<mlir::Value(mlir::Value)> extendHalf);
+
 /// Rounds each lane of `value`, an f32 or f64, to the nearest even `target`.
 /// What overflows becomes infinity, or NaN in a format that has none.
 mlir::Value buildRoundToSmall(LaneBuilder &b, mlir::Value value,

@@ -11,13 +11,18 @@ DTYPES = {
     "f32": np.float32,
     "f16": np.float16,
     "bf16": ml_dtypes.bfloat16,
+    "f8E4M3FN": ml_dtypes.float8_e4m3fn,
+    "f8E5M2": ml_dtypes.float8_e5m2,
+    "i4": ml_dtypes.int4,
     "i8": np.int8,
+    "ui8": np.uint8,
+    "i16": np.int16,
     "i32": np.int32,
 }
 
 
 def sum_type(element):
-    return "i32" if element.startswith("i") else "f32"
+    return "i32" if element.startswith(("i", "u")) else "f32"
 
 
 def program(m, n, k, element="f32", *, accumulate=False, transpose_b=False, stationary=False):
@@ -46,9 +51,9 @@ def program(m, n, k, element="f32", *, accumulate=False, transpose_b=False, stat
 def random(rng, shape, element):
     """Floats in [-1, 1], or integers of which half are the type's extremes."""
     dtype = DTYPES[element]
-    if not element.startswith("i"):
+    if sum_type(element) == "f32":
         return rng.uniform(-1, 1, shape).astype(dtype)
-    info = np.iinfo(dtype)
+    info = ml_dtypes.iinfo(dtype)
     values = rng.integers(info.min, info.max, shape, endpoint=True)
     extremes = rng.choice([info.min, info.max], shape)
     return np.where(rng.random(shape) < 0.5, extremes, values).astype(dtype)
@@ -80,5 +85,5 @@ def check(found, a, b, c=None, label=""):
     if exact is np.int64:
         np.testing.assert_array_equal(found, (a @ b + c).astype(np.int32), err_msg=label)
     else:
-        bound = (a.shape[1] + 2) * 2.0**-24 * (np.abs(a) @ np.abs(b) + np.abs(c))
+        bound = (a.shape[-1] + 2) * 2.0**-24 * (np.abs(a) @ np.abs(b) + np.abs(c))
         assert np.all(np.abs(found - (a @ b + c)) <= bound), label

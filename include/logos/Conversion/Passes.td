@@ -41,10 +41,13 @@ def ConvertLogosToVectorPass
   let summary = "Generates a CPU kernel for each Plan";
   let description = [{
     Each Plan becomes calls of private functions over flat buffers, which write
-    to a destination that the caller allocates. A contraction is a call that
-    packs its weights and one that multiplies, with the register tile and the
-    instruction of its tier. Equal kernels are shared. A chain that has no Plan
-    stays, with a remark, for `convert-logos-to-linalg`.
+    to a destination that the caller allocates. A contraction is a scan, or a call
+    that multiplies register tiles, after one that packs the weights if they are
+    packed whole. Equal kernels are defined once. One that is worth several of
+    the module's `logos.threads` is marked with their number, and takes the range
+    of its chunks to run. A public function's i4 argument becomes the bytes that
+    C passes, where kernels can read those. A chain that has no Plan stays, with
+    a remark, for `convert-logos-to-linalg`.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::bufferization::BufferizationDialect",

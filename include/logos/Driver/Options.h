@@ -24,6 +24,9 @@ struct CompileOptions {
   int64_t threads = 1;
   /// The arguments that `Kernel::prepare` will be given.
   llvm::SmallVector<unsigned> stationary;
+  /// The tiers of a library, when several were named. `knobs.tier` is then
+  /// unset.
+  llvm::SmallVector<Tier> tiers;
 };
 
 /// A flag of the tools, and a keyword in Python.

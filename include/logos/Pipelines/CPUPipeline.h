@@ -3,6 +3,7 @@
 #ifndef LOGOS_PIPELINES_CPUPIPELINE_H
 #define LOGOS_PIPELINES_CPUPIPELINE_H
 
+#include <cstdint>
 #include <string>
 
 namespace mlir {
@@ -14,6 +15,8 @@ namespace logos {
 struct CpuPipelineOptions {
   /// A tier's name, which overrides the environment and the IR; or empty.
   std::string tier;
+  /// The most threads for a kernel; or 0 for what the IR says, by default 1.
+  int64_t threads = 0;
 };
 
 /// Converts what it can to the logos dialect, checks the result, and writes

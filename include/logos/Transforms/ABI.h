@@ -15,6 +15,10 @@ namespace logos::abi {
 constexpr llvm::StringLiteral kTargetCpuAttr = "logos.target_cpu";
 /// On a module or a function: LLVM's features, such as "+avx2,+fma".
 constexpr llvm::StringLiteral kTargetFeaturesAttr = "logos.target_features";
+/// On a module: the most threads that a kernel may use. On a kernel: those that
+/// may share it. Its last arguments are then the first and end chunks of its
+/// work to run, and a number that no other thread has meanwhile.
+constexpr llvm::StringLiteral kThreadsAttr = "logos.threads";
 /// On a function without arguments: it runs once, when the code is loaded.
 constexpr llvm::StringLiteral kInitializerAttr = "logos.initializer";
 /// On a function: C calls it.
@@ -34,8 +38,12 @@ constexpr llvm::StringLiteral kPrepareSuffix = "_prepare";
 constexpr llvm::StringLiteral kPackedBytesSuffix = "_packed_bytes";
 /// Stands for an assertion between its numbering and its expansion.
 constexpr llvm::StringLiteral kRequireFunction = "logos.require";
+/// The runtime's function that runs a shared kernel.
+constexpr llvm::StringLiteral kShareWorkFunction = "logosShareWork";
 
-/// What an entry point returns.
+/// What an entry point returns. Only a library of logos-compile gives the
+/// first.
+constexpr int32_t kNoTier = -1;
 constexpr int32_t kSuccess = 0;
 constexpr int32_t kOutOfMemory = 1;
 constexpr int32_t kFirstAssertion = 2;
@@ -51,6 +59,9 @@ mlir::FailureOr<mlir::MemRefType> getBufferType(mlir::Type type,
 /// Returns the string attribute `name` of the function around `op`, or else
 /// that of its module, or else "".
 llvm::StringRef getTargetAttr(mlir::Operation *op, llvm::StringRef name);
+
+/// Returns the threads of a module or a kernel: 1 unless it names more.
+int64_t getThreads(mlir::Operation *op);
 
 /// Whether `op` is compiled with `feature`, such as "+fma".
 bool hasTargetFeature(mlir::Operation *op, llvm::StringRef feature);

@@ -214,6 +214,17 @@ def ReturnStatusPass : Pass<"logos-return-status", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def ShareKernelsPass : Pass<"logos-share-kernels", "mlir::ModuleOp"> {
+  let summary = "Run kernels on the runtime's threads";
+  let description = [{
+    A function marked `logos.threads` ends in three arguments: the first and end
+    chunks of its work, and a worker's number. A call that runs it from chunk 0
+    becomes a call of the runtime's `logosShareWork`, which hands the chunks to
+    at most that many threads.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def FinalizeModulePass : Pass<"logos-finalize-module", "mlir::ModuleOp"> {
   let summary = "Set linkage, target attributes and constructors";
   let description = [{

@@ -38,14 +38,17 @@ Offset Offset::opaque() const {
   KernelBuilder &b = *builder;
   Value frozen = LLVM::FreezeOp::create(
       b, arith::IndexCastOp::create(b, b.getI64Type(), value));
-  return Offset(b, arith::IndexCastOp::create(b, b.getIndexType(), frozen)) +
-         constant;
+  Offset hidden = *this;
+  hidden.value = arith::IndexCastOp::create(b, b.getIndexType(), frozen);
+  return hidden;
 }
 
 Offset operator+(const Offset &a, const Offset &b) {
   Offset sum = a.value ? a : b;
-  if (a.value && b.value)
+  if (a.value && b.value) {
     sum.value = arith::AddIOp::create(*a.builder, a.value, b.value);
+    sum.factor = std::gcd(a.factor, b.factor);
+  }
   sum.constant = a.constant + b.constant;
   return sum;
 }
@@ -55,17 +58,28 @@ Offset operator*(const Offset &a, int64_t factor) {
     return a.constant * factor;
   if (factor == 1)
     return a;
-  return Offset(*a.builder, a.value).apply<arith::MulIOp>(factor) +
-         a.constant * factor;
+  Offset product = Offset(*a.builder, a.value).apply<arith::MulIOp>(factor);
+  product.factor = a.factor * factor;
+  product.constant = a.constant * factor;
+  return product;
 }
 
 Offset operator/(const Offset &a, int64_t divisor) {
   if (divisor == 1)
     return a;
-  return a.value ? a.apply<arith::DivUIOp>(divisor) : a.constant / divisor;
+  if (!a.value)
+    return a.constant / divisor;
+  // Where it is exact, the constant can stay apart.
+  if (llvm::isPowerOf2_64(divisor) && a.isMultipleOf(divisor))
+    return Offset(*a.builder, a.value)
+               .apply<arith::ShRSIOp>(llvm::Log2_64(divisor)) +
+           a.constant / divisor;
+  return a.apply<arith::DivUIOp>(divisor);
 }
 
 Offset operator%(const Offset &a, int64_t divisor) {
+  if (a.isMultipleOf(divisor))
+    return 0;
   return a.value ? a.apply<arith::RemUIOp>(divisor) : a.constant % divisor;
 }
 
@@ -82,6 +96,15 @@ Point Point::at(const Dimension &dimension, const Offset &index) const {
   if (dimension.loop)
     moved.indices[*dimension.loop] = index;
   return moved;
+}
+
+Point Point::at(ArrayRef<Dimension> dimensions, Offset index) const {
+  Point moved = *this;
+  for (; dimensions.size() > 1; dimensions = dimensions.drop_back()) {
+    moved = moved.at(dimensions.back(), index % dimensions.back().extent);
+    index = index / dimensions.back().extent;
+  }
+  return dimensions.empty() ? moved : moved.at(dimensions.front(), index);
 }
 
 Point Point::along(const Dimension &dimension, const Offset &index,
@@ -196,6 +219,37 @@ Value KernelBuilder::zeros(int64_t lanes, Type element) {
   return splat(lanes, getZeroAttr(toSignless(element)));
 }
 
+Value KernelBuilder::splatLike(Value vector, int64_t value) {
+  VectorType type = vectorTypeOf(vector);
+  APInt bits = APInt(64, value).trunc(type.getElementTypeBitWidth());
+  return splat(type.getNumElements(),
+               getIntegerAttr(type.getElementType(), bits));
+}
+
+Value KernelBuilder::add(Value lhs, Value rhs) {
+  if (vectorTypeOf(lhs).getElementType().isInteger())
+    return arith::AddIOp::create(*this, lhs, rhs);
+  return arith::AddFOp::create(*this, lhs, rhs);
+}
+
+Value KernelBuilder::shuffle(Value lhs, Value rhs, int64_t lanes,
+                             function_ref<int64_t(int64_t)> source) {
+  return vector::ShuffleOp::create(
+      *this, lhs, rhs, llvm::map_to_vector(llvm::seq(lanes), source));
+}
+
+void KernelBuilder::swapBlocks(Value &lhs, Value &rhs, int64_t size) {
+  int64_t lanes = vectorTypeOf(lhs).getNumElements();
+  auto take = [&](int64_t first) {
+    return shuffle(lhs, rhs, lanes, [&](int64_t lane) {
+      return first + ((lane & size) == 0 ? lane : lanes + lane - size);
+    });
+  };
+  Value even = take(0), odd = take(size);
+  lhs = even;
+  rhs = odd;
+}
+
 Value KernelBuilder::bitcast(Value vector, Type element) {
   VectorType type = vectorTypeOf(vector);
   int64_t bits = type.getNumElements() * type.getElementTypeBitWidth();
@@ -207,16 +261,15 @@ Value KernelBuilder::pad(Value vector, int64_t lanes, TypedAttr filler) {
   int64_t count = vectorTypeOf(vector).getNumElements();
   if (count == lanes)
     return vector;
-  SmallVector<int64_t> mask(lanes, count);
-  std::iota(mask.begin(), mask.begin() + count, 0);
-  return vector::ShuffleOp::create(*this, vector, splat(count, filler), mask);
+  return shuffle(vector, splat(count, filler), lanes,
+                 [&](int64_t lane) { return std::min(lane, count); });
 }
 
 Value KernelBuilder::slice(Value vector, int64_t first, int64_t lanes) {
   if (lanes == vectorTypeOf(vector).getNumElements())
     return vector;
-  return vector::ShuffleOp::create(
-      *this, vector, vector, llvm::to_vector(llvm::seq(first, first + lanes)));
+  return shuffle(vector, vector, lanes,
+                 [&](int64_t lane) { return first + lane; });
 }
 
 Value KernelBuilder::convert(Value vector, Type from, Type to) {
@@ -292,6 +345,38 @@ void KernelBuilder::store(Value vector, Value buffer, const Offset &offset,
   }
 }
 
+void KernelBuilder::prefetch(Value buffer, const Offset &offset, int64_t count,
+                             bool nearest) {
+  constexpr int64_t lineBits = 512;
+  int64_t line =
+      lineBits / std::max(elementOf(buffer).getIntOrFloatBitWidth(), 8U);
+  for (int64_t i = 0; i < count; i += line)
+    memref::PrefetchOp::create(*this, buffer, (offset + i).materialize(*this),
+                               /*isWrite=*/false,
+                               /*localityHint=*/nearest ? 3 : 2,
+                               /*isDataCache=*/true);
+}
+
+Value KernelBuilder::allocateOnStack(int64_t size, Type element) {
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(firstBlock);
+  return memref::AllocaOp::create(*this, MemRefType::get(size, element));
+}
+
+bool KernelBuilder::holdsNibbles(const Plan::Operand &operand) const {
+  return operand.storedType.isInteger(4) &&
+         elementOf(buffers.at(operand.value)).isInteger(8);
+}
+
+Value KernelBuilder::widenNibbles(Value bytes, Plan::Operand operand,
+                                  Type type) {
+  // LLVM takes a vector of i4 apart, so the sign is extended in bytes.
+  Value low = arith::AndIOp::create(*this, bytes, splatLike(bytes, 15));
+  Value biased = arith::XOrIOp::create(*this, low, splatLike(bytes, 8));
+  operand.storedType = getI8Type();
+  return widen(add(biased, splatLike(bytes, -8)), operand, type);
+}
+
 Value KernelBuilder::widen(Value stored, const Plan::Operand &operand,
                            Type type) {
   Value vector = stored;
@@ -311,30 +396,40 @@ Value KernelBuilder::widen(Value stored, const Plan::Operand &operand,
 Value KernelBuilder::gather(const Plan::Operand &operand,
                             ArrayRef<Offset> offsets, Type type) {
   Value buffer = buffers.at(operand.value);
-  if (!operand.packedBits)
+  bool nibbles = holdsNibbles(operand);
+  if (!operand.packedBits && !nibbles)
     return widen(loadEach(*this, buffer, offsets), operand, type);
 
-  auto lanes = int64_t(offsets.size());
-  Value bytes = loadEach(
-      *this, buffer,
-      llvm::map_to_vector(offsets, [](const Offset &bit) { return bit / 8; }));
-  Values shifts = llvm::map_to_vector(offsets, [&](const Offset &bit) -> Value {
+  int64_t bits = nibbles ? 4 : 1, perByte = 8 / bits;
+  Value bytes = loadEach(*this, buffer,
+                         llvm::map_to_vector(offsets, [&](const Offset &at) {
+                           return at / perByte;
+                         }));
+  Values shifts = llvm::map_to_vector(offsets, [&](const Offset &at) -> Value {
     return arith::IndexCastOp::create(*this, getI8Type(),
-                                      (bit % 8).materialize(*this));
+                                      (at % perByte * bits).materialize(*this));
   });
   Value shifted = arith::ShRUIOp::create(
       *this, bytes,
       vector::FromElementsOp::create(*this, bytes.getType(), shifts));
-  return widen(arith::TruncIOp::create(
-                   *this, VectorType::get(lanes, getI1Type()), shifted),
-               operand, type);
+  if (nibbles)
+    return widenNibbles(shifted, operand, type);
+  return widen(convert(shifted, getI8Type(), getI1Type()), operand, type);
 }
 
 Value KernelBuilder::read(const Plan::Operand &operand, const Point &point,
                           Type type) {
   Offset offset = point.offsetIn(operand);
-  int64_t stride = point.laneDimension.strideIn(operand);
-  if (operand.packedBits)
+  int64_t stride = point.laneDimension.strideIn(operand) * point.laneStep;
+  bool nibbles = holdsNibbles(operand);
+  if (nibbles && stride == 1 && offset.isMultipleOf(2)) {
+    Value bytes =
+        load(buffers.at(operand.value), offset / 2, (point.lanes + 1) / 2);
+    Value high = arith::ShRUIOp::create(*this, bytes, splatLike(bytes, 4));
+    Value both = vector::InterleaveOp::create(*this, bytes, high);
+    return widenNibbles(slice(both, 0, point.lanes), operand, type);
+  }
+  if (nibbles || operand.packedBits)
     return gather(operand, spread(offset, point.lanes, stride), type);
   return widen(load(buffers.at(operand.value), offset, point.lanes, stride),
                operand, type);
@@ -343,7 +438,7 @@ Value KernelBuilder::read(const Plan::Operand &operand, const Point &point,
 void KernelBuilder::write(Value vector, const Plan::Operand &result,
                           const Point &point) {
   store(vector, buffers.at(result.value), point.offsetIn(result),
-        point.laneDimension.strideIn(result));
+        point.laneDimension.strideIn(result) * point.laneStep);
 }
 
 } // namespace logos

@@ -1,5 +1,6 @@
 //===- LogosToVector.cpp - A kernel and a call for each Plan --------------===//
 
+#include "Calls.h"
 #include "Kernels.h"
 
 #include "logos/Conversion/Passes.h"
@@ -25,11 +26,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-static Value allocate(KernelBuilder &b, ArrayRef<int64_t> shape, Type element) {
-  return memref::AllocOp::create(b, MemRefType::get(shape, toSignless(element)),
-                                 b.getI64IntegerAttr(cacheLine));
-}
-
 static Value flatten(KernelBuilder &b, Value buffer) {
   auto type = cast<MemRefType>(buffer.getType());
   int64_t size = type.getNumElements();
@@ -47,36 +43,29 @@ static Value bitcastTensor(KernelBuilder &b, Value tensor, Type element) {
 }
 
 namespace {
-/// Generates the kernels of one module, and keeps one of those that are equal.
+/// Generates the kernels of one module.
 class Lowering {
 public:
-  explicit Lowering(ModuleOp module) : module(module), symbols(module) {}
+  explicit Lowering(ModuleOp module) : module(module), kernels(module) {}
 
   LogicalResult lower(const Plan &plan) {
     KernelBuilder b(plan.anchor->getLoc(), plan.anchor);
-    const TierInfo *tier = findTierFor(plan, module);
-    if (!tier)
+    std::optional<Machine> machine = Machine::of(plan, module);
+    if (!machine)
       return failure();
 
     Value result = allocate(b, plan.resultType.getShape(),
                             plan.resultType.getElementType());
-    Arguments arguments;
-    arguments[plan.result.value] = flatten(b, result);
+    KernelCall call{"clear", machine->tier};
+    call.operands[plan.result.value] = flatten(b, result);
     if (plan.resultHasPadding())
-      call(b, "clear", *tier, arguments, {},
-           [&](KernelBuilder &body, ValueRange) {
-             emitClear(body, body.buffers.at(plan.result.value), *tier);
-           });
-    if (isTiled(plan)) {
-      callContraction(b, plan, *tier, arguments);
-    } else {
-      for (const Plan::Operand *operand : plan.getOperands())
-        addArgument(b, arguments, *operand);
-      call(b, "sweep", *tier, arguments, {},
-           [&](KernelBuilder &body, ValueRange) {
-             emitSweep(body, plan, *tier);
-           });
-    }
+      kernels.call(b, call, [&](KernelBuilder &body, Value, const Values &) {
+        emitClear(body, body.buffers.at(plan.result.value), call.tier);
+      });
+    Method method = chooseMethod(plan, *machine);
+    call.work = getWork(method);
+    std::visit([&](const auto &how) { callKernel(b, plan, how, call); },
+               method);
 
     Value tensor = bufferization::ToTensorOp::create(
         b, memref::getTensorTypeFromMemRefType(result.getType()), result,
@@ -89,94 +78,144 @@ public:
     return success();
   }
 
-private:
-  /// The flat buffer of each value of the Plan that a kernel uses.
-  using Arguments = llvm::MapVector<Value, Value>;
+  /// Gives each argument that kernels read as bytes that type, once no Plan
+  /// refers to it. Whatever else reads it gets a copy with the old type.
+  LogicalResult retypeNibbles() {
+    for (auto [argument, bytes] : llvm::to_vector(nibbles)) {
+      if (!argument.use_empty() && failed(unpack(argument, bytes)))
+        return failure();
+      argument.setType(bytes.getType());
+      bytes.replaceAllUsesWith(argument);
+      bytes.getDefiningOp()->erase();
+      Block *entry = argument.getOwner();
+      auto function = cast<func::FuncOp>(entry->getParentOp());
+      function.setType(function.getFunctionType().clone(
+          entry->getArgumentTypes(), function.getResultTypes()));
+    }
+    return success();
+  }
 
-  void addArgument(KernelBuilder &b, Arguments &arguments,
-                   const Plan::Operand &operand) {
-    if (arguments.contains(operand.value))
+private:
+  static Value makePlaceholder(OpBuilder &b, Location loc, Type type) {
+    return UnrealizedConversionCastOp::create(b, loc, type, ValueRange())
+        .getResult(0);
+  }
+
+  /// C passes an i4 tensor as pairs in bytes. If its rows have no padding, and
+  /// only C calls the function, kernels can read those bytes where they are.
+  Value findBytesOf(Value tensor) {
+    auto argument = dyn_cast<BlockArgument>(tensor);
+    auto type = dyn_cast<RankedTensorType>(tensor.getType());
+    if (!argument || !type || !type.getElementType().isSignlessInteger(4) ||
+        type.getRank() == 0 || type.getShape().back() % 2 != 0)
+      return {};
+    if (Value known = nibbles.lookup(argument))
+      return known;
+    auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
+    if (!function || !function.isPublic() ||
+        !argument.getOwner()->isEntryBlock() ||
+        !SymbolTable::symbolKnownUseEmpty(function, module))
+      return {};
+    auto b = OpBuilder::atBlockBegin(argument.getOwner());
+    SmallVector<int64_t> shape(type.getShape());
+    shape.back() /= 2;
+    return nibbles[argument] = makePlaceholder(
+               b, argument.getLoc(), type.clone(shape, b.getI8Type()));
+  }
+
+  LogicalResult unpack(BlockArgument argument, Value bytes) {
+    OpBuilder b(module.getContext());
+    b.setInsertionPointAfterValue(bytes);
+    auto type = cast<RankedTensorType>(argument.getType());
+    Value copy = makePlaceholder(b, argument.getLoc(), type);
+    argument.replaceAllUsesWith(copy);
+    LogicalResult lowered =
+        lower({.anchor = copy.getDefiningOp(),
+               .loops = {{.extent = type.getNumElements()}},
+               .input = {argument, type.getElementType(), {1}},
+               .result = {copy, type.getElementType(), {1}},
+               .resultType = type});
+    if (succeeded(lowered))
+      copy.getDefiningOp()->erase();
+    return lowered;
+  }
+
+  void addOperand(KernelBuilder &b, KernelCall &call,
+                  const Plan::Operand &operand) {
+    if (call.operands.contains(operand.value))
       return;
-    Value tensor = tensors.lookup_or(operand.value, operand.value);
+    Value tensor = findBytesOf(operand.value);
+    if (!tensor)
+      tensor = tensors.lookup_or(operand.value, operand.value);
     auto type = cast<TensorType>(tensor.getType());
     Type element = toSignless(type.getElementType());
-    arguments[operand.value] =
+    call.operands[operand.value] =
         flatten(b, bufferization::ToBufferOp::create(
                        b, MemRefType::get(type.getShape(), element),
                        bitcastTensor(b, tensor, element), /*read_only=*/true));
   }
 
-  void callContraction(KernelBuilder &b, const Plan &plan, const TierInfo &tier,
-                       Arguments arguments) {
-    Tiling tiling(plan, tier, Caches::ofHost());
-    Arguments columns;
-    addArgument(b, columns, tiling.columns);
-    Values scratch{allocate(b, tiling.packedSize(), tiling.packedType)};
-    call(b, "pack", tier, columns, scratch,
-         [&](KernelBuilder &body, ValueRange buffers) {
-           body.getBlock()->getParentOp()->setAttr(packsAttrName,
-                                                   b.getUnitAttr());
-           emitPackColumns(body, plan, tiling, buffers.front());
-         });
+  void callKernel(KernelBuilder &b, const Plan &plan, const Sweeping &sweeping,
+                  KernelCall call) {
+    call.kind = "sweep";
+    for (const Plan::Operand *operand : plan.getOperands())
+      addOperand(b, call, *operand);
+    kernels.call(b, call, [&](KernelBuilder &body, Value, const Values &) {
+      emitSweep(body, plan, sweeping);
+    });
+  }
 
-    addArgument(b, arguments, tiling.rows);
+  void callKernel(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
+                  KernelCall call) {
+    call.kind = "scan";
+    for (const Plan::Operand *operand : plan.getOperands())
+      addOperand(b, call, *operand);
+    call.scratch = {{scanning.queriesSize(), scanning.multiplier.operandType}};
+    kernels.call(b, call,
+                 [&](KernelBuilder &body, Value, const Values &scratch) {
+                   emitScan(body, plan, scanning, scratch.front());
+                 });
+  }
+
+  Value callPacking(KernelBuilder &b, const Plan &plan, const Tiling &t) {
+    KernelCall call{"pack", t.multiplier.tier, t.packingSplit};
+    addOperand(b, call, t.columns);
+    call.packed = allocate(b, t.packedSize(), t.packedType);
+    kernels.call(b, call,
+                 [&](KernelBuilder &body, Value packed, const Values &) {
+                   body.getBlock()->getParentOp()->setAttr(packsAttrName,
+                                                           b.getUnitAttr());
+                   emitPackColumns(body, plan, t, packed);
+                 });
+    return call.packed;
+  }
+
+  void callKernel(KernelBuilder &b, const Plan &plan, const Tiling &t,
+                  KernelCall call) {
+    call.kind = "contract";
+    if (t.packing == Packing::Whole)
+      call.packed = callPacking(b, plan, t);
+    else
+      addOperand(b, call, t.columns);
+    addOperand(b, call, t.rows);
     for (const Plan::Operand *operand : llvm::drop_begin(plan.getOperands(), 2))
-      addArgument(b, arguments, *operand);
-    bool copies = tiling.rowCopySize() != 0;
-    if (copies)
-      scratch.push_back(allocate(b, tiling.rowCopySize(), tiling.operandType));
-    if (!tiling.storesDirectly)
-      scratch.push_back(allocate(b, tiling.partialsSize(), tiling.sumType));
-    call(b, "contract", tier, arguments, scratch,
-         [&](KernelBuilder &body, ValueRange buffers) {
-           emitContraction(body, plan, tiling,
-                           {buffers.front(), copies ? buffers[1] : Value(),
-                            tiling.storesDirectly ? Value() : buffers.back()});
-         });
-  }
-
-  /// Calls a kernel on `arguments` and then `scratch`. `emit` builds its body,
-  /// and is given the scratch buffers.
-  void call(KernelBuilder &b, StringRef kind, const TierInfo &tier,
-            const Arguments &arguments, ValueRange scratch,
-            function_ref<void(KernelBuilder &, ValueRange)> emit) {
-    Values operands(llvm::make_second_range(arguments));
-    llvm::append_range(operands, scratch);
-    OwningOpRef<func::FuncOp> kernel = func::FuncOp::create(
-        b.getLoc(), ("logos." + kind).str(),
-        b.getFunctionType(ValueRange(operands).getTypes(), {}));
-    kernel->setPrivate();
-    kernel->setNoInline(true);
-    tier.applyTo(*kernel);
-
-    Block *entry = kernel->addEntryBlock();
-    KernelBuilder body(b.getLoc(), entry, entry->end());
-    for (auto [argument, buffer] : llvm::zip(arguments, entry->getArguments()))
-      body.buffers[argument.first] = buffer;
-    emit(body, entry->getArguments().drop_front(arguments.size()));
-    func::ReturnOp::create(body);
-    func::CallOp::create(b, intern(std::move(kernel)), operands);
-  }
-
-  /// The layers of a model mostly repeat, and LLVM's time goes by the function.
-  func::FuncOp intern(OwningOpRef<func::FuncOp> kernel) {
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    kernel->print(os, OpPrintingFlags().printGenericOpForm().useLocalScope());
-    func::FuncOp &known = kernels[text];
-    if (!known) {
-      known = kernel.release();
-      known.setName((known.getName() + "." + Twine(kernels.size() - 1)).str());
-      symbols.insert(known);
-    }
-    return known;
+      addOperand(b, call, *operand);
+    call.scratch = {{t.rowCopySize(), t.multiplier.operandType},
+                    {t.columnCopySize(), t.getColumnCopyType()},
+                    {t.partialsSize(), t.multiplier.sumType}};
+    kernels.call(
+        b, call, [&](KernelBuilder &body, Value packed, const Values &scratch) {
+          emitContraction(body, plan, t,
+                          {packed, scratch[0], scratch[1], scratch[2]});
+        });
   }
 
   ModuleOp module;
-  SymbolTable symbols;
-  llvm::StringMap<func::FuncOp> kernels;
+  KernelTable kernels;
   /// The tensor that each Plan so far has made.
   DenseMap<Value, Value> tensors;
+  /// What stands for the bytes of each i4 argument, until it is retyped.
+  llvm::MapVector<BlockArgument, Value> nibbles;
 };
 
 struct ConvertLogosToVector
@@ -198,6 +237,8 @@ struct ConvertLogosToVector
           isOpTriviallyDead(op))
         op->erase();
     });
+    if (failed(lowering.retypeNibbles()))
+      return signalPassFailure();
     module.walk([](ContractOp op) {
       emitRemark(op.getLoc()) << "this contraction runs as plain loops";
     });

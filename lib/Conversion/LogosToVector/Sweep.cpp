@@ -8,34 +8,11 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-/// The loop along which the fewest loads and stores move the most elements.
-static Dimension chooseLanes(const Plan &plan, int64_t lanes) {
-  SmallVector<const Plan::Operand *> operands = plan.getOperands();
-  if (!plan.getReduce() && !plan.contraction)
-    operands.push_back(&plan.result);
-  Dimension best;
-  double leastCost = std::numeric_limits<double>::infinity();
-  for (auto [index, loop] : llvm::enumerate(plan.loops)) {
-    int64_t width = std::min(loop.extent, lanes), accesses = 0;
-    for (const Plan::Operand *operand : operands)
-      accesses += operand->strides[index] <= 1 ? 1 : width;
-    if (double cost = double(accesses) / double(width); cost <= leastCost) {
-      leastCost = cost;
-      best = {index, loop.extent};
-    }
-  }
-  return best;
-}
-
 namespace {
-class Sweep {
+class Sweep : Sweeping {
 public:
-  Sweep(KernelBuilder &b, const Plan &plan, const TierInfo &tier)
-      : b(b), plan(plan), before(plan.stages), width(tier.lanes),
-        lanes(chooseLanes(plan, tier.lanes)) {
-    for (auto [index, loop] : llvm::enumerate(plan.loops))
-      if (index != lanes.loop)
-        (loop.folded ? folded : kept).push_back({index, loop.extent});
+  Sweep(KernelBuilder &b, const Plan &plan, const Sweeping &sweeping)
+      : Sweeping(sweeping), b(b), plan(plan), before(plan.stages) {
     const Plan::Stage *reduce = plan.getReduce();
     if (!reduce && !plan.contraction)
       return;
@@ -49,23 +26,46 @@ public:
     kind = toArithKind(
         reduce ? std::get<Plan::Reduce>(*reduce).kind : ReduceKind::Add, type);
     identity = arith::getIdentityValueAttr(kind, type, b, b.getLoc());
-    // Two registers of sums hide half of each step's latency.
-    width *= 2;
   }
 
   void emit() {
-    bool foldsLanes = lanes.loop && plan.loops[*lanes.loop].folded;
-    b.forNest(kept, Point(plan), [&](const Point &outer) {
-      if (foldsLanes)
-        return finish(reduceAcrossLanes(outer), outer);
-      b.forChunks(lanes.extent, width, [&](Offset first, int64_t count) {
-        Point point = outer.along(lanes, first, count);
-        finish(identity ? reduceInLanes(point) : compute(point), point);
+    Offset begin = b.share.first * split.size,
+           end = b.share.second * split.size;
+    if (sharesLanes || kept.empty())
+      return b.forNest(kept, Point(plan), [&](const Point &outer) {
+        sharesLanes ? emitLanes(outer, begin, end, b.share.second)
+                    : emitLine(outer);
       });
+    b.forEach(begin, min(end, kept.front().extent), [&](Offset index) {
+      b.forNest(ArrayRef(kept).drop_front(),
+                Point(plan).at(kept.front(), index),
+                [&](const Point &outer) { emitLine(outer); });
     });
   }
 
 private:
+  void emitLine(const Point &outer) {
+    if (lanes.loop && plan.loops[*lanes.loop].folded)
+      finish(reduceAcrossLanes(outer), outer);
+    else
+      emitLanes(outer, 0, lanes.extent / width, split.chunks);
+  }
+
+  /// Some whole vectors, and the tail if `endChunk` is the end of the work.
+  void emitLanes(const Point &outer, const Offset &begin, const Offset &end,
+                 const Offset &endChunk) {
+    auto emitVector = [&](const Offset &first, int64_t count) {
+      Point point = outer.along(lanes, first, count);
+      finish(identity ? reduceInLanes(point) : compute(point), point);
+      return Values();
+    };
+    b.forEach(begin, min(end, lanes.extent / width),
+              [&](Offset index) { emitVector(index * width, width); });
+    if (int64_t tail = lanes.extent % width)
+      b.ifEqual(endChunk, split.chunks,
+                [&] { return emitVector(lanes.extent - tail, tail); });
+  }
+
   Value compute(const Point &point) {
     if (plan.contraction) {
       Type type = identity.getType();
@@ -121,16 +121,14 @@ private:
   const Plan &plan;
   /// The stages on either side of the reduction; all are before, without one.
   ArrayRef<Plan::Stage> before, after;
-  int64_t width;
-  Dimension lanes;
-  SmallVector<Dimension> kept, folded;
   arith::AtomicRMWKind kind{};
   TypedAttr identity;
 };
 } // namespace
 
-void cpu::emitSweep(KernelBuilder &b, const Plan &plan, const TierInfo &tier) {
-  Sweep(b, plan, tier).emit();
+void cpu::emitSweep(KernelBuilder &b, const Plan &plan,
+                    const Sweeping &sweeping) {
+  Sweep(b, plan, sweeping).emit();
 }
 
 void cpu::emitClear(KernelBuilder &b, Value buffer, const TierInfo &tier) {

@@ -1,133 +1,172 @@
 //===- Tile.cpp - The innermost loop of a contraction ---------------------===//
 
-#include "Kernels.h"
+#include "Tile.h"
+
+#include "Dot.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-static Value callIntrinsic(KernelBuilder &b, Type type, StringRef name,
-                           ValueRange operands) {
-  return LLVM::CallIntrinsicOp::create(b, type, b.getStringAttr(name), operands)
-      .getResult(0);
+/// Both halves of the vector start as the same bytes, and one is shifted.
+static Value unpackNibbles(KernelBuilder &b, Value bytes, int64_t width) {
+  Value words = b.bitcast(bytes, b.getI32Type());
+  int64_t half = width / 8;
+  Value twice = b.shuffle(words, words, 2 * half,
+                          [&](int64_t lane) { return lane % half; });
+  SmallVector<int32_t> shifts(half, 0);
+  shifts.append(half, 4);
+  Value low = b.bitcast(
+      arith::ShRUIOp::create(
+          b, twice, arith::ConstantOp::create(b, b.getI32VectorAttr(shifts))),
+      b.getI8Type());
+  return b.add(arith::AndIOp::create(b, low, b.splatLike(low, 15)),
+               b.splatLike(low, -8));
 }
 
-/// `sum`, at no cost. Without this LLVM reassociates the integer sums of an
-/// unrolled loop, and spills to do so. Its fence takes only floats.
-static Value fence(KernelBuilder &b, Value sum) {
-  Value floats = b.bitcast(sum, b.getF32Type());
-  return b.bitcast(
-      callIntrinsic(b, floats.getType(), "llvm.arithmetic.fence", floats),
-      getElementTypeOrSelf(sum));
+Value cpu::emitColumns(KernelBuilder &b, const Tiling &t, const Panels &panels,
+                       int64_t n, int64_t count) {
+  int64_t width = t.multiplier.getWidth(), first = n % t.panel * t.dot().group;
+  Offset at = panels.from(n / t.panel, 0).at;
+  if (panels.holdsNibbles)
+    return unpackNibbles(b, b.load(panels.buffer, at + first / 2, width / 2),
+                         width);
+  Value stored = b.pad(b.load(panels.buffer, at + first, count), width,
+                       b.getZeroAttr(toSignless(panels.type)));
+  return b.convert(stored, panels.type, t.multiplier.operandType);
 }
 
-/// `sum` plus, in each lane, the products of that lane's group of operands.
-static Value emitDot(KernelBuilder &b, const Tiling &t, Value sum, Value row,
-                     Value column) {
-  switch (t.dot.instruction) {
-  case DotInstruction::Fma:
-    return vector::FMAOp::create(b, row, column, sum);
-  case DotInstruction::MulAdd:
-    if (isa<FloatType>(t.sumType))
-      return arith::AddFOp::create(b, sum,
-                                   arith::MulFOp::create(b, row, column));
-    return arith::AddIOp::create(b, sum, arith::MulIOp::create(b, row, column));
-  case DotInstruction::GroupSum:
-    return arith::AddIOp::create(
-        b, sum,
-        callIntrinsic(b, sum.getType(), t.dot.intrinsic, {row, column}));
-  case DotInstruction::XorPopcount:
-    return arith::AddIOp::create(
-        b, sum,
-        math::CtPopOp::create(
-            b, b.bitcast(arith::XOrIOp::create(b, row, column), t.sumType)));
-  }
-  llvm_unreachable("every case returns");
-}
+namespace {
+/// An instruction of height 2 takes a pair of rows and half a vector of
+/// columns, and its sums stand in the place of one row's vector.
+class TileLoop {
+public:
+  TileLoop(KernelBuilder &b, const Tiling &tiling, const Tile &tile)
+      : b(b), t(tiling), tile(tile), group(t.dot().group),
+        height(t.dot().height()), vectors(divideUp(tile.width, t.lanes())) {}
 
-/// One group of a row, in every lane.
-static Value broadcastGroup(KernelBuilder &b, const Tiling &t, Value rows,
-                            const Offset &offset) {
-  if (t.dot.group() == 1)
-    return b.load(rows, offset, t.tier.lanes, /*stride=*/0);
-  Value word = b.bitcast(b.load(rows, offset, t.dot.group()), t.sumType);
-  return b.bitcast(vector::BroadcastOp::create(
-                       b, VectorType::get(t.tier.lanes, t.sumType), word),
-                   t.operandType);
-}
-
-/// Adds one group of K to `sums`, at these places in the rows and the columns.
-static void emitStep(KernelBuilder &b, const Tiling &t, const Tile &tile,
-                     const Offset &rowsAt, const Offset &packedAt,
-                     Values &sums) {
-  int64_t group = t.dot.group(), lanes = t.tier.lanes;
-  int64_t vectors = llvm::divideCeilSigned(tile.width, lanes);
-  auto loadColumn = [&](int64_t vector) {
-    int64_t n = vector * lanes;
-    Offset offset =
-        packedAt + n / t.panel * t.panelSize() + n % t.panel * group;
-    return b.convert(b.load(tile.packed, offset, lanes * group), t.packedType,
-                     t.operandType);
-  };
-
-  // The shorter side stays in registers, and the longer passes through one.
-  Values rows(tile.height), columns(vectors);
-  bool holdsRows = tile.height < vectors;
-  for (int64_t i = 0; i < tile.height * vectors; ++i) {
-    int64_t m = holdsRows ? i % tile.height : i / vectors;
-    int64_t n = holdsRows ? i / tile.height : i % vectors;
-    if (!columns[n])
-      columns[n] = loadColumn(n);
-    if (!rows[m])
-      rows[m] = broadcastGroup(b, t, tile.rows, rowsAt + m * tile.rowStride);
-    Value &sum = sums[m * vectors + n];
-    sum = emitDot(b, t, sum, rows[m], columns[n]);
-  }
-}
-
-/// Adds the groups from `begin * unroll` to `end * unroll`.
-static Values emitSteps(KernelBuilder &b, const Tiling &t, const Tile &tile,
-                        const Offset &begin, const Offset &end, int64_t unroll,
-                        const Values &initial) {
-  int64_t group = t.dot.group();
-  int64_t line = cacheLine * 8 / t.packedType.getIntOrFloatBitWidth();
-  return b.fold(begin, end, initial, [&](Offset index, Values sums) {
-    int64_t share = tile.prefetchStep * unroll;
-    for (int64_t i = 0; i < share; i += line)
-      memref::PrefetchOp::create(
-          b, tile.packed, (tile.prefetchAt + index * share + i).materialize(b),
-          /*isWrite=*/false, /*localityHint=*/2, /*isDataCache=*/true);
-    Offset rowsAt = tile.rowsAt + index * (unroll * group);
-    Offset packedAt = tile.packedAt + index * (unroll * group * t.panel);
-    for (int64_t i = 0; i < unroll; ++i) {
-      if (i != 0)
-        for (Value &sum : sums)
-          sum = fence(b, sum);
-      emitStep(b, t, tile, rowsAt + i * group, packedAt + i * group * t.panel,
-               sums);
-    }
+  Values emit(Values sums) {
+    int64_t groups = divideUp(t.k, group), unroll = chooseUnroll(groups);
+    regroup(sums);
+    Offset turns = tile.groups / unroll;
+    sums = emitTurns(0, turns, unroll, sums);
+    if (groups % unroll != 0)
+      sums = emitTurns(turns * unroll, tile.groups, 1, sums);
+    regroup(sums);
     return sums;
-  });
-}
+  }
 
-Values cpu::emitTile(KernelBuilder &b, const Tiling &t, const Tile &tile,
-                     const Values &sums) {
-  // Code costs compile time: the edge tiles do too little of the work to be
-  // unrolled, and a second loop for the last groups halves what is affordable.
-  bool isWhole = tile.height == t.tileRows && tile.width == t.strip;
-  int64_t groups = llvm::divideCeilSigned(t.k, t.dot.group());
-  int64_t unroll = isWhole && t.tileCount > 1 ? t.dot.unroll : 1;
-  if (groups % unroll != 0)
-    unroll /= 2;
-  Offset rounds = tile.groups / unroll;
-  Values most = emitSteps(b, t, tile, 0, rounds, unroll, sums);
-  if (groups % unroll == 0)
-    return most;
-  return emitSteps(b, t, tile, rounds * unroll, tile.groups, 1, most);
+private:
+  int64_t chooseUnroll(int64_t groups) const {
+    int64_t unroll = t.dot().unroll;
+    if (t.dot().byLane)
+      return t.isCostlyToWiden() && !t.widensStrips ? 1 : unroll;
+    // With a load of its own for each row of the weights, the hardware's
+    // prefetcher sees the streams along them, and not the stride between them.
+    if (t.packing == Packing::None && t.splitsK() && tile.width == t.strip)
+      return t.blockK;
+    // Code costs compile time: the edge tiles do too little of the work to be
+    // unrolled, and a second loop for the last groups halves what is
+    // affordable.
+    int64_t tiles =
+        tile.height == t.tileRows ? t.tallTiles : t.tileCount - t.tallTiles;
+    if (4 * tiles < t.tileCount || tile.width != t.strip || t.tileCount == 1)
+      return 1;
+    return groups % unroll == 0 ? unroll : unroll / 2;
+  }
+
+  /// From rows of sums to 2x2 blocks, or back.
+  void regroup(Values &sums) {
+    for (int64_t m = 0; height == 2 && m < tile.height; m += 2)
+      for (int64_t i = m * vectors; i < (m + 1) * vectors; ++i)
+        b.swapBlocks(sums[i], sums[i + vectors], 2);
+  }
+
+  /// The groups of one turn, for the row or the pair of rows `index`.
+  Value loadRows(int64_t index, const Offset &turnAt, int64_t first,
+                 int64_t count) {
+    return b.load(tile.rows,
+                  turnAt + (index * tile.rowStride + first * group) * height,
+                  count * group * height);
+  }
+
+  /// Group `index` of `groups`, in every lane.
+  Value broadcastGroup(Value groups, int64_t index) {
+    if (height != 1)
+      return groups;
+    Type element = t.multiplier.operandType;
+    Value words =
+        group == 1
+            ? groups
+            : b.bitcast(groups, b.getIntegerType(group * t.dot().operandBits));
+    return b.bitcast(
+        b.shuffle(words, words, t.lanes(), [&](int64_t) { return index; }),
+        element);
+  }
+
+  Value loadColumns(int64_t index, const Panels &step) {
+    int64_t width = t.multiplier.getWidth(), n = index * (width / group);
+    // Only packed columns are padded.
+    return emitColumns(
+        b, t, step, n,
+        t.packing == Packing::None ? std::min(width, tile.width - n) : width);
+  }
+
+  /// Adds one group of K to `sums`.
+  void emitStep(function_ref<Value(int64_t)> getRows, const Panels &step,
+                Values &sums) {
+    // The shorter side stays in registers, and the longer passes through one.
+    int64_t rowCount = tile.height / height, columnCount = vectors * height;
+    Values rows(rowCount), columns(columnCount);
+    bool holdsRows = t.dot().byLane || rowCount < columnCount;
+    for (int64_t i = 0; i < rowCount * columnCount; ++i) {
+      int64_t m = holdsRows ? i % rowCount : i / columnCount;
+      int64_t n = holdsRows ? i / rowCount : i % columnCount;
+      if (!columns[n])
+        columns[n] = loadColumns(n, step);
+      if (!rows[m])
+        rows[m] = tile.rows ? getRows(m) : emitOnes(b, t.multiplier);
+      Value &sum = sums[(m * height + n % height) * vectors + n / height];
+      sum = emitDot(b, t.multiplier, sum, {{columns[n], rows[m]}});
+    }
+  }
+
+  /// Adds the groups from `begin * unroll` to `end * unroll`.
+  Values emitTurns(const Offset &begin, const Offset &end, int64_t unroll,
+                   const Values &initial) {
+    return b.fold(begin, end, initial, [&](Offset turn, Values sums) {
+      if (int64_t share = tile.prefetchStep * unroll)
+        b.prefetch(tile.prefetched, tile.prefetchAt + turn * share, share);
+      Offset rowsAt = tile.rowsAt + turn * (unroll * group * height);
+      Panels columns = tile.columns.from(0, turn * unroll);
+      Values turnRows(tile.height);
+      for (int64_t i = 0; i < unroll; ++i) {
+        if (i != 0 && t.dot().instruction == DotInstruction::GroupSum)
+          for (Value &sum : sums)
+            sum = emitFence(b, sum);
+        auto getRows = [&](int64_t m) {
+          if (!t.dot().byLane)
+            return broadcastGroup(loadRows(m, rowsAt, i, 1), 0);
+          if (!turnRows[m])
+            turnRows[m] = loadRows(m, rowsAt, 0, unroll);
+          return broadcastGroup(turnRows[m], i);
+        };
+        emitStep(getRows, columns.from(0, i), sums);
+      }
+      return sums;
+    });
+  }
+
+  KernelBuilder &b;
+  const Tiling &t;
+  const Tile &tile;
+  int64_t group, height, vectors;
+};
+} // namespace
+
+Values cpu::emitTile(KernelBuilder &b, const Tiling &tiling, const Tile &tile,
+                     Values sums) {
+  return TileLoop(b, tiling, tile).emit(std::move(sums));
 }

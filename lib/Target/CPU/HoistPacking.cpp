@@ -46,6 +46,9 @@ struct Packing {
     mapping.map(call.getOperand(1), packed);
     for (Operation *view : llvm::reverse(views))
       b.clone(*view, mapping);
+    // The constants that number a shared kernel's chunks.
+    for (Value number : call.getOperands().drop_front(2))
+      b.clone(*number.getDefiningOp(), mapping);
     b.clone(*call, mapping);
   }
 

@@ -3,7 +3,7 @@
 #include "logos/Target/CPU/Report.h"
 
 #include "logos/Analysis/Dependence.h"
-#include "logos/Target/CPU/Tiling.h"
+#include "logos/Target/CPU/Method.h"
 
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -45,17 +45,26 @@ Report cpu::describe(ModuleOp module) {
   DenseMap<Operation *, ContractionInfo> planned;
   PlanAnalysis analysis(module);
   for (auto [number, plan] : llvm::enumerate(analysis.getPlans())) {
-    const TierInfo *tier = findTierFor(plan, module);
-    if (!tier)
+    std::optional<Machine> machine = Machine::of(plan, module);
+    if (!machine)
       continue;
+    Tier tier = machine->tier.tier;
     os << "plan " << number;
     if (auto place = plan.anchor->getLoc()->findInstanceOf<FileLineColLoc>())
       os << ", line " << place.getLine();
     os << "\n";
     plan.print(os);
-    os << "  tier     " << stringifyEnum(tier->tier) << "\n";
-    if (isTiled(plan))
-      Tiling(plan, *tier, Caches::ofHost()).print(os);
+    os << "  tier     " << stringifyEnum(tier) << "\n";
+    Method method = chooseMethod(plan, *machine);
+    if (const auto *tiling = std::get_if<Tiling>(&method))
+      tiling->print(os);
+    if (const auto *scanning = std::get_if<Scanning>(&method))
+      scanning->print(os);
+    if (Work work = getWork(method); work.threads > 1)
+      os << "  threads  " << work.threads << ", sharing " << work.chunks
+         << " chunks\n";
+    else if (machine->threads > 1)
+      os << "  threads  1: too little work to share\n";
     if (!plan.contraction)
       continue;
     auto [batch, m, n, k] = plan.getShape();
@@ -67,7 +76,7 @@ Report cpu::describe(ModuleOp module) {
         llvm::to_string(plan.input.storedType),
         llvm::to_string(plan.contraction->weights.storedType),
         llvm::to_string(plan.result.storedType),
-        tier->tier};
+        tier};
   }
   FailureOr<Dependences> dependences = failure();
   module.walk([&](ContractOp op) {

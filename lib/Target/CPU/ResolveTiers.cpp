@@ -3,7 +3,9 @@
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Tier.h"
+#include "logos/Transforms/ABI.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/Support/Process.h"
 
 namespace logos::cpu {
@@ -34,22 +36,43 @@ struct ResolveTiers : cpu::impl::ResolveTiersPassBase<ResolveTiers> {
 
     Tier fallback = forced.value_or(getModuleTier(module));
     std::optional<Tier> lowest;
+    std::optional<Family> family;
+    auto admit = [&](Tier used, Location loc) -> const TierInfo * {
+      const TierInfo *info = requireTier(used, loc);
+      if (info && info->family &&
+          family.value_or(*info->family) != info->family) {
+        emitError(loc) << "tier " << stringifyEnum(used)
+                       << " is for another architecture than the module's "
+                          "other tiers";
+        return nullptr;
+      }
+      if (info && info->family)
+        family = info->family;
+      return info;
+    };
     WalkResult walk = module.walk([&](ContractOp op) {
       Tier resolved = forced.value_or(op.getTier().value_or(fallback));
       op.setTier(resolved);
       lowest = std::min(lowest.value_or(resolved), resolved);
-      return WalkResult(success(requireTier(resolved, op.getLoc())));
+      return WalkResult(success(admit(resolved, op.getLoc())));
     });
 
     Tier outside =
         module->hasAttr(tierAttrName) ? fallback : lowest.value_or(fallback);
     const TierInfo *info =
-        walk.wasInterrupted() ? nullptr : requireTier(outside, module.getLoc());
+        walk.wasInterrupted() ? nullptr : admit(outside, module.getLoc());
     if (!info)
       return signalPassFailure();
     module->setAttr(tierAttrName,
                     StringAttr::get(&getContext(), stringifyEnum(outside)));
     info->applyTo(module);
+
+    Builder b(module);
+    if (family && family != getHostFamily())
+      module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                      b.getStringAttr(getTriple(*family)));
+    int64_t count = threads > 0 ? threads : abi::getThreads(module);
+    module->setAttr(abi::kThreadsAttr, b.getI64IntegerAttr(count));
   }
 };
 } // namespace

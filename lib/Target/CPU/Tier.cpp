@@ -7,6 +7,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <unistd.h>
 
 using namespace mlir;
 using namespace logos;
@@ -14,42 +17,114 @@ using namespace logos::cpu;
 
 using enum DotInstruction;
 
-static constexpr StringRef x86v3[] = {"avx2", "fma",   "f16c", "bmi",
-                                      "bmi2", "lzcnt", "movbe"};
+#define LOGOS_X86_V3 "avx2", "fma", "f16c", "bmi", "bmi2", "lzcnt", "movbe"
+static constexpr StringRef avx2Features[] = {LOGOS_X86_V3};
+static constexpr StringRef avxVnniFeatures[] = {"avxvnni", LOGOS_X86_V3};
+static constexpr StringRef avx512Features[] = {
+    "avx512f",    "avx512bw",   "avx512cd",        "avx512dq",  "avx512vl",
+    "avx512vnni", "avx512bf16", "avx512vpopcntdq", LOGOS_X86_V3};
+static constexpr StringRef neonFeatures[] = {"neon"};
+static constexpr StringRef dotprodFeatures[] = {"dotprod", "neon"};
+static constexpr StringRef i8mmFeatures[] = {"i8mm", "bf16", "dotprod", "neon"};
 
-// Slowest first. A tile leaves room, beside its sums, for a row of weights, a
-// broadcast input and the instruction's temporaries.
-static constexpr TierInfo tiers[] = {
-    {.tier = Tier::Scalar,
-     .lanes = 1,
-     .floats = {MulAdd, 32, 4, 2},
-     .int16 = {MulAdd, 32, 2, 2},
-     .int32 = {MulAdd, 32, 2, 2},
-     .hamming = {XorPopcount, 8, 1, 2}},
-    {.tier = Tier::Avx2,
-     .cpu = "x86-64-v3",
-     .features = x86v3,
-     .lanes = 8,
-     .floats = {Fma, 32, 6, 2},
-     // vpmaddubsw takes bytes, but saturates on full-range operands.
-     .int16 = {GroupSum, 16, 6, 2, 4, "llvm.x86.avx2.pmadd.wd"},
-     .int32 = {MulAdd, 32, 4, 2},
-     .hamming = {XorPopcount, 8, 4, 1}},
-};
+// A tile leaves room, beside its sums, for the operands of its shorter side,
+// one of the longer, and the instruction's temporaries.
 
-const Dot &TierInfo::getDot(Arithmetic arithmetic) const {
-  switch (arithmetic) {
-  case Arithmetic::Float:
-    return floats;
-  case Arithmetic::Int16:
-    return int16;
-  case Arithmetic::Int32:
-    return int32;
-  case Arithmetic::Hamming:
-    return hamming;
-  }
-  llvm_unreachable("every case returns");
+static constexpr TierInfo scalar = {.tier = Tier::Scalar,
+                                    .lanes = 1,
+                                    .floats = {MulAdd, 32, 1, 4, 2},
+                                    .int32 = {MulAdd, 32, 1, 2, 2},
+                                    .hamming = {XorCountWords, 8, 4, 1, 2}};
+
+static constexpr TierInfo avx2 = {
+    .tier = Tier::Avx2,
+    .family = Family::X86,
+    .cpu = "x86-64-v3",
+    .features = avx2Features,
+    .lanes = 8,
+    .floats = {Fma, 32, 1, 6, 2, 4},
+    .int8 = {NarrowPairs, 8, 4, 4, 2, 1, "llvm.x86.avx2.pmadd.ub.sw"},
+    .int16 = {GroupSum, 16, 2, 6, 2, 4, "llvm.x86.avx2.pmadd.wd"},
+    .int32 = {MulAdd, 32, 1, 4, 2},
+    .hamming = {XorCountBytes, 8, 4, 4, 1, 1, "llvm.x86.avx2.pmadd.ub.sw"},
+    .pairSum = "llvm.x86.avx2.pmadd.wd"};
+
+static constexpr TierInfo avxVnni = [] {
+  TierInfo info = avx2;
+  info.tier = Tier::AvxVnni;
+  info.features = avxVnniFeatures;
+  info.int8 = {Accumulate, 8, 4, 6, 2, 1, "llvm.x86.avx512.vpdpbusd.256"};
+  info.int16 = {Accumulate, 16, 2, 6, 2, 1, "llvm.x86.avx512.vpdpwssd.256"};
+  return info;
+}();
+
+static constexpr TierInfo avx512 = {
+    .tier = Tier::Avx512,
+    .family = Family::X86,
+    .cpu = "x86-64-v4",
+    .features = avx512Features,
+    .lanes = 16,
+    .floats = {Fma, 32, 1, 6, 4},
+    .bfloats = {Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512bf16.dpbf16ps.512"},
+    .int8 = {Accumulate, 8, 4, 6, 4, 1, "llvm.x86.avx512.vpdpbusd.512"},
+    .int16 = {Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512.vpdpwssd.512"},
+    .int32 = {MulAdd, 32, 1, 6, 4},
+    .hamming = {XorCountWords, 8, 4, 6, 4}};
+
+/// NEON has no broadcast from memory that spares the vector pipes, so it loads
+/// four groups of a row at once.
+static constexpr Dot onNeon(DotInstruction instruction, unsigned operandBits,
+                            int64_t group, int64_t rows, int64_t vectors,
+                            StringRef intrinsic = "",
+                            StringRef unsignedIntrinsic = "") {
+  Dot dot{instruction, operandBits, group, rows, vectors, 4, intrinsic};
+  dot.unsignedIntrinsic = unsignedIntrinsic;
+  dot.byLane = instruction != Matrix;
+  return dot;
 }
+
+static constexpr TierInfo neonWiden = {
+    .tier = Tier::NeonWiden,
+    .family = Family::Arm,
+    // Armv8.0, scheduled as out of order: for the baseline, LLVM hoists loads
+    // until it spills.
+    .cpu = "cortex-a72",
+    .features = neonFeatures,
+    // In LLVM's models of Neoverse cores, a paired load of vectors takes more
+    // slots to dispatch than two single ones, and the tiles are short of slots.
+    .tuning = "disable-ldp",
+    .lanes = 4,
+    .floats = onNeon(Fma, 32, 1, 5, 4),
+    // Two products of -128 overflow i16, so each is widened before any sum.
+    .int8 = onNeon(WideProducts, 8, 2, 2, 8, "llvm.aarch64.neon.smull",
+                   "llvm.aarch64.neon.umull"),
+    .int16 = onNeon(MulAdd, 16, 1, 5, 4),
+    .int32 = onNeon(MulAdd, 32, 1, 5, 4),
+    .hamming = {XorCountBytes, 8, 4, 4, 4}};
+
+static constexpr TierInfo neonDotprod = [] {
+  TierInfo info = neonWiden;
+  info.tier = Tier::NeonDotprod;
+  info.features = dotprodFeatures;
+  info.int8 = onNeon(Accumulate, 8, 4, 5, 4, "llvm.aarch64.neon.sdot",
+                     "llvm.aarch64.neon.udot");
+  return info;
+}();
+
+static constexpr TierInfo neonI8mm = [] {
+  TierInfo info = neonDotprod;
+  info.tier = Tier::NeonI8mm;
+  info.features = i8mmFeatures;
+  info.bfloats = onNeon(Matrix, 16, 4, 6, 4, "llvm.aarch64.neon.bfmmla");
+  info.int8 = onNeon(Matrix, 8, 8, 6, 4, "llvm.aarch64.neon.smmla",
+                     "llvm.aarch64.neon.ummla");
+  return info;
+}();
+
+static constexpr TierInfo tiers[] = {scalar,    avx2,        avxVnni, avx512,
+                                     neonWiden, neonDotprod, neonI8mm};
+
+ArrayRef<TierInfo> cpu::getTiers() { return tiers; }
 
 std::optional<StringRef> TierInfo::findMissingFeature() const {
   static const llvm::StringMap<bool> host = llvm::sys::getHostCPUFeatures();
@@ -59,9 +134,22 @@ std::optional<StringRef> TierInfo::findMissingFeature() const {
   return std::nullopt;
 }
 
+Caches TierInfo::getCaches() const {
+  Caches caches;
+  if (findMissingFeature())
+    return caches;
+  if (int64_t size = sysconf(_SC_LEVEL1_DCACHE_SIZE); size > 0)
+    caches.l1 = size;
+  if (int64_t size = sysconf(_SC_LEVEL2_CACHE_SIZE); size > 0)
+    caches.l2 = size;
+  return caches;
+}
+
 void TierInfo::applyTo(Operation *op) const {
   std::string enabled =
       features.empty() ? "" : "+" + llvm::join(features, ",+");
+  if (!tuning.empty())
+    enabled += (",+" + tuning).str();
   op->setAttr(abi::kTargetCpuAttr, StringAttr::get(op->getContext(), cpu));
   op->setAttr(abi::kTargetFeaturesAttr,
               StringAttr::get(op->getContext(), enabled));
@@ -79,9 +167,7 @@ const TierInfo *cpu::requireTier(Tier tier, Location loc) {
     return info;
   InFlightDiagnostic error = emitError(loc)
                              << "tier " << stringifyEnum(tier)
-                             << (tier == Tier::Sme2 ? " is reserved"
-                                                    : " has no code generator")
-                             << "; the available tiers are ";
+                             << " is reserved; the available tiers are ";
   llvm::interleaveComma(tiers, error, [&](const TierInfo &info) {
     error << stringifyEnum(info.tier);
   });
@@ -92,6 +178,16 @@ const TierInfo &cpu::getHostTier() {
   return *llvm::find_if(llvm::reverse(tiers), [](const TierInfo &info) {
     return !info.findMissingFeature();
   });
+}
+
+Family cpu::getHostFamily() {
+  return llvm::Triple(llvm::sys::getProcessTriple()).isAArch64() ? Family::Arm
+                                                                 : Family::X86;
+}
+
+StringRef cpu::getTriple(Family family) {
+  return family == Family::Arm ? "aarch64-unknown-linux-gnu"
+                               : "x86_64-unknown-linux-gnu";
 }
 
 Tier cpu::getModuleTier(ModuleOp module) {

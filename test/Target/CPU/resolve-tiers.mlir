@@ -6,6 +6,15 @@
 // RUN: not logos-opt %t --logos-resolve-tiers=tier=sme2 2>&1 | FileCheck %s --check-prefix=RESERVED
 // RUN: env LOGOS_TIER=mmx not logos-opt %t --logos-resolve-tiers 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=UNKNOWN
+// RUN: logos-opt %t --logos-resolve-tiers="tier=neon-i8mm-reserved threads=3" \
+// RUN:   | FileCheck %s --check-prefix=ARM
+// RUN: sed 's/tier(Scalar)/tier(NeonI8mmReserved)/' %t | not logos-opt --logos-resolve-tiers 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=MIXED
+// RUN: sed 's/"Avx2"/"Sme2Reserved"/' %t | not logos-opt --logos-resolve-tiers 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=RESERVED
+
+// ARM: llvm.target_triple = "aarch64-{{.*}}logos.threads = 3 : i64, logos.tier = "NeonI8mm"
+// MIXED: error: tier Avx2 is for another architecture than the module's other tiers
 
 // IR: module attributes {logos.target_cpu = "x86-64-v3", {{.*}} logos.tier = "Avx2"}
 // IR: logos.contract %{{.*}} tier(Scalar)

@@ -27,6 +27,10 @@ public:
   std::optional<int64_t> getConstant() const {
     return value ? std::nullopt : std::optional(constant);
   }
+  /// Whether the way it was built shows it to be a multiple of `divisor`.
+  bool isMultipleOf(int64_t divisor) const {
+    return constant % divisor == 0 && (!value || factor % divisor == 0);
+  }
   mlir::Value materialize(KernelBuilder &b) const;
 
   /// The same index, with its origin hidden from LLVM. Loop strength reduction
@@ -51,6 +55,8 @@ private:
 
   KernelBuilder *builder = nullptr;
   mlir::Value value;
+  /// It divides `value`.
+  int64_t factor = 1;
   int64_t constant = 0;
 };
 
@@ -60,6 +66,8 @@ struct Point {
 
   /// This point, moved to `index` in one dimension.
   Point at(const Dimension &dimension, const Offset &index) const;
+  /// The same for iteration `index` of a nest, the last dimension fastest.
+  Point at(llvm::ArrayRef<Dimension> dimensions, Offset index) const;
   /// `width` iterations of one dimension, from `index` on.
   Point along(const Dimension &dimension, const Offset &index,
               int64_t width) const;
@@ -68,7 +76,8 @@ struct Point {
 
   llvm::SmallVector<Offset> indices;
   Dimension laneDimension;
-  int64_t lanes = 1;
+  /// How many lanes there are, and the iterations from one to the next.
+  int64_t lanes = 1, laneStep = 1;
 };
 
 using Values = llvm::SmallVector<mlir::Value>;
@@ -79,12 +88,17 @@ public:
 
   /// The kernel's argument for each value that the Plan reads or writes.
   llvm::DenseMap<mlir::Value, mlir::Value> buffers;
+  /// The first and end chunks of the kernel's work that one call of it runs.
+  std::pair<Offset, Offset> share;
 
   /// A loop that carries values. One of a single iteration is not built.
   Values fold(const Offset &begin, const Offset &end, const Values &initial,
               llvm::function_ref<Values(Offset, const Values &)> body);
   void forEach(const Offset &begin, const Offset &end,
                llvm::function_ref<void(Offset)> body);
+  void forShare(llvm::function_ref<void(Offset)> body) {
+    forEach(share.first, share.second, body);
+  }
   /// Visits every point of `dimensions`, the last fastest.
   Values
   foldNest(llvm::ArrayRef<Dimension> dimensions, const Point &start,
@@ -101,6 +115,16 @@ public:
 
   mlir::Value zeros(int64_t lanes, mlir::Type element);
   mlir::Value splat(int64_t lanes, mlir::TypedAttr value);
+  /// The low bits of `value` in each lane of a vector of integers.
+  mlir::Value splatLike(mlir::Value vector, int64_t value);
+  /// Of integers or of floats.
+  mlir::Value add(mlir::Value lhs, mlir::Value rhs);
+  /// Takes each of `lanes` from its `source` among those of `lhs`, then `rhs`.
+  mlir::Value shuffle(mlir::Value lhs, mlir::Value rhs, int64_t lanes,
+                      llvm::function_ref<int64_t(int64_t)> source);
+  /// Cuts both into blocks of `size` lanes, and swaps the odd ones of `lhs`
+  /// with the even ones of `rhs`. That is one stage of a transposition.
+  void swapBlocks(mlir::Value &lhs, mlir::Value &rhs, int64_t size);
   mlir::Value bitcast(mlir::Value vector, mlir::Type element);
   /// `vector`, then as much of `filler` as makes `lanes`.
   mlir::Value pad(mlir::Value vector, int64_t lanes, mlir::TypedAttr filler);
@@ -112,7 +136,15 @@ public:
                    int64_t stride = 1);
   void store(mlir::Value vector, mlir::Value buffer, const Offset &offset,
              int64_t stride = 1);
+  /// Asks for the lines of `count` elements to be in L2, or in L1 if `nearest`.
+  /// They may lie outside the buffer.
+  void prefetch(mlir::Value buffer, const Offset &offset, int64_t count,
+                bool nearest = false);
+  /// A buffer at the start of the block in which this builder began.
+  mlir::Value allocateOnStack(int64_t size, mlir::Type element);
 
+  /// Whether the buffer of an i4 operand has two elements in each byte.
+  bool holdsNibbles(const Plan::Operand &operand) const;
   /// The elements of `operand` at `point`, as `type`. That must hold every
   /// value that the operand has after its widenings.
   mlir::Value read(const Plan::Operand &operand, const Point &point,
@@ -126,6 +158,11 @@ public:
 private:
   mlir::Value widen(mlir::Value stored, const Plan::Operand &operand,
                     mlir::Type type);
+  /// The same for nibbles, each in the low half of a byte.
+  mlir::Value widenNibbles(mlir::Value bytes, Plan::Operand operand,
+                           mlir::Type type);
+
+  mlir::Block *firstBlock = getBlock();
 };
 
 /// Applies maps and casts to the lanes at `point`.

@@ -11,11 +11,16 @@ def ResolveTiersPass : Pass<"logos-resolve-tiers", "mlir::ModuleOp"> {
     The option beats the environment's `LOGOS_TIER`, which beats a contraction's
     own clause, which beats the module's `logos.tier`; the default is the host's
     best. The module's attribute is then set, for the code outside contractions:
-    if nothing else names it, to the lowest tier of any contraction. A tier that
-    has no code generator is an error.
+    if nothing else names it, to the lowest tier of any contraction. A reserved tier is
+    an error, and so are tiers of two architectures. If theirs is not the host's,
+    the module gets its `llvm.target_triple`.
+
+    The module's `logos.threads` becomes the most threads that a kernel may use:
+    the option's value, or else its own, or else 1.
   }];
   let options = [
-    Option<"tier", "tier", "std::string", "", "The tier of all code">
+    Option<"tier", "tier", "std::string", "", "The tier of all code">,
+    Option<"threads", "threads", "int64_t", "0", "The most threads for a kernel">
   ];
   let dependentDialects = ["logos::LogosDialect"];
 }

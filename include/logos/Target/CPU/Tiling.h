@@ -2,11 +2,14 @@
 //
 // A contraction runs as
 //
-//   for each outer index, block of rows, block of columns, block of K:
-//     copy the block of rows, widened, unless it can be read in place
-//     for each strip of columns:
-//       for each tile of rows: sum the block of K in registers
-//       after the last block of K, run the epilogue on the strip
+//   for each outer index, block of rows and block of columns:   one chunk
+//     for each block of K:
+//       copy the block of rows, widened, unless it can be read in place
+//       pack the block of columns, if it is packed a block at a time
+//       for each strip of columns:
+//         widen the strip, if enough tiles will share that
+//         for each tile of rows: sum the block of K in registers
+//         after the last block of K, run the epilogue on the strip
 //
 // Each output has one accumulator and takes K in ascending order, so no choice
 // made here changes a result's bits.
@@ -16,73 +19,97 @@
 #ifndef LOGOS_TARGET_CPU_TILING_H
 #define LOGOS_TARGET_CPU_TILING_H
 
-#include "logos/Analysis/Plan.h"
-#include "logos/Target/CPU/Tier.h"
+#include "logos/Target/CPU/Factors.h"
+#include "logos/Target/CPU/Machine.h"
+#include "logos/Target/CPU/Multiplier.h"
 
 namespace logos::cpu {
 
-/// The tier that runs `plan`. Reports an error if it has no code generator.
-const TierInfo *findTierFor(const Plan &plan, mlir::ModuleOp module);
+/// Where tiles read their columns.
+enum class Packing : uint8_t { Whole, ByBlock, None };
 
-/// Whether `plan` is a contraction that is worth packing and tiling. A product
-/// with a vector uses each element of its matrix once, so it is not; but with a
-/// stationary side, one row must be summed in the same order as many.
-bool isTiled(const Plan &plan);
-
-/// Bytes of data cache for one core.
-struct Caches {
-  int64_t l1 = int64_t(32) * 1024;
-  int64_t l2 = int64_t(512) * 1024;
-
-  static Caches ofHost();
+/// What the cost model chooses.
+struct Blocking {
+  Packing packing = Packing::Whole;
+  /// Whether each strip is widened once, and not by every tile as it loads.
+  bool widensStrips = false;
+  /// Tiles, strips and elements of K in a block.
+  int64_t blockTiles = 1, blockStrips = 1, blockK = 1;
 };
 
-/// A contraction as a batch of products of `rows` (M by K) with `columns`
-/// (K by N), which are packed as `[outer][N / panel][K / group][panel][group]`
-/// and padded with zeros. That layout never depends on M.
-struct Tiling {
-  Tiling(const Plan &plan, const TierInfo &tier, Caches caches);
+/// Columns are packed as `[outer][N / panel][K / group][panel][group]`, padded
+/// with zeros. Where the rows are shifted, each panel begins with the i32 at
+/// which each of its sums starts. That layout never depends on M.
+struct Tiling : Factors, Blocking {
+  /// `columnsAreFixed` says that packing them is not part of a call.
+  Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
+         bool columnsAreFixed);
 
-  const TierInfo &tier;
-  Dot dot;
+  /// It keeps the columns, and shifts the rows.
+  Multiplier multiplier;
+  const Dot &dot() const { return multiplier.dot; }
+  int64_t lanes() const { return multiplier.tier.lanes; }
 
-  /// The input and the weights, or the reverse when only the input is
-  /// stationary. Whole bytes of bits count as one element.
-  Plan::Operand rows, columns;
-  llvm::SmallVector<Dimension> outer;
-  Dimension m, n;
-  /// Slowest first.
-  llvm::SmallVector<Dimension> kLoops;
-  int64_t k = 1;
+  bool columnsAreFixed = false;
+  mlir::Type packedType;
+  /// Whether a packed byte holds two elements, each with 8 added: of the bytes
+  /// of a vector, the low halves are its first half and the high its second.
+  bool packsNibbles = false;
 
-  /// The types of the instruction's operands, the packed columns and the sums.
-  mlir::Type operandType, packedType, sumType;
-
-  /// M is cut into tiles of `tileRows`, then some that are one row shorter.
+  /// M is cut into tiles of `tileRows`, then some that are shorter by the
+  /// instruction's height. The last may reach past M by less than that.
   int64_t tileRows = 1, tallTiles = 1, tileCount = 1;
   /// Columns in a panel, and in a strip: few rows take several panels at once.
   int64_t panel = 1, strip = 1;
-  /// Tiles, strips and elements of K in a block.
-  int64_t blockTiles = 1, blockStrips = 1, blockK = 1;
-  /// Elements between rows of the copied block, or 0 to read rows in place.
-  int64_t rowPitch = 0;
-  /// Whether a tile's sums go from registers straight to the result.
-  bool storesDirectly = false;
-  /// Whether each tile asks for its share of the next strip as it runs.
-  bool prefetches = false;
+  /// Whether the rows are operands as they lie.
+  bool readsRowsInPlace = false;
+  /// Whether the sums, once whole, can go from registers to the result.
+  bool resultIsPlain = false;
+  /// Whether each tile asks for its share of the next strip or block, and for
+  /// its part of the result.
+  bool prefetchesColumns = false, prefetchesResult = false;
+  /// The contraction's chunks, and the panels in each of the packing's.
+  Work work;
+  Split packingSplit;
 
-  bool splitsK() const { return blockK < k; }
+  /// Whether widening the columns takes several steps, and registers.
+  bool isCostlyToWiden() const;
+  /// Whether a tile of this size has its sums and operands in registers, with
+  /// room to widen the columns there if `widens`.
+  bool fits(int64_t height, int64_t width, bool widens) const;
+
+  int64_t stripCount() const { return divideUp(n.extent, strip); }
+  int64_t rowBlocks() const { return divideUp(tileCount, blockTiles); }
+  int64_t columnBlocks() const { return divideUp(stripCount(), blockStrips); }
+  int64_t kBlocks() const { return divideUp(k, blockK); }
   int64_t blockRows() const { return blockTiles * tileRows; }
-  /// Elements in a packed panel, and in the panels of one outer index.
-  int64_t panelSize() const;
+  bool splitsK() const { return blockK < k; }
+
+  /// In elements of `packedType`: what precedes a panel's first group, one
+  /// group of a panel, a panel of `depth`, and the panels of one outer index.
+  int64_t headerSize() const;
+  int64_t stepSize() const;
+  int64_t panelSize(int64_t depth) const;
   int64_t matrixSize() const;
-  /// The sizes of the three buffers, in elements.
+  /// Elements between rows of the copied block.
+  int64_t rowPitch() const;
+
+  /// The sizes of the buffers in elements, 0 for one that is not needed. Each
+  /// thread has its own of the last three.
   int64_t packedSize() const;
-  int64_t rowCopySize() const { return blockRows() * rowPitch; }
+  int64_t rowCopySize() const;
+  int64_t columnCopySize() const;
   int64_t partialsSize() const;
+  mlir::Type getColumnCopyType() const {
+    return widensStrips ? multiplier.operandType : packedType;
+  }
+  int64_t getScratchBytes() const;
 
   void print(llvm::raw_ostream &os) const;
 };
+
+/// Gives `tiling` the blocking and the threads of least modelled time.
+void chooseBlocking(Tiling &tiling, const Machine &machine);
 
 } // namespace logos::cpu
 

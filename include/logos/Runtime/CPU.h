@@ -1,0 +1,68 @@
+//===- CPU.h - What generated CPU code calls ------------------------------===//
+//
+// Every library that logos-compile writes carries this code, and a program that
+// links several keeps one copy. So a function's contract never changes: a new
+// one takes a new name. No name starts with `logos_`, as those of entries do.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_RUNTIME_CPU_H
+#define LOGOS_RUNTIME_CPU_H
+
+// NOLINTBEGIN(modernize-use-using): this header is C.
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Runs the chunks from `begin` to `end`. No two threads run with the same
+/// `worker` at once.
+typedef void (*LogosTask)(void *context, int64_t begin, int64_t end,
+                          int64_t worker);
+
+/// Runs chunks 0 to `chunks` of `task` on the caller and on up to `threads - 1`
+/// threads of the pool, and returns when all are done. Workers are numbered
+/// below `threads`. While the pool serves one caller, others run alone.
+void logosShareWork(LogosTask task, void *context, int64_t chunks,
+                    int64_t threads);
+
+/// One tier's code in a library.
+typedef struct LogosVariant {
+  void *entry, *prepare;
+  /// Packs the constant weights.
+  void (*initialize)(void);
+  const char *tier;
+  /// The features that it needs, by LLVM's names, and the message of each
+  /// status from 2 on. Both lists end in a null.
+  const char *const *features, *const *assertions;
+} LogosVariant;
+
+typedef struct LogosLibrary {
+  /// Slowest first.
+  const LogosVariant *variants;
+  int64_t count;
+  /// The rest starts as zeros.
+  const LogosVariant *chosen;
+  int32_t state;
+  char refusal[252];
+} LogosLibrary;
+
+/// Returns the variant to run, or null if there is none. The first call decides
+/// for good, and initializes that variant.
+const LogosVariant *logosChooseVariant(LogosLibrary *library);
+
+/// The name of the chosen variant's tier, or null.
+const char *logosNameTier(LogosLibrary *library);
+
+/// What a status that one of the library's functions returned means.
+const char *logosDescribeStatus(LogosLibrary *library, int status);
+
+#ifdef __cplusplus
+}
+#endif
+
+// NOLINTEND(modernize-use-using)
+
+#endif // LOGOS_RUNTIME_CPU_H

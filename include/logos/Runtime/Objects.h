@@ -1,0 +1,19 @@
+//===- Objects.h - The CPU runtime, compiled for each architecture --------===//
+
+#ifndef LOGOS_RUNTIME_OBJECTS_H
+#define LOGOS_RUNTIME_OBJECTS_H
+
+#include <string_view>
+
+namespace logos {
+
+/// The bytes of two object files.
+struct RuntimeObjects {
+  std::string_view dispatch, threads;
+};
+
+RuntimeObjects getRuntimeObjects(bool aarch64);
+
+} // namespace logos
+
+#endif // LOGOS_RUNTIME_OBJECTS_H

@@ -1,0 +1,36 @@
+//===- Method.h - Which kind of kernel runs a Plan ------------------------===//
+
+#ifndef LOGOS_TARGET_CPU_METHOD_H
+#define LOGOS_TARGET_CPU_METHOD_H
+
+#include "logos/Target/CPU/Scanning.h"
+#include "logos/Target/CPU/Tiling.h"
+
+#include <variant>
+
+namespace logos::cpu {
+
+/// One pass over the operands: copies, maps, reductions, and the products that
+/// use no element twice.
+struct Sweeping {
+  Sweeping(const Plan &plan, const Machine &machine);
+
+  /// The loop that the lanes run along, and how many there are.
+  Dimension lanes;
+  int64_t width = 1;
+  /// The other loops.
+  llvm::SmallVector<Dimension> kept, folded;
+  /// Threads share the first of `kept`, or else the whole vectors of `lanes`.
+  bool sharesLanes = false;
+  Split split;
+};
+
+using Method = std::variant<Sweeping, Tiling, Scanning>;
+
+Method chooseMethod(const Plan &plan, const Machine &machine);
+
+Work getWork(const Method &method);
+
+} // namespace logos::cpu
+
+#endif // LOGOS_TARGET_CPU_METHOD_H

@@ -1,0 +1,82 @@
+//===- Calls.cpp - Defines kernels, and calls them ------------------------===//
+
+#include "Calls.h"
+
+#include "logos/Transforms/ABI.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+Value cpu::allocate(KernelBuilder &b, ArrayRef<int64_t> shape, Type element) {
+  return memref::AllocOp::create(b, MemRefType::get(shape, toSignless(element)),
+                                 b.getI64IntegerAttr(cacheLine));
+}
+
+void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
+  // Whole lines, so that no two threads write to one.
+  SmallVector<int64_t> starts{0};
+  for (auto [size, type] : call.scratch)
+    starts.push_back(starts.back() + roundUp(size * bytesOf(type), cacheLine));
+
+  Values operands(llvm::make_second_range(call.operands));
+  if (call.packed)
+    operands.push_back(call.packed);
+  size_t scratchIndex = operands.size();
+  if (starts.back() != 0)
+    operands.push_back(
+        allocate(b, starts.back() * call.work.threads, b.getI8Type()));
+  bool isShared = call.work.threads > 1;
+  if (isShared)
+    for (int64_t number : {int64_t(0), call.work.chunks, int64_t(0)})
+      operands.push_back(Offset(number).materialize(b));
+
+  OwningOpRef<func::FuncOp> kernel = func::FuncOp::create(
+      b.getLoc(), ("logos." + call.kind).str(),
+      b.getFunctionType(ValueRange(operands).getTypes(), {}));
+  kernel->setPrivate();
+  kernel->setNoInline(true);
+  call.tier.applyTo(*kernel);
+  Block *entry = kernel->addEntryBlock();
+  KernelBuilder body(b.getLoc(), entry, entry->end());
+  for (auto [operand, buffer] : llvm::zip(call.operands, entry->getArguments()))
+    body.buffers[operand.first] = buffer;
+
+  Offset worker;
+  body.share = {0, call.work.chunks};
+  if (isShared) {
+    kernel.get()->setAttr(abi::kThreadsAttr,
+                          b.getI64IntegerAttr(call.work.threads));
+    auto numbers = entry->getArguments().take_back(3);
+    body.share = {Offset(body, numbers[0]), Offset(body, numbers[1])};
+    worker = Offset(body, numbers[2]);
+  }
+
+  Values scratch(call.scratch.size());
+  for (auto [view, part, start] : llvm::zip(scratch, call.scratch, starts))
+    if (part.first != 0)
+      view = memref::ViewOp::create(
+          body, MemRefType::get(part.first, toSignless(part.second)),
+          entry->getArgument(scratchIndex),
+          (worker * starts.back() + start).materialize(body), ValueRange());
+  emit(body, call.packed ? entry->getArgument(scratchIndex - 1) : Value(),
+       scratch);
+  func::ReturnOp::create(body);
+  func::CallOp::create(b, intern(std::move(kernel)), operands);
+}
+
+/// The layers of a model mostly repeat, and LLVM's time goes by the function.
+func::FuncOp KernelTable::intern(OwningOpRef<func::FuncOp> kernel) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  kernel->print(os, OpPrintingFlags().printGenericOpForm().useLocalScope());
+  func::FuncOp &known = kernels[text];
+  if (!known) {
+    known = kernel.release();
+    known.setName((known.getName() + "." + Twine(kernels.size() - 1)).str());
+    symbols.insert(known);
+  }
+  return known;
+}

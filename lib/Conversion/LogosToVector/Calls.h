@@ -1,0 +1,49 @@
+//===- Calls.h - Defines kernels, and calls them --------------------------===//
+
+#ifndef LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_CALLS_H
+#define LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_CALLS_H
+
+#include "logos/Conversion/Common/KernelBuilder.h"
+#include "logos/Target/CPU/Machine.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace logos::cpu {
+
+mlir::Value allocate(KernelBuilder &b, llvm::ArrayRef<int64_t> shape,
+                     mlir::Type element);
+
+struct KernelCall {
+  llvm::StringRef kind;
+  const TierInfo &tier;
+  Work work;
+  /// The flat buffer of each value of the Plan that the kernel uses.
+  llvm::MapVector<mlir::Value, mlir::Value> operands;
+  /// One more buffer, if any.
+  mlir::Value packed;
+  /// The size and type of each buffer that a thread has to itself.
+  llvm::SmallVector<std::pair<int64_t, mlir::Type>> scratch;
+};
+
+/// The kernels of one module. Of those that are equal it keeps one.
+class KernelTable {
+public:
+  explicit KernelTable(mlir::ModuleOp module) : symbols(module) {}
+
+  /// Builds a kernel's body, given its `packed` and its scratch. A buffer of no
+  /// elements is null.
+  using Body = llvm::function_ref<void(KernelBuilder &, mlir::Value packed,
+                                       const Values &scratch)>;
+  void call(KernelBuilder &b, const KernelCall &call, Body emit);
+
+private:
+  mlir::func::FuncOp intern(mlir::OwningOpRef<mlir::func::FuncOp> kernel);
+
+  mlir::SymbolTable symbols;
+  llvm::StringMap<mlir::func::FuncOp> kernels;
+};
+
+} // namespace logos::cpu
+
+#endif // LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_CALLS_H

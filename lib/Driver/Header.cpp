@@ -1,0 +1,105 @@
+//===- Header.cpp - The C header of a library -----------------------------===//
+
+#include "Library.h"
+
+#include "logos/Transforms/ABI.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace logos;
+
+constexpr StringLiteral kHeader = R"(/* Written by logos-compile. Tiers: {2}.
+ * Link with lib{0}.a{3}, and with -lm if the program uses math functions.
+ *
+ * Arrays are row-major. No output may overlap another array. Any number of
+ * threads may call at once. The functions return 0 on success. */
+
+#ifndef LOGOS_{1}_H
+#define LOGOS_{1}_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+{4}
+/* What a status means. */
+const char *logos_{0}_error(int status);
+
+/* The tier that runs, or null if none can. The first call of any of these
+ * functions chooses it: among several, LOGOS_TIER's, or else the CPU's best. */
+const char *logos_{0}_tier(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+)";
+
+/// `void` where C has no such type.
+static std::string getCType(const ElementType &element) {
+  if (element.isFloat())
+    return element.width == 64   ? "double"
+           : element.width == 32 ? "float"
+                                 : "void";
+  if (element.width < 8)
+    return "void";
+  bool isUnsigned = element.kind == ElementType::Kind::Unsigned;
+  return formatv("{0}int{1}_t", isUnsigned ? "u" : "", element.width);
+}
+
+static std::string declare(const logos::ArrayType &type, bool written,
+                           StringRef role, size_t index) {
+  return formatv("{0}{1} *{2}{3} /* {4}{5} */", written ? "" : "const ",
+                 getCType(type.element), role, index, type.str(),
+                 type.element.isPacked() ? ", two in a byte, low bits first"
+                                         : "");
+}
+
+static std::string declareFunction(const Twine &name,
+                                   ArrayRef<std::string> parameters) {
+  return formatv("int {0}({1});\n", logos::abi::getExportedName(name),
+                 parameters.empty() ? "void"
+                                    : "\n    " + join(parameters, ",\n    "));
+}
+
+std::string logos::printHeader(const Program &program,
+                               ArrayRef<unsigned> stationary,
+                               ArrayRef<Variant> variants,
+                               const Library &library) {
+  StringRef entry = program.getEntry();
+  const Signature &signature = program.getSignature();
+  SmallVector<std::string> parameters, weights;
+  for (auto [index, type] : enumerate(signature.arguments)) {
+    bool isPacked = is_contained(stationary, index);
+    if (isPacked && weights.empty())
+      parameters.push_back("const void *packed");
+    (isPacked ? weights : parameters)
+        .push_back(declare(type, type.writable, "input", index));
+  }
+  for (auto [index, type] : enumerate(signature.results))
+    parameters.push_back(declare(type, /*written=*/true, "output", index));
+
+  std::string functions;
+  if (library.packedBytes) {
+    weights.push_back("void *packed");
+    functions = formatv(
+        "/* The size of `packed`, which is best aligned to 64 bytes. */\n"
+        "#define LOGOS_{0}_PACKED_BYTES {1}\n\n"
+        "/* Fills `packed` for the tier that runs: another cannot read it. */\n"
+        "{2}\n",
+        entry.upper(), *library.packedBytes,
+        declareFunction(entry + logos::abi::kPrepareSuffix, weights));
+  }
+  functions += declareFunction(entry, parameters);
+
+  auto tiers = map_range(variants, [](const Variant &variant) {
+    return stringifyTier(variant.tier);
+  });
+  return formatv(kHeader.data(), entry, entry.upper(), join(tiers, ", "),
+                 library.usesThreads ? " and -pthread" : "", functions);
+}

@@ -1,0 +1,22 @@
+//===- Objects.cpp - The CPU runtime, compiled for each architecture ------===//
+
+#include "logos/Runtime/Objects.h"
+
+/// Defines the function `NAME`, which returns the bytes of `FILE`.
+#define LOGOS_EMBED(NAME, FILE)                                                \
+  asm(".pushsection .rodata\n" #NAME "Begin: .incbin \"" FILE "\"\n" #NAME     \
+      "End: .popsection");                                                     \
+  extern "C" [[gnu::visibility("hidden")]] const char NAME##Begin[],           \
+      NAME##End[];                                                             \
+  static std::string_view NAME() { return {NAME##Begin, NAME##End}; }
+
+LOGOS_EMBED(x86Dispatch, "Dispatch-x86_64.o")
+LOGOS_EMBED(x86Threads, "Threads-x86_64.o")
+LOGOS_EMBED(armDispatch, "Dispatch-aarch64.o")
+LOGOS_EMBED(armThreads, "Threads-aarch64.o")
+
+logos::RuntimeObjects logos::getRuntimeObjects(bool aarch64) {
+  if (aarch64)
+    return {armDispatch(), armThreads()};
+  return {x86Dispatch(), x86Threads()};
+}

@@ -1,0 +1,269 @@
+//===- Blocking.cpp - The cost model that chooses a contraction's blocks --===//
+//
+// Every blocking on a coarse grid is priced in cycles, from the tier's
+// instruction and the cache sizes. The model ranks; it does not predict.
+//
+//===----------------------------------------------------------------------===//
+
+#include "logos/Target/CPU/Tiling.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+/// Bytes in a cycle, from L2 and from beyond it.
+static constexpr double nearBandwidth = 32, farBandwidth = 12;
+/// The share of a read's time that arithmetic fails to hide, and the same for
+/// a stream that is prefetched.
+static constexpr double exposure = 0.5, streamExposure = 0.25;
+/// Cycles: of one dependent step, of entering and leaving a tile, of starting
+/// on a run of bytes that follows from no other, and of handing out a chunk.
+static constexpr double stepLatency = 4, tileOverhead = 40, runOverhead = 150,
+                        chunkOverhead = 300;
+/// The share of L2 that a block may count on. Its sets fill unevenly.
+static constexpr double usableL2 = 0.65;
+/// Lines a page apart share a set of L1, which holds about this many.
+static constexpr int64_t cacheWays = 8, pageBytes = 4096;
+/// The most panels in a chunk of packing: each is a page for the TLB.
+static constexpr int64_t maxPackedPanels = 64;
+
+/// Whether the next block of unpacked columns is made of runs of bytes, which
+/// L2 can hold. Runs that are a power of two apart crowd into a few of its
+/// sets.
+static bool canPrefetchBlock(const Tiling &t, Caches caches) {
+  bool alongK = t.isContiguousInK(t.columns);
+  if (t.kLoops.size() != 1 || (!alongK && t.n.strideIn(t.columns) != 1) ||
+      t.columns.storedType.getIntOrFloatBitWidth() < 8)
+    return false;
+  int64_t apart = (alongK ? t.n : t.kLoops.front()).strideIn(t.columns) *
+                  bytesOf(t.columns.storedType);
+  int64_t runs = alongK ? t.blockStrips * t.strip : t.blockK;
+  return runs * std::min(apart & -apart, caches.l2 / cacheWays) <= caches.l2;
+}
+
+namespace {
+/// The cycles of a tiling, as it stands.
+class CostModel {
+public:
+  CostModel(const Tiling &tiling, const Machine &machine)
+      : t(tiling), caches(machine.caches), l1(double(machine.caches.l1)),
+        l2(usableL2 * double(machine.caches.l2)),
+        operandBytes(t.dot().operandBits / 8.0),
+        storedRowBytes(double(bytesOf(t.rows.storedType))),
+        packedBytes(double(bytesOf(t.packedType)) / (t.packsNibbles ? 2 : 1)),
+        widening(t.packsNibbles
+                     ? t.multiplier.getWideningCycles(t.columns.storedType)
+                     : t.multiplier.getWideningCycles(t.packedType)),
+        dotCycles(t.multiplier.getCycles()), m(double(t.m.extent)),
+        n(double(t.stripCount() * t.strip)), k(double(t.k)),
+        vector(double(t.lanes() * t.dot().group)),
+        outer(double(countPoints(t.outer))),
+        matrices(double(countPoints(t.getColumnLoops()))) {}
+
+  double getCycles() const {
+    double busy = sumTiles() + convertColumns(), waiting = awaitColumns();
+    bool hides = t.packing != Packing::ByBlock || canPrefetchBlock(t, caches);
+    double cycles = std::max(busy, waiting) +
+                    std::min(busy, waiting) * (hides ? streamExposure : 1) +
+                    moveRows() + moveSums();
+    return outer * cycles * std::max(1.0, getWorkingSet() / l2);
+  }
+  double getPackingCycles() const {
+    // Each line of the copy is fetched too, and later written back.
+    return matrices * (pack() + fetchColumns(k, n) +
+                       2 * columnBytes() * reread(columnBytes()));
+  }
+
+private:
+  /// Cycles for each byte of something that is read again after `distance`.
+  double reread(double distance) const {
+    return distance <= l1 / 2 ? 0
+           : distance <= l2   ? 1 / nearBandwidth
+                              : 1 / farBandwidth;
+  }
+  double depth() const { return double(std::min(t.blockK, t.k)); }
+  double columnBytes() const { return n * k * packedBytes; }
+
+  double sumTiles() const {
+    double rows = m / double(t.tileCount);
+    double vectors = double(t.strip / t.lanes());
+    double step = std::max(
+        {rows * vectors * dotCycles + (t.widensStrips ? 0 : vectors * widening),
+         (rows + vectors) / 2, stepLatency});
+    double visits = double(t.tileCount * t.stripCount());
+    return visits * (step * k / double(t.dot().group) +
+                     double(t.kBlocks()) * (tileOverhead + rows * vectors));
+  }
+
+  double moveRows() const {
+    double bytes = m * k * storedRowBytes;
+    double pass =
+        bytes * reread(bytes + getWorkingSet() / 2) +
+        (t.splitsK() ? m * double(t.kBlocks()) * tileOverhead / 4 : 0);
+    return double(t.columnBlocks()) *
+           (t.readsRowsInPlace ? exposure * pass : pass + m * k / vector);
+  }
+
+  bool transposes() const { return t.n.strideIn(t.columns) != 1; }
+  double pack() const { return n * k / vector * (transposes() ? 3 : 1); }
+
+  /// Reads all the columns, as the program has them, in pieces of this size.
+  double fetchColumns(double height, double width) const {
+    double runs = n * k / (transposes() ? height : width);
+    return runs * (columnBytes() > l2 ? runOverhead : tileOverhead) +
+           columnBytes() * reread(columnBytes());
+  }
+
+  double convertColumns() const {
+    double pass = t.packing == Packing::ByBlock ? pack()
+                  : t.widensStrips ? n * k / vector * (widening + 2)
+                                   : 0;
+    return double(t.rowBlocks()) * pass;
+  }
+
+  double awaitColumns() const {
+    if (t.packing != Packing::Whole)
+      return double(t.rowBlocks()) *
+             fetchColumns(depth(), double(t.blockStrips * t.strip));
+    double runs = t.splitsK() ? n / double(t.panel) * double(t.kBlocks()) : 0;
+    return double(t.rowBlocks()) *
+           (columnBytes() * reread(columnBytes()) + runs * runOverhead);
+  }
+
+  double moveSums() const {
+    if (!t.splitsK())
+      return 0;
+    double bytes = m * n * 4;
+    return exposure * double(t.kBlocks() - 1) * bytes *
+           reread(double(t.partialsSize()) * 4);
+  }
+
+  /// What must stay in L2 from one strip to the next.
+  double getWorkingSet() const {
+    double rows = double(t.blockRows()) * depth() * operandBytes;
+    double strip = double(t.strip) * depth();
+    // A lone tile reads each strip once. Otherwise the next one is on its way.
+    double strips = t.blockTiles == 1 ? 0 : 2 * strip * packedBytes;
+    double copy = t.widensStrips ? strip * operandBytes : 0;
+    if (t.packing == Packing::ByBlock)
+      strips = 2 * double(t.blockStrips) * strip * packedBytes;
+    return rows + strips + copy + double(t.partialsSize()) * 4;
+  }
+
+  const Tiling &t;
+  Caches caches;
+  double l1, l2, operandBytes, storedRowBytes, packedBytes, widening, dotCycles;
+  double m, n, k, vector, outer, matrices;
+};
+} // namespace
+
+/// The sizes of ever more equal parts of `total`, as multiples of `granule`.
+static SmallVector<int64_t> listParts(int64_t total, int64_t granule = 1) {
+  SmallVector<int64_t> parts;
+  for (int64_t count = 1; parts.empty() || parts.back() > granule;
+       count += std::max<int64_t>(1, count / 3))
+    if (int64_t part = roundUp(divideUp(total, count), granule);
+        parts.empty() || part != parts.back())
+      parts.push_back(part);
+  return parts;
+}
+
+/// Each way to read the columns, with each depth of block that suits it.
+static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
+  SmallVector<Blocking> choices;
+  int64_t granule = t.lanes() * t.dot().group;
+  int64_t line = cacheLine * 8 / t.dot().operandBits;
+  bool mustWiden = !t.fits(t.tileRows, t.strip, /*widens=*/true);
+  bool mayWiden = t.tileCount > 1 &&
+                  (t.packsNibbles ||
+                   t.packedType.getIntOrFloatBitWidth() < t.dot().operandBits);
+  for (int64_t depth : listParts(t.k, std::max(granule, 2 * line))) {
+    if (mustWiden || mayWiden)
+      choices.push_back({Packing::Whole, true, 1, 1, depth});
+    if (!mustWiden)
+      choices.push_back({Packing::Whole, false, 1, 1, depth});
+    if (!mustWiden && !t.columnsAreFixed)
+      choices.push_back({Packing::ByBlock, false, 1, 1, depth});
+  }
+
+  if (!mustWiden && !t.columnsAreFixed && t.dot().group == 1 &&
+      t.kLoops.size() == 1 && t.n.strideIn(t.columns) == 1 &&
+      !hasZeroPoint(t.columns) && t.columns.storedType == t.packedType) {
+    // Unless it all fits in L1, no more rows than can share a set. A lone row's
+    // sums need a place there too, where the weights fill every set alike.
+    int64_t apart =
+        t.kLoops.front().strideIn(t.columns) * bytesOf(t.packedType);
+    int64_t depth = t.k * apart <= caches.l1                    ? t.k
+                    : t.m.extent == 1 && apart % pageBytes == 0 ? cacheWays / 2
+                                                                : cacheWays;
+    int64_t multiple =
+        std::max(t.dot().unroll, t.readsRowsInPlace ? 1 : granule);
+    choices.push_back({Packing::None, false, 1, 1, roundUp(depth, multiple)});
+  }
+  return choices;
+}
+
+/// The time of `cycles` in equal chunks. A thread that is held up keeps the
+/// others waiting for some of a chunk.
+static double getSpan(double cycles, Work work) {
+  if (work.threads == 1)
+    return cycles;
+  double chunk = cycles / double(work.chunks) + chunkOverhead;
+  return chunk * (double(divideUp(work.chunks, work.threads)) + 0.25);
+}
+
+static void choosePrefetches(Tiling &t, Caches caches) {
+  auto overflowsL2 = [&](int64_t bytes) { return bytes > caches.l2 / 2; };
+  t.prefetchesResult =
+      t.tileCount > 1 && overflowsL2(t.m.extent * t.n.extent * 4);
+  if (!overflowsL2(t.matrixSize() * countPoints(t.getColumnLoops()) *
+                   bytesOf(t.packedType)))
+    return;
+  // Several panels at once are faster left to the hardware's prefetchers.
+  if (t.packing == Packing::Whole)
+    t.prefetchesColumns = t.strip == t.panel;
+  if (t.packing == Packing::ByBlock)
+    t.prefetchesColumns = canPrefetchBlock(t, caches);
+}
+
+void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
+  CostModel model(t, machine);
+  SmallVector<int64_t> heights = listParts(t.tileCount);
+  SmallVector<int64_t> widths = listParts(t.stripCount());
+  int64_t outer = countPoints(t.outer);
+  double packingCycles = model.getPackingCycles();
+  int64_t packers = machine.getThreadsFor(packingCycles);
+
+  Blocking best;
+  double least = std::numeric_limits<double>::infinity();
+  for (const Blocking &choice : listDepths(t, machine.caches)) {
+    static_cast<Blocking &>(t) = choice;
+    double ahead = t.packing == Packing::Whole && !t.columnsAreFixed
+                       ? packingCycles / double(packers)
+                       : 0;
+    for (int64_t height : heights) {
+      t.blockTiles = height;
+      for (int64_t width : widths) {
+        t.blockStrips = width;
+        double cycles = model.getCycles();
+        Work work{outer * t.rowBlocks() * t.columnBlocks()};
+        work.threads = std::min(machine.getThreadsFor(cycles), work.chunks);
+        if (double span = ahead + getSpan(cycles, work); span < least) {
+          least = span;
+          best = t;
+          t.work = work;
+        }
+      }
+    }
+  }
+  static_cast<Blocking &>(t) = best;
+
+  choosePrefetches(t, machine.caches);
+
+  int64_t panels = divideUp(t.n.extent, t.panel);
+  int64_t matrices = countPoints(t.getColumnLoops());
+  Split split = machine.split(matrices * panels, packingCycles);
+  split.size = evenPart(panels, std::min(split.size, maxPackedPanels));
+  split.chunks = matrices * divideUp(panels, split.size);
+  t.packingSplit = split;
+}

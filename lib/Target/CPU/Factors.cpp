@@ -1,0 +1,80 @@
+//===- Factors.cpp - A contraction as a batch of matrix products ----------===//
+
+#include "logos/Target/CPU/Factors.h"
+
+#include "logos/Target/CPU/Machine.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+int64_t cpu::countPoints(ArrayRef<Dimension> dimensions) {
+  int64_t count = 1;
+  for (const Dimension &dimension : dimensions)
+    count *= dimension.extent;
+  return count;
+}
+
+/// M and N are the longest loops that only one side walks; the rest are outer.
+static void assignLoops(Factors &f, const Plan &plan) {
+  for (auto [index, loop] : llvm::enumerate(plan.loops)) {
+    Dimension dimension{index, loop.extent};
+    if (loop.folded) {
+      f.kLoops.push_back(dimension);
+      continue;
+    }
+    Dimension *side = dimension.strideIn(f.columns) == 0 ? &f.m
+                      : dimension.strideIn(f.rows) == 0  ? &f.n
+                                                         : nullptr;
+    if (side && loop.extent >= side->extent)
+      std::swap(*side, dimension);
+    if (dimension.loop)
+      f.outer.push_back(dimension);
+  }
+}
+
+/// A Hamming distance over whole bytes need not take them apart.
+static void countBytesOfBits(Factors &f) {
+  if (f.kLoops.empty() || f.kLoops.back().extent % 8 != 0)
+    return;
+  Dimension &bits = f.kLoops.back();
+  for (const Plan::Operand *operand : {&f.rows, &f.columns})
+    if (!operand->packedBits || bits.strideIn(*operand) != 1 ||
+        llvm::count_if(operand->strides,
+                       [](int64_t stride) { return stride % 8 != 0; }) != 1)
+      return;
+  bits.extent /= 8;
+  for (Plan::Operand *operand : {&f.rows, &f.columns}) {
+    operand->packedBits = false;
+    operand->storedType = IntegerType::get(operand->value.getContext(), 8);
+    for (int64_t &stride : operand->strides)
+      stride = divideUp(stride, 8);
+  }
+}
+
+Factors::Factors(const Plan &plan)
+    : rows(plan.input), columns(plan.contraction->weights),
+      product(plan.contraction->product) {
+  assignLoops(*this, plan);
+  if (product == Product::Xor)
+    countBytesOfBits(*this);
+  k = countPoints(kLoops);
+}
+
+Factors Factors::transpose() const {
+  Factors transposed = *this;
+  std::swap(transposed.rows, transposed.columns);
+  std::swap(transposed.m, transposed.n);
+  return transposed;
+}
+
+bool Factors::isContiguousInK(const Plan::Operand &operand) const {
+  return kLoops.size() == 1 && kLoops.front().strideIn(operand) == 1 &&
+         !operand.packedBits;
+}
+
+SmallVector<Dimension> Factors::getColumnLoops() const {
+  return llvm::filter_to_vector(outer, [&](const Dimension &dimension) {
+    return dimension.strideIn(columns) != 0;
+  });
+}

@@ -1,0 +1,54 @@
+//===- Machine.cpp - What a kernel may use, and how threads share it ------===//
+
+#include "logos/Target/CPU/Machine.h"
+
+#include "logos/Transforms/ABI.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+/// The runtime's pool holds no more, and each costs a call some scratch.
+static constexpr int64_t maxThreads = 256;
+/// About ten microseconds. With less to do, a thread loses more in fetching
+/// its operands from another core than it saves.
+static constexpr double leastCyclesPerThread = 30e3;
+/// Enough that a thread which starts late, or is held up, is made up for.
+static constexpr int64_t chunksPerThread = 16;
+
+std::optional<Machine> Machine::of(const Plan &plan, ModuleOp module) {
+  const TierInfo *tier =
+      plan.contraction && plan.contraction->knobs.tier
+          ? requireTier(*plan.contraction->knobs.tier,
+                        plan.contraction->op->getLoc())
+          : requireTier(getModuleTier(module), module.getLoc());
+  if (!tier)
+    return std::nullopt;
+  Caches caches = tier->getCaches();
+  if (Attribute given = module->getAttr(cachesAttrName)) {
+    auto sizes = dyn_cast<DenseI64ArrayAttr>(given);
+    if (!sizes || sizes.size() != 2 || sizes[0] <= 0 || sizes[1] <= 0) {
+      emitError(module.getLoc())
+          << cachesAttrName
+          << " must be array<i64: L1 bytes, L2 bytes>, but is " << given;
+      return std::nullopt;
+    }
+    caches = {sizes[0], sizes[1]};
+  }
+  return Machine{*tier, caches, std::min(abi::getThreads(module), maxThreads)};
+}
+
+int64_t Machine::getThreadsFor(double cycles) const {
+  return int64_t(
+      std::clamp(cycles / leastCyclesPerThread, 1.0, double(threads)));
+}
+
+Split Machine::split(int64_t units, double cycles) const {
+  int64_t count = std::min(getThreadsFor(cycles), units);
+  if (count <= 1)
+    return {{}, units};
+  auto chunks = int64_t(std::min(cycles / leastCyclesPerThread * 2,
+                                 double(count * chunksPerThread)));
+  int64_t size = divideUp(units, chunks);
+  return {{divideUp(units, size), count}, size};
+}

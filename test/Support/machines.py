@@ -1,0 +1,121 @@
+"""Runs a module on the oldest CPU that has a tier.
+
+No emulator has VNNI or AVX-512. Where the host lacks them too, the tier's code is compiled for
+AVX2 with its dot instructions replaced by their definitions. That tests all but the instructions.
+"""
+
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from aot import pipe
+
+SUPPORT = Path(__file__).parent
+ROOT = SUPPORT.parent.parent
+HOST_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
+
+ARM = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-cpu"]
+EMULATORS = {
+    "Scalar": ["qemu-x86_64", "-cpu", "Nehalem"],
+    "Avx2": ["qemu-x86_64", "-cpu", "Haswell,check=off"],
+    "NeonWiden": [*ARM, "cortex-a53"],
+    "NeonDotprod": [*ARM, "neoverse-n1"],
+    "NeonI8mm": [*ARM, "max"],
+}
+NEEDS = {"AvxVnni": {"avx_vnni"}, "Avx512": {"avx512_vnni", "avx512_bf16", "avx512_vpopcntdq"}}
+TIERS = [*EMULATORS, *NEEDS]
+
+
+def clang(tier, *arguments):
+    target = "aarch64" if tier.startswith("Neon") else "x86_64"
+    pipe(["clang", f"--target={target}-linux-gnu", "-fuse-ld=lld", "-O1", *arguments], b"")
+
+
+def lower(text, tier, threads=1):
+    """LLVM IR, as text."""
+    pipeline = f"--logos-to-cpu=tier={tier} threads={threads}"
+    lowered = pipe(["logos-opt", pipeline, "--verify-each=false"], text.encode())
+    return pipe(["mlir-translate", "--mlir-to-llvmir"], lowered).decode()
+
+
+def define_dot(match):
+    """The definition of an x86 dot instruction, from its declaration."""
+    name, lanes, total, width, element = match.groups()
+    sums, operands = f"<{lanes} x {total}>", f"<{width} x {element}>"
+    words, wide = f"<{width} x i32>", f"<{width} x {total}>"
+    real, group = total == "float", int(width) // int(lanes)
+    lines = [f"define internal {sums} @{name}({sums} %s0, {operands} %a, {operands} %b) {{"]
+    for side, extend in [("a", "zext" if element == "i8" else "sext"), ("b", "sext")]:
+        lines += [
+            f"%{side}1 = {extend} {operands} %{side} to {words}",
+            f"%{side}2 = shl {words} %{side}1, splat (i32 {16 * real})",
+            f"%{side}3 = bitcast {words} %{side}2 to {wide}",
+        ]
+    lines.append(f"%p = {'fmul' if real else 'mul'} {wide} %a3, %b3")
+    for step in range(group):
+        mask = ", ".join(f"i32 {(lane + 1) * group - 1 - step}" for lane in range(int(lanes)))
+        lines += [
+            f"%t{step} = shufflevector {wide} %p, {wide} poison, <{lanes} x i32> <{mask}>",
+            f"%s{step + 1} = {'fadd' if real else 'add'} {sums} %s{step}, %t{step}",
+        ]
+    return "\n".join([*lines, f"ret {sums} %s{group}", "}"])
+
+
+def without_dot_instructions(ir):
+    ir = re.sub(r'"target-(cpu|features)"="[^"]*"', "", ir).replace("@llvm.x86.avx512", "@model")
+    ir = ir.replace("bfloat", "i16").replace("0xR", "u0x")
+    return re.sub(r"declare <.*> @(model\S+)\(<(\d+) x (\w+)>, <(\d+) x (\w+)>.*", define_dot, ir)
+
+
+class Machine:
+    """A context in which the functions of `text` can be called."""
+
+    def __init__(self, text, tier, threads=1):
+        self.ir = lower(text, tier, threads)
+        ir, flags = self.ir, ["-relocation-model=pic", "-filetype=obj"]
+        if not NEEDS.get(tier, set()) <= HOST_FLAGS:
+            ir, flags = without_dot_instructions(ir), [*flags, "-mcpu=x86-64-v3", "-O0"]
+        self.folder = tempfile.TemporaryDirectory()
+        code, library, remote = (Path(self.folder.name, x) for x in ("code.o", "code.so", "remote"))
+        pipe(["llc", *flags, "-o", code], ir.encode())
+        runtime = [f"-I{ROOT}/include", ROOT / "lib/Runtime/CPU/Threads.c"] * (threads > 1)
+        clang(tier, "-shared", "-fPIC", "-Wl,-z,defs", code, *runtime, "-lm", "-o", library)
+        clang(tier, SUPPORT / "remote.c", "-o", remote)
+        command = [*EMULATORS.get(tier, []), remote, library]
+        # Fresh memory is then not zeros.
+        environment = {**os.environ, "MALLOC_PERTURB_": "1"}
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.process.communicate()
+        self.folder.cleanup()
+
+    def call(self, name, inputs, out, at_end=True):
+        """Returns what `logos_NAME` writes over `out`."""
+        request = [f"logos_{name} {int(at_end)} {len(inputs) + 1}\n".encode()]
+        for array in [*inputs, out]:
+            request += [f"{array.nbytes} {int(array is out)}\n".encode(), array.tobytes()]
+        self.process.stdin.write(b"".join(request))
+        self.process.stdin.flush()
+        reply = self.process.stdout.read(4 + out.nbytes)
+        assert reply[:4] == bytes(4), f"{name} failed"
+        return np.frombuffer(reply[4:], out.dtype).reshape(out.shape)
+
+    def run(self, name, arguments, stationary, out, at_end=True):
+        """The same, with the arguments at the positions `stationary` packed first."""
+        if not stationary:
+            return self.call(name, arguments, out, at_end)
+        size = int(re.search(rf"@logos_{name}_packed_bytes = .* (\d+)", self.ir)[1])
+        weights = [arguments[i] for i in stationary]
+        packed = self.call(f"{name}_prepare", weights, np.full(size, 0xFF, np.uint8), at_end)
+        inputs = [x for i, x in enumerate(arguments) if i not in stationary]
+        inputs.insert(stationary[0], packed)
+        return self.call(name, inputs, out, at_end)
