@@ -149,9 +149,9 @@ createBaselineMachine(const Triple &triple) {
 
 Expected<std::unique_ptr<MemoryBuffer>>
 logos::compileToObject(std::unique_ptr<LLVMContext> context,
-                       std::unique_ptr<Module> module) {
+                       std::unique_ptr<Module> module, StringRef triple) {
   Expected<std::unique_ptr<TargetMachine>> machine =
-      createBaselineMachine(module->getTargetTriple());
+      createBaselineMachine(Triple(triple));
   if (!machine)
     return machine.takeError();
   module->setTargetTriple((*machine)->getTargetTriple());

@@ -26,12 +26,12 @@ mlir::LogicalResult reportFailure(mlir::ModuleOp module, llvm::StringRef step,
 /// Replaces the list of constructors by a function `name` that calls them.
 void gatherConstructors(llvm::Module &module, const llvm::Twine &name);
 
-/// Optimises `module`, which lives in `context`, and compiles it for its
-/// triple, or else the host's. Each function gets only the features that it
-/// names.
+/// Optimises `module`, which lives in `context`, and compiles it for `triple`,
+/// or else for the host. Each function gets only the features that it names.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 compileToObject(std::unique_ptr<llvm::LLVMContext> context,
-                std::unique_ptr<llvm::Module> module);
+                std::unique_ptr<llvm::Module> module,
+                llvm::StringRef triple = "");
 
 } // namespace logos
 

@@ -207,7 +207,8 @@ mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
   Library library{.packedBytes = linker.packedBytes,
                   .usesThreads =
                       module->getFunction(abi::kShareWorkFunction) != nullptr};
-  auto code = compileToObject(std::move(context), std::move(module));
+  auto code = compileToObject(std::move(context), std::move(module),
+                              cpu::getTriple(family));
   if (Error error = code ? archive(**code, library.usesThreads, family)
                                .moveInto(library.archive)
                          : code.takeError())

@@ -19,7 +19,7 @@ struct LowerToLLVMOptions {
 
 /// Lowers a module of upstream dialects, on tensors or buffers, to the LLVM
 /// dialect. Each public function `F` becomes
-/// `int logos_F(inputs..., outputs...)`; docs/running.md has the details.
+/// `int logos_F(inputs..., outputs...)`; docs/libraries.md has the details.
 void buildLowerToLLVMPipeline(mlir::OpPassManager &pm,
                               const LowerToLLVMOptions &options = {});
 

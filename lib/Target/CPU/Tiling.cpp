@@ -54,7 +54,11 @@ static void chooseTiles(Tiling &t) {
   t.tileCount = divideUp(bundles, tileBundles);
   t.tallTiles = bundles - t.tileCount * (tileBundles - 1);
 
-  int64_t panels = 1, limit = t.isCostlyToWiden() ? maxPanels / 2 : maxPanels;
+  // Where widening is the work, more sums than hide the latency only spill.
+  constexpr int64_t enoughSums = 8;
+  int64_t panels = 1, limit = maxPanels;
+  if (t.isCostlyToWiden())
+    limit = std::min(limit, enoughSums / (t.tileRows * vectors));
   while (panels < limit && panels * t.panel < t.n.extent &&
          t.fits(t.tileRows, (panels + 1) * t.panel, /*widens=*/true))
     ++panels;
