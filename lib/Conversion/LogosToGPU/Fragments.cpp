@@ -38,7 +38,7 @@ Grid Fragments::emitPacking() {
     firstK = firstK + digit(pieces) * (t.laneRun() / pieces);
     firstK = firstK + digit(t.steps()) * t.stepSize();
     firstLine = firstLine + digit(side.fragments()) * side.fragmentLines;
-    Point matrix = locate(Point(plan), t.batch, rest);
+    Point matrix = Point(plan).at(t.batch.loops, rest);
 
     SmallVector<Offset> offsets;
     Values inside;
@@ -46,9 +46,9 @@ Grid Fragments::emitPacking() {
       int64_t word = i / perWord;
       Offset line = firstLine + word % halves * linesPerWarp;
       Offset k = firstK + (word / halves * perWord + i % perWord);
-      Point start = locate(matrix, side.lines,
-                           clampIndex(line, side.lines.size, lineReach));
-      offsets.push_back(locate(start, t.k, clampIndex(k, t.k.size, kReach))
+      Point start = matrix.at(side.lines.loops,
+                              clampIndex(line, side.lines.size, lineReach));
+      offsets.push_back(start.at(t.k.loops, clampIndex(k, t.k.size, kReach))
                             .offsetIn(*side.operand));
       Value hasLine = b.isBelow(line, side.lines.size);
       inside.push_back(
@@ -91,10 +91,10 @@ Value Fragments::loadWhole(const Position &at) {
                                      llvm::to_vector(llvm::seq<int64_t>(8)));
   }
 
-  Point matrix = locate(Point(plan), t.batch, at.matrix);
+  Point matrix = Point(plan).at(t.batch.loops, at.matrix);
   for (int64_t half = 0; half < side.fragmentLines; half += linesPerWarp) {
     Offset first =
-        locate(matrix, side.lines, getLine(half)).offsetIn(*side.operand);
+        matrix.at(side.lines.loops, getLine(half)).offsetIn(*side.operand);
     first = first + at.run * t.laneRun();
     pieces.push_back(loadWords(first + at.step * t.stepSize()));
   }

@@ -245,8 +245,8 @@ private:
     };
     within(m, t.rows, [&] {
       within(n, t.columns, [&] {
-        Point point = locate(Point(plan), t.batch, matrix);
-        point = locate(locate(point, t.rows.lines, m), t.columns.lines, n);
+        Point point = Point(plan).at(t.batch.loops, matrix);
+        point = point.at(t.rows.lines.loops, m).at(t.columns.lines.loops, n);
         b.write(emitStages(b, plan.stages, b.toLane(getSum()), point),
                 plan.result, point);
       });
@@ -285,7 +285,7 @@ private:
                  element.floorDiv(2));
     smem::AccumulatorType type = t.getAccumulator();
     Value accumulator =
-        b.share(type, firstColumn.materialize(b), partial,
+        b.drain(type, firstColumn.materialize(b), partial,
                 AffineMap::get(2, 0, {rowOf, columnOf}, b.getContext()));
 
     int64_t cells = type.getRows() * type.getColumns();

@@ -82,7 +82,7 @@ Grid cuda::emitMapKernel(ThreadBuilder &b, const Plan &plan) {
   if (!plan.folds.empty())
     return b.spread(kept.size, [&](Offset index) {
       Fold fold(b, plan);
-      Point output = locate(Point(plan), kept, index);
+      Point output = Point(plan).at(kept.loops, index);
       fold.finish(fold.addRun(fold.getIdentity(), output, 0, fold.span.size, 1),
                   output);
     });
@@ -102,7 +102,7 @@ Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
                                Sharing sharing) {
   Fold fold(b, plan);
   Span kept = Span::kept(plan);
-  Point output = locate(Point(plan), kept, b.workgroup());
+  Point output = Point(plan).at(kept.loops, b.workgroup());
   Offset thread = b.thread();
   int64_t threads = sharing.writers * warpSize, stride = threads * reductionRun;
   int64_t lanes = std::gcd(fold.span.inner().extent, reductionRun);
@@ -121,7 +121,7 @@ Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
 
   Value accumulator;
   if (sharing.writers > 1)
-    accumulator = b.share(
+    accumulator = b.drain(
         smem::AccumulatorType::get(b.getContext(), 1, warpSize, fold.type,
                                    sharing.schedule, sharing.writers,
                                    fold.kind),

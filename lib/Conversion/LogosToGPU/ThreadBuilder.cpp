@@ -56,7 +56,7 @@ Value ThreadBuilder::exchange(Value scalar, int64_t distance) {
       .getShuffleResult();
 }
 
-Value ThreadBuilder::share(smem::AccumulatorType type, Value column,
+Value ThreadBuilder::drain(smem::AccumulatorType type, Value column,
                            Value partial, AffineMap layout) {
   Value accumulator = smem::OpenOp::create(*this, type, column);
   smem::DrainOp::create(*this, partial, accumulator,
@@ -68,19 +68,9 @@ Offset cuda::clampIndex(const Offset &index, int64_t bound, int64_t reach) {
   return reach > bound ? min(index, bound - 1) : index;
 }
 
-Point cuda::locate(Point point, const Span &span, Offset index) {
-  if (span.loops.empty())
-    return point;
-  for (const Dimension &loop : llvm::reverse(llvm::drop_begin(span.loops))) {
-    point = point.at(loop, index % loop.extent);
-    index = index / loop.extent;
-  }
-  return point.at(span.loops.front(), index);
-}
-
 Point cuda::locate(const Point &point, const Span &span, const Offset &index,
                    int64_t lanes) {
-  Point first = locate(point, span, index);
+  Point first = point.at(span.loops, index);
   first.laneDimension = span.inner();
   first.lanes = lanes;
   return first;

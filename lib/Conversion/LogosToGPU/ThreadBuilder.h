@@ -36,16 +36,15 @@ public:
   mlir::Value exchange(mlir::Value scalar, int64_t distance);
   /// Opens `type` and drains `partial` into it, each warp as the writer of its
   /// own number. `column` may be null.
-  mlir::Value share(smem::AccumulatorType type, mlir::Value column,
+  mlir::Value drain(smem::AccumulatorType type, mlir::Value column,
                     mlir::Value partial, mlir::AffineMap layout);
 };
 
 /// `index`, which is below `reach`, kept below `bound`.
 Offset clampIndex(const Offset &index, int64_t bound, int64_t reach);
 
-/// `point`, moved to element `index` of `span`.
-Point locate(Point point, const Span &span, Offset index);
-/// The same, with `lanes` elements from there on along the fastest loop.
+/// `point`, moved to `lanes` elements of `span` from `index` on, which lie
+/// along its fastest loop.
 Point locate(const Point &point, const Span &span, const Offset &index,
              int64_t lanes);
 
