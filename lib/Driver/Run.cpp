@@ -76,7 +76,8 @@ static void printTimes(raw_ostream &out, const RunRecord &record) {
                   record.runSeconds * 1e3);
     return;
   }
-  out << "\n";
+  out << (record.target == logos::Target::Tensix ? " (the simulator's)\n"
+                                                 : "\n");
   if (record.verdict)
     out << format("speed-up over the reference: %.1fx (%.4g ms)\n",
                   record.verdict->referenceSeconds / record.runSeconds,
@@ -145,6 +146,9 @@ Error Runner::compile() {
   record.compileSeconds = stopwatch.seconds();
   record.target = options.target;
   const Description &description = kernel->getDescription();
+  if (request.check && description.isLowered)
+    return makeError("a lowered program has no reference to --check against; "
+                     "compare its --output with that of its source");
   record.arch = description.arch;
   record.fidelity = description.fidelity.value_or(kHostFidelity);
   record.modelledSeconds = description.modelledSeconds;

@@ -29,27 +29,30 @@ static TensixPipelineOptions getTensixOptions(const CompileOptions &options) {
 
 static LogicalResult describeForTensix(ModuleOp module,
                                        Description &description) {
-  PlanAnalysis analysis(module);
-  auto workloads = tensix::getWorkloads(analysis);
-  if (failed(workloads))
+  FailureOr<std::vector<Plan>> plans = tensix::getPlans(module);
+  if (failed(plans))
     return failure();
   description.arch = tensix::getChip(module).name;
   llvm::raw_string_ostream os(description.plans);
-  for (auto [number, workload] : llvm::enumerate(*workloads)) {
-    const Plan &plan = *workload.plan;
+  description.isLowered = !module.getOps<tensix::ProgramOp>().empty();
+  for (auto [number, plan] : llvm::enumerate(*plans)) {
+    FailureOr<tensix::Workload> workload = tensix::Workload::get(plan);
+    if (failed(workload))
+      return failure();
     os << "plan " << number;
     if (auto place = plan.anchor->getLoc()->findInstanceOf<FileLineColLoc>())
       os << ", line " << place.getLine();
     os << "\n";
-    workload.print(os);
-    description.modelledSeconds =
-        description.modelledSeconds.value_or(0) + workload.getModelledSeconds();
-    description.tolerance.include(workload.getTolerance());
+    workload->print(os);
+    description.modelledSeconds = description.modelledSeconds.value_or(0) +
+                                  workload->getModelledSeconds();
+    description.tolerance.include(workload->getTolerance());
     if (!plan.contraction)
       continue;
     auto [batch, m, n, k] = plan.getShape();
     description.contractions.push_back(
-        {workload.knobs, batch, m, n, k, llvm::to_string(plan.input.storedType),
+        {workload->knobs, batch, m, n, k,
+         llvm::to_string(plan.input.storedType),
          llvm::to_string(plan.contraction->weights.storedType),
          llvm::to_string(plan.result.storedType)});
   }
@@ -129,9 +132,8 @@ private:
   }
 
   llvm::Error perform(const HostProgram::Launch &step) {
-    std::vector<uint8_t *> pages;
-    for (unsigned tensor : step.tensors)
-      pages.push_back(tensors[tensor]);
+    auto pages = llvm::map_to_vector(
+        step.tensors, [&](unsigned tensor) { return tensors[tensor]; });
     std::vector<tensix::sim::Fault> faults =
         tensix::sim::simulate(programs[step.program], pages, threads);
     if (faults.empty())

@@ -27,6 +27,9 @@ struct Description {
   /// How long a run would take on a card, if the target is simulated.
   std::optional<double> modelledSeconds;
   Tolerance tolerance;
+  /// Whether the source was already in the target's dialect, and so has neither
+  /// Plans nor a reference.
+  bool isLowered = false;
   /// Each Plan with its tiles, knobs and memory.
   std::string plans;
   /// The compiler's remarks and warnings, such as which ops it left alone.

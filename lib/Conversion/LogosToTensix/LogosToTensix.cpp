@@ -121,15 +121,18 @@ struct ConvertLogosToTensix
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    FailureOr<std::vector<Workload>> workloads = getWorkloads(
-        getAnalysis<PlanAnalysis>(),
-        blockFloatIn0 ? std::optional(Format::Bfp8B) : std::nullopt);
-    if (failed(workloads))
+    FailureOr<std::vector<Plan>> plans = getPlans(module);
+    if (failed(plans))
       return signalPassFailure();
     TensixLowering lowering(module);
-    for (const Workload &workload : *workloads)
-      if (workload.plan->anchor->getParentOfType<ModuleOp>() == module)
-        lowering.lower(workload);
+    for (const Plan &plan : *plans) {
+      FailureOr<Workload> workload = Workload::get(
+          plan, blockFloatIn0 ? std::optional(Format::Bfp8B) : std::nullopt);
+      if (failed(workload))
+        return signalPassFailure();
+      if (plan.anchor->getParentOfType<ModuleOp>() == module)
+        lowering.lower(*workload);
+    }
 
     for (auto function : module.getOps<func::FuncOp>()) {
       function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {

@@ -130,7 +130,7 @@ template <bool IsBf16>
     int32_t own = getField(word) - kBias;
     int32_t first = groups[0].exponent[column] - drop;
     int32_t second = groups[1].exponent[column] - drop;
-    int32_t top = std::max(own, std::max(first, second));
+    int32_t top = std::max({own, first, second});
     int32_t firstSum = groups[0].sum[phase][column] * 8192;
     int32_t secondSum = groups[1].sum[phase][column] * 8192;
 
@@ -171,7 +171,9 @@ static void multiplyFloats(const Tile &leftTile, const Tile &rightTile,
 /// The low or the high part of an int8's magnitude, with its sign.
 [[gnu::always_inline]] static inline int32_t
 sliceInteger(uint32_t word, int32_t lowRange, bool isLow) {
-  int32_t value = static_cast<int8_t>(word), low = value % lowRange;
+  // Whatever the page held, only a byte reaches the multiplier.
+  int32_t value = static_cast<int32_t>(word << 24) >> 24,
+          low = value % lowRange;
   return isLow ? low : value - low;
 }
 

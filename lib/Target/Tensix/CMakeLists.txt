@@ -7,6 +7,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/Target/Tensix/launcher.py.in
 logos_add_library(LogosTensixTarget
   Assembler.cpp
   Blocking.cpp
+  CallEmitter.cpp
   Chip.cpp
   CycleModel.cpp
   HostProgram.cpp
@@ -14,6 +15,7 @@ logos_add_library(LogosTensixTarget
   Launcher.cpp
   Matmul.cpp
   Ordering.cpp
+  Plans.cpp
   Protocol.cpp
   Prover.cpp
   ResolveKnobs.cpp

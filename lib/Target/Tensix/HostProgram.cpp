@@ -128,7 +128,8 @@ private:
   bool visit(Operation *any) {
     return TypeSwitch<Operation *, bool>(any)
         .Case([&](arith::ConstantOp op) {
-          return addConstant(op, op.getValue());
+          // Only an op that is refused, or an alias, can use an index.
+          return op.getType().isIndex() || addConstant(op, op.getValue());
         })
         .Case([&](tensor::EmptyOp op) { return addZeros(op); })
         .Case<linalg::FillOp, tensor::SplatOp>([&](Operation *op) {

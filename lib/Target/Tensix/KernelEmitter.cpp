@@ -1,13 +1,13 @@
 //===- KernelEmitter.cpp - A kernel as calls of TT-Metalium ---------------===//
 
+#include "CallEmitter.h"
 #include "SfpuCalls.h"
 #include "logos/Target/Tensix/Emitter.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/EmitC/IR/EmitC.h"
 #include "mlir/Dialect/EmitC/Transforms/Passes.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/Cpp/CppEmitter.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -21,12 +21,11 @@ using namespace logos::tensix;
 using llvm::formatv;
 
 namespace {
-class KernelEmitter {
+class KernelEmitter final : CallEmitter {
 public:
   KernelEmitter(KernelOp kernel, ModuleOp unit)
-      : kernel(kernel), program(kernel->getParentOfType<ProgramOp>()),
-        unit(unit), b(kernel.getLoc(), unit.getBody(), unit.getBody()->end()),
-        word(b.getIntegerType(32, /*isSigned=*/false)) {}
+      : CallEmitter(unit), kernel(kernel),
+        program(kernel->getParentOfType<ProgramOp>()), unit(unit) {}
 
   void run() {
     auto function =
@@ -58,36 +57,6 @@ private:
   bool holds() {
     return kernel.walk([](Op) { return WalkResult::interrupt(); })
         .wasInterrupted();
-  }
-
-  //===--------------------------------------------------------------------===//
-  // Values and calls
-  //===--------------------------------------------------------------------===//
-
-  Value literal(const Twine &text) {
-    return emitc::LiteralOp::create(b, word, text.str());
-  }
-
-  Value lift(uint64_t number) { return literal(Twine(number)); }
-  /// A value of the kernel, or one that is already EmitC's.
-  Value lift(Value value) { return values.lookup_or(value, value); }
-
-  template <typename... Ts>
-  void call(const Twine &callee, Ts... arguments) {
-    emitc::CallOpaqueOp::create(b, TypeRange(), callee.str(),
-                                ValueRange{lift(arguments)...});
-  }
-
-  template <typename... Ts>
-  Value evaluate(Type type, StringRef callee, Ts... arguments) {
-    return emitc::CallOpaqueOp::create(b, type, callee,
-                                       ValueRange{lift(arguments)...})
-        .getResult(0);
-  }
-
-  template <typename Op, typename X, typename Y>
-  Value compute(X x, Y y) {
-    return Op::create(b, word, lift(x), lift(y));
   }
 
   /// Declares `name`, if the kernel uses `value`.
@@ -139,86 +108,18 @@ private:
     }
   }
 
-  //===--------------------------------------------------------------------===//
-  // Control flow
-  //===--------------------------------------------------------------------===//
-
-  void emitOps(Region &region) {
-    for (Operation &op : region.getOps()) {
-      if (!isa<TensixDialect>(op.getDialect()))
-        emitControl(&op);
-      else if (!emitQueueOp(&op))
-        computes() ? emitCompute(&op) : emitNoc(&op);
-    }
-  }
-
-  void emitInto(Region &target, Region &source) {
-    OpBuilder::InsertionGuard guard(b);
-    b.setInsertionPointToStart(&target.front());
-    emitOps(source);
-    if (!target.front().mightHaveTerminator())
-      emitc::YieldOp::create(b, Value());
-  }
-
-  template <typename Op>
-  auto binary() {
-    return
-        [this](auto op) { values[op] = compute<Op>(op.getLhs(), op.getRhs()); };
-  }
-
-  Value compare(emitc::CmpPredicate predicate, Value x, Value y) {
-    return emitc::CmpOp::create(b, b.getI1Type(), predicate, lift(x), lift(y));
-  }
-
-  void emitControl(Operation *any) {
-    using emitc::CmpPredicate;
+  void emitCall(Operation *any) override {
     TypeSwitch<Operation *>(any)
-        .Case([&](arith::ConstantIndexOp op) { values[op] = lift(op.value()); })
-        .Case<arith::AddIOp>(binary<emitc::AddOp>())
-        .Case<arith::MulIOp>(binary<emitc::MulOp>())
-        .Case<arith::DivUIOp>(binary<emitc::DivOp>())
-        .Case<arith::RemUIOp>(binary<emitc::RemOp>())
-        .Case([&](arith::MinUIOp op) {
-          values[op] = emitc::ConditionalOp::create(
-              b, word, compare(CmpPredicate::lt, op.getLhs(), op.getRhs()),
-              lift(op.getLhs()), lift(op.getRhs()));
-        })
-        .Case([&](arith::CmpIOp op) {
-          bool equal = op.getPredicate() == arith::CmpIPredicate::eq;
-          values[op] = compare(equal ? CmpPredicate::eq : CmpPredicate::lt,
-                               op.getLhs(), op.getRhs());
-        })
-        .Case([&](scf::ForOp op) {
-          auto loop = emitc::ForOp::create(b, lift(op.getLowerBound()),
-                                           lift(op.getUpperBound()),
-                                           lift(op.getStep()));
-          values[op.getInductionVar()] = loop.getInductionVar();
-          emitInto(loop.getRegion(), op.getRegion());
-        })
-        .Case([&](scf::IfOp op) {
-          bool hasElse = op.elseBlock();
-          auto branch =
-              emitc::IfOp::create(b, lift(op.getCondition()), hasElse);
-          emitInto(branch.getThenRegion(), op.getThenRegion());
-          if (hasElse)
-            emitInto(branch.getElseRegion(), op.getElseRegion());
-        });
-  }
-
-  /// Emits the ops that every kernel may hold.
-  bool emitQueueOp(Operation *any) {
-    return TypeSwitch<Operation *, bool>(any)
         .Case<ReserveBackOp, PushBackOp, WaitFrontOp, PopFrontOp>([&](auto op) {
           call("cb_" + any->getName().stripDialect(), op.getCb(),
                op.getPages());
-          return true;
         })
         .Case([&](CoreOp op) {
           for (auto [index, result] : llvm::enumerate(op.getResults()))
             values[result] = evaluate(word, "get_arg_val<uint32_t>", index);
-          return true;
         })
-        .Default(false);
+        .Default(
+            [&](Operation *op) { computes() ? emitCompute(op) : emitNoc(op); });
   }
 
   //===--------------------------------------------------------------------===//
@@ -353,7 +254,7 @@ private:
         .Case([&](L1AccOp op) {
           from("pack", "pack_reconfig_l1_acc", op.getOn());
         })
-        .Case<AcquireOp, CommitOp, WaitOp, ReleaseOp>(
+        .Case<AcquireOp, tensix::CommitOp, WaitOp, ReleaseOp>(
             [&](auto) { call("tile_regs_" + any->getName().stripDialect()); })
         .Case([&](PackOp op) {
           from("pack", "pack_tile", op.getSlot(), op.getCb());
@@ -392,9 +293,6 @@ private:
   KernelOp kernel;
   ProgramOp program;
   ModuleOp unit;
-  ImplicitLocOpBuilder b;
-  Type word;
-  DenseMap<Value, Value> values;
   std::set<StringRef> headers;
 };
 } // namespace

@@ -23,6 +23,18 @@ static Format toFormat(WeightFormat format) {
                                         : Format::F32;
 }
 
+static StringRef getFirstOpName(const Plan::Stage &stage) {
+  const auto *map = std::get_if<Plan::Map>(&stage);
+  if (!map)
+    return CastOp::getOperationName();
+  return llvm::find_if(*map->body,
+                       [](Operation &op) {
+                         return !op.hasTrait<OpTrait::ConstantLike>();
+                       })
+      ->getName()
+      .getStringRef();
+}
+
 namespace {
 class MatmulPlanner {
 public:
@@ -110,8 +122,9 @@ private:
 
   LogicalResult addEpilogue() {
     if (onIntegers() && !plan.stages.empty())
-      return emitError(loc, "on Tensix an integer contraction starts from zero "
-                            "and ends in i32, with no map or cast fused to it");
+      return emitError(loc) << "'" << getFirstOpName(plan.stages.front())
+                            << "' op cannot run on Tensix, where an integer "
+                               "contraction starts from zero and ends in i32";
     TileGraph graph(workload.dst);
     FailureOr<TileProgram> epilogue =
         finish(workload, graph.applyStages(plan.stages, graph.carry(), loc),

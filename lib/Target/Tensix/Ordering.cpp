@@ -34,7 +34,8 @@ void Ordering::raise(size_t thread, Counter &counter, int64_t value) {
 
 void Ordering::await(size_t thread, Counter &counter, int64_t value) {
   // Later raises came first only on this schedule, so they order nothing.
-  for (; counter.awaited < value; counter.raises.pop_front()) {
+  for (; counter.awaited < value && !counter.raises.empty();
+       counter.raises.pop_front()) {
     counter.awaited = counter.raises.front().first;
     joinClocks(clocks[thread], counter.raises.front().second);
   }

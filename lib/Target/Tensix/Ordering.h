@@ -45,7 +45,7 @@ public:
   explicit Ordering(size_t threads);
 
   void raise(size_t thread, Counter &counter, int64_t value);
-  /// The counter must have reached `value`.
+  /// Is for a counter that has reached `value`.
   void await(size_t thread, Counter &counter, int64_t value);
   void await(size_t thread, Semaphore &semaphore);
 

@@ -122,11 +122,29 @@ struct ResolveKnobs : tensix::impl::ResolveKnobsPassBase<ResolveKnobs> {
     return success();
   }
 
+  /// A program that is already lowered has its knobs built in.
+  LogicalResult checkLowered(const Knobs &forced) {
+    for (auto program : getOperation().getOps<ProgramOp>()) {
+      Knobs unmet = forced;
+      if (unmet.fidelity == program.getFidelity())
+        unmet.fidelity.reset();
+      if (!unmet.list().empty())
+        return program.emitOpError()
+               << "is already lowered, so its " << unmet.list().front().first
+               << " cannot be set";
+    }
+    return success();
+  }
+
   void runOnOperation() override {
     Knobs forced;
-    if (failed(parseOptions(forced)) || failed(resolveChip()))
+    if (failed(parseOptions(forced)) || failed(resolveChip()) ||
+        failed(checkLowered(forced)))
       return signalPassFailure();
-    for (Plan plan : getAnalysis<PlanAnalysis>().getPlans()) {
+    FailureOr<std::vector<Plan>> plans = getPlans(getOperation());
+    if (failed(plans))
+      return signalPassFailure();
+    for (Plan &plan : *plans) {
       if (!plan.contraction)
         continue;
       overlay(plan.contraction->knobs, forced);

@@ -136,20 +136,6 @@ FailureOr<Workload> Workload::get(const Plan &plan, std::optional<Format> in0) {
   return workload;
 }
 
-FailureOr<std::vector<Workload>>
-tensix::getWorkloads(const PlanAnalysis &analysis, std::optional<Format> in0) {
-  for (const auto &[op, reason] : analysis.getRefusals())
-    return op->emitOpError("cannot run on Tensix: ") << reason;
-  std::vector<Workload> workloads;
-  for (const Plan &plan : analysis.getPlans()) {
-    FailureOr<Workload> workload = Workload::get(plan, in0);
-    if (failed(workload))
-      return failure();
-    workloads.push_back(std::move(*workload));
-  }
-  return workloads;
-}
-
 double Workload::getModelledSeconds() const {
   if (kind == Kind::Move)
     return 0;

@@ -10,7 +10,11 @@
 // RUN: logos-run %t.mlir --target tensix --output %t.lowered.npy --ledger - | FileCheck %s --check-prefix=LEDGER
 // RUN: logos-run %s --target tensix --fidelity HiFi2 --output %t.source.npy
 // RUN: cmp %t.lowered.npy %t.source.npy
+// RUN: not logos-run %t.mlir --target tensix --fidelity LoFi 2>&1 | FileCheck %s --check-prefix=FIXED
+// RUN: not logos-run %t.mlir --target tensix --check 2>&1 | FileCheck %s --check-prefix=UNCHECKED
 // LEDGER: "fidelity":"HiFi2"
+// FIXED: error: 'tensix.program' op is already lowered, so its fidelity cannot be set
+// UNCHECKED: error: a lowered program has no reference
 
 // CHECK: module attributes {logos.arch = "blackhole"}
 // CHECK:   %[[A:.*]] = tensix.tilize %arg0 {{.*}} -> !tensix.tiles<bf16, 1x32x160>

@@ -125,3 +125,20 @@ for rows, columns in [(1, 1), (5, 32), (33, 31), (70, 1000), (3600, 3)]:
         ]:
             text = reduction(rows, columns, fold, identity, term, dimension)
             np.testing.assert_allclose(logos.compile(text, "tensix")(x), wanted, 2**-10, 0, text)
+
+# A sum over a product's rows or columns is not more of K.
+for dimension, kept in enumerate((50, 70)):
+    y = f"tensor<{kept}xf32>"
+    text = matmul.program(70, 50, 90, "bf16").replace("-> tensor<70x50xf32> {", f"-> {y} {{")
+    text = text.replace(
+        "return %r : tensor<70x50xf32>",
+        f"""%one = arith.constant dense<1.0> : {y}
+        %y = linalg.reduce {{ arith.addf }} ins(%r : tensor<70x50xf32>) outs(%one : {y})
+            dimensions = [{dimension}]
+        return %y : {y}""",
+    )
+    kernel = logos.compile(text, "tensix")
+    assert "m=70 n=50 k=90" in kernel.explain()
+    a, b = (abs(matmul.random(rng, shape, "bf16")) for shape in ((70, 90), (90, 50)))
+    wanted = 1 + (a.astype(np.float64) @ b.astype(np.float64)).sum(dimension)
+    np.testing.assert_allclose(kernel(a, b), wanted, 2**-9)

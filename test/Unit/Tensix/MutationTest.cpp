@@ -18,7 +18,7 @@ using namespace logos::test;
 using namespace logos::tensix;
 
 static std::vector<Pages> makeRandomPages(ProgramOp program) {
-  std::mt19937 engine(1);
+  std::mt19937 engine(program.getGridX());
   std::vector<Pages> tensors;
   for (mlir::Value input : program.getBody()->getArguments().drop_back()) {
     sim::TensorType type = mlir::cast<TilesType>(input.getType()).getLayout();
@@ -80,7 +80,7 @@ static bool holdsOp(Lowered &lowered) {
       .wasInterrupted();
 }
 
-class TensixMutation : public testing::TestWithParam<const char *> {};
+using TensixMutation = testing::TestWithParam<const char *>;
 
 TEST_P(TensixMutation, OfAProductWithMulticast) {
   Lowered lowered(defineMatmul(250, 130, 250, "bf16", "bf16"),

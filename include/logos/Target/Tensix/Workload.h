@@ -79,9 +79,8 @@ struct Workload {
   void print(llvm::raw_ostream &os) const;
 };
 
-/// The Workload of each Plan. Fails, naming the op, if a chain has none.
-mlir::FailureOr<std::vector<Workload>>
-getWorkloads(const PlanAnalysis &analysis, std::optional<Format> in0 = {});
+/// The Plans under `root`. Fails, naming the op, if a chain has none.
+mlir::FailureOr<std::vector<Plan>> getPlans(mlir::Operation *root);
 
 } // namespace logos::tensix
 
