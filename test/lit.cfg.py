@@ -38,6 +38,11 @@ config.available_features.update(filter(shutil.which, ["make", "nvcc", "ptxas"])
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
 
+# `./dev test --vendor` downloads Tenstorrent's compiler and wheel.
+if vendor := lit_config.params.get("vendor"):
+    config.available_features.add("tensix-vendor")
+    config.substitutions.append(("%vendor", shlex.quote(vendor)))
+
 # `REQUIRES: avx2` and the like name a flag of the host's CPU.
 for line in Path("/proc/cpuinfo").read_text().splitlines():
     if line.startswith(("flags", "Features")):
