@@ -34,8 +34,8 @@ static Expected<Shape> parseShape(StringRef text) {
 
 std::vector<Shape> bench::getShapes(const Settings &settings) {
   std::vector<Shape> shapes;
-  for (StringRef name : settings.shapes)
-    shapes.push_back(require(parseShape(name)));
+  transform(settings.shapes, std::back_inserter(shapes),
+            [](StringRef name) { return require(parseShape(name)); });
   if (shapes.empty())
     append_range(shapes, kShapes);
   for (Shape &shape : shapes)

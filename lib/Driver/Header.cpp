@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace logos;
 
-constexpr StringLiteral kHeader = R"(/* Written by logos-compile. Tiers: {2}.
+constexpr const char *kHeader = R"(/* Written by logos-compile. Tiers: {2}.
  * Link with lib{0}.a{3}, and with -lm if the program uses math functions.
  *
  * Arrays are row-major. No output may overlap another array. Any number of
@@ -100,6 +100,6 @@ std::string logos::printHeader(const Program &program,
   auto tiers = map_range(variants, [](const Variant &variant) {
     return stringifyTier(variant.tier);
   });
-  return formatv(kHeader.data(), entry, entry.upper(), join(tiers, ", "),
+  return formatv(kHeader, entry, entry.upper(), join(tiers, ", "),
                  library.usesThreads ? " and -pthread" : "", functions);
 }

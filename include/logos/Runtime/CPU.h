@@ -9,7 +9,7 @@
 #ifndef LOGOS_RUNTIME_CPU_H
 #define LOGOS_RUNTIME_CPU_H
 
-// NOLINTBEGIN(modernize-use-using): this header is C.
+// NOLINTBEGIN(modernize-*): this header is C.
 
 #include <stdint.h>
 
@@ -63,6 +63,6 @@ const char *logosDescribeStatus(LogosLibrary *library, int status);
 }
 #endif
 
-// NOLINTEND(modernize-use-using)
+// NOLINTEND(modernize-*)
 
 #endif // LOGOS_RUNTIME_CPU_H

@@ -86,11 +86,11 @@ private:
 
   double sumTiles() const {
     double rows = m / double(t.tileCount);
-    double vectors = double(t.strip / t.lanes());
+    double vectors = double(t.strip) / double(t.lanes());
     double step = std::max(
         {rows * vectors * dotCycles + (t.widensStrips ? 0 : vectors * widening),
          (rows + vectors) / 2, stepLatency});
-    double visits = double(t.tileCount * t.stripCount());
+    auto visits = double(t.tileCount * t.stripCount());
     return visits * (step * k / double(t.dot().group) +
                      double(t.kBlocks()) * (tileOverhead + rows * vectors));
   }

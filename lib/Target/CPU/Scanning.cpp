@@ -16,8 +16,8 @@ static constexpr int64_t maxPassRows = 8;
 static constexpr double scanBandwidth = 8;
 
 /// A matrix instruction needs two rows side by side in a register.
-static const TierInfo &getScanningTier(const TierInfo &tier) {
-  return tier.int8.height() == 1 ? tier : *findTier(Tier::NeonDotprod);
+static Tier getScanningTier(const TierInfo &tier) {
+  return tier.int8.height() == 1 ? tier.tier : Tier::NeonDotprod;
 }
 
 bool Scanning::suits(const Factors &f, const TierInfo &tier) {
@@ -32,8 +32,8 @@ bool Scanning::suits(const Factors &f, const TierInfo &tier) {
 }
 
 Scanning::Scanning(const Factors &factors, const Machine &machine)
-    : Factors(factors),
-      multiplier(getScanningTier(machine.tier), product, rows, columns) {
+    : Factors(factors), multiplier(*findTier(getScanningTier(machine.tier)),
+                                   product, rows, columns) {
   const TierInfo &tier = multiplier.tier;
   int64_t sums = tier.floats.rows * tier.floats.vectors;
   // A long sequence of instructions needs registers of its own.

@@ -22,4 +22,5 @@ for element in ("f32", "bf16", "i8"):
             assert int(count) * WIDTHS[held] <= CACHE_SIZED, (m, n, k, buffer)
 
         packed = int(re.search(r"_packed_bytes : .*dense<(\d+)>", bufferized)[1])
-        assert packed <= (n + 15) * (k + 1) * WIDTHS[element] + 64
+        # A panel of padding, a group of K, and four bytes in each column for its correction.
+        assert packed <= (n + 63) * ((k + 7) * WIDTHS[element] + 4) + 64
