@@ -23,16 +23,17 @@ static constexpr double stepLatency = 4, tileOverhead = 40, runOverhead = 150,
 /// The share of L2 that a block may count on. Its sets fill unevenly.
 static constexpr double usableL2 = 0.65;
 /// Lines a page apart share a set of L1, which holds about this many.
-static constexpr int64_t cacheWays = 8, pageBytes = 4096;
+static constexpr int64_t cacheWays = 8;
 /// The most panels in a chunk of packing: each is a page for the TLB.
 static constexpr int64_t maxPackedPanels = 64;
 
 /// Whether the next block of unpacked columns is made of runs of bytes, which
-/// L2 can hold. Runs that are a power of two apart crowd into a few of its
-/// sets.
+/// L2 can hold, and there is arithmetic to hide them behind. Runs that are a
+/// power of two apart crowd into a few of its sets.
 static bool canPrefetchBlock(const Tiling &t, Caches caches) {
   bool alongK = t.isContiguousInK(t.columns);
-  if (t.kLoops.size() != 1 || (!alongK && t.n.strideIn(t.columns) != 1) ||
+  if (t.tileCount == 1 || t.kLoops.size() != 1 ||
+      (!alongK && t.n.strideIn(t.columns) != 1) ||
       t.columns.storedType.getIntOrFloatBitWidth() < 8)
     return false;
   int64_t apart = (alongK ? t.n : t.kLoops.front()).strideIn(t.columns) *
@@ -186,16 +187,14 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
       choices.push_back({Packing::ByBlock, false, 1, 1, depth});
   }
 
-  if (!mustWiden && !t.columnsAreFixed && t.dot().group == 1 &&
-      t.kLoops.size() == 1 && t.n.strideIn(t.columns) == 1 &&
-      !hasZeroPoint(t.columns) && t.columns.storedType == t.packedType) {
-    // Unless it all fits in L1, no more rows than can share a set. A lone row's
-    // sums need a place there too, where the weights fill every set alike.
+  if (!mustWiden && t.canReadColumnsInPlace()) {
+    // A copy that one tile reads once cannot pay.
+    if (t.tileCount == 1)
+      choices.clear();
+    // Unless it all fits in L1, no more rows than can share a set.
     int64_t apart =
         t.kLoops.front().strideIn(t.columns) * bytesOf(t.packedType);
-    int64_t depth = t.k * apart <= caches.l1                    ? t.k
-                    : t.m.extent == 1 && apart % pageBytes == 0 ? cacheWays / 2
-                                                                : cacheWays;
+    int64_t depth = t.k * apart <= caches.l1 ? t.k : cacheWays;
     int64_t multiple =
         std::max(t.dot().unroll, t.readsRowsInPlace ? 1 : granule);
     choices.push_back({Packing::None, false, 1, 1, roundUp(depth, multiple)});

@@ -27,6 +27,12 @@ static int64_t countRegisters(const Dot &dot, int64_t rows, int64_t vectors) {
   return rows * vectors + held;
 }
 
+bool Tiling::canReadColumnsInPlace() const {
+  return !columnsAreFixed && dot().group == 1 && kLoops.size() == 1 &&
+         n.strideIn(columns) == 1 && !hasZeroPoint(columns) &&
+         columns.storedType == packedType;
+}
+
 bool Tiling::isCostlyToWiden() const {
   return packsNibbles || packedType.isFloat(8);
 }
@@ -59,6 +65,9 @@ static void chooseTiles(Tiling &t) {
   int64_t panels = 1, limit = maxPanels;
   if (t.isCostlyToWiden())
     limit = std::min(limit, enoughSums / (t.tileRows * vectors));
+  // Rows that are read in place stream best in turns of two lines.
+  if (t.canReadColumnsInPlace())
+    limit = std::min(limit, 2 * cacheLine / (t.panel * bytesOf(t.packedType)));
   while (panels < limit && panels * t.panel < t.n.extent &&
          t.fits(t.tileRows, (panels + 1) * t.panel, /*widens=*/true))
     ++panels;

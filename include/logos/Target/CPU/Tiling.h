@@ -72,6 +72,8 @@ struct Tiling : Factors, Blocking {
   Work work;
   Split packingSplit;
 
+  /// Whether the columns change on every call, and are operands as they lie.
+  bool canReadColumnsInPlace() const;
   /// Whether widening the columns takes several steps, and registers.
   bool isCostlyToWiden() const;
   /// Whether a tile of this size has its sums and operands in registers, with
