@@ -113,6 +113,13 @@ static void printOperand(raw_ostream &os, StringRef role,
   os << (operand.isStationary() ? "], stationary\n" : "]\n");
 }
 
+void Plan::printHeading(raw_ostream &os, size_t number) const {
+  os << "plan " << number;
+  if (auto place = anchor->getLoc()->findInstanceOf<FileLineColLoc>())
+    os << ", line " << place.getLine();
+  os << "\n";
+}
+
 void Plan::print(raw_ostream &os) const {
   os << "  loops    ";
   llvm::interleave(

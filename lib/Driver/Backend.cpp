@@ -10,21 +10,20 @@
 using namespace mlir;
 using namespace logos;
 
-static const Backend *findBackend(Target target) {
+static const Backend &getBackend(Target target) {
   switch (target) {
   case Target::Reference:
-    return &referenceBackend;
+    return referenceBackend;
   case Target::Cpu:
-    return &cpuBackend;
+    return cpuBackend;
   case Target::Cuda:
-    return &cudaBackend;
+    return cudaBackend;
   case Target::CudaEmulated:
-    return &cudaEmulatedBackend;
+    return cudaEmulatedBackend;
   case Target::Tensix:
-    return &tensixBackend;
-  default:
-    return nullptr;
+    return tensixBackend;
   }
+  llvm_unreachable("every case returns");
 }
 
 static llvm::Error checkStationary(const Signature &signature,
@@ -45,10 +44,6 @@ static llvm::Error checkStationary(const Signature &signature,
 llvm::Error logos::withBackend(
     const Program &program, CompileOptions options, Description &description,
     function_ref<LogicalResult(const Backend &, const Job &)> action) {
-  const Backend *backend = findBackend(options.target);
-  if (!backend)
-    return makeError("the {0} target is not available; use cpu or reference",
-                     stringifyTarget(options.target));
   SmallVector<unsigned> &stationary = options.stationary;
   if (llvm::Error error = checkStationary(program.getSignature(), stationary))
     return error;
@@ -57,7 +52,9 @@ llvm::Error logos::withBackend(
 
   OwningOpRef<ModuleOp> module = program.clone(stationary);
   return program.diagnose(
-      [&] { return action(*backend, {*module, program, options}); },
+      [&] {
+        return action(getBackend(options.target), {*module, program, options});
+      },
       &description.remarks);
 }
 

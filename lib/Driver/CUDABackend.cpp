@@ -52,10 +52,7 @@ static void describeGpuPlans(ModuleOp module, Description &description) {
   llvm::raw_string_ostream os(description.plans);
   PlanAnalysis analysis(module);
   for (auto [number, plan] : llvm::enumerate(analysis.getPlans())) {
-    os << "plan " << number;
-    if (auto place = plan.anchor->getLoc()->findInstanceOf<FileLineColLoc>())
-      os << ", line " << place.getLine();
-    os << "\n";
+    plan.printHeading(os, number);
     plan.print(os);
     // The planning pipeline has resolved it once already.
     cuda::Sharing sharing = *cuda::resolveSharing(plan);

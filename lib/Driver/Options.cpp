@@ -91,7 +91,8 @@ static Error parseWriters(StringRef text, CompileOptions &options) {
 }
 
 constexpr Setting kSettings[] = {
-    {"target", "Where to run: reference or cpu (the default)", "", parseTarget},
+    {"target", "cpu (the default), reference, tensix, cuda or cuda-emulated",
+     "", parseTarget},
     {"tier", "CPU: the instruction set; for a library, a list of them",
      "LOGOS_TIER", parseTiers},
     {"threads", "CPU: the most threads to use", "", parseThreads},

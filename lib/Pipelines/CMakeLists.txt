@@ -1,6 +1,7 @@
 logos_add_library(LogosPipelines
   CPUPipeline.cpp
   CUDAPipeline.cpp
+  FrontPipeline.cpp
   LowerToLLVM.cpp
   ReferencePipeline.cpp
   Registration.cpp

@@ -3,24 +3,18 @@
 #include "logos/Pipelines/CPUPipeline.h"
 
 #include "logos/Conversion/Passes.h"
-#include "logos/Dialect/Logos/Transforms/Passes.h"
+#include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Transforms/Passes.h"
 
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 
 void logos::buildCpuPlanningPipeline(OpPassManager &pm,
                                      const CpuPipelineOptions &options) {
-  pm.addPass(createCheckDigitsPass());
-  pm.addPass(createCheckRegistersPass());
-  // Chains fuse, and weights are seen to be stationary, within one function.
-  buildInliningPipeline(pm);
-  pm.addPass(createConvertElementwiseToLinalgPass());
-  pm.addPass(createConvertLinalgToLogosPass({.remarks = true}));
+  buildFrontPipeline(pm, /*remarks=*/true);
   pm.addPass(cpu::createResolveTiersPass(
       {.tier = options.tier, .threads = options.threads}));
 }

@@ -3,8 +3,7 @@
 #include "logos/Pipelines/CUDAPipeline.h"
 
 #include "logos/Conversion/Passes.h"
-#include "logos/Dialect/Logos/Transforms/Passes.h"
-#include "logos/Pipelines/LowerToLLVM.h"
+#include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Target/CUDA/Passes.h"
 #include "logos/Transforms/Passes.h"
 
@@ -15,7 +14,6 @@
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
@@ -24,11 +22,7 @@ using namespace mlir;
 
 void logos::buildCudaPlanningPipeline(OpPassManager &pm,
                                       const CudaPipelineOptions &options) {
-  pm.addPass(createCheckDigitsPass());
-  pm.addPass(createCheckRegistersPass());
-  buildInliningPipeline(pm);
-  pm.addPass(createConvertElementwiseToLinalgPass());
-  pm.addPass(createConvertLinalgToLogosPass());
+  buildFrontPipeline(pm);
   pm.addPass(cuda::createResolveSchedulesPass({.arch = options.arch,
                                                .schedule = options.schedule,
                                                .writers = options.writers}));

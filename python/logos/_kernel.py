@@ -115,7 +115,7 @@ def compile(
 
     Args:
         program: MLIR text, bytecode, or the path of a file that holds either.
-        target: "cpu" or "reference".
+        target: "cpu", "reference", "tensix", "cuda" or "cuda-emulated".
         entry: The function to compile, if several are public.
         bind: Arrays for stationary arguments, by position. They are read once,
             now, and calls leave them out.

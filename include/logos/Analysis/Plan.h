@@ -114,6 +114,8 @@ struct Plan {
   /// The shape of the contraction, which must exist.
   Shape getShape() const;
 
+  /// The line that introduces it as one of a module's.
+  void printHeading(llvm::raw_ostream &os, size_t number) const;
   void print(llvm::raw_ostream &os) const;
 };
 

@@ -49,10 +49,7 @@ Report cpu::describe(ModuleOp module) {
     if (!machine)
       continue;
     Tier tier = machine->tier.tier;
-    os << "plan " << number;
-    if (auto place = plan.anchor->getLoc()->findInstanceOf<FileLineColLoc>())
-      os << ", line " << place.getLine();
-    os << "\n";
+    plan.printHeading(os, number);
     plan.print(os);
     os << "  tier     " << stringifyEnum(tier) << "\n";
     Method method = chooseMethod(plan, *machine);

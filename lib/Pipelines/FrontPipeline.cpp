@@ -1,0 +1,21 @@
+//===- FrontPipeline.cpp - What every target's pipeline begins with -------===//
+
+#include "logos/Pipelines/FrontPipeline.h"
+
+#include "logos/Conversion/Passes.h"
+#include "logos/Dialect/Logos/Transforms/Passes.h"
+#include "logos/Pipelines/LowerToLLVM.h"
+
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+void logos::buildFrontPipeline(OpPassManager &pm, bool remarks) {
+  pm.addPass(createCheckDigitsPass());
+  pm.addPass(createCheckRegistersPass());
+  // Chains fuse, and weights are seen to be stationary, within one function.
+  buildInliningPipeline(pm);
+  pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(createConvertLinalgToLogosPass({.remarks = remarks}));
+}
