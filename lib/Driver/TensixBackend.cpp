@@ -39,10 +39,7 @@ static LogicalResult describeForTensix(ModuleOp module,
     FailureOr<tensix::Workload> workload = tensix::Workload::get(plan);
     if (failed(workload))
       return failure();
-    os << "plan " << number;
-    if (auto place = plan.anchor->getLoc()->findInstanceOf<FileLineColLoc>())
-      os << ", line " << place.getLine();
-    os << "\n";
+    plan.printHeading(os, number);
     workload->print(os);
     description.modelledSeconds = description.modelledSeconds.value_or(0) +
                                   workload->getModelledSeconds();

@@ -3,10 +3,8 @@
 #include "logos/Pipelines/TensixPipeline.h"
 
 #include "logos/Conversion/Passes.h"
-#include "logos/Dialect/Logos/Transforms/Passes.h"
-#include "logos/Pipelines/LowerToLLVM.h"
+#include "logos/Pipelines/FrontPipeline.h"
 
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -14,11 +12,7 @@ using namespace logos;
 
 void logos::buildTensixPlanningPipeline(OpPassManager &pm,
                                         const TensixPipelineOptions &options) {
-  pm.addPass(createCheckDigitsPass());
-  pm.addPass(createCheckRegistersPass());
-  buildInliningPipeline(pm);
-  pm.addPass(createConvertElementwiseToLinalgPass());
-  pm.addPass(createConvertLinalgToLogosPass());
+  buildFrontPipeline(pm);
   pm.addPass(tensix::createResolveKnobsPass(options));
 }
 
