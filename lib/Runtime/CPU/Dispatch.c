@@ -73,14 +73,19 @@ static const char *skipName(const char *text, const char *name) {
   }
 }
 
+/// Whether `text` holds `name` up to its end, or up to a comma.
 static bool isName(const char *text, const char *name) {
   const char *rest = text ? skipName(text, name) : NULL;
-  return rest && !*rest;
+  return rest && (!*rest || *rest == ',');
 }
 
-static bool namesTier(const char *text, const char *tier) {
-  return isName(text, tier) ||
-         (isName(tier, "NeonI8mm") && isName(skipName(text, tier), "Reserved"));
+static bool listsTier(const char *list, const char *tier) {
+  for (const char *item = list; *item; ++item)
+    if ((item == list || item[-1] == ',') &&
+        (isName(item, tier) || (isName(tier, "NeonI8mm") &&
+                                isName(skipName(item, tier), "Reserved"))))
+      return true;
+  return false;
 }
 
 static bool hasFeature(const char *name) {
@@ -105,15 +110,29 @@ static void say(LogosLibrary *library, const char *text) {
     *end++ = *text++;
 }
 
-static const LogosVariant *findRequested(LogosLibrary *library,
-                                         const char *request) {
-  const LogosVariant *first = library->variants, *end = first + library->count;
-  for (const LogosVariant *variant = first; variant != end; ++variant)
-    if (namesTier(request, variant->tier))
-      return variant;
+static const LogosVariant *decide(LogosLibrary *library) {
+  // A lone tier was named by a flag, which beats the environment.
+  const char *request = library->count > 1 ? getenv("LOGOS_TIER") : NULL;
+  const LogosVariant *first = library->variants, *slowest = NULL;
+  for (int64_t i = library->count - 1; i >= 0; --i) {
+    if (request && *request && !listsTier(request, first[i].tier))
+      continue;
+    slowest = &first[i];
+    if (!findMissingFeature(slowest))
+      return slowest;
+  }
+
+  if (slowest) {
+    say(library, "tier ");
+    say(library, slowest->tier);
+    say(library, " needs ");
+    say(library, findMissingFeature(slowest));
+    say(library, ", which this CPU lacks");
+    return NULL;
+  }
   say(library, "LOGOS_TIER must be one of ");
-  for (const LogosVariant *variant = first; variant != end; ++variant) {
-    say(library, variant->tier);
+  for (int64_t i = 0; i < library->count; ++i) {
+    say(library, first[i].tier);
     say(library, ", ");
   }
   say(library, "but is ");
@@ -121,38 +140,22 @@ static const LogosVariant *findRequested(LogosLibrary *library,
   return NULL;
 }
 
-static const LogosVariant *decide(LogosLibrary *library) {
-  // A lone tier was named by a flag, which beats the environment.
-  const char *request = library->count > 1 ? getenv("LOGOS_TIER") : NULL;
-  const LogosVariant *variant = library->variants + library->count - 1;
-  if (request && *request)
-    variant = findRequested(library, request);
-  else
-    while (variant != library->variants && findMissingFeature(variant))
-      --variant;
-
-  const char *missing = variant ? findMissingFeature(variant) : NULL;
-  if (!missing)
-    return variant;
-  say(library, "tier ");
-  say(library, variant->tier);
-  say(library, " needs ");
-  say(library, missing);
-  say(library, ", which this CPU lacks");
-  return NULL;
-}
-
 const LogosVariant *logosChooseVariant(LogosLibrary *library) {
-  enum { Undecided, Deciding, Decided };
-  while (__atomic_load_n(&library->state, __ATOMIC_ACQUIRE) != Decided) {
-    if (!__sync_bool_compare_and_swap(&library->state, Undecided, Deciding)) {
+  // While a thread decides, the state is its process's number. So the child of
+  // a fork can tell that the thread is gone, and starts over.
+  enum { kDecided = -1 };
+  for (int32_t state; (state = __atomic_load_n(
+                           &library->state, __ATOMIC_ACQUIRE)) != kDecided;) {
+    int32_t process = getpid();
+    if (state == process ||
+        !__sync_bool_compare_and_swap(&library->state, state, process)) {
       sched_yield();
       continue;
     }
     library->chosen = decide(library);
     if (library->chosen)
       library->chosen->initialize();
-    __atomic_store_n(&library->state, Decided, __ATOMIC_RELEASE);
+    __atomic_store_n(&library->state, kDecided, __ATOMIC_RELEASE);
   }
   return library->chosen;
 }

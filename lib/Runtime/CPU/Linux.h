@@ -24,6 +24,7 @@ int pthread_atfork(void (*)(void), void (*)(void), void (*)(void));
 int pthread_sigmask(int, const Bits *, Bits *);
 int sigfillset(Bits *);
 int sched_getaffinity(int, size_t, Bits *);
+int getpid(void);
 int sched_yield(void);
 long syscall(long, ...);
 char *getenv(const char *);

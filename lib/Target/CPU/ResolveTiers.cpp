@@ -34,6 +34,12 @@ struct ResolveTiers : cpu::impl::ResolveTiersPassBase<ResolveTiers> {
       return signalPassFailure();
     }
 
+    if (threads < 0) {
+      emitError(module.getLoc()) << "invalid threads " << int64_t(threads)
+                                 << ": expected a positive integer";
+      return signalPassFailure();
+    }
+
     Tier fallback = forced.value_or(getModuleTier(module));
     std::optional<Tier> lowest;
     std::optional<Family> family;
