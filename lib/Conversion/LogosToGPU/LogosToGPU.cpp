@@ -89,8 +89,9 @@ static LogicalResult checkOps(func::FuncOp function) {
   }
   if (!refused)
     return success();
-  std::string reason = "only chains, fills, constants, reshapes and scalar "
-                       "arithmetic can, on static tensors";
+  std::string reason =
+      "only chains, fills, dense constants, reshapes and scalar arithmetic "
+      "with one result can, on static tensors";
   if (auto op = dyn_cast<linalg::LinalgOp>(refused)) {
     reason = whyLeftAlone(op);
     if (reason.empty())
