@@ -73,6 +73,7 @@ def reduction(rows, columns, fold, identity, term="", dimension=1):
 
 
 BIAS = "%y = arith.addf %s, %x0 : f32"
+INTEGER_BIAS = "%y = arith.addi %s, %x0 : i32"
 GELU = """
     %half = arith.constant 0.5 : f32
     %one = arith.constant 1.0 : f32

@@ -36,12 +36,22 @@ def every_function():
     return "\n".join(lines).replace(f"%v{len(steps) - 1}", "%y")
 
 
+INTEGER_LAYER = """
+    %nil = arith.constant 0 : i32
+    %offset = arith.constant -1000 : i32
+    %0 = arith.addi %s, %x0 : i32
+    %1 = arith.maxsi %0, %nil : i32
+    %y = arith.addi %1, %offset : i32"""
 GRID = matmul.program(700, 610, 170, "bf16")
 PROGRAMS = {
     "spill": (GRID, "--packer No --k-block 32"),
     "local": (GRID, "--packer InLocalMemory --k-block 32 --dst bf16 --weights bfp8_b"),
     "output": (matmul.program(5, 3700, 170, transpose_b=True), "--k-block 32 --fidelity HiFi2"),
     "integers": (matmul.program(70, 70, 70, "i8"), "--k-block 32"),
+    "integer_bias": (
+        layer(70, 70, 70, INTEGER_LAYER, [("n", "i32")], element="i8", output="i32"),
+        "--k-block 32",
+    ),
     "functions": (layer(70, 70, 70, every_function(), [("n", "f32")]), ""),
     "sum": (reduction(70, 70, "addf", "0.0"), ""),
     "max": (reduction(70, 64, "maximumf", "0xFF800000"), ""),

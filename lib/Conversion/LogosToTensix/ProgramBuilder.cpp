@@ -158,7 +158,8 @@ ProgramBuilder::Operands ProgramBuilder::addOperands(const TileProgram &tiles,
     Format format = workload.inputs[i].type.getFormat();
     operands.tensors.push_back(getInput(i));
     operands.buffers.push_back(
-        addBuffer("in" + Twine(i), format, /*pages=*/2, format == Format::F32));
+        addBuffer("in" + Twine(i), format, /*pages=*/2,
+                  format == Format::F32 || format == Format::I32Twos));
   }
   return operands;
 }
@@ -185,9 +186,11 @@ void ProgramBuilder::initCopy(Value buffer) {
 
 void ProgramBuilder::applySfpu(Sfpu function, Value dst,
                                ArrayRef<int32_t> slots,
-                               std::optional<float> scalar) {
+                               std::optional<float> scalar,
+                               std::optional<int32_t> integer) {
   SfpuOp::create(*this, function, dst, slots,
-                 scalar ? getF32FloatAttr(*scalar) : nullptr);
+                 scalar ? getF32FloatAttr(*scalar) : nullptr,
+                 integer ? getI32IntegerAttr(*integer) : nullptr);
 }
 
 void ProgramBuilder::runSteps(const TileProgram &tiles,
@@ -198,7 +201,7 @@ void ProgramBuilder::runSteps(const TileProgram &tiles,
       return slot ? rest + slot - 1 : first;
     });
     if (!step.operand) {
-      applySfpu(step.function, dst, slots, step.scalar);
+      applySfpu(step.function, dst, slots, step.scalar, step.integer);
       continue;
     }
     Value buffer = operands.buffers[*step.operand];

@@ -88,7 +88,8 @@ public:
   void runSteps(const TileProgram &tiles, const Operands &operands,
                 mlir::Value dst, int32_t first, int32_t rest);
   void applySfpu(Sfpu function, mlir::Value dst, llvm::ArrayRef<int32_t> slots,
-                 std::optional<float> scalar = {});
+                 std::optional<float> scalar = {},
+                 std::optional<int32_t> integer = {});
   /// Ends math's turn with Dst, and packs its first tiles to reserved pages.
   void packDst(mlir::Value dst, int64_t tiles, mlir::Value buffer);
   /// The same, with the reserve and the push.

@@ -1,6 +1,5 @@
 //===- Instructions.cpp - What each instruction does to the machine -------===//
 
-#include "Words.h"
 #include "logos/Runtime/Tensix/Machine.h"
 
 #include <algorithm>
@@ -216,7 +215,8 @@ void Machine::runMath(Thread &thread, Opcode opcode,
     for (int i = 0; i < countInputs(function); ++i)
       inputs[i] = getDstTile(thread, arguments[3 + i]);
     return apply(thread, function, std::span(inputs, countInputs(function)),
-                 toFloat(arguments[1]), getDstTile(thread, arguments[2]));
+                 static_cast<uint32_t>(arguments[1]),
+                 getDstTile(thread, arguments[2]));
   }
   case Opcode::Matmul: {
     int64_t rows = arguments[3], columns = arguments[4], slot = arguments[8];

@@ -194,8 +194,10 @@ static void multiplyIntegers(const Tile &leftTile, const Tile &rightTile,
 #pragma GCC unroll 16
         for (int k = 0; k < 2 * kGroup; ++k)
           sum += left[a + k] * right[b + k * kTileSide + column];
-        int64_t old = static_cast<int32_t>(dst[row + column]);
-        dst[row + column] = std::clamp(old + sum, -kLimit, kLimit);
+        int64_t old =
+            static_cast<int32_t>(fromSignMagnitude(dst[row + column]));
+        dst[row + column] =
+            toSignMagnitude(std::clamp(old + sum, -kLimit, kLimit));
       }
     }
   }

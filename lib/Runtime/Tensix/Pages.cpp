@@ -33,14 +33,6 @@ uint32_t sim::roundToBf16(uint32_t word) {
   return (word + 0x7FFF + (word >> 16 & 1)) & kBf16Mask;
 }
 
-static uint32_t fromSignMagnitude(uint32_t bits, uint32_t sign) {
-  return bits & sign ? -(bits ^ sign) : bits;
-}
-
-static uint32_t toSignMagnitude(uint32_t word, uint32_t sign) {
-  return word & kSign ? -word | sign : word;
-}
-
 static uint32_t decodeBfp8(uint8_t byte, uint8_t shared) {
   uint32_t sign = (byte & 0x80U) << 24, magnitude = byte & 0x7FU;
   if (magnitude == 0)
@@ -74,6 +66,8 @@ void sim::decodePage(const uint8_t *page, Format format, Tile &tile) {
   };
   switch (format) {
   case Format::F32:
+  case Format::I32:
+  case Format::I32Twos:
     return decode([&](int at) { return loadElement<uint32_t>(page, at); });
   case Format::BF16:
     return decode([&](int at) {
@@ -85,10 +79,6 @@ void sim::decodePage(const uint8_t *page, Format format, Tile &tile) {
     });
   case Format::I8:
     return decode([&](int at) { return fromSignMagnitude(page[at], 0x80); });
-  case Format::I32:
-    return decode([&](int at) {
-      return fromSignMagnitude(loadElement<uint32_t>(page, at), kSign);
-    });
   }
 }
 
@@ -98,6 +88,8 @@ void sim::encodePage(const Tile &tile, Format format, uint8_t *page) {
   };
   switch (format) {
   case Format::F32:
+  case Format::I32:
+  case Format::I32Twos:
     return encode([&](uint32_t word, int at) { storeElement(page, at, word); });
   case Format::BF16:
     return encode([&](uint32_t word, int at) {
@@ -115,10 +107,6 @@ void sim::encodePage(const Tile &tile, Format format, uint8_t *page) {
   case Format::I8:
     return encode(
         [&](uint32_t word, int at) { page[at] = toSignMagnitude(word, 0x80); });
-  case Format::I32:
-    return encode([&](uint32_t word, int at) {
-      storeElement(page, at, toSignMagnitude(word, kSign));
-    });
   }
 }
 
@@ -195,7 +183,7 @@ private:
 
 bool sim::tilize(const void *array, const HostView &view,
                  const TensorType &type, uint8_t *pages) {
-  bool isInteger = type.format == Format::I8 || type.format == Format::I32;
+  bool lacksLeast = type.format == Format::I8 || type.format == Format::I32;
   uint32_t least = type.format == Format::I8 ? -128U : kSign;
   bool fits = true;
   StripWalker walker(view, type);
@@ -203,7 +191,9 @@ bool sim::tilize(const void *array, const HostView &view,
     std::ranges::fill(walker.tiles, Tile{});
     walker.walk([&](uint32_t &word, int64_t offset) {
       word = readHost(array, view.element, offset);
-      fits &= !isInteger || word != least;
+      fits &= !lacksLeast || word != least;
+      if (type.format == Format::I32)
+        word = toSignMagnitude(word);
     });
     for (const Tile &tile : walker.tiles) {
       encodePage(tile, type.format, pages);
@@ -222,7 +212,8 @@ void sim::untilize(const uint8_t *pages, const TensorType &type,
       pages += getPageBytes(type.format);
     }
     walker.walk([&](uint32_t word, int64_t offset) {
-      writeHost(array, view.element, offset, word);
+      writeHost(array, view.element, offset,
+                type.format == Format::I32 ? fromSignMagnitude(word) : word);
     });
   }
 }

@@ -3,6 +3,7 @@
 #include "Words.h"
 #include "logos/Runtime/Tensix/Arithmetic.h"
 
+#include <algorithm>
 #include <cmath>
 
 using namespace logos::tensix;
@@ -72,18 +73,47 @@ static float evaluate(Sfpu function, float x, float y, float z, float scalar) {
     return x != y;
   case Sfpu::Where:
     return x != 0 ? y : z;
+  default:
+    // The verifier allows the rest only on an int32 Dst.
+    return x;
   }
-  __builtin_unreachable();
+}
+
+static uint32_t evaluateOnIntegers(Sfpu function, uint32_t x, uint32_t y,
+                                   uint32_t scalar) {
+  switch (function) {
+  case Sfpu::FillInt:
+    return scalar;
+  case Sfpu::ReluInt:
+    return x & kSign ? 0 : x;
+  case Sfpu::MaskInt:
+    return x & scalar;
+  case Sfpu::ShiftInt:
+    return static_cast<int32_t>(x) >> std::min(scalar, 31U);
+  case Sfpu::AddInt:
+    return x + y;
+  case Sfpu::SubInt:
+    return x - y;
+  case Sfpu::XorInt:
+    return x ^ y;
+  default:
+    // Of the rest, the verifier allows only Copy on an int32 Dst.
+    return x;
+  }
 }
 
 void sim::applySfpu(Sfpu function, std::span<const Tile *const> inputs,
-                    float scalar, Format format, Tile &result) {
+                    uint32_t scalar, Format format, Tile &result) {
   for (int i = 0; i < kTileSize; ++i) {
-    auto input = [&](size_t n) {
-      return n < inputs.size() ? toFloat((*inputs[n])[i]) : 0;
+    auto word = [&](size_t n) {
+      return n < inputs.size() ? (*inputs[n])[i] : 0;
     };
-    result[i] =
-        toDst(evaluate(function, input(0), input(1), input(2), scalar), format);
+    if (format == Format::I32)
+      result[i] = evaluateOnIntegers(function, word(0), word(1), scalar);
+    else
+      result[i] = toDst(evaluate(function, toFloat(word(0)), toFloat(word(1)),
+                                 toFloat(word(2)), toFloat(scalar)),
+                        format);
   }
 }
 

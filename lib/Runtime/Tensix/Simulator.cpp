@@ -99,7 +99,7 @@ private:
   }
 
   void apply(Thread &thread, Sfpu function, std::span<const int64_t> inputs,
-             float scalar, int64_t dst) override {
+             uint32_t scalar, int64_t dst) override {
     std::vector<Tile> &tiles = memories[thread.core].dst;
     const Tile *operands[3];
     std::ranges::transform(inputs, operands,

@@ -29,6 +29,15 @@ constexpr uint32_t getSignificand(uint32_t word) {
   return getField(word) == 0 ? 0 : (word & kFraction) | (kFraction + 1);
 }
 
+/// To two's complement, from a magnitude below the bit `sign`.
+constexpr uint32_t fromSignMagnitude(uint32_t bits, uint32_t sign = kSign) {
+  return bits & sign ? -(bits ^ sign) : bits;
+}
+
+constexpr uint32_t toSignMagnitude(uint32_t word, uint32_t sign = kSign) {
+  return word & kSign ? -word | sign : word;
+}
+
 } // namespace logos::tensix::sim
 
 #endif // LOGOS_LIB_RUNTIME_TENSIX_WORDS_H

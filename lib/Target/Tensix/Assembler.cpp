@@ -93,8 +93,8 @@ private:
     llvm::copy(op.getSlots(), slots.begin());
     APFloat scalar = op.getScalar().value_or(APFloat(0.0F));
     emit(Opcode::Sfpu, llvm::to_underlying(op.getFunction()),
-         scalar.bitcastToAPInt().getZExtValue(), op.getSlots().back(), slots[0],
-         slots[1], slots[2]);
+         op.getInteger().value_or(scalar.bitcastToAPInt().getZExtValue()),
+         op.getSlots().back(), slots[0], slots[1], slots[2]);
   }
 
   void assembleOp(Operation *any) {

@@ -82,7 +82,9 @@ private:
             b,
             formatv(
                 "[[maybe_unused]] constexpr auto dst_format = DataFormat::{0};",
-                program.getDst() == Format::BF16 ? "Float16_b" : "Float32")
+                program.getDst() == Format::BF16  ? "Float16_b"
+                : program.getDst() == Format::I32 ? "Int32"
+                                                  : "Float32")
                 .str());
       return;
     }
@@ -222,6 +224,9 @@ private:
       arguments.push_back(literal(
           formatv("{0:X8} /* {1} */", scalar->bitcastToAPInt().getZExtValue(),
                   op.getScalarAttr().getValue())));
+    if (std::optional<uint32_t> integer = op.getInteger())
+      arguments.push_back(literal(formatv("{0:X8} /* {1} */", *integer,
+                                          static_cast<int32_t>(*integer))));
     emitc::CallOpaqueOp::create(b, TypeRange(),
                                 (sfpu.name + sfpu.arguments).str(), arguments);
   }

@@ -23,8 +23,9 @@ constexpr StringLiteral kLauncherPrelude =
 static StringRef toPython(bool value) { return value ? "True" : "False"; }
 
 static StringRef toPython(sim::Format format) {
-  constexpr StringRef kNames[] = {"ttnn.float32", "ttnn.bfloat16",
-                                  "ttnn.bfloat8_b", "ttnn.int8", "ttnn.int32"};
+  constexpr StringRef kNames[] = {"ttnn.float32",   "ttnn.bfloat16",
+                                  "ttnn.bfloat8_b", "ttnn.int8",
+                                  "ttnn.int32",     "ttnn.int32"};
   return kNames[llvm::to_underlying(format)];
 }
 
@@ -88,10 +89,10 @@ static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
   os << formatv("            ],\n"
                 "            semaphores={0},\n"
                 "            product=\"{1}\",\n"
-                "            uses_sfpu={2},\n"
+                "            approximate={2},\n"
                 "        ),\n",
                 toList(semaphores), usesSfpu ? "" : product,
-                toPython(usesSfpu));
+                toPython(usesSfpu && program.getDst() != Format::I32));
 }
 
 static void printStep(raw_ostream &os, const HostProgram::Step &step) {
@@ -142,8 +143,10 @@ tensix::emitFiles(func::FuncOp function, const LauncherCheck &check) {
   }
   os << "    ],\n    tensors=[\n";
   for (const sim::TensorType &type : host->tensors)
-    os << formatv("        Tiles({0}, ({1}, {2}, {3})),\n",
-                  toPython(type.format), type.batch, type.rows, type.columns);
+    os << formatv("        Tiles({0}, ({1}, {2}, {3}){4}),\n",
+                  toPython(type.format), type.batch, type.rows, type.columns,
+                  type.format == sim::Format::I32Twos ? ", twos_complement=True"
+                                                      : "");
 
   os << "    ],\n    programs=[\n";
   SymbolTable symbols(function->getParentOp());

@@ -23,18 +23,6 @@ static Format toFormat(WeightFormat format) {
                                         : Format::F32;
 }
 
-static StringRef getFirstOpName(const Plan::Stage &stage) {
-  const auto *map = std::get_if<Plan::Map>(&stage);
-  if (!map)
-    return CastOp::getOperationName();
-  return llvm::find_if(*map->body,
-                       [](Operation &op) {
-                         return !op.hasTrait<OpTrait::ConstantLike>();
-                       })
-      ->getName()
-      .getStringRef();
-}
-
 namespace {
 class MatmulPlanner {
 public:
@@ -121,13 +109,12 @@ private:
   }
 
   LogicalResult addEpilogue() {
-    if (onIntegers() && !plan.stages.empty())
-      return emitError(loc) << "'" << getFirstOpName(plan.stages.front())
-                            << "' op cannot run on Tensix, where an integer "
-                               "contraction starts from zero and ends in i32";
     TileGraph graph(workload.dst);
+    const TileGraph::Node *sum = graph.carry();
+    if (onIntegers() && !plan.stages.empty())
+      sum = graph.toTwosComplement(sum);
     FailureOr<TileProgram> epilogue =
-        finish(workload, graph.applyStages(plan.stages, graph.carry(), loc),
+        finish(workload, graph.applyStages(plan.stages, sum, loc),
                {batch, m, n}, /*packerRounds=*/true);
     if (failed(epilogue) ||
         failed(addOperands(workload, *epilogue, {batch, m, n}, 0)))
@@ -161,16 +148,21 @@ private:
     Format output = workload.result.type.getFormat();
     std::string objection = objectToOutput();
     int64_t blocks = product.countKBlocks();
+    // InLocalMemory reloads for its last block, unless a second pass follows.
+    bool addsInL1 =
+        blocks >
+        (workload.hasSecondPass || knobs.packer == Packer::IntoTheOutput ? 1
+                                                                         : 2);
     knobs.packer = knobs.packer.value_or(
         objection.empty() && output == Format::F32 ? Packer::IntoTheOutput
-        : onIntegers() && blocks > 2               ? Packer::No
+        : onIntegers() && addsInL1                 ? Packer::No
                                                    : Packer::InLocalMemory);
     bool intoOutput = knobs.packer == Packer::IntoTheOutput;
     if (intoOutput && !objection.empty())
       return emitError(loc)
              << "packer=IntoTheOutput is illegal here: " << objection
              << "; use InLocalMemory";
-    if (onIntegers() && knobs.packer != Packer::No && blocks > 2 - intoOutput)
+    if (onIntegers() && knobs.packer != Packer::No && addsInL1)
       return emitError(loc)
              << "packer=" << stringifyEnum(*knobs.packer) << " would add "
              << blocks << " K blocks in L1, which is only specified for "

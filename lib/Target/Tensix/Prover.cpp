@@ -252,7 +252,7 @@ private:
   }
 
   void apply(Thread &thread, sim::Sfpu function, std::span<const int64_t> slots,
-             float scalar, int64_t dst) override {
+             uint32_t scalar, int64_t dst) override {
     std::vector<Symbol> &tiles = memories[thread.core].dst;
     Symbol result{Kind::Value};
     llvm::SmallVector<Symbol, 3> inputs;
@@ -262,7 +262,8 @@ private:
       if (input.kind != Kind::Operand && input.place)
         result.place = input.place;
     }
-    result.padding = getPadding(function, inputs, scalar);
+    result.padding =
+        getPadding(function, inputs, llvm::bit_cast<float>(scalar));
     result.isConstant = function == sim::Sfpu::Fill;
     tiles[dst] = result;
   }
@@ -275,9 +276,14 @@ private:
               getName(page.buffer));
     if (core.masks && symbol.kind != Kind::Reduced)
       violate(thread, 4, "the packer's mask is on, but this is no reduction");
+    if (core.packs == sim::Format::I32Twos && symbol.kind == Kind::Sum)
+      violate(
+          thread, 5,
+          "the sum is a sign and a magnitude, but '{0}' holds two's complement",
+          getName(page.buffer));
     if (core.accumulates) {
       const Symbol &held = getSlot(thread.core, page).symbol;
-      if (core.packs == sim::Format::I32)
+      if (program.unit.dst == sim::Format::I32)
         violate(thread, 4, "L1 accumulation is only specified for floats");
       if (!held.isContinuedBy(symbol))
         violate(thread, symbol.kind == Kind::Sum && symbol.kBegin > 0 ? 3 : 4,

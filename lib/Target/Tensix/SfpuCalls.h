@@ -53,6 +53,19 @@ inline constexpr SfpuCall kSfpuCalls[] = {
     {Sfpu::Ne, "eltwise_binary_sfpu", "ne_binary_tile"},
     {Sfpu::Where, "eltwise_unary/where", "where_tile<dst_format>", "",
      "where_tile_init"},
+    {Sfpu::FillInt, "eltwise_unary/fill", "fill_tile_int<dst_format>", "",
+     "fill_tile_init"},
+    {Sfpu::ReluInt, "eltwise_unary/relu", "relu_tile_int32", "", "relu_tile_init"},
+    {Sfpu::MaskInt, "eltwise_unary/bitwise", "bitwise_and_tile<dst_format>", "",
+     "bitwise_and_tile_init"},
+    {Sfpu::ShiftInt, "eltwise_unary/shift", "right_shift_tile<dst_format>", "",
+     "right_shift_tile_init"},
+    {Sfpu::AddInt, "add_int_sfpu", "add_int_tile<dst_format>", "",
+     "add_int_tile_init"},
+    {Sfpu::SubInt, "sub_int_sfpu", "sub_int_tile<dst_format>", "",
+     "sub_int_tile_init"},
+    {Sfpu::XorInt, "binary_bitwise_sfpu", "bitwise_xor_binary_tile<dst_format>", "",
+     "binary_bitwise_tile_init"},
 };
 // clang-format on
 static_assert(std::size(kSfpuCalls) == getMaxEnumValForSfpu() + 1);

@@ -44,6 +44,22 @@ const Node *TileGraph::apply(Sfpu function, ArrayRef<const Node *> inputs,
                                   .isBf16 = isBf16});
 }
 
+const Node *TileGraph::applyInteger(Sfpu function,
+                                    ArrayRef<const Node *> inputs,
+                                    int32_t integer) {
+  return &nodes.emplace_back(Node{.function = function,
+                                  .inputs = {inputs.begin(), inputs.end()},
+                                  .integer = integer});
+}
+
+/// TT-Metalium's `add_int_tile` has no switch for a sign and a magnitude, and
+/// its integer negation differs between the chips. These bit operations do not.
+const Node *TileGraph::toTwosComplement(const Node *sum) {
+  const Node *magnitude = applyInteger(Sfpu::MaskInt, sum, INT32_MAX);
+  const Node *sign = applyInteger(Sfpu::ShiftInt, sum, 31);
+  return apply(Sfpu::SubInt, {apply(Sfpu::XorInt, {magnitude, sign}), sign});
+}
+
 const Node *TileGraph::roundToBf16(const Node *input) {
   return !input || input->isBf16 || dst == Format::BF16
              ? input
@@ -233,9 +249,56 @@ static Value matchOrderKey(Value key) {
                                                          : nullptr;
 }
 
+/// The `x` of a signed `max(x, 0)`, which may be written as a selection.
+static Value matchIntegerRelu(Operation *op) {
+  auto besideZero = [](Value x, Value y) {
+    return matchPattern(y, m_Zero())   ? x
+           : matchPattern(x, m_Zero()) ? y
+                                       : Value();
+  };
+  if (auto maximum = dyn_cast<arith::MaxSIOp>(op))
+    return besideZero(maximum.getLhs(), maximum.getRhs());
+  auto select = dyn_cast<arith::SelectOp>(op);
+  auto test =
+      select ? select.getCondition().getDefiningOp<arith::CmpIOp>() : nullptr;
+  if (!test)
+    return nullptr;
+  Value greater = test.getLhs(), less = test.getRhs();
+  using enum arith::CmpIPredicate;
+  if (!llvm::is_contained({sgt, sge, slt, sle}, test.getPredicate()))
+    return nullptr;
+  if (llvm::is_contained({slt, sle}, test.getPredicate()))
+    std::swap(greater, less);
+  return isSameScalar(select.getTrueValue(), greater) &&
+                 isSameScalar(select.getFalseValue(), less)
+             ? besideZero(greater, less)
+             : nullptr;
+}
+
+const Node *TileGraph::translateInteger(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (value.getType().isInteger(32)) {
+    if (APInt constant; matchPattern(value, m_ConstantInt(&constant)))
+      return applyInteger(Sfpu::FillInt, {},
+                          static_cast<int32_t>(constant.getSExtValue()));
+    auto remember = [&](const Node *node) { return known[value] = node; };
+    if (isa<arith::AddIOp>(op))
+      return remember(applyTo(Sfpu::AddInt, op->getOperands()));
+    if (isa<arith::SubIOp>(op))
+      return remember(applyTo(Sfpu::SubInt, op->getOperands()));
+    if (Value input = matchIntegerRelu(op))
+      return remember(applyTo(Sfpu::ReluInt, input));
+  }
+  op->emitOpError("cannot run on Tensix, where an integer contraction may be "
+                  "followed only by addi, subi and a ReLU, in i32");
+  return nullptr;
+}
+
 const Node *TileGraph::translate(Value value) {
   if (const Node *node = known.lookup(value))
     return node;
+  if (dst == Format::I32)
+    return translateInteger(value);
   // A constant is filled afresh for each use, and so holds no slot in between.
   if (APFloat constant(0.0); matchPattern(value, m_ConstantFloat(&constant)))
     return fill(static_cast<float>(constant.convertToDouble()));

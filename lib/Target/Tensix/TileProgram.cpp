@@ -64,6 +64,8 @@ private:
     }
     if (!step.operand && sim::takesScalar(function))
       step.scalar = node->scalar;
+    if (sim::takesInteger(function))
+      step.integer = node->integer;
     program.steps.push_back(step);
     return slots[node] = step.slots.back();
   }

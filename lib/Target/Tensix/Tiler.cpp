@@ -27,7 +27,7 @@ FailureOr<Format> tensix::getOwnFormat(const Plan::Operand &operand,
     if (widening.zeroPoint != 0 || widening.type.isUnsignedInteger())
       return emitError(loc) << "Tensix has no zero points: its int8 is a sign "
                                "and a magnitude of up to 127";
-  return type.isInteger(8) ? Format::I8 : Format::I32;
+  return type.isInteger(8) ? Format::I8 : Format::I32Twos;
 }
 
 /// Adds a faster dimension to a view, merging it with the last if it can.
@@ -92,7 +92,9 @@ LogicalResult tensix::addOperands(Workload &workload,
     FailureOr<Format> format = operand ? getOwnFormat(*operand, loc) : Format();
     if (failed(format))
       return failure();
-    if (isInteger(*format))
+    if (workload.dst == Format::I32 && *format != Format::I32Twos)
+      return emitError(loc, "Tensix adds only i32 to an integer contraction");
+    if (isInteger(*format) != isInteger(workload.dst))
       return emitError(loc, "Tensix maps and reduces only floats");
     if (workload.dst == Format::BF16)
       format = Format::BF16;
@@ -123,6 +125,10 @@ FailureOr<TileProgram> tensix::finish(Workload &workload,
   FailureOr<Format> format = getOwnFormat(plan.result, loc);
   if (failed(format))
     return failure();
+  // A sum that the SFPU has not touched is as the matrix unit left it.
+  if (*format == Format::I32Twos &&
+      result->kind == TileGraph::Node::Kind::Carried)
+    format = Format::I32;
   FailureOr<TiledTensor> tensor =
       tile(plan.result, loops, *format, /*shortenRepeats=*/false, loc);
   if (failed(tensor))

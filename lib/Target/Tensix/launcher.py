@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 HERE = Path(__file__).resolve().parent
 TILE = 32
 BF16 = ml_dtypes.bfloat16
-# The SFPU's functions are only approximated by the simulator.
+# The SFPU's float functions are only approximated by the simulator.
 SFPU_TOLERANCE = 2e-2
 
 Array = NDArray[Any]
@@ -48,7 +48,8 @@ class Program:
     semaphores: list[int]
     # "", or the einsum that it computes, if that is all it does.
     product: str
-    uses_sfpu: bool
+    # Whether it uses the SFPU on floats.
+    approximate: bool
 
     def describe_buffers(self, cores: Any) -> list[Any]:
         regions: dict[tuple[int, int], list[Any]] = {}
@@ -121,22 +122,24 @@ class Program:
 
 @dataclass
 class Tiles:
-    """A batch of matrices on the device. Its integers are a sign and a magnitude."""
+    """A batch of matrices on the device."""
 
     format: Any
     shape: tuple[int, int, int]
+    # Otherwise its integers are a sign and a magnitude.
+    twos_complement: bool = False
 
     def padded_shape(self) -> list[int]:
         return [self.shape[0], *(math.ceil(n / TILE) * TILE for n in self.shape[1:])]
 
     def upload(self, device: Any, values: Array) -> Any:
-        if values.dtype.kind == "i":
+        if values.dtype.kind != "i":
+            values = (values.astype(BF16) if self.format == ttnn.bfloat16 else values).astype("f4")
+        elif not self.twos_complement:
             least = np.iinfo(values.dtype).min
             if (values == least).any():
                 raise ValueError(f"an input holds {least}, which Tensix lacks")
             values = np.where(values < 0, -values | values.dtype.type(least), values)
-        else:
-            values = (values.astype(BF16) if self.format == ttnn.bfloat16 else values).astype("f4")
         padded = np.zeros(self.padded_shape(), values.dtype)
         padded[:, : self.shape[1], : self.shape[2]] = values.reshape(self.shape)
         return ttnn.to_device(ttnn.Tensor(padded, self.format, layout=ttnn.TILE_LAYOUT), device)
@@ -150,7 +153,7 @@ class Tiles:
         if self.format not in (ttnn.int8, ttnn.int32):
             tensor = ttnn.to_dtype(tensor, ttnn.float32)
         values: Array = tensor.to_numpy()[:, : self.shape[1], : self.shape[2]]
-        if values.dtype.kind == "i":
+        if values.dtype.kind == "i" and not self.twos_complement:
             values = np.where(values < 0, -(values & np.iinfo(values.dtype).max), values)
         return values
 
@@ -284,7 +287,7 @@ def main(model: Model) -> int:
 
     tolerance = model.tolerance
     if options.expect:
-        tolerance = SFPU_TOLERANCE if any(p.uses_sfpu for p in model.programs) else 0
+        tolerance = SFPU_TOLERANCE if any(p.approximate for p in model.programs) else 0
         for path, result in zip(options.expect, results, strict=True):
             errors.append(relative_error(result, read_npy(path, result.dtype)))
     if not errors:

@@ -64,6 +64,9 @@ CASES = {
         ),
         "tensix.sfpu add %dst[0]": "add takes 3 slot(s), but has 1",  # sfpu_c1
         "tensix.sfpu fill %dst[0]": "fill takes a scalar",  # sfpu_c2
+        "tensix.sfpu mask_int %dst[0]": "mask_int takes an integer",
+        "tensix.sfpu abs %dst[0] integer(1)": "abs takes no integer",
+        "tensix.sfpu relu_int %dst[0]": "needs a Dst of int32",  # sfpu_c3
     },
     "host": {
         TILIZE.format([1024], []): "a stride for each size",  # layout_c1

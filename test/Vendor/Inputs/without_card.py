@@ -35,11 +35,14 @@ def generic_op(tensors, program):
     dst = "fp32" if config.fp32_dest_acc_en else "bf16"
     print(f"generic_op: {config.math_fidelity}, {dst} Dst, regions of {regions}")
 
-    a, b, c = tensors
+    a, b, *starts, c = tensors
     transposed = "matmul_block_init(cb_in0, cb_in1, 1," in Path(compute.kernel_source).read_text()
     sums = a.values() @ (b.values().swapaxes(1, 2) if transposed else b.values())
     assert list(sums.shape) == list(c.shape)
-    if c.format == ttnn.int32:
+    if starts:
+        # The SFPU adds an i32 accumulator in two's complement.
+        sums = sums.astype(np.int32) + starts[0].tensor.to_numpy()
+    elif c.format == ttnn.int32:
         sums = np.where(sums < 0, -sums - 2**31, sums).astype(np.int32)
     c.tensor = ttnn.Tensor(sums, c.format, layout=ttnn.TILE_LAYOUT)
 

@@ -70,27 +70,43 @@ enum class Sfpu {
   Eq,
   Ne,
   Where,
+  FillInt,
+  ReluInt,
+  MaskInt,
+  ShiftInt,
+  AddInt,
+  SubInt,
+  XorInt,
 };
 
-/// The tiles that a function reads.
-constexpr int countInputs(Sfpu function) {
-  return function == Sfpu::Fill    ? 0
-         : function <= Sfpu::Copy  ? 1
-         : function == Sfpu::Where ? 3
-                                   : 2;
-}
+constexpr bool isOnIntegers(Sfpu function) { return function >= Sfpu::FillInt; }
 /// Whether the result takes the place of the input.
 constexpr bool isInPlace(Sfpu function) {
-  return function > Sfpu::Fill && function < Sfpu::Copy;
+  return (function > Sfpu::Fill && function < Sfpu::Copy) ||
+         (function > Sfpu::FillInt && function < Sfpu::AddInt);
+}
+/// The tiles that a function reads.
+constexpr int countInputs(Sfpu function) {
+  if (function == Sfpu::Fill || function == Sfpu::FillInt)
+    return 0;
+  if (isInPlace(function) || function == Sfpu::Copy)
+    return 1;
+  return function == Sfpu::Where ? 3 : 2;
+}
+constexpr bool takesInteger(Sfpu function) {
+  return function == Sfpu::FillInt || function == Sfpu::MaskInt ||
+         function == Sfpu::ShiftInt;
 }
 constexpr bool takesScalar(Sfpu function) {
   return function == Sfpu::Fill || function == Sfpu::AddScalar ||
          function == Sfpu::MulScalar;
 }
 
-/// Computes in IEEE f32 and rounds to Dst's format. Approximate.
-void applySfpu(Sfpu function, std::span<const Tile *const> inputs, float scalar,
-               Format format, Tile &result);
+/// Computes floats in IEEE f32 and rounds to Dst's format, which is
+/// approximate. Integers are exact. `scalar` is the bits of an f32, or an
+/// integer.
+void applySfpu(Sfpu function, std::span<const Tile *const> inputs,
+               uint32_t scalar, Format format, Tile &result);
 
 } // namespace logos::tensix::sim
 

@@ -103,7 +103,7 @@ protected:
   virtual void reduce(Thread &thread, Pool pool, int64_t src, int64_t scaler,
                       int64_t dst) = 0;
   virtual void apply(Thread &thread, Sfpu function,
-                     std::span<const int64_t> inputs, float scalar,
+                     std::span<const int64_t> inputs, uint32_t scalar,
                      int64_t dst) = 0;
   virtual void pack(Thread &thread, int64_t dst, Page page) = 0;
   virtual void clear(Thread &thread, int64_t dst) = 0;

@@ -17,12 +17,13 @@ namespace logos::tensix::sim {
 constexpr int kTileSide = 32;
 constexpr int kTileSize = kTileSide * kTileSide;
 
-/// Integers are sign and magnitude. Bfp8B is 64 exponents, each shared by a row
-/// of a face, and then a sign and 7 bits for each element.
-enum class Format { F32, BF16, Bfp8B, I8, I32 };
+/// I8 and I32 are a sign and a magnitude, as the matrix unit has them, and
+/// I32Twos is two's complement, as the SFPU has it. Bfp8B is 64 exponents, each
+/// shared by a row of a face, and then a sign and 7 bits for each element.
+enum class Format { F32, BF16, Bfp8B, I8, I32, I32Twos };
 
 constexpr int64_t getPageBytes(Format format) {
-  constexpr int64_t bytes[] = {4096, 2048, 1088, 1024, 4096};
+  constexpr int64_t bytes[] = {4096, 2048, 1088, 1024, 4096, 4096};
   return bytes[static_cast<int>(format)];
 }
 
@@ -30,7 +31,8 @@ constexpr int64_t countTiles(int64_t elements) {
   return (elements + kTileSide - 1) / kTileSide;
 }
 
-/// Row-major words: the bits of an f32, or an integer in two's complement.
+/// Row-major words: the bits of an f32, an int8 in two's complement, or a
+/// 32-bit integer as its page holds it.
 struct alignas(64) Tile : std::array<uint32_t, kTileSize> {};
 
 /// The place in a page of the element at a row-major position of its tile.
@@ -65,8 +67,8 @@ struct HostView {
   std::vector<int64_t> sizes, strides;
 };
 
-/// Lays an array out as pages, padded with zeros. Fails if it holds the least
-/// integer of its type, which has no sign and magnitude.
+/// Lays an array out as pages, padded with zeros. Fails if the format is a sign
+/// and a magnitude, and the array holds the least integer of its type.
 [[nodiscard]] bool tilize(const void *array, const HostView &view,
                           const TensorType &type, uint8_t *pages);
 /// The inverse. It drops the padding.

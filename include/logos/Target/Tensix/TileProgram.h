@@ -19,6 +19,7 @@ struct TileProgram {
     /// As for `tensix.sfpu`.
     llvm::SmallVector<int32_t, 4> slots;
     std::optional<float> scalar;
+    std::optional<int32_t> integer;
   };
 
   std::vector<Step> steps;
@@ -37,6 +38,7 @@ public:
     Sfpu function = Sfpu::Fill;
     llvm::SmallVector<const Node *, 3> inputs;
     float scalar = 0;
+    int32_t integer = 0;
     /// Whether rounding it to bf16 would change nothing.
     bool isBf16 = false;
   };
@@ -49,6 +51,9 @@ public:
   const Node *fill(float scalar);
   const Node *apply(Sfpu function, llvm::ArrayRef<const Node *> inputs,
                     float scalar = 0);
+  /// The SFPU's form of a sum of integers, which the matrix unit leaves as a
+  /// sign and a magnitude.
+  const Node *toTwosComplement(const Node *sum);
   /// Returns null, after an error, if the SFPU cannot do one of the stages.
   const Node *applyStages(llvm::ArrayRef<Plan::Stage> stages, const Node *input,
                           mlir::Location loc);
@@ -58,6 +63,9 @@ public:
 private:
   const Node *roundToBf16(const Node *input);
   const Node *translate(mlir::Value value);
+  const Node *translateInteger(mlir::Value value);
+  const Node *applyInteger(Sfpu function, llvm::ArrayRef<const Node *> inputs,
+                           int32_t integer);
   const Node *translateOp(mlir::Operation *op);
   const Node *applyTo(Sfpu function, mlir::ValueRange operands);
   const Node *combine(Sfpu function, const Node *x, const Node *y);

@@ -68,7 +68,7 @@ static Format getDstFormat(Operation *op) {
 LogicalResult PackOp::verify() {
   // pack_c1
   Format dst = getDstFormat(*this), page = getCb().getType().getFormat();
-  if (dst == Format::I32 ? page != dst
+  if (dst == Format::I32 ? getDstFormatOf(page) != dst
                          : page != Format::F32 && page != Format::BF16)
     return emitOpError() << "cannot write " << stringifyEnum(page)
                          << " pages from a Dst of " << stringifyEnum(dst);
@@ -98,8 +98,13 @@ LogicalResult SfpuOp::verify() {
   if (sim::takesScalar(function) != getScalar().has_value())
     return emitOpError() << stringifyEnum(getFunction()) << " takes "
                          << (getScalar() ? "no" : "a") << " scalar";
+  if (sim::takesInteger(function) != getInteger().has_value())
+    return emitOpError() << stringifyEnum(getFunction()) << " takes "
+                         << (getInteger() ? "no" : "an") << " integer";
   // sfpu_c3
-  if (isInteger(getDstFormat(*this)))
-    return emitOpError("needs a Dst of floats");
+  bool onIntegers = sim::isOnIntegers(function);
+  if (getFunction() != Sfpu::Copy &&
+      onIntegers != isInteger(getDstFormat(*this)))
+    return emitOpError("needs a Dst of ") << (onIntegers ? "int32" : "floats");
   return success();
 }

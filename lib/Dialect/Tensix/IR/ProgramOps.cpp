@@ -42,7 +42,7 @@ static LogicalResult verifyBuffer(ProgramOp program, CbOp buffer) {
   }
   // program_c6
   if (buffer.getUnpackToDst() &&
-      (buffer.getType().getFormat() != program.getDst() ||
+      (getDstFormatOf(buffer.getType().getFormat()) != program.getDst() ||
        program.getDst() == Format::BF16))
     return buffer.emitOpError(
         "can only be unpacked to a 32-bit Dst of its own format");
@@ -55,7 +55,8 @@ LogicalResult ProgramOp::verifyRegions() {
       !llvm::all_of(getBody()->getArgumentTypes(), llvm::IsaPred<TilesType>))
     return emitOpError("takes its inputs and its output as !tensix.tiles");
   // program_c2
-  if (getDst() == Format::Bfp8B || getDst() == Format::I8)
+  if (getDst() == Format::Bfp8B || getDst() == Format::I8 ||
+      getDst() == Format::I32Twos)
     return emitOpError() << "cannot have a Dst of " << stringifyEnum(getDst());
 
   llvm::StringSet<> names;

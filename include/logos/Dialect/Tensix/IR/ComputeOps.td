@@ -87,7 +87,8 @@ def Tensix_PackOp : Tensix_ComputeOp<"pack"> {
   let description = [{
     `pack_tile`. An f32 tile rounds to a bf16 page with ties away from zero.
 
-    - **pack_c1** The buffer is f32 or bf16 if Dst is, and otherwise int32.
+    - **pack_c1** The buffer is f32 or bf16 if Dst is, and otherwise int32 or
+      int32_twos. Either takes Dst's 32 bits as they are.
   }];
   let arguments = (ins Tensix_Dst:$dst, Tensix_Number:$slot, Tensix_Cb:$cb);
   let assemblyFormat = [{
@@ -158,17 +159,24 @@ def Tensix_SfpuOp : Tensix_ComputeOp<"sfpu"> {
     tile other than `copy` works in place. Comparisons give 1 or 0, and `where`
     picks its second input where its first is not 0.
 
+    The `_int` functions take a word as two's complement, and wrap, whereas
+    `tensix.matmul` leaves a sign and a magnitude. `mask_int` is a bitwise and
+    with `integer`, and `shift_int` an arithmetic shift right by it.
+
     - **sfpu_c1** The number of slots is the function's.
-    - **sfpu_c2** `fill`, `add_scalar` and `mul_scalar` have a scalar, and no
-      other function does.
-    - **sfpu_c3** Dst holds floats.
+    - **sfpu_c2** `fill`, `add_scalar` and `mul_scalar` have a scalar, and
+      `fill_int`, `mask_int` and `shift_int` an integer. No other function does.
+    - **sfpu_c3** Dst is int32 for an `_int` function, and holds floats for any
+      other but `copy`.
   }];
   let arguments = (ins Tensix_SfpuAttr:$function, Tensix_Dst:$dst,
                        ConfinedAttr<DenseI32ArrayAttr,
                            [DenseArrayNonNegative<DenseI32ArrayAttr>]>:$slots,
-                       OptionalAttr<F32Attr>:$scalar);
+                       OptionalAttr<F32Attr>:$scalar,
+                       OptionalAttr<I32Attr>:$integer);
   let assemblyFormat = [{
-    custom<Keyword>($function) $dst `` $slots (`,` $scalar^)? attr-dict
+    custom<Keyword>($function) $dst `` $slots (`,` $scalar^)?
+    (`integer` `(` $integer^ `)`)? attr-dict
   }];
   let hasVerifier = 1;
 }

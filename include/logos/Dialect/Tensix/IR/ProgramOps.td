@@ -23,6 +23,7 @@ def Tensix_ProgramOp : Tensix_Op<"program",
     - **program_c4** Names are distinct, and are identifiers in C.
     - **program_c5** Circular buffers that overlap have one address and one type.
     - **program_c6** Only a 32-bit buffer of Dst's own format is `unpack_to_dst`.
+      For an int32 Dst, that includes int32_twos.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, Tensix_Count:$grid_x,
                        Tensix_Count:$grid_y, Tensix_FidelityAttr:$fidelity,
@@ -111,8 +112,10 @@ def Tensix_TilizeOp : Tensix_LayoutOp<"tilize", Tensix_HostTensor, Tensix_Tiles>
   let description = [{
     `sizes` and `strides` are a view of the input's row-major elements, which is
     reshaped to the result's shape. Padding is zero. Floats that the format
-    cannot hold round to nearest even. An input that holds the least integer of
-    its type, such as -128, is refused when the program runs.
+    cannot hold round to nearest even. int8 and int32 are a sign and a
+    magnitude, so an input that holds the least integer of its type, such as
+    -128, is refused when the program runs. int32_twos, which is two's
+    complement, holds every i32.
 
     - **layout_c1** There is a stride for each size, and the view has as many
       elements as the tiles.

@@ -24,16 +24,23 @@ using sim::kTileSide;
 /// The simulator has no MLIR, and so has twins of the dialect's enums.
 constexpr sim::Format toSim(Format format) { return sim::Format(format); }
 constexpr sim::Sfpu toSim(Sfpu function) { return sim::Sfpu(function); }
-static_assert(toSim(Format::I32) == sim::Format::I32 &&
+static_assert(toSim(Format::I32Twos) == sim::Format::I32Twos &&
               toSim(Sfpu::Copy) == sim::Sfpu::Copy &&
-              toSim(Sfpu::Where) == sim::Sfpu::Where);
+              toSim(Sfpu::XorInt) == sim::Sfpu::XorInt);
 
 constexpr int64_t getPageBytes(Format format) {
   return sim::getPageBytes(toSim(format));
 }
 
 constexpr bool isInteger(Format format) {
-  return format == Format::I8 || format == Format::I32;
+  return format == Format::I8 || format == Format::I32 ||
+         format == Format::I32Twos;
+}
+
+/// The format of the Dst whose words a page holds. Dst does not know how its
+/// integers are encoded.
+constexpr Format getDstFormatOf(Format page) {
+  return page == Format::I32Twos ? Format::I32 : page;
 }
 
 /// The tiles in one section of Dst.
