@@ -52,8 +52,9 @@ struct alignas(64) GroupSums {
 } // namespace
 
 template <bool IsLeft>
-[[gnu::always_inline]] static inline void slice(const Tile &tile, Slices &out) {
-  for (int i = 0; i < kTileSize; ++i) {
+[[gnu::always_inline]] static inline void slice(const Tile &tile, int size,
+                                                Slices &out) {
+  for (int i = 0; i < size; ++i) {
     uint32_t word = tile[i];
     int32_t bits = getSignificand(word);
     float unit = toFloat(toWord(IsLeft ? kTieBreaker : 1) | (word & kSign));
@@ -144,11 +145,11 @@ template <bool IsBf16>
 
 LOGOS_VECTOR_CLONES
 static void multiplyFloats(const Tile &leftTile, const Tile &rightTile,
-                           const MatrixUnit &unit, Tile &dst) {
+                           const MatrixUnit &unit, Tile &dst, int size) {
   Slices left, right;
-  slice<true>(leftTile, left);
-  slice<false>(rightTile, right);
-  for (int row = 0; row < kTileSize; row += kTileSide) {
+  slice<true>(leftTile, size, left);
+  slice<false>(rightTile, kTileSize, right);
+  for (int row = 0; row < size; row += kTileSide) {
     GroupSums groups[kGroups];
     for (int group = 0; group < kGroups; ++group) {
       int a = row + group * kGroup, b = group * kGroup * kTileSide;
@@ -179,7 +180,7 @@ sliceInteger(uint32_t word, int32_t lowRange, bool isLow) {
 
 LOGOS_VECTOR_CLONES
 static void multiplyIntegers(const Tile &leftTile, const Tile &rightTile,
-                             const MatrixUnit &unit, Tile &dst) {
+                             const MatrixUnit &unit, Tile &dst, int size) {
   constexpr int64_t kLimit = std::numeric_limits<int32_t>::max();
   for (int phase = unit.firstPhase; phase <= unit.lastPhase; ++phase) {
     int32_t left[kTileSize], right[kTileSize];
@@ -187,7 +188,7 @@ static void multiplyIntegers(const Tile &leftTile, const Tile &rightTile,
       left[i] = sliceInteger(leftTile[i], 16, phase & 2);
       right[i] = sliceInteger(rightTile[i], 32, phase & 1);
     }
-    for (int a = 0; a < kTileSize; a += 2 * kGroup) {
+    for (int a = 0; a < size; a += 2 * kGroup) {
       int b = a % kTileSide * kTileSide, row = a - a % kTileSide;
       for (int column = 0; column < kTileSide; ++column) {
         int32_t sum = 0;
@@ -204,9 +205,9 @@ static void multiplyIntegers(const Tile &leftTile, const Tile &rightTile,
 }
 
 void sim::multiply(const Tile &left, const Tile &right, const MatrixUnit &unit,
-                   Tile &dst) {
+                   Tile &dst, int rows) {
   if (unit.dst == Format::I32)
-    multiplyIntegers(left, right, unit, dst);
+    multiplyIntegers(left, right, unit, dst, rows * kTileSide);
   else
-    multiplyFloats(left, right, unit, dst);
+    multiplyFloats(left, right, unit, dst, rows * kTileSide);
 }

@@ -11,6 +11,7 @@ logos_add_library(LogosTensixTarget
   Chip.cpp
   CycleModel.cpp
   HostProgram.cpp
+  HostValues.cpp
   KernelEmitter.cpp
   Launcher.cpp
   Matmul.cpp
@@ -19,6 +20,8 @@ logos_add_library(LogosTensixTarget
   Protocol.cpp
   Prover.cpp
   ResolveKnobs.cpp
+  Sampler.cpp
+  Settings.cpp
   TileGraph.cpp
   TileProgram.cpp
   Tiler.cpp

@@ -26,9 +26,9 @@ static Format toFormat(WeightFormat format) {
 namespace {
 class MatmulPlanner {
 public:
-  explicit MatmulPlanner(Workload &workload)
-      : workload(workload), plan(*workload.plan), knobs(workload.knobs),
-        weights(plan.contraction->weights),
+  MatmulPlanner(Workload &workload, BlockingCache &blockings)
+      : workload(workload), blockings(blockings), plan(*workload.plan),
+        knobs(workload.knobs), weights(plan.contraction->weights),
         loc(plan.contraction->op->getLoc()) {
     knobs = plan.contraction->knobs;
     knobs.tier.reset();
@@ -196,7 +196,10 @@ private:
         getDstTiles(workload.dst, workload.fullSync) -
         (workload.hasSecondPass ? 0 : workload.epilogue.slots - 1);
 
-    workload.blocking = chooseBlocking(product, *workload.chip);
+    auto [known, isNew] = blockings.try_emplace(product);
+    if (isNew)
+      known->second = chooseBlocking(product, *workload.chip);
+    workload.blocking = known->second;
     int64_t bytes = workload.blocking.countL1Bytes(product);
     if (bytes > workload.chip->l1Bytes)
       return emitError(loc)
@@ -207,6 +210,7 @@ private:
   }
 
   Workload &workload;
+  BlockingCache &blockings;
   const Plan &plan;
   Knobs &knobs;
   const Plan::Operand &weights;
@@ -215,8 +219,9 @@ private:
 };
 } // namespace
 
-LogicalResult tensix::planMatmul(Workload &workload,
-                                 std::optional<Format> in0) {
+LogicalResult tensix::planMatmul(Workload &workload, std::optional<Format> in0,
+                                 BlockingCache *blockings) {
   workload.kind = Workload::Kind::Matmul;
-  return MatmulPlanner(workload).run(in0);
+  BlockingCache none;
+  return MatmulPlanner(workload, blockings ? *blockings : none).run(in0);
 }

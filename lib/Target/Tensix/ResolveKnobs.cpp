@@ -1,7 +1,7 @@
 //===- ResolveKnobs.cpp - Writes the knobs that will run into the IR ------===//
 
 #include "logos/Target/Tensix/Passes.h"
-#include "logos/Target/Tensix/Workload.h"
+#include "logos/Target/Tensix/Settings.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Process.h"
@@ -26,27 +26,6 @@ static LogicalResult parseKnob(std::optional<Enum> &knob, StringRef name,
     return success();
   return emitError(loc) << "invalid " << name << " '" << text
                         << "': expected one of " << listKeywords<Enum>();
-}
-
-/// Replaces the knobs of the Plan's own ops by those that `update` sets.
-static void updateKnobs(const Plan &plan, function_ref<void(Knobs &)> update) {
-  auto contract = cast<ContractOp>(plan.contraction->op);
-  auto accumulate = cast<AccumulateOp>(plan.folds.front());
-  Knobs knobs;
-  knobs.readFrom(contract);
-  knobs.readFrom(accumulate);
-  update(knobs);
-  knobs.writeTo(contract);
-  knobs.writeTo(accumulate);
-}
-
-static void overlay(Knobs &knobs, const Knobs &winner) {
-  auto take = [&](auto... members) {
-    ((knobs.*members = winner.*members ? winner.*members : knobs.*members),
-     ...);
-  };
-  take(&Knobs::fidelity, &Knobs::weights, &Knobs::packer, &Knobs::kBlock,
-       &Knobs::dst, &Knobs::partial, &Knobs::reload);
 }
 
 static void warnOfHazards(const Workload &workload) {
@@ -152,7 +131,7 @@ struct ResolveKnobs : tensix::impl::ResolveKnobsPassBase<ResolveKnobs> {
       if (failed(workload))
         return signalPassFailure();
       warnOfHazards(*workload);
-      updateKnobs(plan, [&](Knobs &knobs) { overlay(knobs, workload->knobs); });
+      setKnobs(plan, workload->knobs);
     }
   }
 };

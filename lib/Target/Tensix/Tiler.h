@@ -40,7 +40,8 @@ mlir::FailureOr<TileProgram> finish(Workload &workload,
                                     bool packerRounds);
 
 /// Fills in a workload whose Plan has a contraction.
-mlir::LogicalResult planMatmul(Workload &workload, std::optional<Format> in0);
+mlir::LogicalResult planMatmul(Workload &workload, std::optional<Format> in0,
+                               BlockingCache *blockings);
 
 } // namespace logos::tensix
 

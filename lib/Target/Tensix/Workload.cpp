@@ -126,9 +126,10 @@ static LogicalResult planReduction(Workload &workload) {
   return success();
 }
 
-FailureOr<Workload> Workload::get(const Plan &plan, std::optional<Format> in0) {
+FailureOr<Workload> Workload::get(const Plan &plan, std::optional<Format> in0,
+                                  BlockingCache *blockings) {
   Workload workload{.plan = &plan, .chip = &getChip(plan.anchor)};
-  if (failed(plan.contraction      ? planMatmul(workload, in0)
+  if (failed(plan.contraction      ? planMatmul(workload, in0, blockings)
              : plan.getReduce()    ? planReduction(workload)
              : plan.stages.empty() ? planMove(workload)
                                    : planMap(workload)))

@@ -25,9 +25,10 @@ struct MatrixUnit {
 
 /// Cuts a tile to the bits that a Src register holds.
 void narrowToSrc(Tile &tile, Format dst);
-/// Adds `left * right` to `dst`: two MVMULs for each phase.
+/// Adds `left * right` to `dst`: two MVMULs for each phase. Rows are
+/// independent, and all but the first `rows` are left as they were.
 void multiply(const Tile &left, const Tile &right, const MatrixUnit &unit,
-              Tile &dst);
+              Tile &dst, int rows = kTileSide);
 /// What Dst receives from a tile in SrcA.
 void moveToDst(const Tile &src, Format format, Tile &dst);
 /// Writes a tile of Dst to a page, or adds it to what the page holds.

@@ -11,6 +11,8 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <map>
+
 namespace logos::tensix {
 
 inline int64_t countParts(int64_t whole, int64_t part) {
@@ -32,6 +34,7 @@ struct TiledProduct {
   bool resident = false;
 
   int64_t countKBlocks() const { return countParts(k, kBlock); }
+  auto operator<=>(const TiledProduct &) const = default;
 };
 
 struct Blocking {
@@ -74,6 +77,9 @@ Blocking chooseBlocking(const TiledProduct &product, const Chip &chip,
                         llvm::ArrayRef<Blocking::Layout> layouts = {
                             Blocking::Layout::TwoD, Blocking::Layout::OneD,
                             Blocking::Layout::Dealt});
+
+/// What `chooseBlocking` has answered so far, for one chip.
+using BlockingCache = std::map<TiledProduct, Blocking>;
 
 /// The smallest grid with at least `cores`, or else the whole chip.
 Blocking coverCores(int64_t cores, const Chip &chip);

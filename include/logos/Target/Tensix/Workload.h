@@ -35,9 +35,10 @@ struct Workload {
 
   /// Reports why, if Tensix cannot run the Plan. `plan` must outlive the
   /// result. `in0` is a format for a product's left operand, in place of its
-  /// own.
+  /// own. A caller that tries many knobs saves time with `blockings`.
   static mlir::FailureOr<Workload> get(const Plan &plan,
-                                       std::optional<Format> in0 = {});
+                                       std::optional<Format> in0 = {},
+                                       BlockingCache *blockings = nullptr);
 
   Kind kind = Kind::Move;
   const Plan *plan = nullptr;

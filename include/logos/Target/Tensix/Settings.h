@@ -1,0 +1,49 @@
+//===- Settings.h - Every way to set a program's Tensix knobs -------------===//
+
+#ifndef LOGOS_TARGET_TENSIX_SETTINGS_H
+#define LOGOS_TARGET_TENSIX_SETTINGS_H
+
+#include "logos/Target/Tensix/Workload.h"
+
+namespace logos::tensix {
+
+/// Copies each Tensix knob that `winner` sets.
+void overlay(Knobs &knobs, const Knobs &winner);
+/// Likewise, onto the ops of a Plan's contraction.
+void setKnobs(const Plan &plan, const Knobs &winner);
+
+/// The legal values of the knobs that a program's Plans leave unset. A knob
+/// with nothing to govern is not varied, and neither are weights widened.
+struct Settings {
+  struct Option {
+    /// All of them, resolved.
+    Knobs knobs;
+    /// By the cycle model.
+    double seconds = 0;
+    int64_t passes = 0;
+  };
+  struct Layer {
+    /// The position of the contraction's Plan.
+    size_t plan = 0;
+    /// The more precise formats first.
+    std::vector<Option> options;
+  };
+  /// For each layer, the position of one of its options.
+  using Combination = std::vector<unsigned>;
+
+  /// Reports why, if some contraction has no legal setting.
+  static mlir::FailureOr<Settings> list(llvm::ArrayRef<Plan> plans,
+                                        BlockingCache &blockings);
+
+  std::vector<Knobs> getKnobs(const Combination &combination) const;
+  /// The modelled time, and then the fidelity passes. Less is better.
+  std::pair<double, int64_t> getCost(const Combination &combination) const;
+
+  std::vector<Layer> layers;
+  /// Those in which the layers agree on every knob that was theirs to choose.
+  std::vector<Combination> uniform;
+};
+
+} // namespace logos::tensix
+
+#endif // LOGOS_TARGET_TENSIX_SETTINGS_H

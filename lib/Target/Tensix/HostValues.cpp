@@ -1,0 +1,76 @@
+//===- HostValues.cpp - The arrays that the host holds --------------------===//
+
+#include "HostValues.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+
+std::optional<int64_t> tensix::countHostBytes(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if ((tensor ? !tensor.hasStaticShape() : element != type) ||
+      !element.isIntOrFloat() || element.getIntOrFloatBitWidth() % 8 != 0)
+    return std::nullopt;
+  uint64_t bytes = element.getIntOrFloatBitWidth() / 8;
+  for (uint64_t extent : tensor ? tensor.getShape() : ArrayRef<int64_t>())
+    bytes = llvm::SaturatingMultiply(bytes, extent);
+  return std::min<uint64_t>(bytes, INT64_MAX);
+}
+
+std::optional<std::string> tensix::getHostPattern(Attribute value) {
+  if (auto typed = dyn_cast<TypedAttr>(value);
+      !typed || !countHostBytes(typed.getType()))
+    return std::nullopt;
+  if (isa<FloatAttr, IntegerAttr>(value))
+    value = DenseElementsAttr::get(
+        RankedTensorType::get({}, cast<TypedAttr>(value).getType()), value);
+  ArrayRef<char> bytes;
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
+    bytes = dense.getRawData();
+  else if (auto resource = dyn_cast<DenseResourceElementsAttr>(value);
+           resource &&
+           countHostBytes(resource.getType()) == resource.getData().size())
+    bytes = resource.getData();
+  else
+    return std::nullopt;
+  return std::string(bytes.begin(), bytes.end());
+}
+
+sim::HostType tensix::getHostType(Type type) {
+  return type.isF32()        ? sim::HostType::F32
+         : type.isBF16()     ? sim::HostType::BF16
+         : type.isF16()      ? sim::HostType::F16
+         : type.isInteger(8) ? sim::HostType::I8
+                             : sim::HostType::I32;
+}
+
+std::optional<std::string> tensix::getHostPattern(Operation *op) {
+  if (auto constant = dyn_cast<arith::ConstantOp>(op))
+    return getHostPattern(constant.getValue());
+  if (isa<tensor::EmptyOp>(op))
+    return std::string(1, '\0');
+  TypedAttr value;
+  if (isa<linalg::FillOp, tensor::SplatOp>(op) && op->getNumResults() == 1 &&
+      matchPattern(op->getOperand(0), m_Constant(&value)) &&
+      value.getType() == getElementTypeOrSelf(op->getResult(0)))
+    return getHostPattern(value);
+  return std::nullopt;
+}
+
+bool tensix::isHostAlias(Operation *op) {
+  return isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::CastOp,
+             tensor::BitcastOp, tensor::ExtractOp>(op) ||
+         (isa<tensor::FromElementsOp>(op) && op->getNumOperands() == 1);
+}
+
+LogicalResult tensix::refuseOnHost(Operation *op) {
+  return op->emitOpError("cannot run on Tensix: it is no contraction, row "
+                         "reduction, map or reshape");
+}

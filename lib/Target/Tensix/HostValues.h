@@ -1,0 +1,28 @@
+//===- HostValues.h - The arrays that the host holds ----------------------===//
+
+#ifndef LOGOS_LIB_TARGET_TENSIX_HOSTVALUES_H
+#define LOGOS_LIB_TARGET_TENSIX_HOSTVALUES_H
+
+#include "logos/Runtime/Tensix/Pages.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace logos::tensix {
+
+/// The size of a scalar or a static tensor of whole bytes.
+std::optional<int64_t> countHostBytes(mlir::Type type);
+sim::HostType getHostType(mlir::Type type);
+
+/// The bytes that repeat to make a constant, or the result of a constant op.
+std::optional<std::string> getHostPattern(mlir::Attribute value);
+std::optional<std::string> getHostPattern(mlir::Operation *op);
+
+/// Whether the result, if it is as large, is the first operand's bytes.
+bool isHostAlias(mlir::Operation *op);
+
+/// Reports an op that neither the host nor the device can run.
+mlir::LogicalResult refuseOnHost(mlir::Operation *op);
+
+} // namespace logos::tensix
+
+#endif // LOGOS_LIB_TARGET_TENSIX_HOSTVALUES_H
