@@ -1,4 +1,5 @@
 logos_add_library(LogosDriver
+  Arguments.cpp
   Array.cpp
   Backend.cpp
   Check.cpp
@@ -8,18 +9,27 @@ logos_add_library(LogosDriver
   CUDABackend.cpp
   Emulation.cpp
   Executable.cpp
+  Float64.cpp
   Header.cpp
   HostCode.cpp
   Kernel.cpp
   Ledger.cpp
+  LedgerReader.cpp
   Library.cpp
   Npy.cpp
   Options.cpp
   Program.cpp
   Random.cpp
   ReferenceBackend.cpp
+  Replay.cpp
   Run.cpp
+  Runner.cpp
+  Screen.cpp
+  Search.cpp
+  Sweep.cpp
   TensixBackend.cpp
+  TensixSearch.cpp
+  WriteKnobs.cpp
 
   LINK
   LogosCUDARuntime

@@ -3,7 +3,10 @@
 #include "logos/Driver/Compile.h"
 
 #include "Backend.h"
+#include "WriteKnobs.h"
+#include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Search.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,6 +42,22 @@ static Error writeArtifacts(StringRef folder, ArrayRef<Artifact> artifacts,
   return Error::success();
 }
 
+static Expected<Choice> searchAheadOfTime(const CompileRequest &request,
+                                          const Program &program,
+                                          raw_ostream &diagnostics) {
+  // The emulator stands for a GPU, and this machine's tier for a library's.
+  CompileOptions options = request.options;
+  options.tiers.clear();
+  if (options.target == logos::Target::Cuda)
+    options.target = logos::Target::CudaEmulated;
+  auto arguments = loadArguments(program, options.target, request.inputs,
+                                 request.seed, diagnostics);
+  if (!arguments)
+    return arguments.takeError();
+  return searchKnobs(program, options, *request.maxError,
+                     getPointers(*arguments));
+}
+
 Error logos::compile(const CompileRequest &request, raw_ostream &out,
                      raw_ostream &diagnostics) {
   Expected<Program> program = Program::load(request.path, request.entry);
@@ -48,6 +67,17 @@ Error logos::compile(const CompileRequest &request, raw_ostream &out,
     return error;
   CompileOptions options = request.options;
   append_range(options.stationary, program->getMarkedStationary());
+  if (!request.maxError && !request.inputs.empty())
+    return makeError("--input is for --max-error, which is not given");
+  std::optional<Choice> choice;
+  if (request.maxError)
+    if (Error error =
+            searchAheadOfTime(request, *program, diagnostics).moveInto(choice))
+      return error;
+  // Nothing is chosen for a CPU, whose library is to keep all its tiers.
+  const Program &chosen = choice && options.target != logos::Target::Cpu
+                              ? choice->program
+                              : *program;
 
   Description description;
   std::vector<Artifact> artifacts;
@@ -59,10 +89,27 @@ Error logos::compile(const CompileRequest &request, raw_ostream &out,
            << "the " << stringifyTarget(options.target)
            << " target only runs, with logos-run";
   };
-  if (Error error = withBackend(*program, options, description, emit))
+  if (Error error = withBackend(chosen, options, description, emit))
     return error;
   diagnostics << description.remarks;
   if (request.explain)
     out << description.plans;
-  return writeArtifacts(request.folder, artifacts, out);
+  if (choice)
+    printChoice(out, *choice, *request.maxError);
+  if (!choice && request.savedIR.empty())
+    return writeArtifacts(request.folder, artifacts, out);
+
+  Expected<Program> resolved = options.target == logos::Target::Cpu
+                                   ? writeKnobs(chosen, options)
+                                   : writeKnobs(chosen, options, description);
+  if (!resolved)
+    return resolved.takeError();
+  // ENTRY.mlir could be the source itself.
+  if (choice)
+    artifacts.push_back(
+        {(chosen.getEntry() + ".chosen.mlir").str(), resolved->print()});
+  if (Error error = writeArtifacts(request.folder, artifacts, out))
+    return error;
+  return request.savedIR.empty() ? Error::success()
+                                 : saveProgram(request.savedIR, *resolved);
 }

@@ -5,39 +5,73 @@
 #include "logos/Driver/Errors.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SHA256.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <cmath>
+#include <sys/file.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace logos;
 
-/// Rises when a field is removed or changes its meaning.
-constexpr int kSchema = 1;
+void logos::printShape(raw_ostream &out, const Contraction &contraction) {
+  if (contraction.batch != 1)
+    out << " batch=" << contraction.batch;
+  out << " m=" << contraction.m << " n=" << contraction.n
+      << " k=" << contraction.k;
+}
+
+void logos::printKnobs(raw_ostream &out, const Knobs &knobs) {
+  for (const auto &[name, setting] : knobs.list())
+    std::visit([&](auto value) { out << " " << name << "=" << value; },
+               setting);
+}
+
+std::string logos::hashSource(const Program &program) {
+  return toHex(SHA256::hash(arrayRefFromStringRef(program.getSource())),
+               /*LowerCase=*/true);
+}
+
+std::string logos::hashArrays(ArrayRef<Array> arrays) {
+  SHA256 hash;
+  for (const Array &array : arrays)
+    hash.update(array.buffer.bytes());
+  return toHex(hash.final(), /*LowerCase=*/true);
+}
+
+static std::string spellKnobs(const Knobs &knobs) {
+  std::string text;
+  raw_string_ostream os(text);
+  printKnobs(os, knobs);
+  return StringRef(text).ltrim().str();
+}
 
 /// Returns the fields that all the rows of a run share.
 static json::Object describeRun(const Program &program, ArrayRef<Array> results,
                                 const RunRecord &record) {
-  SHA256 output;
-  for (const Array &result : results)
-    output.update(result.buffer.bytes());
-  auto source = SHA256::hash(arrayRefFromStringRef(program.getSource()));
   StringRef entry = program.getEntry();
 
   json::Object row{
-      {"schema", kSchema},
-      {"program_sha256", toHex(source, /*LowerCase=*/true)},
-      {"output_sha256", toHex(output.final(), /*LowerCase=*/true)},
+      {"schema", kLedgerSchema},
+      {"program_sha256", hashSource(program)},
+      {"input_sha256", record.inputHash},
+      {"output_sha256", hashArrays(results)},
       {"entry", json::isUTF8(entry) ? entry.str() : json::fixUTF8(entry)},
       {"seed", record.seed},
       {"machine", sys::getHostCPUName()},
       {"target", stringifyTarget(record.target)},
       {"threads", record.threads},
+      {"stationary", formatv("{0:$[ ]}", iterator_range(record.stationary))},
+      {"forced", spellKnobs(record.forced)},
+      {"swept", spellKnobs(record.swept)},
       {"check", nullptr},
       {"rel_err", nullptr},
+      {"rel_err_against", nullptr},
+      {"max_error", record.maxError},
       {"compile_seconds", record.compileSeconds},
       {"run_seconds", record.runSeconds},
       {"time_source", "measured"},
@@ -49,11 +83,14 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
   }
   if (record.arch)
     row["arch"] = *record.arch;
-  if (record.verdict) {
+  if (record.verdict)
     row["check"] = record.verdict->passed() ? "pass" : "fail";
+  if (record.error || record.verdict) {
+    row["rel_err_against"] = record.error ? "float64" : "reference";
+    double error = record.error ? *record.error : record.verdict->relativeError;
     // JSON has no infinity.
-    if (std::isfinite(record.verdict->relativeError))
-      row["rel_err"] = record.verdict->relativeError;
+    if (std::isfinite(error))
+      row["rel_err"] = error;
   }
   return row;
 }
@@ -76,6 +113,37 @@ static json::Object describeContraction(size_t index,
   return row;
 }
 
+static bool endsInsideLine(StringRef path) {
+  uint64_t size = 0;
+  if (!sys::fs::is_regular_file(path) || sys::fs::file_size(path, size) ||
+      size == 0)
+    return false;
+  auto last = MemoryBuffer::getFileSlice(path, 1, size - 1);
+  return last && (*last)->getBuffer() != "\n";
+}
+
+static std::error_code appendLines(StringRef path, std::string lines) {
+  int descriptor = STDOUT_FILENO;
+  if (path != "-")
+    if (std::error_code status = sys::fs::openFileForWrite(
+            path, descriptor, sys::fs::CD_OpenAlways, sys::fs::OF_Append))
+      return status;
+  raw_fd_ostream file(descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
+  if (path != "-") {
+    // The lock ends with the descriptor, or with a writer that is killed.
+    // LLVM's own would end as soon as the file was read. Where there are no
+    // locks, the one write to a file opened with O_APPEND still keeps the lines
+    // together.
+    sys::RetryAfterSignal(-1, flock, descriptor, LOCK_EX);
+    if (endsInsideLine(path))
+      lines.insert(0, "\n");
+  }
+  file << lines;
+  std::error_code status = file.error();
+  file.clear_error();
+  return status;
+}
+
 Error logos::appendToLedger(StringRef path, const Program &program,
                             ArrayRef<Array> results, const RunRecord &record) {
   std::vector<json::Object> rows;
@@ -94,16 +162,7 @@ Error logos::appendToLedger(StringRef path, const Program &program,
     lines += formatv("{0}\n", json::Value(std::move(row)));
   }
 
-  // Unbuffered, the lines reach a file opened with O_APPEND in one write.
-  std::error_code status;
-  raw_fd_ostream file(path, status, sys::fs::OF_Append);
-  if (!status) {
-    file.SetUnbuffered();
-    file << lines;
-    status = file.error();
-    file.clear_error();
-  }
-  if (status)
+  if (std::error_code status = appendLines(path, lines))
     return makeError("cannot append to {0}: {1}", path, status.message());
   return Error::success();
 }

@@ -137,6 +137,23 @@ OwningOpRef<ModuleOp> Program::clone(ArrayRef<unsigned> stationary) const {
   return copy;
 }
 
+llvm::Expected<Program> Program::derive(OwningOpRef<ModuleOp> copy) const {
+  Program derived;
+  derived.sources = sources;
+  derived.context = context;
+  derived.module = std::move(copy);
+  if (llvm::Error error = diagnose([&] { return derived.selectEntry(entry); }))
+    return error;
+  return derived;
+}
+
+std::string Program::print() const {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  clone(markedStationary)->print(os);
+  return text;
+}
+
 llvm::Error Program::diagnose(function_ref<LogicalResult()> action,
                               std::string *remarks) const {
   std::string text;

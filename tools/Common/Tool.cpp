@@ -2,8 +2,11 @@
 
 #include "Tool.h"
 
+#include "logos/Driver/Errors.h"
+
 #include "llvm/Support/Signals.h"
 
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <deque>
@@ -15,6 +18,15 @@ using namespace llvm;
 static void exitOnCrash(void *) {
   errs() << "error: the compiler or the program crashed\n";
   std::_Exit(EXIT_FAILURE);
+}
+
+static Expected<double> parseMaxError(StringRef text) {
+  double value = 0;
+  if (!text.getAsDouble(value) && std::isfinite(value) && value >= 0)
+    return value;
+  return logos::makeError("invalid max-error '{0}': expected a number that is "
+                          "not negative, such as 5e-3",
+                          text);
 }
 
 int logos::runTool(int argc, char **argv, StringRef overview,
@@ -34,6 +46,17 @@ int logos::runTool(int argc, char **argv, StringRef overview,
       cl::desc("An argument to pack before the run, counting from 0"));
   cl::opt<bool> explain("explain", cl::cat(own),
                         cl::desc("Print each Plan, and each op left alone"));
+  cl::list<std::string> inputs(
+      "input", cl::cat(own), cl::value_desc("A.npy"),
+      cl::desc("The next argument; with none, all are random"));
+  cl::opt<uint64_t> seed("seed", cl::cat(own), cl::value_desc("n"),
+                         cl::desc("The seed of random arguments"));
+  cl::opt<std::string> maxError(
+      "max-error", cl::cat(own), cl::value_desc("E"),
+      cl::desc("Choose the fastest knobs whose relative error is at most E"));
+  cl::opt<std::string> savedIR(
+      "save-ir", cl::cat(own), cl::value_desc("file"),
+      cl::desc("Save the program with its knobs written in"));
 
   // libLLVM has a hidden flag of this name, for link-time optimisation.
   if (cl::Option *taken = cl::getRegisteredOptions().lookup("threads"))
@@ -51,7 +74,17 @@ int logos::runTool(int argc, char **argv, StringRef overview,
   cl::ParseCommandLineOptions(argc, argv, overview);
 
   auto run = [&]() -> Error {
-    SharedFlags flags{.path = path, .entry = entry, .explain = explain};
+    SharedFlags flags{.path = path,
+                      .entry = entry,
+                      .explain = explain,
+                      .inputs = inputs,
+                      .savedIR = savedIR,
+                      .settings = settings};
+    if (seed.getNumOccurrences())
+      flags.seed = seed;
+    if (maxError.getNumOccurrences())
+      if (Error error = parseMaxError(maxError).moveInto(flags.maxError))
+        return error;
     if (Error error = parseSettings(settings).moveInto(flags.options))
       return error;
     flags.options.stationary.assign(stationary.begin(), stationary.end());

@@ -14,6 +14,12 @@ struct SharedFlags {
   std::string path, entry;
   CompileOptions options;
   bool explain = false;
+  std::optional<double> maxError;
+  std::vector<std::string> inputs;
+  std::optional<uint64_t> seed;
+  std::string savedIR;
+  /// The target and knobs that were given as flags, by name.
+  llvm::StringMap<std::string> settings;
 };
 
 /// Parses the shared flags and those of `own`, calls `action`, and returns the

@@ -17,7 +17,11 @@ int main(int argc, char **argv) {
                            .entry = shared.entry,
                            .folder = folder,
                            .options = shared.options,
-                           .explain = shared.explain},
+                           .explain = shared.explain,
+                           .maxError = shared.maxError,
+                           .inputs = shared.inputs,
+                           .seed = shared.seed.value_or(0),
+                           .savedIR = shared.savedIR},
                           outs(), errs());
   };
   return logos::runTool(argc, argv, "Compiles a program ahead of time\n",

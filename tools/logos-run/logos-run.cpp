@@ -3,18 +3,15 @@
 #include "../Common/Tool.h"
 #include "logos/Driver/Run.h"
 
+#include <cstdlib>
+
 using namespace llvm;
 
 static cl::OptionCategory runFlags("Running");
 
 static cl::list<std::string>
-    inputs("input", cl::cat(runFlags), cl::value_desc("A.npy"),
-           cl::desc("The next argument; with none, all are random"));
-static cl::list<std::string>
     outputs("output", cl::cat(runFlags), cl::value_desc("C.npy"),
             cl::desc("Where to write the next result"));
-static cl::opt<uint64_t> seed("seed", cl::cat(runFlags), cl::value_desc("n"),
-                              cl::desc("The seed of random arguments"));
 static cl::opt<bool> check("check", cl::cat(runFlags),
                            cl::desc("Compare with the reference"));
 static cl::opt<bool> bench("bench", cl::cat(runFlags),
@@ -22,22 +19,47 @@ static cl::opt<bool> bench("bench", cl::cat(runFlags),
 static cl::opt<std::string>
     ledger("ledger", cl::cat(runFlags), cl::value_desc("file"),
            cl::desc("Append a JSON line for each contraction"));
+static cl::opt<bool>
+    sweep("sweep", cl::cat(runFlags),
+          cl::desc("Run every legal setting, and print errors and times"));
+static cl::opt<std::string>
+    replay("replay", cl::cat(runFlags), cl::value_desc("ledger"),
+           cl::desc("Repeat a ledger's runs, and compare the outputs' hashes"));
+static cl::opt<uint64_t> row("row", cl::cat(runFlags), cl::value_desc("line"),
+                             cl::desc("Replay only the run on this line"));
+
+static Error runProgram(const logos::SharedFlags &shared) {
+  logos::RunRequest request{.path = shared.path,
+                            .entry = shared.entry,
+                            .ledger = ledger,
+                            .options = shared.options,
+                            .inputs = shared.inputs,
+                            .outputs = outputs,
+                            .seed = shared.seed.value_or(0),
+                            .check = check,
+                            .bench = bench,
+                            .explain = shared.explain,
+                            .maxError = shared.maxError,
+                            .savedIR = shared.savedIR,
+                            .sweep = sweep,
+                            .fixesThreads = shared.settings.contains("threads"),
+                            .replay = replay,
+                            .row = row};
+  if (!replay.empty()) {
+    request.selection = shared.settings;
+    request.selection.erase("threads");
+    if (shared.seed)
+      request.selection["seed"] = std::to_string(*shared.seed);
+    // The environment would beat the rows' knobs, which go into the IR.
+    for (const logos::Setting &setting : logos::getSettings())
+      if (!setting.environment.empty())
+        unsetenv(setting.environment.data());
+  }
+  return logos::run(request, outs(), errs());
+}
 
 int main(int argc, char **argv) {
-  auto run = [](const logos::SharedFlags &shared) {
-    return logos::run({.path = shared.path,
-                       .entry = shared.entry,
-                       .ledger = ledger,
-                       .options = shared.options,
-                       .inputs = inputs,
-                       .outputs = outputs,
-                       .seed = seed,
-                       .check = check,
-                       .bench = bench,
-                       .explain = shared.explain},
-                      outs(), errs());
-  };
   return logos::runTool(argc, argv,
                         "Compiles, runs, checks and times a program\n",
-                        runFlags, run);
+                        runFlags, runProgram);
 }

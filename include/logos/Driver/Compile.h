@@ -7,6 +7,8 @@
 
 #include "llvm/Support/raw_ostream.h"
 
+#include <vector>
+
 namespace logos {
 
 /// The flags of logos-compile.
@@ -14,6 +16,12 @@ struct CompileRequest {
   std::string path, entry, folder;
   CompileOptions options;
   bool explain = false;
+  /// An error budget, and the arguments that it is measured on.
+  std::optional<double> maxError;
+  std::vector<std::string> inputs;
+  uint64_t seed = 0;
+  /// Where to save the program with its knobs written in.
+  std::string savedIR;
 };
 
 /// Compiles a program ahead of time into `request.folder`, and prints the path

@@ -38,6 +38,14 @@ public:
   mlir::OwningOpRef<mlir::ModuleOp>
   clone(llvm::ArrayRef<unsigned> stationary = {}) const;
 
+  /// Returns the program that a changed `clone` holds. The two share their
+  /// source, for diagnostics, and their context: either may outlive the other,
+  /// but only one thread may use them at a time.
+  llvm::Expected<Program> derive(mlir::OwningOpRef<mlir::ModuleOp> copy) const;
+
+  /// The IR as text, which parses to the same program.
+  std::string print() const;
+
   /// Runs `action`. Its diagnostics become the error if it fails, and are
   /// otherwise appended to `remarks`, if that is given.
   llvm::Error diagnose(llvm::function_ref<mlir::LogicalResult()> action,
@@ -49,7 +57,7 @@ private:
   mlir::LogicalResult readSignature(mlir::func::FuncOp function);
 
   std::shared_ptr<llvm::SourceMgr> sources;
-  std::unique_ptr<mlir::MLIRContext> context;
+  std::shared_ptr<mlir::MLIRContext> context;
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::string entry;
   Signature signature;

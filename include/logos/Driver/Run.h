@@ -18,9 +18,21 @@ struct RunRequest {
   std::vector<std::string> inputs, outputs;
   uint64_t seed = 0;
   bool check = false, bench = false, explain = false;
+  std::optional<double> maxError;
+  /// Where to save the program with its knobs written in.
+  std::string savedIR;
+  bool sweep = false;
+  /// Whether `options.threads` was asked for, so that nothing may vary it.
+  bool fixesThreads = false;
+  /// The ledger to replay, and the fields that a row must have, by name.
+  std::string replay;
+  llvm::StringMap<std::string> selection;
+  /// If not 0, only the run with a row on this line is replayed.
+  uint64_t row = 0;
 };
 
-/// Compiles and runs a program. A failed check is an error too.
+/// Compiles and runs a program, once or for a sweep or a replay. A failed check
+/// is an error too.
 llvm::Error run(const RunRequest &request, llvm::raw_ostream &out,
                 llvm::raw_ostream &diagnostics);
 

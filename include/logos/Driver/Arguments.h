@@ -1,0 +1,27 @@
+//===- Arguments.h - The arrays that a program is run on ------------------===//
+
+#ifndef LOGOS_DRIVER_ARGUMENTS_H
+#define LOGOS_DRIVER_ARGUMENTS_H
+
+#include "logos/Driver/Options.h"
+#include "logos/Driver/Program.h"
+
+namespace logos {
+
+/// `makeRandomArrays`, without the values that the target lacks.
+llvm::Expected<std::vector<Array>> seedArguments(const Program &program,
+                                                 Target target, uint64_t seed);
+
+/// Fails unless there is a file for each argument, or none at all.
+llvm::Error checkInputCount(const Program &program,
+                            llvm::ArrayRef<std::string> files);
+
+/// Reads the .npy files, or seeds the arguments if there are none.
+llvm::Expected<std::vector<Array>>
+loadArguments(const Program &program, Target target,
+              llvm::ArrayRef<std::string> files, uint64_t seed,
+              llvm::raw_ostream &notes);
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_ARGUMENTS_H

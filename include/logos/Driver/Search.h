@@ -1,0 +1,43 @@
+//===- Search.h - Chooses the knobs from an error budget ------------------===//
+//
+// docs/error-budget.md says what is searched, and how.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_DRIVER_SEARCH_H
+#define LOGOS_DRIVER_SEARCH_H
+
+#include "logos/Driver/Kernel.h"
+
+namespace logos {
+
+struct Choice {
+  /// The program with the chip, the stationary arguments and every knob in its
+  /// IR. It compiles with the search's options, or with the target alone, to
+  /// the bits whose error was measured. `Program::print` saves it.
+  Program program;
+  /// Its contractions with their knobs, and its modelled time.
+  Description description;
+  /// The relative Frobenius error of the worst result, against float64.
+  double error = 0;
+};
+
+/// Finds the knobs of least modelled time whose error is at most `maxError`.
+/// Those that `options` or the IR set stay fixed. Only Tensix trades error for
+/// time, so on another target the one candidate is the program as it is.
+///
+/// `inputs` is empty, or has a pointer for each argument. What is missing or
+/// null is seeded. If nothing meets the budget, the error says what came
+/// closest.
+llvm::Expected<Choice> searchKnobs(const Program &program,
+                                   const CompileOptions &options,
+                                   double maxError,
+                                   llvm::ArrayRef<void *> inputs = {},
+                                   uint64_t seed = 0);
+
+/// Prints a line for each contraction, and one for the error and the time.
+void printChoice(llvm::raw_ostream &out, const Choice &choice, double maxError);
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_SEARCH_H

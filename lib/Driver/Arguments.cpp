@@ -1,0 +1,53 @@
+//===- Arguments.cpp - The arrays that a program is run on ----------------===//
+
+#include "logos/Driver/Arguments.h"
+
+#include "logos/Driver/Errors.h"
+#include "logos/Driver/Npy.h"
+
+using namespace llvm;
+using namespace logos;
+
+/// Tensix has no -128, and would refuse nearly every seeded argument.
+static void avoidLeastInt8(Array &array) {
+  const ElementType &element = array.type.element;
+  if (!element.isFloat() && element.width == 8)
+    std::ranges::replace(array.buffer.bytes(), 0x80, 0x81);
+}
+
+Expected<std::vector<Array>> logos::seedArguments(const Program &program,
+                                                  logos::Target target,
+                                                  uint64_t seed) {
+  Expected<std::vector<Array>> arguments =
+      makeRandomArrays(program.getSignature().arguments, seed);
+  if (arguments && target == logos::Target::Tensix)
+    for_each(*arguments, avoidLeastInt8);
+  return arguments;
+}
+
+Error logos::checkInputCount(const Program &program,
+                             ArrayRef<std::string> files) {
+  size_t count = program.getSignature().arguments.size();
+  if (files.empty() || files.size() == count)
+    return Error::success();
+  return makeError(
+      "'{0}' needs an --input for each of its {1} argument(s), but got {2}",
+      program.getEntry(), count, files.size());
+}
+
+Expected<std::vector<Array>> logos::loadArguments(const Program &program,
+                                                  logos::Target target,
+                                                  ArrayRef<std::string> files,
+                                                  uint64_t seed,
+                                                  raw_ostream &notes) {
+  if (files.empty())
+    return seedArguments(program, target, seed);
+  if (Error error = checkInputCount(program, files))
+    return error;
+  std::vector<Array> arguments;
+  for (auto [path, type] : zip_equal(files, program.getSignature().arguments))
+    if (Error error =
+            readNpy(path, type, notes).moveInto(arguments.emplace_back()))
+      return error;
+  return arguments;
+}

@@ -1,0 +1,181 @@
+//===- Runner.cpp - The steps of one run, and their record ----------------===//
+
+#include "Runner.h"
+
+#include "WriteKnobs.h"
+#include "logos/Driver/Errors.h"
+#include "logos/Driver/Npy.h"
+#include "logos/Driver/Timing.h"
+
+using namespace llvm;
+using namespace logos;
+
+constexpr double kBenchSeconds = 0.3;
+
+static double countOperations(const Contraction &c) {
+  return 2.0 * c.batch * c.m * c.n * c.k;
+}
+
+void logos::printConfiguration(raw_ostream &out, const RunRecord &record) {
+  out << " target=" << stringifyTarget(record.target);
+  if (record.contractions.size() != 1)
+    out << " contractions=" << record.contractions.size();
+  Knobs knobs;
+  if (!record.contractions.empty()) {
+    const Contraction &largest =
+        *std::ranges::max_element(record.contractions, {}, countOperations);
+    printShape(out, largest);
+    knobs = static_cast<const Knobs &>(largest);
+  }
+  knobs.fidelity = knobs.fidelity.value_or(record.fidelity);
+  printKnobs(out, knobs);
+  if (record.arch)
+    out << " arch=" << *record.arch;
+}
+
+static void printVerdict(raw_ostream &out, const RunRecord &record) {
+  out << (record.verdict->passed() ? "LOGOS_MM_PASS" : "LOGOS_MM_FAIL");
+  printConfiguration(out, record);
+  if (record.verdict->normwise)
+    out << " bound=normwise";
+  out << format(" rel_err=%.1e\n", record.verdict->relativeError);
+}
+
+static void printTimes(raw_ostream &out, const RunRecord &record) {
+  double operations = 0;
+  for (const Contraction &contraction : record.contractions)
+    operations += countOperations(contraction);
+  double seconds = record.modelledSeconds.value_or(record.runSeconds);
+  out << format("compile time: %.0f ms\n", record.compileSeconds * 1e3)
+      << format("run time: %.4g ms", seconds * 1e3);
+  if (operations > 0)
+    out << format(", %.1f Gop/s", operations / seconds * 1e-9);
+  if (record.modelledSeconds) {
+    out << " (modelled, on " << *record.arch << ")\n"
+        << format("simulation time: %.4g ms (measured)\n",
+                  record.runSeconds * 1e3);
+    return;
+  }
+  out << (record.target == logos::Target::Tensix ? " (the simulator's)\n"
+                                                 : "\n");
+  if (record.verdict)
+    out << format("speed-up over the reference: %.1fx (%.4g ms)\n",
+                  record.verdict->referenceSeconds / record.runSeconds,
+                  record.verdict->referenceSeconds * 1e3);
+}
+
+Error Runner::compile(CompileOptions options) {
+  append_range(options.stationary, program.getMarkedStationary());
+  sort(options.stationary);
+  options.stationary.erase(unique(options.stationary),
+                           options.stationary.end());
+  Stopwatch stopwatch;
+  if (Error error = Kernel::compile(program, options).moveInto(kernel))
+    return error;
+  record.compileSeconds = stopwatch.seconds();
+  record.target = options.target;
+  const Description &description = kernel->getDescription();
+  if (request.check && description.isLowered)
+    return makeError("a lowered program has no reference to --check against; "
+                     "compare its --output with that of its source");
+  record.arch = description.arch;
+  record.fidelity = description.fidelity.value_or(kHostFidelity);
+  record.modelledSeconds = description.modelledSeconds;
+  if (is_contained({logos::Target::Cpu, logos::Target::Tensix}, options.target))
+    record.threads = options.threads;
+  record.contractions = options.target == logos::Target::Reference
+                            ? findContractions(program)
+                            : kernel->getContractions().vec();
+  record.stationary = options.stationary;
+  record.forced = options.knobs;
+  record.maxError = request.maxError;
+  return Error::success();
+}
+
+Error Runner::execute(ArrayRef<Array> given) {
+  arguments = given;
+  if (request.inputs.empty())
+    record.seed = request.seed;
+  else if (!request.ledger.empty())
+    record.inputHash = hashArrays(arguments);
+  if (Error error =
+          allocateArrays(program.getSignature().results).moveInto(written))
+    return error;
+  argumentPointers = getPointers(arguments);
+  resultPointers = getPointers(written);
+  for (auto [argument, pointer] : zip_equal(arguments, argumentPointers)) {
+    if (!request.check || !argument.type.writable)
+      continue;
+    if (Error error = argument.clone().moveInto(written.emplace_back()))
+      return error;
+    pointer = written.back().buffer.data();
+  }
+
+  if (Error error = kernel->prepare(argumentPointers))
+    return error;
+  Stopwatch stopwatch;
+  Error error = kernel->run(argumentPointers, resultPointers);
+  record.runSeconds = stopwatch.seconds();
+  return error;
+}
+
+Error Runner::verify() {
+  if (!request.check)
+    return Error::success();
+  return check(program, arguments, written, kernel->getDescription().tolerance)
+      .moveInto(record.verdict);
+}
+
+Error Runner::time() {
+  Error error = Error::success();
+  // One run of a simulator says all that there is to say.
+  if (!record.modelledSeconds)
+    record.runSeconds = timeFastest(
+        [&] {
+          if (!error)
+            error = kernel->run(argumentPointers, resultPointers);
+        },
+        request.bench ? kBenchSeconds : kBenchSeconds / 10);
+  return error;
+}
+
+Error Runner::log() {
+  if (request.ledger.empty())
+    return Error::success();
+  return appendToLedger(request.ledger, program, getResults(), record);
+}
+
+Error Runner::save() {
+  for (auto [path, result] : zip(request.outputs, written))
+    if (Error error = writeNpy(path, result))
+      return error;
+  if (request.savedIR.empty())
+    return Error::success();
+  Expected<Program> resolved = writeKnobs(program,
+                                          {.target = record.target,
+                                           .knobs = record.forced,
+                                           .stationary = record.stationary},
+                                          kernel->getDescription());
+  return resolved ? saveProgram(request.savedIR, *resolved)
+                  : resolved.takeError();
+}
+
+Error Runner::finish(raw_ostream &out) {
+  if (Error error = save())
+    return error;
+  if (Error error = verify())
+    return error;
+  if (record.verdict)
+    printVerdict(out, record);
+  if (request.bench) {
+    if (Error error = time())
+      return error;
+    printTimes(out, record);
+  }
+  out.flush();
+  if (Error error = log())
+    return error;
+  if (record.verdict && !record.verdict->passed())
+    return makeError("{0}", record.verdict->mismatch);
+  return Error::success();
+}

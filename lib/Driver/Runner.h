@@ -1,0 +1,58 @@
+//===- Runner.h - The steps of one run, and their record ------------------===//
+
+#ifndef LOGOS_LIB_DRIVER_RUNNER_H
+#define LOGOS_LIB_DRIVER_RUNNER_H
+
+#include "logos/Driver/Ledger.h"
+#include "logos/Driver/Run.h"
+
+namespace logos {
+
+/// The request and the program must outlive it.
+class Runner {
+public:
+  Runner(const RunRequest &request, const Program &program)
+      : request(request), program(program) {}
+
+  llvm::Error compile(CompileOptions options);
+  /// The arguments must outlive the steps that follow.
+  llvm::Error execute(llvm::ArrayRef<Array> given);
+  /// Compares with the reference, if the request asks for that.
+  llvm::Error verify();
+  /// Records the best of repeated runs, unless the time is modelled.
+  llvm::Error time();
+  llvm::Error log();
+  /// Does and prints all that the request asks for after `execute`. A failed
+  /// check is an error.
+  llvm::Error finish(llvm::raw_ostream &out);
+
+  const Kernel &getKernel() const { return *kernel; }
+  llvm::ArrayRef<Array> getResults() const {
+    return llvm::ArrayRef(written).take_front(
+        program.getSignature().results.size());
+  }
+
+  RunRecord record;
+
+private:
+  llvm::Error save();
+
+  const RunRequest &request;
+  const Program &program;
+  std::optional<Kernel> kernel;
+  llvm::ArrayRef<Array> arguments;
+  /// The results, then a copy of each writable argument if the check will need
+  /// the original.
+  std::vector<Array> written;
+  llvm::SmallVector<void *> argumentPointers, resultPointers;
+};
+
+/// `--sweep` and `--replay`.
+llvm::Error runSweep(const RunRequest &request, const Program &program,
+                     llvm::raw_ostream &out, llvm::raw_ostream &diagnostics);
+llvm::Error runReplay(const RunRequest &request, const Program &program,
+                      llvm::raw_ostream &out, llvm::raw_ostream &diagnostics);
+
+} // namespace logos
+
+#endif // LOGOS_LIB_DRIVER_RUNNER_H

@@ -1,0 +1,64 @@
+//===- Screen.h - Rules out Tensix knobs on a sample of outputs -----------===//
+//
+// The sample grows fourfold until it decides. docs/error-budget.md has the
+// rules; what passes here is still to be confirmed by a whole run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_LIB_DRIVER_SCREEN_H
+#define LOGOS_LIB_DRIVER_SCREEN_H
+
+#include "logos/Driver/Array.h"
+#include "logos/Target/Tensix/Sampler.h"
+
+namespace logos {
+
+class Screen {
+public:
+  /// With `isStrict`, knobs are ruled out only by errors that add up to more
+  /// than the budget, and never by an estimate.
+  Screen(tensix::Sampler &sampler, llvm::ArrayRef<Array> exact, bool isStrict);
+
+  struct Outcome {
+    bool passes = true;
+    /// Of the relative error.
+    double estimate = 0;
+  };
+  /// Judges the sampler's current knobs.
+  Outcome judge(double budget);
+
+  /// From now on, only a sample of all outputs lets knobs pass.
+  void distrustEstimates() { passesEarly = false; }
+
+private:
+  struct Piece {
+    tensix::Patch patch;
+    std::vector<double> exact;
+    /// The larger of its own squared norm and its share of its tile's.
+    double norm = 0;
+  };
+  /// Knobs that were ruled out, which rule out others with outputs like theirs.
+  struct Witness {
+    std::vector<double> firstSample;
+    double leastError = 0;
+  };
+  /// A result that a Plan computes.
+  struct Output {
+    size_t plan = 0;
+    double norm = 0;
+    /// Ever larger samples. The last is the whole result.
+    std::vector<std::vector<Piece>> samples;
+    std::vector<Witness> witnesses;
+  };
+
+  void addOutput(size_t plan, const Array &exact);
+  Outcome judge(Output &output, double budget);
+
+  tensix::Sampler &sampler;
+  std::vector<Output> outputs;
+  bool isStrict, passesEarly = true;
+};
+
+} // namespace logos
+
+#endif // LOGOS_LIB_DRIVER_SCREEN_H

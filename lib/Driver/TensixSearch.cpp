@@ -1,0 +1,326 @@
+//===- TensixSearch.cpp - The fastest Tensix knobs within a budget --------===//
+//
+// Time is known from the cycle model, so candidates are tried fastest first,
+// and the first to meet the budget is the answer. Only where several
+// contractions have too many combinations is that list a selection.
+//
+//===----------------------------------------------------------------------===//
+
+#include "TensixSearch.h"
+
+#include "Float64.h"
+#include "Screen.h"
+#include "WriteKnobs.h"
+#include "logos/Driver/Errors.h"
+#include "logos/Driver/Ledger.h"
+
+#include <cmath>
+#include <set>
+
+using namespace mlir;
+using namespace logos;
+using tensix::Settings;
+using Combination = Settings::Combination;
+
+/// In tile products, of some 20 microseconds each: what may be spent on trying
+/// candidates whole, and what it costs to set one up.
+constexpr double kAffordableWork = 6e5, kWorkPerCandidate = 8;
+/// So few combinations are all tried, however large the program.
+constexpr double kFewCombinations = 256;
+/// Where nothing meets the budget in a large program, this many of the best
+/// estimates are looked into.
+constexpr size_t kClosestCandidates = 16;
+/// A slower option is kept only if its squared error is less by this factor.
+constexpr double kWorthwhileGain = 0.97;
+
+llvm::Expected<TensixSpace> TensixSpace::get(const Program &program,
+                                             const CompileOptions &options) {
+  if (options.arch && *options.arch != tensix::kWormhole.name &&
+      *options.arch != tensix::kBlackhole.name)
+    return makeError(
+        "invalid arch '{0}' for Tensix: expected one of wormhole, blackhole",
+        *options.arch);
+  llvm::Expected<Program> fixed = writeKnobs(program, options);
+  if (!fixed)
+    return fixed.takeError();
+  TensixSpace space{fixed->clone(fixed->getMarkedStationary())};
+  space.module->getContext()->loadDialect<tensix::TensixDialect>();
+  if (llvm::Error error = program.diagnose([&] {
+        FailureOr<std::vector<Plan>> plans = tensix::getPlans(*space.module);
+        if (failed(plans))
+          return failure();
+        space.plans = std::move(*plans);
+        FailureOr<Settings> all = Settings::list(space.plans, space.blockings);
+        if (succeeded(all))
+          space.settings = std::move(*all);
+        return LogicalResult(all);
+      }))
+    return error;
+  return space;
+}
+
+namespace {
+/// Options for the first few layers, with the error that each adds on its own.
+struct Tradeoff {
+  Combination options;
+  double seconds = 0, squaredError = 0;
+};
+
+class TensixSearch {
+public:
+  TensixSearch(const Settings &settings, tensix::Sampler &sampler,
+               ArrayRef<Array> exact, double budget, Confirmation confirm)
+      : settings(settings), sampler(sampler), budget(budget), confirm(confirm),
+        work(sampler.countWork() + kWorkPerCandidate) {
+    double options = 0;
+    for (const Settings::Layer &layer : settings.layers) {
+      combinations *= layer.options.size();
+      options += layer.options.size();
+    }
+    isSmall = options * work <= kAffordableWork;
+    screen.emplace(sampler, exact, isSmall);
+  }
+
+  llvm::Error run();
+
+private:
+  std::vector<Combination> listAll() const;
+  std::vector<Tradeoff> findFront(const Settings::Layer &layer);
+  std::vector<Combination> listPromising();
+
+  Screen::Outcome judge(const Combination &candidate, double limit);
+  /// Makes the fastest of them that meets the budget the best.
+  llvm::Error tryInOrder(std::vector<Combination> candidates);
+  llvm::Error improveEachLayer();
+  llvm::Error confirmClosest();
+
+  const Settings &settings;
+  tensix::Sampler &sampler;
+  double budget;
+  Confirmation confirm;
+  double work, combinations = 1;
+  bool isSmall = false;
+  std::optional<Screen> screen;
+
+  /// Each layer's options that are worth a try on their own.
+  std::vector<std::vector<unsigned>> shortlists;
+  /// The error of each candidate that was ruled out, mostly as estimated.
+  std::map<Combination, double> rejected;
+  double leastConfirmed = INFINITY;
+  std::optional<Combination> best;
+};
+} // namespace
+
+/// Keeps each point whose error is clearly less than that of all faster ones.
+static void keepFront(std::vector<Tradeoff> &points) {
+  llvm::sort(points, [](const Tradeoff &x, const Tradeoff &y) {
+    return std::tie(x.seconds, x.squaredError) <
+           std::tie(y.seconds, y.squaredError);
+  });
+  std::vector<Tradeoff> front;
+  for (Tradeoff &point : points)
+    if (front.empty() ||
+        point.squaredError < kWorthwhileGain * front.back().squaredError)
+      front.push_back(std::move(point));
+  points = std::move(front);
+}
+
+std::vector<Combination> TensixSearch::listAll() const {
+  std::vector<Combination> all(1);
+  for (const Settings::Layer &layer : settings.layers) {
+    std::vector<Combination> longer;
+    for (const Combination &start : all)
+      for (unsigned option : llvm::seq(layer.options.size()))
+        longer.emplace_back(start).push_back(option);
+    all = std::move(longer);
+  }
+  return all;
+}
+
+/// A layer's own error is how far it strays from its default knobs, which are
+/// the most precise, on two rows of its first tile and of its last.
+std::vector<Tradeoff> TensixSearch::findFront(const Settings::Layer &layer) {
+  std::vector<tensix::Patch> tiles = sampler.listTiles(layer.plan);
+  auto sample = [&](const Knobs &knobs) {
+    sampler.setKnobs(layer.plan, knobs);
+    std::vector<double> values;
+    for (tensix::Patch patch : {tiles.front(), tiles.back()}) {
+      patch.rows = std::min<int64_t>(patch.rows, 2);
+      llvm::append_range(values, sampler.compute(layer.plan, patch));
+    }
+    return values;
+  };
+
+  auto order = llvm::to_vector(llvm::seq<unsigned>(layer.options.size()));
+  llvm::sort(order, [&](unsigned x, unsigned y) {
+    return std::tie(layer.options[x].seconds, x) <
+           std::tie(layer.options[y].seconds, y);
+  });
+  std::vector<double> precise = sample({});
+  std::vector<Tradeoff> points;
+  for (unsigned option : order) {
+    double error = 0, norm = 0;
+    for (auto [value, truth] :
+         llvm::zip_equal(sample(layer.options[option].knobs), precise)) {
+      error += getSquaredError(value, truth);
+      norm += getSquaredNorm(truth);
+    }
+    double ratio = getErrorRatio(error, norm);
+    points.push_back({{option}, layer.options[option].seconds, ratio * ratio});
+    // Only the order of an f32 sum differs, so slower ones are no better.
+    if (ratio < 1e-6 && norm > 0)
+      break;
+  }
+  sampler.setKnobs(layer.plan, {});
+  keepFront(points);
+  return points;
+}
+
+/// Those that would be best if the layers' errors added up in quadrature.
+std::vector<Combination> TensixSearch::listPromising() {
+  std::vector<Tradeoff> joint(1);
+  for (const Settings::Layer &layer : settings.layers) {
+    std::vector<unsigned> &shortlist = shortlists.emplace_back();
+    std::vector<Tradeoff> longer;
+    for (const Tradeoff &own : findFront(layer)) {
+      shortlist.push_back(own.options.front());
+      for (const Tradeoff &start : joint) {
+        Tradeoff &both = longer.emplace_back(start);
+        both.options.push_back(own.options.front());
+        both.seconds += own.seconds;
+        both.squaredError += own.squaredError;
+      }
+    }
+    if (isSmall)
+      shortlist.assign(llvm::seq<unsigned>(layer.options.size()).begin(),
+                       llvm::seq<unsigned>(layer.options.size()).end());
+    keepFront(longer);
+    joint = std::move(longer);
+  }
+
+  std::vector<Combination> candidates;
+  for (Tradeoff &point : joint)
+    candidates.push_back(std::move(point.options));
+  // A sample can miss what tells options apart, so those with full-precision
+  // formats are tried regardless.
+  for (const Combination &uniform : settings.uniform) {
+    auto isPrecise = [](const Knobs &knobs) {
+      return knobs.fidelity >= Fidelity::HiFi3 &&
+             knobs.dst != SumFormat::BF16 && knobs.partial != SumFormat::BF16 &&
+             knobs.reload != Reload::Tf32 &&
+             knobs.weights != WeightFormat::Bfp8B;
+    };
+    if (isSmall || llvm::all_of(settings.getKnobs(uniform), isPrecise))
+      candidates.push_back(uniform);
+  }
+  return candidates;
+}
+
+Screen::Outcome TensixSearch::judge(const Combination &candidate,
+                                    double limit) {
+  for (auto [layer, option] : llvm::zip_equal(settings.layers, candidate))
+    sampler.setKnobs(layer.plan, layer.options[option].knobs);
+  return screen->judge(limit);
+}
+
+llvm::Error TensixSearch::tryInOrder(std::vector<Combination> candidates) {
+  // Among equals, the earlier options have the more precise formats.
+  llvm::sort(candidates, [&](const Combination &x, const Combination &y) {
+    auto first = settings.getCost(x), second = settings.getCost(y);
+    return std::tie(first, x) < std::tie(second, y);
+  });
+  for (const Combination &candidate : candidates) {
+    if (best && settings.getCost(candidate) >= settings.getCost(*best))
+      break;
+    if (rejected.contains(candidate))
+      continue;
+    auto [passes, error] = judge(candidate, budget);
+    if (passes) {
+      if (llvm::Error failure =
+              confirm(settings.getKnobs(candidate)).moveInto(error))
+        return failure;
+      leastConfirmed = std::min(leastConfirmed, error);
+      if (error <= budget) {
+        best = candidate;
+        break;
+      }
+      screen->distrustEstimates();
+    }
+    rejected[candidate] = error;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error TensixSearch::improveEachLayer() {
+  for (std::optional<Combination> before; before != best;) {
+    before = best;
+    for (auto [layer, shortlist] : llvm::enumerate(shortlists)) {
+      std::vector<Combination> candidates;
+      for (unsigned option : shortlist)
+        candidates.emplace_back(*best)[layer] = option;
+      if (llvm::Error error = tryInOrder(std::move(candidates)))
+        return error;
+    }
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error TensixSearch::confirmClosest() {
+  auto closest = llvm::to_vector_of<std::pair<Combination, double>>(rejected);
+  llvm::sort(closest, llvm::less_second());
+  if (!isSmall) {
+    // Those that differ only in their K blocks would crowd out the rest.
+    std::set<std::string> kinds;
+    llvm::erase_if(closest, [&](const auto &entry) {
+      std::string kind;
+      llvm::raw_string_ostream os(kind);
+      for (Knobs &knobs : settings.getKnobs(entry.first)) {
+        knobs.kBlock.reset();
+        printKnobs(os, knobs);
+      }
+      return kinds.size() == kClosestCandidates || !kinds.insert(kind).second;
+    });
+  }
+  for (auto [rank, candidate] :
+       llvm::enumerate(llvm::make_first_range(closest))) {
+    double limit = leastConfirmed * (isSmall ? 1 - 1e-6 : 1 - 1e-2);
+    if (rank > 0 && (std::isinf(limit) ? std::isinf(closest[rank].second)
+                                       : !judge(candidate, limit).passes))
+      continue;
+    llvm::Expected<double> error = confirm(settings.getKnobs(candidate));
+    if (!error)
+      return error.takeError();
+    leastConfirmed = std::min(leastConfirmed, *error);
+    if (*error <= budget)
+      break;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error TensixSearch::run() {
+  bool triesAll = settings.layers.size() <= 1 ||
+                  combinations <= kFewCombinations ||
+                  combinations * work <= kAffordableWork;
+  if (llvm::Error error = tryInOrder(triesAll ? listAll() : listPromising()))
+    return error;
+  return best ? improveEachLayer() : confirmClosest();
+}
+
+llvm::Error logos::searchTensix(const Program &program,
+                                const CompileOptions &options,
+                                ArrayRef<void *> arguments,
+                                ArrayRef<Array> exact, double budget,
+                                Confirmation confirm) {
+  llvm::Expected<TensixSpace> space = TensixSpace::get(program, options);
+  if (!space)
+    return space.takeError();
+  std::unique_ptr<tensix::Sampler> sampler;
+  if (llvm::Error error = program.diagnose([&] {
+        sampler = tensix::Sampler::create(
+            space->module->lookupSymbol<func::FuncOp>(program.getEntry()),
+            space->plans, arguments, space->blockings);
+        return success(sampler != nullptr);
+      }))
+    return error;
+  return TensixSearch(space->settings, *sampler, exact, budget, confirm).run();
+}
