@@ -1,0 +1,378 @@
+"""Plots a ledger's errors against its times: python -m logos.report LEDGER -o FILE"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullFormatter
+
+SCHEMA = 1
+KNOBS = ("fidelity", "weights", "dst", "partial", "reload", "packer", "k_block")
+KNOBS_OF = {"tensix": KNOBS, "cpu": ("tier", "threads"), "reference": ()}
+GPU_KNOBS = ("schedule", "writers")
+# Okabe and Ito's, which the colour-blind can tell apart.
+COLOURS = ("#D55E00", "#E69F00", "#009E73", "#0072B2", "#CC79A7", "#56B4E9", "#000000")
+FIDELITIES = ("LoFi", "HiFi2", "HiFi3", "HiFi4")
+MARKERS = {"modelled": "o", "measured": "s"}
+MOST_LABELS = 12
+# A user's text is never mathtext, and the same ledger gives the same file.
+STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "logos",
+    "font.size": 10,
+}
+
+Row = dict[str, Any]
+
+
+class LedgerError(ValueError):
+    """The ledger cannot be plotted. The text is a whole diagnostic."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """One point: the rows of a run, one for each contraction."""
+
+    rows: list[Row]
+
+    def __getitem__(self, field: str) -> Any:
+        return self.rows[0].get(field)
+
+    @property
+    def seconds(self) -> float:
+        return float(self["run_seconds"])
+
+    @property
+    def error(self) -> float:
+        return float(self["rel_err"])
+
+    def knob(self, name: str) -> str:
+        """The knob's value, or each contraction's if they differ."""
+        values = [str(row[name]) for row in self.rows if row.get(name) is not None]
+        return ",".join(values if len(set(values)) > 1 else values[:1])
+
+    @property
+    def knob_names(self) -> Sequence[str]:
+        return KNOBS_OF.get(self["target"], GPU_KNOBS)
+
+    @property
+    def machine(self) -> str:
+        """What the time is the time of."""
+        parts = self["target"], self["machine"] if self["target"] == "cpu" else self["arch"]
+        return " ".join(str(part) for part in parts if part)
+
+    @property
+    def series(self) -> str:
+        if self["target"] == "tensix":
+            return self.knob("fidelity") if "," not in self.knob("fidelity") else "mixed fidelity"
+        return " ".join(filter(None, (self["target"], self.knob("tier"))))
+
+
+def parse_row(line: str) -> Row | None:
+    """Rows are flat, so one that follows a cut row on its line starts at the last brace."""
+    for text in (line, line[max(line.rfind("{"), 0) :]):
+        try:
+            row = json.loads(text)
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(row, dict):
+            return row
+    return None
+
+
+def is_amount(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e300
+
+
+def find_fault(row: Row) -> str | None:
+    if "schema" in row and row["schema"] != SCHEMA:
+        return f"the row has schema {row['schema']}, but this Logos reads schema {SCHEMA}"
+    for name in ("schema", "target", "run_seconds", "time_source"):
+        if row.get(name) is None:
+            return f"the row has no '{name}'"
+    for name, value in row.items():
+        if isinstance(value, dict | list):
+            return f"'{name}' is nested, but a row is flat"
+    for name in ("run_seconds", "rel_err", "max_error"):
+        if row.get(name) is not None and not is_amount(row[name]):
+            return f"invalid {name} {json.dumps(row[name])}: expected a number that is not negative"
+    if row["time_source"] not in MARKERS:
+        return f"invalid time_source '{row['time_source']}': expected measured or modelled"
+    if not isinstance(row["target"], str):
+        return f"invalid target '{row['target']}'"
+    return None
+
+
+def continues(run: Run, row: Row) -> bool:
+    """The rows of a run are adjacent, and count its contractions."""
+    before, own = run.rows[-1].get("contraction"), row.get("contraction")
+    return (
+        isinstance(before, int)
+        and isinstance(own, int)
+        and before < own
+        and all(run[name] == row.get(name) for name in ("output_sha256", "compile_seconds"))
+    )
+
+
+def read_ledger(path: Path, warn: Callable[[str], None]) -> list[Run]:
+    """A line that holds no whole row draws a warning, and a row with a bad field is an error."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise LedgerError(f"error: cannot read {path}: {error.strerror}") from error
+    runs: list[Run] = []
+    skipped = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        if (row := parse_row(line)) is None:
+            skipped.append(number)
+        elif fault := find_fault(row):
+            raise LedgerError(f"{path}:{number}: error: {fault}")
+        elif runs and continues(runs[-1], row):
+            runs[-1].rows.append(row)
+        else:
+            runs.append(Run([row]))
+    if not runs:
+        raise LedgerError(
+            f"error: {path} has no rows: a ledger is UTF-8 text, with a JSON object on each line"
+        )
+    for number in skipped:
+        warn(f"{path}:{number}: warning: skipped a line that is not a whole row")
+    return runs
+
+
+def group(runs: Iterable[Run], key: Callable[[Run], Any]) -> dict[Any, list[Run]]:
+    groups: dict[Any, list[Run]] = {}
+    for run in runs:
+        groups.setdefault(key(run), []).append(run)
+    return groups
+
+
+def find_front(runs: Iterable[Run]) -> list[Run]:
+    """The runs whose error is less than that of every faster one, fastest first."""
+    front: list[Run] = []
+    for run in sorted(runs, key=lambda run: (run.seconds, run.error)):
+        if not front or run.error < front[-1].error:
+            front.append(run)
+    return front
+
+
+def printable(text: object) -> str:
+    """SVG cannot hold control characters, and a title has only so much room."""
+    return "".join(c if c.isprintable() else "?" for c in str(text))[:120]
+
+
+def describe_program(run: Run) -> str:
+    row = run.rows[0]
+    if len(run.rows) > 1:
+        return printable(f"{row.get('entry')}: {len(run.rows)} contractions")
+    if row.get("m") is None:
+        return printable(row.get("entry"))
+    sizes = ("m", "n", "k") if row.get("batch") in (1, None) else ("batch", "m", "n", "k")
+    shape = " ".join(f"{name}={row.get(name)}" for name in sizes)
+    return printable(
+        f"{row.get('entry')}: {shape}, {row.get('lhs_type')} to {row.get('result_type')}"
+    )
+
+
+def describe_knobs(run: Run, peers: Sequence[Run]) -> str:
+    """Only the knobs in which the peers differ."""
+    names = [name for name in run.knob_names if len({peer.knob(name) for peer in peers}) > 1]
+    return printable(
+        " ".join(
+            run.knob(name) if name in ("fidelity", "tier") else f"{name}={run.knob(name)}"
+            for name in names
+            if run.knob(name)
+        )
+    )
+
+
+def choose_labelled(front: Sequence[Run], most: int) -> list[Run]:
+    """The fastest, then those that gain the most on their predecessor, if that is over 5%."""
+    gains = {
+        index: front[index - 1].error / front[index].error if front[index].error else math.inf
+        for index in range(1, len(front))
+    }
+    steps = sorted((index for index in gains if gains[index] > 1.05), key=gains.__getitem__)
+    return [front[index] for index in sorted([0, *steps[::-1][: most - 1]])]
+
+
+def draw_points(axes: Axes, runs: Sequence[Run]) -> list[Line2D]:
+    """Modelled times are hollow circles, and measured ones filled squares."""
+    others = sorted({run.series for run in runs} - set(FIDELITIES))
+    order = [*FIDELITIES, *others]
+    groups = group(runs, lambda run: (order.index(run.series), run["time_source"]))
+    handles = []
+    for (index, source), members in sorted(groups.items()):
+        colour = COLOURS[index % len(COLOURS)]
+        handles += axes.plot(
+            [run.seconds for run in members],
+            [run.error for run in members],
+            linestyle="none",
+            marker=MARKERS[source],
+            markersize=4.5 if len(runs) > 50 else 7,
+            markeredgewidth=0.9,
+            color=colour,
+            markerfacecolor=colour if source == "measured" else "none",
+            label=printable(f"{order[index]}, {source}"),
+        )
+    return handles
+
+
+def draw_fronts(axes: Axes, runs: Sequence[Run]) -> tuple[list[Line2D], list[str]]:
+    """Each machine has its own front. Returns their lines, and a key to their numbered points."""
+    machines = group(runs, lambda run: (run.machine, run["time_source"]))
+    handles: list[Line2D] = []
+    key: list[str] = []
+    for (machine, source), members in machines.items():
+        front = find_front(members)
+        handles += axes.plot(
+            [run.seconds for run in front],
+            [run.error for run in front],
+            drawstyle="steps-post",
+            color="0.2",
+            linewidth=1.2,
+            linestyle="--" if source == "modelled" else "-",
+            label=printable(f"Pareto front, {machine}, {source}"),
+        )
+        for run in choose_labelled(front, max(MOST_LABELS // len(machines), 1)):
+            number = len(key) + 1
+            axes.annotate(
+                str(number),
+                (run.seconds, run.error),
+                xytext=(-16 - 12 * (number % 2), -9),
+                textcoords="offset points",
+                ha="right",
+                va="center",
+                fontweight="bold",
+                arrowprops={"arrowstyle": "-", "color": "0.3", "linewidth": 0.6, "shrinkB": 3},
+            )
+            time = EngFormatter("s", places=1)(run.seconds)
+            knobs = describe_knobs(run, members) or printable(run.series)
+            where = printable(f"  ({machine})") if len(machines) > 1 else ""
+            key.append(f"{number:>2}  {time:>9}  {run.error:.1e}  {knobs}{where}")
+    return handles, key
+
+
+def set_scales(axes: Axes, runs: Sequence[Run]) -> None:
+    """Both are logarithmic, but an error of zero has a place at the foot of its axis."""
+    times = [run.seconds for run in runs]
+    if min(times) > 0:
+        axes.set_xscale("log")
+        span = max(times) / min(times)
+        axes.set_xlim(min(times) / (1.1 * span**0.09), max(times) * 1.05 * span**0.03)
+        steps = (1,) if span > 300 else (1, 2, 5) if span > 8 else (1, 1.5, 2, 3, 4, 5, 6, 8)
+        axes.xaxis.set_major_locator(LogLocator(subs=steps))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_major_formatter(EngFormatter("s"))
+
+    errors = [run.error for run in runs if run.error > 0] or [1.0]
+    low = 10.0 ** math.floor(math.log10(min(errors)))
+    high = 10.0 ** math.floor(math.log10(max(errors)) + 1)
+    if len([run for run in runs if run.error > 0]) < len(runs):
+        axes.set_yscale("symlog", linthresh=low)
+        axes.set_ylim(-0.3 * low, high)
+    else:
+        axes.set_yscale("log")
+        axes.set_ylim(low, high)
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:.0e}" if y else "0"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.grid(color="0.9")
+    axes.set_axisbelow(True)
+
+
+def draw_program(axes: Axes, runs: Sequence[Run]) -> list[str]:
+    handles = draw_points(axes, runs)
+    fronts, key = draw_fronts(axes, runs)
+    set_scales(axes, runs)
+    sources = " and ".join(sorted({run["time_source"] for run in runs}))
+    against = {run["rel_err_against"] or "reference" for run in runs}
+    baseline = " or ".join(
+        sorted("float64" if x == "float64" else "the reference" for x in against)
+    )
+    axes.set_title(describe_program(runs[0]))
+    axes.set_xlabel(f"Time, {sources}")
+    axes.set_ylabel(f"Relative error against {baseline}")
+    labels = [str(handle.get_label()) for handle in handles + fronts]
+    axes.legend(handles + fronts, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return key
+
+
+def draw(programs: Sequence[Sequence[Run]]) -> Figure:
+    """A panel for each program, over a key to its front."""
+    plot_inches, line_inches = 4.6, 0.18
+    figure = Figure(layout="constrained")
+    grid = figure.add_gridspec(2 * len(programs), 1)
+    heights = []
+    for index, runs in enumerate(programs):
+        key = draw_program(figure.add_subplot(grid[2 * index]), runs)
+        below = figure.add_subplot(grid[2 * index + 1])
+        below.set_axis_off()
+        text = below.text(0, 1, "\n".join(key), va="top", family="monospace", fontsize=9)
+        text.set_in_layout(False)
+        heights += [plot_inches, line_inches * len(key)]
+    grid.set_height_ratios(heights)
+    figure.set_size_inches(10.5, sum(heights) + len(programs))
+    return figure
+
+
+def write_report(ledger: Path, output: Path, warn: Callable[[str], None]) -> None:
+    """Plots each run that has an error. The file's suffix chooses SVG or PNG."""
+    kind = output.suffix.lower().removeprefix(".")
+    if kind not in ("svg", "png"):
+        raise LedgerError(f"error: {output} must end in .svg or .png")
+    runs = read_ledger(ledger, warn)
+    if output.exists() and output.samefile(ledger):
+        raise LedgerError(f"error: {output} is the ledger itself")
+    plotted = [run for run in runs if run["rel_err"] is not None]
+    advice = "--sweep, --max-error and --check record one, if it is finite"
+    if not plotted:
+        raise LedgerError(f"error: no row of {ledger} has a rel_err; {advice}")
+    if len(plotted) < len(runs):
+        warn(f"warning: left out {len(runs) - len(plotted)} run(s) with no rel_err; {advice}")
+    programs = list(group(plotted, lambda run: (run["program_sha256"], run["entry"])).values())
+
+    image = io.BytesIO()
+    with matplotlib.rc_context(STYLE):
+        figure = draw(programs)
+        # A long ledger's PNG is coarser, rather than larger than matplotlib allows.
+        dpi = min(130, 30000 / figure.get_figheight())
+        metadata = {"Date": None} if kind == "svg" else {}
+        figure.savefig(image, format=kind, dpi=dpi, metadata=metadata)
+    try:
+        output.write_bytes(image.getvalue())
+    except OSError as error:
+        raise LedgerError(f"error: cannot write {output}: {error.strerror}") from error
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m logos.report", description="Plots a ledger's errors against its times."
+    )
+    parser.add_argument("ledger", type=Path, help="written by logos-run --ledger")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="a .svg or .png file")
+    flags = parser.parse_args(arguments)
+    try:
+        write_report(flags.ledger, flags.output, lambda text: print(text, file=sys.stderr))
+    except LedgerError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
