@@ -199,6 +199,7 @@ std::vector<Combination> TensixSearch::listPromising() {
   }
 
   std::vector<Combination> candidates;
+  candidates.reserve(joint.size());
   for (Tradeoff &point : joint)
     candidates.push_back(std::move(point.options));
   // A sample can miss what tells options apart, so those with full-precision

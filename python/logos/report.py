@@ -23,7 +23,7 @@ KNOBS = ("fidelity", "weights", "dst", "partial", "reload", "packer", "k_block")
 KNOBS_OF = {"tensix": KNOBS, "cpu": ("tier", "threads"), "reference": ()}
 GPU_KNOBS = ("schedule", "writers")
 # Okabe and Ito's, which the colour-blind can tell apart.
-COLOURS = ("#D55E00", "#E69F00", "#009E73", "#0072B2", "#CC79A7", "#56B4E9", "#000000")
+COLOURS = ("#CC79A7", "#E69F00", "#009E73", "#0072B2", "#D55E00", "#56B4E9", "#000000")
 FIDELITIES = ("LoFi", "HiFi2", "HiFi3", "HiFi4")
 MARKERS = {"modelled": "o", "measured": "s"}
 MOST_LABELS = 12
@@ -247,7 +247,7 @@ def draw_fronts(axes: Axes, runs: Sequence[Run]) -> tuple[list[Line2D], list[str
             color="0.2",
             linewidth=1.2,
             linestyle="--" if source == "modelled" else "-",
-            label=printable(f"Pareto front, {machine}, {source}"),
+            label=printable(machine) + f"\nPareto front, {source}",
         )
         for run in choose_labelled(front, max(MOST_LABELS // len(machines), 1)):
             number = len(key) + 1
@@ -269,13 +269,12 @@ def draw_fronts(axes: Axes, runs: Sequence[Run]) -> tuple[list[Line2D], list[str
 
 
 def set_scales(axes: Axes, runs: Sequence[Run]) -> None:
-    """Both are logarithmic, but an error of zero has a place at the foot of its axis."""
+    """Errors are logarithmic, with a place for zero at the foot. So are times that range widely."""
     times = [run.seconds for run in runs]
-    if min(times) > 0:
+    axes.margins(x=0.1)
+    if 0 < 8 * min(times) < max(times):
         axes.set_xscale("log")
-        span = max(times) / min(times)
-        axes.set_xlim(min(times) / (1.1 * span**0.09), max(times) * 1.05 * span**0.03)
-        steps = (1,) if span > 300 else (1, 2, 5) if span > 8 else (1, 1.5, 2, 3, 4, 5, 6, 8)
+        steps = (1,) if max(times) > 300 * min(times) else (1, 2, 5)
         axes.xaxis.set_major_locator(LogLocator(subs=steps))
         axes.xaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_major_formatter(EngFormatter("s"))

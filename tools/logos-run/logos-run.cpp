@@ -53,7 +53,7 @@ static Error runProgram(const logos::SharedFlags &shared) {
     // The environment would beat the rows' knobs, which go into the IR.
     for (const logos::Setting &setting : logos::getSettings())
       if (!setting.environment.empty())
-        unsetenv(setting.environment.data());
+        unsetenv(setting.environment.str().c_str());
   }
   return logos::run(request, outs(), errs());
 }
