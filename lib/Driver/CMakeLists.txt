@@ -12,10 +12,12 @@ logos_add_library(LogosDriver
   Float64.cpp
   Header.cpp
   HostCode.cpp
+  Inspect.cpp
   Kernel.cpp
   Ledger.cpp
   LedgerReader.cpp
   Library.cpp
+  Listing.cpp
   Npy.cpp
   Options.cpp
   Program.cpp
