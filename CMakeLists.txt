@@ -10,26 +10,36 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# Installed programs find MLIR where it was at build time.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(MLIR REQUIRED CONFIG)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "Logos needs MLIR 22, but ${MLIR_DIR} holds ${LLVM_PACKAGE_VERSION}")
 endif()
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
-# Only the Python package needs it.
-if(Python_Development.Module_FOUND)
-  find_package(nanobind CONFIG HINTS ${Python_SITELIB}/nanobind/cmake)
+# Only the Python package needs more than the interpreter.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter
+  OPTIONAL_COMPONENTS Development.Module NumPy)
+if(Python_Development.Module_FOUND AND Python_NumPy_FOUND)
+  execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+    OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  find_package(nanobind CONFIG)
 endif()
 
 list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR} ${PROJECT_SOURCE_DIR}/cmake)
 include(TableGen)
 include(AddLLVM)
 include(AddMLIR)
+include(GNUInstallDirs)
 include(AddLogos)
+
+file(CONFIGURE OUTPUT include/logos/Version.h
+  CONTENT "#define LOGOS_VERSION \"${PROJECT_VERSION}\"\n")
 
 add_subdirectory(include/logos)
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(InstallLogos)
 if(nanobind_FOUND)
   add_subdirectory(python)
 endif()

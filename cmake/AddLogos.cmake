@@ -40,6 +40,38 @@ function(logos_add_executable name)
   logos_configure_target(${name} ${ARG_LINK})
 endfunction()
 
+# logos_add_tool(NAME [LINK LIBRARY...]): an installed program, from NAME/NAME.cpp.
+function(logos_add_tool name)
+  logos_add_executable(${name} ${name}/${name}.cpp ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY LOGOS_TOOLS ${name})
+endfunction()
+
+# logos_add_shared_library(NAME SHARED|MODULE SOURCE... [LINK LIBRARY...])
+# It holds the libraries that it links, so its users need none of them.
+function(logos_add_shared_library name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_library(${name} ${ARG_UNPARSED_ARGUMENTS})
+  logos_configure_target(${name} ${ARG_LINK})
+  target_link_options(${name} PRIVATE LINKER:--no-undefined)
+  set_target_properties(${name} PROPERTIES DEFINE_SYMBOL "" INTERFACE_LINK_LIBRARIES ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endfunction()
+
+# Sets `out` to the static libraries that the folders under lib/ define.
+function(logos_list_libraries out)
+  get_directory_property(folders DIRECTORY ${PROJECT_SOURCE_DIR}/lib SUBDIRECTORIES)
+  foreach(folder ${folders})
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target ${targets})
+      get_target_property(type ${target} TYPE)
+      if(type STREQUAL STATIC_LIBRARY)
+        list(APPEND libraries ${target})
+      endif()
+    endforeach()
+  endforeach()
+  set(${out} ${libraries} PARENT_SCOPE)
+endfunction()
+
 # Closes a run of mlir_tablegen calls.
 macro(logos_add_tablegen_target name)
   add_public_tablegen_target(${name})

@@ -1,4 +1,5 @@
 add_subdirectory(Analysis)
+add_subdirectory(CAPI)
 add_subdirectory(Conversion/Common)
 add_subdirectory(Conversion/LinalgToLogos)
 add_subdirectory(Conversion/LogosToGPU)

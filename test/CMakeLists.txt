@@ -13,12 +13,17 @@ target_link_options(MockCuda PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(MockCuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 DEFINE_SYMBOL ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/MockCuda)
 
+# A test builds the example compiler on its own. clang-tidy needs its generated headers here.
+add_subdirectory(../examples/compiler/Nn ${PROJECT_BINARY_DIR}/include/Nn)
+add_dependencies(logos-generated MLIRNnOpsIncGen)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 
+get_property(tools GLOBAL PROPERTY LOGOS_TOOLS)
 add_custom_target(check-logos
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS logos-compile logos-opt logos-run LogosTests MockCuda
+  DEPENDS ${tools} LogosC LogosPlugin LogosTests MockCuda
   USES_TERMINAL)
 if(TARGET logos-python)
   add_dependencies(check-logos logos-python)

@@ -13,7 +13,7 @@ config.name = "Logos"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
-config.suffixes = [".mlir", ".py", ".test"]
+config.suffixes = [".c", ".mlir", ".py", ".test"]
 config.excludes = ["Inputs", "Support", "lit.cfg.py"]
 
 config.environment["PATH"] = os.pathsep.join(
@@ -24,12 +24,24 @@ config.environment["PYTHONPATH"] = os.pathsep.join(
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+llvm = Path(config.llvm_tools_dir).parent
+# Compiles a C file against the build's C API.
+c_client = [config.c_compiler, "-std=c99", "-Wall", "-Werror", f"-I{source}/include"]
+c_client += [
+    f"-I{llvm}/include",
+    f"-Wl,-rpath,{build}/lib,--no-as-needed",
+    f"{build}/lib/libLogosC.so",
+]
+
 config.substitutions += [
     ("%python", shlex.quote(config.python)),
     ("%cc", shlex.quote(config.c_compiler)),
+    ("%c-client", shlex.join(c_client)),
+    ("%cmake", shlex.quote(config.cmake)),
+    ("%build", shlex.quote(str(build))),
     ("%source", shlex.quote(str(source))),
     ("%mock-cuda", shlex.quote(str(build / "test" / "MockCuda"))),
-    ("%llvm", shlex.quote(str(Path(config.llvm_tools_dir).parent))),
+    ("%llvm", shlex.quote(str(llvm))),
     ("%examples", shlex.quote(str(source / "examples"))),
 ]
 

@@ -1,4 +1,8 @@
 logos_add_library(LogosTool Common/Tool.cpp LINK LogosDriver)
-logos_add_executable(logos-compile logos-compile/logos-compile.cpp LINK LogosTool)
-logos_add_executable(logos-opt logos-opt/logos-opt.cpp LINK LogosPipelines)
-logos_add_executable(logos-run logos-run/logos-run.cpp LINK LogosTool)
+logos_add_tool(logos-compile LINK LogosTool)
+logos_add_tool(logos-lsp-server LINK LogosPipelines)
+logos_add_tool(logos-opt LINK LogosPipelines)
+logos_add_tool(logos-run LINK LogosTool)
+
+logos_add_shared_library(LogosPlugin MODULE LogosPlugin/LogosPlugin.cpp LINK LogosPipelines)
+set_target_properties(LogosPlugin PROPERTIES PREFIX "")

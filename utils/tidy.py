@@ -15,7 +15,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -37,7 +37,8 @@ def find_units(paths: list[Path]) -> list[list[Path]]:
             if file.suffix in (".c", ".cpp") and "Inputs" not in file.parts:
                 text = file.read_text()
                 clashes = ["using namespace llvm;" in text, '#include "llvm/IR/' in text]
-                units[(file.parent, file.suffix, *clashes)].append(file)
+                # A C file is quick to check alone, and may have its own main.
+                units[(file if file.suffix == ".c" else file.parent, *clashes)].append(file)
     return sorted(units.values(), key=lambda unit: -sum(file.stat().st_size for file in unit))
 
 
@@ -45,7 +46,8 @@ def check(unit: list[Path], flags: dict[Path, list[str]], build: Path) -> bool:
     first = unit[0]
     # A file that this build leaves out, such as a benchmark, borrows a tool's flags.
     borrowed = flags[ROOT / "tools/logos-run/logos-run.cpp"]
-    own = flags.get(first, borrowed if first.suffix == ".cpp" else [f"-I{ROOT}/include"])
+    headers = [f"-isystem{folder}" for flag, folder in pairwise(borrowed) if flag == "-isystem"]
+    own = flags.get(first, borrowed if first.suffix == ".cpp" else [f"-I{ROOT}/include", *headers])
     texts = [file.read_text() for file in unit]
     starts = list(accumulate((text.count("\n") for text in texts), initial=1))
 

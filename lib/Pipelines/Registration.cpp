@@ -21,6 +21,8 @@
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 
+#include <mutex>
+
 namespace {
 struct LowerToLLVMFlags : mlir::PassPipelineOptions<LowerToLLVMFlags> {
   Option<bool> approximateMath{
@@ -45,7 +47,8 @@ void logos::registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllGPUToLLVMIRTranslations(registry);
 }
 
-void logos::registerPasses() {
+static void registerPassesOnce() {
+  using namespace logos;
   registerLogosConversionPasses();
   cpu::registerLogosCPUPasses();
   registerLogosDialectPasses();
@@ -68,4 +71,14 @@ void logos::registerPasses() {
   mlir::PassPipelineRegistration<>("logos-to-reference",
                                    "Lower a program to plain loops in LLVM",
                                    buildReferencePipeline);
+}
+
+void logos::registerPasses() {
+  static std::once_flag once;
+  std::call_once(once, registerPassesOnce);
+}
+
+void logos::registerAll(mlir::DialectRegistry &registry) {
+  registerDialects(registry);
+  registerPasses();
 }

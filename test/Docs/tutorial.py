@@ -5,22 +5,17 @@
 # RUN: logos-run %examples/tutorial/4-contract.mlir --target reference --output %t.npy
 """The tutorial quotes its files faithfully, and they compute what it says."""
 
-import re
 import sys
 from pathlib import Path
 
 import numpy as np
+import pages
 from ml_dtypes import bfloat16
 
 import logos
 
 root = Path(sys.argv[1])
-page = (root / "docs/tutorial.md").read_text("utf-8")
-snippets = re.findall(r"From \[(\S+)\]\S+:\n\n```mlir\n(.*?)```", page, re.DOTALL)
-assert 0 < len(snippets) == page.count("```mlir"), "a snippet does not name its file"
-for path, snippet in snippets:
-    for excerpt in snippet.split("\n\n"):
-        assert excerpt in (root / path).read_text(), f"{path} does not have:\n{excerpt}"
+pages.check_quotes("docs/tutorial.md", "mlir")
 
 
 def run(step, *arguments):

@@ -8,9 +8,8 @@
 
 int main(int argc, char **argv) {
   mlir::registerAllPasses();
-  logos::registerPasses();
   mlir::DialectRegistry registry;
-  logos::registerDialects(registry);
+  logos::registerAll(registry);
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "Logos optimizer driver\n", registry));
 }

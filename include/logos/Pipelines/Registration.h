@@ -9,11 +9,15 @@ class DialectRegistry;
 
 namespace logos {
 
+/// Both of the functions below.
+void registerAll(mlir::DialectRegistry &registry);
+
 /// Adds Logos's dialects, and the upstream dialects, extensions and external
 /// models that its pipelines need.
 void registerDialects(mlir::DialectRegistry &registry);
 
-/// Makes Logos's passes and pipelines known by name.
+/// Makes Logos's passes and pipelines known by name. Any thread may call it,
+/// any number of times.
 void registerPasses();
 
 } // namespace logos
