@@ -7,12 +7,18 @@ foreach(source ${sources})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/logos/${source} ${package}/${source} SYMBOLIC)
 endforeach()
 
+logos_add_library(LogosPythonBuilder builder/Function.cpp builder/Steps.cpp LINK LogosDialect)
+
 # nanobind needs exceptions, so this target cannot share the precompiled header.
 nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
+  bindings/Builder.cpp
+  bindings/Call.cpp
   bindings/Kernel.cpp
   bindings/Mapping.cpp
   bindings/Module.cpp
 )
-target_link_libraries(logos-python PRIVATE LogosDriver LogosMapping)
+target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder Python::NumPy)
 set_target_properties(logos-python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+
+add_subdirectory(bundle)

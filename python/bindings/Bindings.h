@@ -24,6 +24,8 @@ T unwrap(llvm::Expected<T> value) {
   return std::move(*value);
 }
 
+void bindBuilder(nanobind::module_ &module);
+void bindCall(nanobind::module_ &module);
 void bindKernel(nanobind::module_ &module);
 void bindMapping(nanobind::module_ &module);
 

@@ -1,84 +1,73 @@
-//===- Kernel.cpp - Compiles and runs from Python -------------------------===//
+//===- Kernel.cpp - Compiles from Python ----------------------------------===//
 
 #include "logos/Driver/Kernel.h"
-#include "Bindings.h"
+#include "Call.h"
+#include "logos/Driver/Inspect.h"
 
-#include <deque>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 namespace nb = nanobind;
 using namespace logos;
+using python::Call;
 using python::unwrap;
 
 namespace {
-/// Holds contiguous Python buffers in place while native code uses them.
-class Buffers {
-public:
-  /// None stands for an array that the callee ignores.
-  Buffers(const nb::list &arrays, llvm::ArrayRef<ArrayType> types,
-          bool written) {
-    if (arrays.size() != types.size())
-      throw python::Error("error: wrong number of arrays");
-    for (auto [index, type] : llvm::enumerate(types)) {
-      nb::object array = arrays[index];
-      pointers.push_back(array.is_none() ? nullptr
-                                         : hold(array, type, written));
-    }
+/// All that it takes to compile a program again. A kernel keeps this instead of
+/// the parsed program, whose context is large.
+struct Recipe {
+  Recipe(nb::bytes source, std::string name, std::string entry,
+         const std::map<std::string, std::string> &settings,
+         const std::vector<unsigned> &stationary)
+      : source(std::move(source)), name(std::move(name)),
+        entry(std::move(entry)) {
+    llvm::StringMap<std::string> given;
+    given.insert(settings.begin(), settings.end());
+    options = unwrap(parseSettings(given));
+    options.stationary.assign(stationary.begin(), stationary.end());
   }
 
-  llvm::SmallVector<void *> pointers;
-
-private:
-  struct View : Py_buffer {
-    ~View() { PyBuffer_Release(this); }
-  };
-
-  void *hold(nb::handle array, const ArrayType &type, bool written) {
-    View &view = views.emplace_back();
-    int flags = written || type.writable ? PyBUF_WRITABLE : PyBUF_SIMPLE;
-    if (PyObject_GetBuffer(array.ptr(), &view, flags) != 0)
-      throw nb::python_error();
-    if (static_cast<uint64_t>(view.len) != type.getByteSize())
-      throw python::Error("error: a buffer does not have the size of " +
-                          type.str());
-    return view.buf;
+  /// Calls `action` on the program and the options, without the GIL.
+  template <typename Action>
+  auto apply(Action action) const {
+    // Bytecode needs its buffer aligned, as a copy is.
+    auto buffer = llvm::MemoryBuffer::getMemBufferCopy(
+        {source.c_str(), source.size()}, name);
+    nb::gil_scoped_release unlocked;
+    return unwrap(
+        action(unwrap(Program::parse(std::move(buffer), entry)), options));
   }
 
-  std::deque<View> views;
+  nb::bytes source;
+  std::string name, entry;
+  CompileOptions options;
 };
 } // namespace
 
-static Kernel compile(const nb::bytes &source, const std::string &name,
-                      const std::string &entry,
-                      const std::map<std::string, std::string> &settings,
-                      const std::vector<unsigned> &stationary) {
-  llvm::StringMap<std::string> given;
-  given.insert(settings.begin(), settings.end());
-  CompileOptions options = unwrap(parseSettings(given));
-  options.stationary.assign(stationary.begin(), stationary.end());
-  // Bytecode needs its buffer aligned, as a copy is.
-  auto buffer = llvm::MemoryBuffer::getMemBufferCopy(
-      {source.c_str(), source.size()}, name);
-
-  nb::gil_scoped_release unlocked;
-  Program program = unwrap(Program::parse(std::move(buffer), entry));
-  return unwrap(Kernel::compile(program, options));
+/// Every stage's name, with its IR unless `only` names another.
+static auto printStages(const Recipe &recipe,
+                        const std::optional<std::string> &only) {
+  std::vector<std::pair<std::string, std::string>> stages;
+  recipe.apply([&](const Program &program, const CompileOptions &options) {
+    return forEachStage(
+        program, options, [&](llvm::StringRef name, mlir::ModuleOp module) {
+          llvm::raw_string_ostream os(stages.emplace_back(name, "").second);
+          if (!only || name == *only)
+            module.print(os);
+        });
+  });
+  return stages;
 }
 
-static void prepare(Kernel &kernel, const nb::list &arguments) {
-  Buffers inputs(arguments, kernel.getSignature().arguments, /*written=*/false);
-  nb::gil_scoped_release unlocked;
-  unwrap(kernel.prepare(inputs.pointers));
-}
-
-static void run(const Kernel &kernel, const nb::list &arguments,
-                const nb::list &results) {
-  Buffers inputs(arguments, kernel.getSignature().arguments, /*written=*/false);
-  Buffers outputs(results, kernel.getSignature().results, /*written=*/true);
-  nb::gil_scoped_release unlocked;
-  unwrap(kernel.run(inputs.pointers, outputs.pointers));
+static Call makeCall(const Kernel &kernel,
+                     const std::vector<Call::Dtypes> &dtypes,
+                     std::map<size_t, nb::object> bound) {
+  const Signature &signature = kernel.getSignature();
+  return {std::bind_front(&Kernel::run, &kernel), signature.arguments,
+          signature.results, dtypes, std::move(bound)};
 }
 
 void python::bindKernel(nb::module_ &module) {
@@ -102,7 +91,21 @@ void python::bindKernel(nb::module_ &module) {
           [](const Kernel &kernel) { return kernel.getSignature().results; })
       .def_prop_ro("packs_stationary", &Kernel::packsStationary)
       .def("explain", &Kernel::explain)
-      .def("prepare", prepare)
-      .def("run", run);
-  module.def("compile", compile);
+      .def("make_call", makeCall, nb::keep_alive<0, 1>())
+      .def(
+          "prepare",
+          [](Kernel &kernel, const Call &call) {
+            unwrap(kernel.prepare(call.getBoundPointers()));
+          },
+          nb::call_guard<nb::gil_scoped_release>());
+
+  nb::class_<Recipe>(module, "Recipe")
+      .def(
+          nb::init<nb::bytes, std::string, std::string,
+                   std::map<std::string, std::string>, std::vector<unsigned>>())
+      .def("compile",
+           [](const Recipe &recipe) { return recipe.apply(Kernel::compile); })
+      .def("assembly",
+           [](const Recipe &recipe) { return recipe.apply(getAssembly); })
+      .def("stages", printStages, nb::arg().none());
 }

@@ -1,6 +1,7 @@
 //===- Module.cpp - The extension logos._core -----------------------------===//
 
 #include "Bindings.h"
+#include "logos/Version.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -42,8 +43,11 @@ NB_MODULE(_core, module) {
   error.attr("__module__") = "logos";
   error.attr("__doc__") = "Any failure of Logos. Its text is the diagnostic.";
 
+  module.attr("version") = LOGOS_VERSION;
   module.def("view_bits", viewBits<>, nb::arg().noconvert());
   module.def("view_bits", viewBits<nb::ro>, nb::arg().noconvert());
+  bindBuilder(module);
+  bindCall(module);
   bindKernel(module);
   bindMapping(module);
 }

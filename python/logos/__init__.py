@@ -1,6 +1,22 @@
-"""Compiles tensor contractions written in MLIR, and runs them on arrays."""
+"""Compiles tensor contractions, and runs them on arrays.
 
+`compile` takes MLIR, `einsum` takes NumPy's notation, and `Builder` writes the logos dialect.
+"""
+
+from logos import scalar
 from logos._core import Error, Mapping
+from logos._core import version as __version__
+from logos._einsum import einsum
 from logos._kernel import Kernel, compile
+from logos.builder import Builder
 
-__all__ = ["Error", "Kernel", "Mapping", "compile"]
+__all__ = [
+    "Builder",
+    "Error",
+    "Kernel",
+    "Mapping",
+    "__version__",
+    "compile",
+    "einsum",
+    "scalar",
+]

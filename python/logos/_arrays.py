@@ -1,6 +1,5 @@
 """Matches the caller's arrays to a kernel's signature."""
 
-import math
 from typing import Any
 
 import ml_dtypes
@@ -11,9 +10,6 @@ from logos import _core
 from logos._core import Error
 
 Array = NDArray[Any]
-
-_CACHE_LINE = 64
-_PAGE = 4096
 
 # Each element type's own dtype, then any others that hold the same bits.
 _DTYPES: dict[str, tuple[Any, ...]] = {
@@ -30,10 +26,48 @@ _DTYPES: dict[str, tuple[Any, ...]] = {
     **{f"si{8 * size}": (f"i{size}",) for size in (1, 2, 4, 8)},
     **{f"ui{8 * size}": (f"u{size}",) for size in (1, 2, 4, 8)},
 }
+_NAMES = {
+    np.dtype(dtypes[0]): name
+    for name, dtypes in _DTYPES.items()
+    if name not in ("index", "i4", "ui4", "ui1") and not name.startswith("si")
+}
 
 # By DLPack's type code: NumPy's letter for a family, or the one type.
 _DLPACK_FAMILIES = {0: "i", 1: "u", 2: "f", 6: "b"}
 _DLPACK_TYPES = {4: ml_dtypes.bfloat16, 10: ml_dtypes.float8_e4m3fn, 12: ml_dtypes.float8_e5m2}
+
+
+def get_dtype(name: str) -> np.dtype[Any] | None:
+    """The dtype of an element type that MLIR calls `name`."""
+    return np.dtype(_DTYPES[name][0]) if name in _DTYPES else None
+
+
+def name_element(dtype: Any) -> str | None:
+    """MLIR's name for a dtype, which may be given by that name: "i8" is a byte, unlike NumPy's."""
+    if isinstance(dtype, str) and dtype in _DTYPES:
+        return dtype
+    try:
+        return _NAMES.get(np.dtype(dtype).newbyteorder("="))
+    except (TypeError, ValueError):
+        return None
+
+
+def view_memory(value: Any, name: str) -> Array | None:
+    """Views what offers DLPack or the buffer protocol as a NumPy array, without a copy."""
+    if isinstance(value, np.ndarray):
+        return value
+    if hasattr(value, "__dlpack__"):
+        try:
+            bits, code = _core.view_bits(value)
+            return bits.view(_DLPACK_TYPES.get(code) or f"{_DLPACK_FAMILIES[code]}{bits.itemsize}")
+        except (KeyError, TypeError) as error:
+            raise Error(
+                f"error: {name} needs a DLPack tensor of real numbers in the CPU's memory"
+            ) from error
+    try:
+        return None if isinstance(value, np.generic) else np.asarray(memoryview(value))
+    except (TypeError, ValueError):
+        return None
 
 
 def is_dense(array: Array) -> bool:
@@ -50,12 +84,13 @@ class Slot:
         self.type = str(array_type)
         self.shape = tuple(array_type.storage_shape)
         self.dtypes = [np.dtype(dtype) for dtype in _DTYPES[array_type.element]]
-        self.size = math.prod(self.shape) * self.dtypes[0].itemsize
         self.writable = array_type.writable
 
     def view(self, value: object, *, written: bool = False) -> Array:
         """Returns `value` as a NumPy array of this type, sharing its memory."""
-        array = value if isinstance(value, np.ndarray) else self._convert(value, written)
+        array = view_memory(value, self.name)
+        if array is None:
+            array = self._convert(value, written)
         dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
         if array.shape != self.shape or dtype not in self.dtypes:
             raise Error(
@@ -67,14 +102,11 @@ class Slot:
         return array
 
     def empty(self) -> Array:
-        """Returns a new array, on a cache line if it is large enough to matter."""
+        """Returns a new array."""
         try:
-            if self.size < _PAGE:
-                return np.empty(self.shape, self.dtypes[0])
-            memory = np.empty(self.size + _CACHE_LINE, np.uint8)
+            return np.empty(self.shape, self.dtypes[0])
         except (MemoryError, ValueError) as error:
             raise Error(f"error: cannot allocate {self.name}, of {self.type}") from error
-        return np.ndarray(self.shape, self.dtypes[0], memory, -memory.ctypes.data % _CACHE_LINE)
 
     def copy(self, array: Array) -> Array:
         """Returns a dense copy."""
@@ -83,8 +115,6 @@ class Slot:
         return result
 
     def _convert(self, value: object, written: bool) -> Array:
-        if hasattr(value, "__dlpack__"):
-            return self._from_dlpack(value)
         if not written and isinstance(value, np.generic):
             return np.asarray(value)
         if not written and not self.shape and isinstance(value, int | float):
@@ -98,12 +128,3 @@ class Slot:
             if not isinstance(value, int) or not low <= value <= high:
                 raise Error(f"error: {self.name} is {self.type}, which cannot hold {value}")
         return np.array(value, dtype)
-
-    def _from_dlpack(self, value: object) -> Array:
-        try:
-            bits, code = _core.view_bits(value)
-            return bits.view(_DLPACK_TYPES.get(code) or f"{_DLPACK_FAMILIES[code]}{bits.itemsize}")
-        except (KeyError, TypeError) as error:
-            raise Error(
-                f"error: {self.name} needs a DLPack tensor of {self.type} in the CPU's memory"
-            ) from error

@@ -1,8 +1,10 @@
 # RUN: %python %s %examples/matmul.mlir
 """logos.compile and the calls of its kernels."""
 
+import array
 import subprocess
 import sys
+import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -28,6 +30,22 @@ func.func @main(%x: tensor<4xbf16>, %n: i8, %seen: memref<i8>) -> (tensor<4xf32>
   %quotient = arith.divsi %hundred, %n : i8
   memref.store %n, %seen[] : memref<i8>
   return %wide, %quotient : tensor<4xf32>, i8
+}"""
+WAIT = """
+func.func @main(%flags: memref<2xi32>) {
+  %first = arith.constant 0 : index
+  %second = arith.constant 1 : index
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  memref.atomic_rmw addi %one, %flags[%first] : (i32, memref<2xi32>) -> i32
+  scf.while : () -> () {
+    %seen = memref.atomic_rmw addi %zero, %flags[%second] : (i32, memref<2xi32>) -> i32
+    %again = arith.cmpi eq, %seen, %zero : i32
+    scf.condition(%again)
+  } do {
+    scf.yield
+  }
+  return
 }"""
 
 # Small integers, so that every order of summing gives the same bits.
@@ -75,6 +93,32 @@ class KernelTest(unittest.TestCase):
         matmul(Foreign(a.T), Foreign(frozen), out=Foreign(out))
         assert_array_equal(out, a.T @ b)
 
+    def test_buffer_protocol(self):
+        memory = array.array("f", bytes(a.nbytes))
+        out = memoryview(memory).cast("B").cast("f", a.shape)
+        self.assertIs(matmul(memoryview(a.T), memoryview(b).toreadonly(), out=out), out)
+        assert_array_equal(np.reshape(memory, a.shape), a.T @ b)
+        self.assertRaisesRegex(logos.Error, "read-only", matmul, a, b, out=out.toreadonly())
+
+    def test_no_copy_and_no_gil(self):
+        # The kernel ends only once it sees what another thread stores while it runs.
+        wait = logos.compile(WAIT)
+        for wrap in (np.asarray, memoryview, Foreign):
+            flags = np.zeros(2, np.int32)
+            waiter = threading.Thread(target=wait, args=[wrap(flags)], daemon=True)
+            waiter.start()
+            while not flags[0] and waiter.is_alive():
+                waiter.join(0.001)
+            flags[1] = 1
+            waiter.join()
+            self.assertEqual(flags[0], 1)
+
+    def test_large_results_start_on_a_cache_line(self):
+        kernel = logos.compile(EXAMPLE, bind={1: np.ones((512, 512), np.float32)})
+        for result in [kernel(np.ones((128, 512), np.float32)) for _ in range(4)]:
+            self.assertEqual((result.ctypes.data % 64, result.flags.writeable), (0, True))
+            assert_array_equal(result, 512)
+
     def test_bound_arrays_are_snapshots(self):
         for target in ("cpu", "reference"):
             for index in (0, 1):
@@ -96,13 +140,20 @@ class KernelTest(unittest.TestCase):
         with self.assertRaisesRegex(logos.Error, "cannot hold 300"):
             kernel(x, 300, seen)
 
-    def test_threads(self):
-        def work(scale):
-            return logos.compile(MATMUL, bind={1: b})(a * scale) + matmul(a * scale, b)
+    def test_eight_threads_compile_and_call(self):
+        start = threading.Barrier(8)
 
-        with ThreadPoolExecutor(4) as pool:
-            for scale, result in enumerate(pool.map(work, range(8))):
-                assert_array_equal(result, 2 * scale * a @ b)
+        def work(scale):
+            start.wait()
+            for target in ("cpu", "reference", "tensix", "cuda-emulated"):
+                own = logos.compile(MATMUL, target, bind={1: b})
+                assert_array_equal(own(a * scale), scale * a @ b)
+            for _ in range(200):
+                assert_array_equal(matmul(a * scale, b), scale * a @ b)
+                assert_array_equal(logos.einsum("ij,kj", a * scale, b), scale * a @ b.T)
+
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(work, range(8)))
 
     def test_explain(self):
         self.assertIn("Scalar", logos.compile(MATMUL, tier="scalar", k_block=64).explain())
@@ -117,6 +168,7 @@ class KernelTest(unittest.TestCase):
             r"out needs 1 array": lambda: matmul(a, b, out=(a, b)),
             r"<string>:1:\d+: error:": lambda: logos.compile("func.func {"),
             r"cannot read missing.mlir": lambda: logos.compile("missing.mlir"),
+            r"a program is text": lambda: logos.compile(3),
             r"unknown knob 'teir'": lambda: logos.compile(MATMUL, teir="avx2"),
             r"expected one of Scalar": lambda: logos.compile(MATMUL, tier="best"),
             r"argument 2 cannot be stationary": lambda: logos.compile(MATMUL, bind={2: a}),

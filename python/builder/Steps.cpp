@@ -1,0 +1,424 @@
+//===- Steps.cpp - Makes the op that a Step asks for ----------------------===//
+//
+// The dialect's own builders infer each result. A mapping that the caller gave
+// then replaces the inferred one, so that the verifier words any mistake.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Steps.h"
+
+#include "mlir/IR/ImplicitLocOpBuilder.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+using namespace logos;
+using python::Step;
+
+Location python::locate(const Place &place, MLIRContext *context) {
+  return FileLineColLoc::get(context, place.file, place.line, place.column);
+}
+
+/// The live digits of `mapping` that `other` lacks, in their order.
+static Mapping subtract(const Mapping &mapping, const DigitSet &other) {
+  SmallVector<Digit> digits;
+  for (const Digit &digit : mapping.digits()) {
+    if (digit.isPadding())
+      continue;
+    DigitSet whole(digit), rest = whole.subtract(other);
+    if (rest == whole)
+      digits.push_back(digit);
+    else
+      for (const Run &run : rest.runs())
+        digits.push_back({run, Count(run.count())});
+  }
+  return Mapping(digits);
+}
+
+/// Deletes the digits of the axes in `folded`, or turns them into padding.
+static Mapping foldAxes(const Mapping &mapping, const DigitSet &folded,
+                        bool leavePadding = false) {
+  SmallVector<Mapping, 0> parts;
+  for (const Digit &digit : mapping.digits()) {
+    if (digit.isPadding() || folded.intersect(DigitSet(digit)).empty())
+      parts.emplace_back(ArrayRef(digit));
+    else if (leavePadding)
+      parts.push_back(Mapping().resize(digit.extent));
+  }
+  return Mapping::join(parts);
+}
+
+/// Cuts a mapping's text at the commas outside brackets.
+static SmallVector<StringRef> splitTerms(StringRef text) {
+  SmallVector<StringRef> terms;
+  size_t start = 0;
+  int depth = 0;
+  for (auto [at, c] : llvm::enumerate(text)) {
+    depth += (c == '[' || c == '(') - (c == ']' || c == ')');
+    if (c == ',' && depth == 0)
+      terms.push_back(text.slice(std::exchange(start, at + 1), at));
+  }
+  terms.push_back(text.drop_front(start));
+  return terms;
+}
+
+namespace {
+/// A reader that fails reports why, and returns nothing, as if that had not
+/// been given. The op is then made anyway, and erased.
+class StepMaker {
+public:
+  StepMaker(OpBuilder &builder, AxesAttr axes, const Step &step,
+            ValueRange operands)
+      : b(python::locate(step.place, axes.getContext()), builder), axes(axes),
+        step(step), operands(operands) {}
+
+  Value make() {
+    if (step.op == "argument")
+      return makeArgument();
+    input = operands.front();
+    Value result = makeOp();
+    if (auto type = dyn_cast<MappedType>(result.getType()))
+      result.setType(withFrame(type, applyGiven(type.getFrame())));
+    if (!hasFailed)
+      return result;
+    result.getDefiningOp()->erase();
+    return {};
+  }
+
+private:
+  template <typename... Ts>
+  std::nullopt_t fail(const char *format, Ts &&...values) {
+    if (!std::exchange(hasFailed, true))
+      b.emitError(llvm::formatv(format, std::forward<Ts>(values)...));
+    return std::nullopt;
+  }
+
+  const std::string *find(StringRef name) const {
+    auto found = step.given.find(name.str());
+    return found == step.given.end() ? nullptr : &found->second;
+  }
+
+  std::optional<Mapping> getMapping(StringRef name) {
+    const std::string *text = find(name);
+    if (!text)
+      return std::nullopt;
+    llvm::Expected<Mapping> mapping = Mapping::parse(*text, axes.getAxes());
+    if (mapping)
+      return *mapping;
+    return fail("invalid {0}: {1}", name, llvm::toString(mapping.takeError()));
+  }
+
+  template <typename Enum>
+  std::optional<Enum> getKeyword(StringRef name) {
+    const std::string *text = find(name);
+    if (!text)
+      return std::nullopt;
+    if (std::optional<Enum> value = symbolizeLoosely<Enum>(*text))
+      return value;
+    return fail("invalid {0} '{1}': expected one of {2}", name, *text,
+                listKeywords<Enum>());
+  }
+
+  std::optional<int64_t> getInteger(StringRef name, int64_t least = 1) {
+    const std::string *text = find(name);
+    if (!text)
+      return std::nullopt;
+    if (int64_t value = 0; llvm::to_integer(*text, value, 10) && value >= least)
+      return value;
+    return fail("invalid {0} '{1}': expected an integer of at least {2}", name,
+                *text, least);
+  }
+
+  std::optional<Type> findType(StringRef name) {
+    Type types[] = {b.getI1Type(),
+                    b.getI4Type(),
+                    b.getI8Type(),
+                    b.getIntegerType(8, /*isSigned=*/false),
+                    b.getI16Type(),
+                    b.getI32Type(),
+                    b.getType<Float8E4M3FNType>(),
+                    b.getType<Float8E5M2Type>(),
+                    b.getF16Type(),
+                    b.getBF16Type(),
+                    b.getF32Type()};
+    for (Type type : types)
+      if (llvm::to_string(type) == name)
+        return type;
+    return fail("invalid dtype '{0}': expected one of {1}", name,
+                llvm::make_range(std::begin(types), std::end(types)));
+  }
+
+  Type getDtype(Type otherwise) {
+    const std::string *name = find("dtype");
+    return name ? findType(*name).value_or(otherwise) : otherwise;
+  }
+
+  RankedTensorType getTensorType(Type otherwise) {
+    SmallVector<int64_t> shape;
+    std::optional<Mapping> layout = getMapping("layout");
+    if (step.shape) {
+      shape.assign(step.shape->begin(), step.shape->end());
+    } else if (layout && layout->size() > INT64_MAX) {
+      fail("layout '{0}' is too large for a tensor", layout->str());
+    } else if (layout && layout->str() != "1") {
+      for (StringRef term : splitTerms(*find("layout")))
+        shape.push_back(int64_t(
+            llvm::cantFail(Mapping::parse(term, axes.getAxes())).size()));
+    }
+    if (llvm::any_of(shape, [](int64_t extent) { return extent < 1; })) {
+      fail("invalid shape: every extent must be at least 1");
+      shape.clear();
+    }
+    return RankedTensorType::get(shape, getDtype(otherwise));
+  }
+
+  /// The digits of "over". Without it, the result's mappings must say what is
+  /// folded.
+  DigitSet getFolded() {
+    if (!find("over") && !find("time") && !find("packet") && !find("slice"))
+      fail("{0} needs the axes to fold, as over=, or the result's mappings",
+           step.op);
+    Mapping over = getMapping("over").value_or(Mapping());
+    for (const Digit &digit : over.digits())
+      if (!digit.isPadding() && digit.count() != digit.axis.size)
+        fail("over takes whole axes; for '{0}', give the result's mappings",
+             digit.str());
+    return DigitSet::of(over);
+  }
+
+  Frame applyGiven(Frame frame) {
+    for (auto [name, field] : {std::pair("chip", &Frame::chip),
+                               {"cluster", &Frame::cluster},
+                               {"slice", &Frame::slice},
+                               {"row", &Frame::row},
+                               {"time", &Frame::time},
+                               {"packet", &Frame::packet},
+                               {"element", &Frame::element}})
+      if (std::optional<Mapping> mapping = getMapping(name))
+        frame.*field = *mapping;
+    return frame;
+  }
+
+  Type withFrame(MappedType type, const Frame &frame) {
+    Type element = type.getElementType();
+    return TypeSwitch<Type, Type>(type)
+        .Case([&](StreamType stream) {
+          return b.getType<StreamType>(stream.getPosition(), element, axes,
+                                       frame);
+        })
+        .Case<DmType, TrfType, VrfType>([&](auto stored) {
+          return b.getType<decltype(stored)>(element, axes, frame);
+        });
+  }
+
+  const Frame &in() const { return frameOf(input); }
+  Type inputElement() const { return typeOf(input).getElementType(); }
+
+  Value makeArgument() {
+    Type type = getTensorType(b.getF32Type());
+    return hasFailed ? Value()
+                     : b.getInsertionBlock()->addArgument(type, b.getLoc());
+  }
+
+  template <typename Op>
+  Value makePlain() {
+    return Op::create(b, input);
+  }
+
+  Value makeOp() {
+    return (
+        this->*llvm::StringSwitch<Value (StepMaker::*)()>(step.op)
+                   .Case("to_dm", &StepMaker::makeToDm)
+                   .Case("from_dm", &StepMaker::makeFromDm)
+                   .Case("fetch", &StepMaker::makeFetch)
+                   .Case("switch", &StepMaker::makeSwitch)
+                   .Case("collect", &StepMaker::makePlain<CollectOp>)
+                   .Case("to_trf", &StepMaker::makeToTrf)
+                   .Case("to_vrf", &StepMaker::makeToVrf)
+                   .Case("align", &StepMaker::makeAlign)
+                   .Case("contract", &StepMaker::makeContract)
+                   .Case("accumulate", &StepMaker::makeAccumulate)
+                   .Case("vector_init", &StepMaker::makePlain<VectorInitOp>)
+                   .Case("vector_map", &StepMaker::makeMap)
+                   .Case("vector_reduce", &StepMaker::makeReduce)
+                   .Case("vector_final", &StepMaker::makePlain<VectorFinalOp>)
+                   .Case("cast", &StepMaker::makeCast)
+                   .Case("transpose", &StepMaker::makeTranspose)
+                   .Case("commit", &StepMaker::makeCommit))();
+  }
+
+  Value makeToDm() {
+    Mapping layout = getMapping("layout").value_or(Mapping());
+    Frame frame = applyGiven({});
+    frame.element = subtract(
+        layout, DigitSet::of({frame.chip, frame.cluster, frame.slice}));
+    Type element = getDtype(cast<TensorType>(input.getType()).getElementType());
+    return ToDmOp::create(b, b.getType<DmType>(element, axes, frame), input,
+                          layout.str());
+  }
+
+  Value makeFromDm() {
+    return FromDmOp::create(b, getTensorType(inputElement()), input,
+                            getMapping("layout").value_or(Mapping()).str());
+  }
+
+  Value makeFetch() {
+    // Whichever of the two is left out takes the rest of the element.
+    Frame given = applyGiven({});
+    Mapping rest =
+        subtract(in().element, DigitSet::of({given.time, given.packet}));
+    return FetchOp::create(b, input, find("packet") ? rest : Mapping(), rest,
+                           getDtype(inputElement()),
+                           getInteger("zero_point", INT32_MIN).value_or(0));
+  }
+
+  Value makeSwitch() {
+    std::optional<SwitchConfig> config = getKeyword<SwitchConfig>("config");
+    std::optional<int64_t> s1 = getInteger("s1"), s0 = getInteger("s0"),
+                           t0 = getInteger("t0");
+    bool isRouted = config && config != SwitchConfig::Custom && s1 && s0;
+    auto op =
+        isRouted ? SwitchOp::create(b, input, *config, *s1, *s0, t0.value_or(1))
+                 : SwitchOp::create(b, input, SwitchConfig::Transpose, 1, 1);
+    op.setConfig(config);
+    op.setS1(s1);
+    op.setS0(s0);
+    op.setT0(t0);
+    op.setRing(getInteger("ring"));
+    return op;
+  }
+
+  Value makeToTrf() {
+    Count rows = getMapping("row").value_or(Mapping()).size();
+    bool divides = rows <= INT64_MAX && in().time.isDivisibleBy(rows);
+    auto op = ToTrfOp::create(b, input, divides ? int64_t(rows) : 1);
+    op.setAddress(getKeyword<TrfAddress>("address"));
+    return op;
+  }
+
+  Value makeToVrf() {
+    auto op = ToVrfOp::create(b, input);
+    op.setAddress(getInteger("address", 0));
+    return op;
+  }
+
+  /// Whether the upper flit holds the next of `steps`, rather than padding.
+  bool joinsFlits(const Mapping &steps) {
+    if (std::optional<Mapping> time = getMapping("time"))
+      return time->size() != steps.size();
+    if (std::optional<Mapping> packet = getMapping("packet"))
+      return packet->isDivisibleBy(Count(2)) &&
+             (*packet / (packet->size() / 2)).strip().size() == 2;
+    // By default, only where that continues the lanes' axis.
+    ArrayRef<Digit> slow = steps.digits(), fast = in().packet.digits();
+    return !slow.empty() && !fast.empty() && slow.back().extent % 2 == 0 &&
+           slow.back().axis == fast.front().axis;
+  }
+
+  Value makeAlign() {
+    Value weights = operands[1];
+    Mapping repeat = subtract(frameOf(weights).element,
+                              DigitSet::of({in().time, in().packet}));
+    return AlignOp::create(b, input, weights,
+                           joinsFlits(Mapping::join({in().time, repeat})),
+                           repeat);
+  }
+
+  Value makeContract() {
+    auto op = ContractOp::create(b, input, /*summedLanes=*/1);
+    op.getResult().setType(cast<StreamType>(
+        withFrame(op.getType(), in().stream(in().time, {}, in().row))));
+    op.setFidelity(getKeyword<Fidelity>("fidelity"));
+    op.setTier(getKeyword<Tier>("tier"));
+    op.setWeights(getKeyword<WeightFormat>("weights"));
+    op.setProduct(getKeyword<Product>("product"));
+    return op;
+  }
+
+  Value makeAccumulate() {
+    auto op = AccumulateOp::create(b, input,
+                                   getKeyword<AccumulateKind>("kind").value_or(
+                                       AccumulateKind::Interleaved),
+                                   foldAxes(in().time, getFolded()));
+    op.setPacker(getKeyword<Packer>("packer"));
+    op.setKBlock(getInteger("k_block"));
+    op.setDst(getKeyword<SumFormat>("dst"));
+    op.setPartial(getKeyword<SumFormat>("partial"));
+    op.setReload(getKeyword<Reload>("reload"));
+    op.setSchedule(getKeyword<Schedule>("schedule"));
+    op.setWriters(getInteger("writers"));
+    return op;
+  }
+
+  Value makeScalar(OpBuilder &builder, const python::ScalarStep &scalar,
+                   ArrayRef<Value> values) {
+    OperationState state(python::locate(scalar.place, b.getContext()),
+                         scalar.op);
+    Type type = *findType(scalar.type);
+    state.addTypes(type);
+    for (unsigned number : scalar.operands)
+      state.addOperands(values[number]);
+    if (const auto *real = std::get_if<double>(&scalar.literal))
+      state.addAttribute("value", b.getFloatAttr(type, *real));
+    if (const auto *integer = std::get_if<int64_t>(&scalar.literal)) {
+      if (scalar.operands.empty())
+        state.addAttribute("value", b.getIntegerAttr(type, *integer));
+      else
+        state.addAttribute("predicate", b.getI64IntegerAttr(*integer));
+    }
+    return builder.create(state)->getResult(0);
+  }
+
+  Value makeMap() {
+    return VectorMapOp::create(
+        b, input, operands.drop_front(),
+        [&](OpBuilder &builder, ValueRange arguments) {
+          SmallVector<Value> values(arguments);
+          for (const auto &scalar : ArrayRef(step.region).drop_back())
+            values.push_back(makeScalar(builder, scalar, values));
+          return values[step.region.back().operands.front()];
+        });
+  }
+
+  Value makeReduce() {
+    DigitSet folded = getFolded();
+    auto op = VectorReduceOp::create(
+        b, input, getKeyword<ReduceKind>("kind").value_or(ReduceKind::Add),
+        foldAxes(in().time, folded),
+        !folded.intersect(DigitSet::of(in().packet)).empty());
+    Frame frame = op.getType().getFrame();
+    frame.slice = foldAxes(frame.slice, folded, /*leavePadding=*/true);
+    op.getResult().setType(cast<StreamType>(withFrame(op.getType(), frame)));
+    op.setSchedule(getKeyword<Schedule>("schedule"));
+    op.setWriters(getInteger("writers"));
+    return op;
+  }
+
+  Value makeCast() {
+    return CastOp::create(b, input, getDtype(inputElement()));
+  }
+
+  Value makeTranspose() {
+    return TransposeOp::create(b, input,
+                               getMapping("lanes").value_or(Mapping()));
+  }
+
+  Value makeCommit() {
+    return CommitOp::create(b, input,
+                            Mapping::join({in().time, in().packet.strip()}));
+  }
+
+  ImplicitLocOpBuilder b;
+  AxesAttr axes;
+  const Step &step;
+  ValueRange operands;
+  Value input;
+  bool hasFailed = false;
+};
+} // namespace
+
+Value python::makeStep(OpBuilder &builder, AxesAttr axes, const Step &step,
+                       ValueRange operands) {
+  return StepMaker(builder, axes, step, operands).make();
+}
