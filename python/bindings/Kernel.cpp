@@ -3,7 +3,9 @@
 #include "logos/Driver/Kernel.h"
 #include "Call.h"
 #include "logos/Driver/Inspect.h"
+#include "logos/Driver/Search.h"
 
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -37,8 +39,7 @@ struct Recipe {
     auto buffer = llvm::MemoryBuffer::getMemBufferCopy(
         {source.c_str(), source.size()}, name);
     nb::gil_scoped_release unlocked;
-    return unwrap(
-        action(unwrap(Program::parse(std::move(buffer), entry)), options));
+    return action(unwrap(Program::parse(std::move(buffer), entry)), options);
   }
 
   nb::bytes source;
@@ -52,14 +53,38 @@ static auto printStages(const Recipe &recipe,
                         const std::optional<std::string> &only) {
   std::vector<std::pair<std::string, std::string>> stages;
   recipe.apply([&](const Program &program, const CompileOptions &options) {
-    return forEachStage(
+    unwrap(forEachStage(
         program, options, [&](llvm::StringRef name, mlir::ModuleOp module) {
           llvm::raw_string_ostream os(stages.emplace_back(name, "").second);
           if (!only || name == *only)
             module.print(os);
-        });
+        }));
   });
   return stages;
+}
+
+/// The bytes of an argument that the search may overwrite if it is a memref.
+using Bytes = nb::ndarray<const uint8_t, nb::c_contig, nb::device::cpu>;
+
+/// The recipe of the program with the chosen knobs in it, and their error.
+static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
+                                        const std::map<size_t, Bytes> &given) {
+  auto [text, error] =
+      recipe.apply([&](const Program &program, const CompileOptions &options) {
+        std::vector<void *> inputs(program.getSignature().arguments.size());
+        for (const auto &[index, bytes] : given)
+          inputs.at(index) = const_cast<uint8_t *>(bytes.data());
+        // In Python only the bound arguments are stationary, whatever is
+        // marked.
+        Program unmarked = unwrap(program.derive(program.clone()));
+        Choice choice =
+            unwrap(searchKnobs(unmarked, options, maxError, inputs));
+        return std::pair(choice.program.print(), choice.error);
+      });
+  Recipe chosen = recipe;
+  chosen.source = nb::bytes(text.data(), text.size());
+  chosen.name = "<with the chosen knobs>";
+  return {chosen, error};
 }
 
 static Call makeCall(const Kernel &kernel,
@@ -104,8 +129,19 @@ void python::bindKernel(nb::module_ &module) {
           nb::init<nb::bytes, std::string, std::string,
                    std::map<std::string, std::string>, std::vector<unsigned>>())
       .def("compile",
-           [](const Recipe &recipe) { return recipe.apply(Kernel::compile); })
+           [](const Recipe &recipe) {
+             return unwrap(recipe.apply(Kernel::compile));
+           })
       .def("assembly",
-           [](const Recipe &recipe) { return recipe.apply(getAssembly); })
+           [](const Recipe &recipe) {
+             return unwrap(recipe.apply(getAssembly));
+           })
+      .def("read_arguments",
+           [](const Recipe &recipe) {
+             return recipe.apply([](const Program &program, const auto &) {
+               return program.getSignature().arguments;
+             });
+           })
+      .def("search", search)
       .def("stages", printStages, nb::arg().none());
 }

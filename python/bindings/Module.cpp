@@ -39,6 +39,8 @@ viewBits(const nb::ndarray<nb::device::cpu, Access...> &tensor) {
 }
 
 NB_MODULE(_core, module) {
+  // A kernel that a cache or a daemon thread holds at exit is no fault.
+  nb::set_leak_warnings(false);
   nb::exception<Error> error(module, "Error");
   error.attr("__module__") = "logos";
   error.attr("__doc__") = "Any failure of Logos. Its text is the diagnostic.";

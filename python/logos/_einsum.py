@@ -125,6 +125,7 @@ def einsum(
     out: Any = None,
     out_dtype: DTypeLike | None = None,
     target: str = "cpu",
+    max_error: float | None = None,
     **knobs: str | int | None,
 ) -> Any:
     """Computes `numpy.einsum(subscripts, a, b)` with a kernel that is compiled once, and cached.
@@ -136,6 +137,7 @@ def einsum(
         out_dtype: The result's type, as a dtype or as MLIR's name, such as "f32" or "i8".
             By default it is NumPy's, so that products of int8 wrap unless it is "i32".
         target: As for `compile`.
+        max_error: As for `compile`, on these operands. Each such call searches anew.
         knobs: As for `compile`.
 
     Raises:
@@ -153,8 +155,13 @@ def einsum(
     destination = None if out is None else _check_out(out, contraction)
     a, b = _restride(a, contraction.views[0]), _restride(b, contraction.views[1])
 
-    environment = os.environ.get("LOGOS_TIER"), os.environ.get("LOGOS_TT_FIDELITY")
-    result = _compile(contraction.program, target, *environment, **knobs)(a, b, out=destination)
+    if max_error is None:
+        environment = os.environ.get("LOGOS_TIER"), os.environ.get("LOGOS_TT_FIDELITY")
+        kernel = _compile(contraction.program, target, *environment, **knobs)
+    else:
+        options: dict[str, Any] = {**knobs, "max_error": max_error, "samples": {0: a, 1: b}}
+        kernel = compile(contraction.program, target, **options)
+    result = kernel(a, b, out=destination)
     if out is not None:
         return out
     # The kernel's integers are signless, and NumPy gives a scalar for no dimensions.

@@ -1,12 +1,16 @@
 """Compiles a program into something callable."""
 
+import numbers
 import operator
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from logos import _core
+from logos._arrays import Slot
 from logos._code import Code
 from logos._core import Error
 
@@ -15,10 +19,14 @@ class Kernel:
     """A compiled program, as returned by `logos.compile`.
 
     Several threads may call one kernel at once; calls release the GIL.
+
+    Attributes:
+        measured_error: The relative error that the search for `max_error` measured, or None.
     """
 
-    def __init__(self, recipe: _core.Recipe, bound: Mapping[int, object]) -> None:
-        self._code = Code(recipe, bound)
+    def __init__(self, code: Code, measured_error: float | None = None) -> None:
+        self._code = code
+        self.measured_error = measured_error
 
     def __call__(self, *arguments: object, out: Any = None) -> Any:
         """Runs the program on the arguments that were not bound.
@@ -74,12 +82,39 @@ def _read(program: str | bytes | os.PathLike[str]) -> tuple[bytes, str]:
         raise Error(f"error: cannot read {program}: {error.strerror}") from error
 
 
+def _by_position(arrays: Mapping[int, object] | None, name: str) -> dict[int, object]:
+    if not isinstance(arrays, Mapping | None):
+        raise Error(f"error: {name} takes a dict of arrays by position")
+    for key in arrays or {}:
+        if not hasattr(key, "__index__") or not 0 <= key < 2**31:
+            raise Error(f"error: {name} takes positions of arguments, but got {key!r}")
+    return {operator.index(key): array for key, array in (arrays or {}).items()}
+
+
+def _search(
+    recipe: _core.Recipe, max_error: object, arrays: dict[int, object]
+) -> tuple[_core.Recipe, float]:
+    """Returns the program with the knobs that meet the budget on `arrays`, and their error."""
+    if not isinstance(max_error, numbers.Real):
+        raise Error(f"error: max_error takes a number, but got {max_error!r}")
+    types = recipe.read_arguments()
+    inputs = {}
+    for index, value in arrays.items():
+        if index >= len(types):
+            raise Error(f"error: there is no argument {index}: the entry takes {len(types)}")
+        slot = Slot(f"argument {index}", types[index])
+        inputs[index] = slot.copy(slot.view(value)).reshape(-1).view(np.uint8)
+    return recipe.search(float(max_error), inputs)
+
+
 def compile(
     program: str | bytes | os.PathLike[str],
     target: str = "cpu",
     *,
     entry: str | None = None,
     bind: Mapping[int, object] | None = None,
+    max_error: float | None = None,
+    samples: Mapping[int, object] | None = None,
     **knobs: str | int | None,
 ) -> Kernel:
     """Compiles a program of linalg on tensors, the logos dialect, or both.
@@ -90,6 +125,10 @@ def compile(
         entry: The function to compile, if several are public.
         bind: Arrays for stationary arguments, by position. They are read once,
             now, and calls leave them out.
+        max_error: Chooses the fastest of the knobs that are not set, among those
+            whose relative error against float64 is at most this.
+        samples: Arrays by position on which to measure that error, beside the
+            bound ones. The other arguments are seeded.
         knobs: The knob flags of logos-run, with `_` for `-`: `tier` and `threads`
             for the CPU; `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`,
             `reload` and `weights` for Tensix; `arch`, `schedule` and `writers` for
@@ -98,11 +137,13 @@ def compile(
     Raises:
         Error: With the diagnostic, if anything is wrong.
     """
-    bound = dict(bind or {})
-    for key in bound:
-        if not hasattr(key, "__index__") or not 0 <= key < 2**31:
-            raise Error(f"error: bind takes positions of arguments, but got {key!r}")
+    bound, sampled = _by_position(bind, "bind"), _by_position(samples, "samples")
     settings = {name: str(value) for name, value in knobs.items() if value is not None}
     settings["target"] = str(target)
-    positions = [operator.index(key) for key in bound]
-    return Kernel(_core.Recipe(*_read(program), entry or "", settings, positions), bound)
+    recipe = _core.Recipe(*_read(program), entry or "", settings, list(bound))
+    if max_error is None:
+        if sampled:
+            raise Error("error: samples are for max_error, which is not given")
+        return Kernel(Code(recipe, bound))
+    recipe, error = _search(recipe, max_error, sampled | bound)
+    return Kernel(Code(recipe, bound), error)
