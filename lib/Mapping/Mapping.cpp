@@ -170,7 +170,7 @@ Mapping Mapping::padToMultiple(int64_t n) const {
 Mapping Mapping::strip() const {
   Digits digits = normalForm;
   if (!digits.empty())
-    digits.front().extent = digits.front().count();
+    digits.front().extent = Count(digits.front().count());
   return Mapping(digits);
 }
 

@@ -65,7 +65,7 @@ private:
       rest = rest.drop_front(literal.size());
       Count n(value.zext(value.getActiveBits() + 64));
       if (value.getActiveBits() < 64)
-        n = int64_t(value.getZExtValue());
+        n = Count(int64_t(value.getZExtValue()));
       term = apply(*term, op, n, StringRef(spelling).drop_front(start));
       spelling += llvm::formatv(" {0} {1}", op, toString(n));
     }

@@ -16,6 +16,11 @@ class MappingTest(unittest.TestCase):
         mapping = Mapping("A, B, C", A=2**30, B=2**30, C=2**30)
         self.assertEqual((mapping.size, mapping[5 * 2**80 + 1]), (2**90, {"A": 5 * 2**20, "C": 1}))
 
+    def test_cuts_beyond_32_bits(self):
+        mapping = Mapping(f"A / {2**32}", A=2**40)
+        self.assertEqual((mapping.size, mapping[3]), (256, {"A": 3 * 2**32}))
+        self.assertRaises(Error, Mapping, f"A / {2**32 + 2}", A=4)
+
     def test_equivalence(self):
         whole = Mapping("B", B=512)
         self.assertEqual({Mapping("B / 64, B % 64", B=512), whole}, {whole})

@@ -95,7 +95,7 @@ static SmallVector<Digit> cutLike(const Mapping &mapping,
         continue;
       parts.push_back({{digit.axis, cut, digit.end}, digit.extent / below});
       digit.end = cut;
-      digit.extent = below;
+      digit.extent = Count(below);
     }
     parts.push_back(digit);
   }
