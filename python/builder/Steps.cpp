@@ -77,6 +77,8 @@ public:
     if (step.op == "argument")
       return makeArgument();
     input = operands.front();
+    if (skipsSum())
+      return {};
     Value result = makeOp();
     if (auto type = dyn_cast<MappedType>(result.getType()))
       result.setType(withFrame(type, applyGiven(type.getFrame())));
@@ -214,6 +216,18 @@ private:
 
   const Frame &in() const { return frameOf(input); }
   Type inputElement() const { return typeOf(input).getElementType(); }
+
+  /// Only the ops that sum can infer a type from a stream that has rows.
+  bool skipsSum() {
+    auto stream = dyn_cast<StreamType>(input.getType());
+    if (!stream || stream.getFrame().row.size() == 1 || step.op == "contract" ||
+        step.op == "accumulate")
+      return false;
+    fail("{0} cannot follow {1}: align is followed by contract, and that by "
+         "accumulate",
+         step.op, stringifyEnum(stream.getPosition()));
+    return true;
+  }
 
   Value makeArgument() {
     Type type = getTensorType(b.getF32Type());

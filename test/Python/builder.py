@@ -140,6 +140,10 @@ class ProgramTest(unittest.TestCase):
         assert_allclose(found, 0.8427008 / 2, 1e-5)
         assert_array_equal(run_map(lambda x: 7, x), np.full(16, 7, np.int32), strict=True)
 
+    def test_a_packet_beyond_32_bits(self):
+        flits = logos.Builder(K=2**40).argument("K", "f32").to_dm().fetch()
+        self.assertRaisesRegex(logos.Error, "common_c2", flits.accumulate, "Sequential", time="1")
+
     def test_a_name_stays_text(self):
         b = logos.Builder('a "b"\n{', N=8)
         text = b.build(b.argument("N", "f32"), locations=False)
@@ -149,14 +153,16 @@ class ProgramTest(unittest.TestCase):
 
 class ErrorTest(unittest.TestCase):
     def test_each_mistake_names_its_line(self):
-        b, other = logos.Builder(M=4, K=64), logos.Builder(K=64)
+        b, other = logos.Builder(M=4, K=64), logos.Builder(N=8, K=64)
         dm = b.argument("M, K", "f32").to_dm()
-        foreign = other.argument("K", "f32").to_dm().fetch().collect().to_trf()
         used = dm.fetch()
         used.collect()
         flits = dm.fetch().collect()
         v = dm.fetch().collect().vector_init()
+        rows = other.argument("N, K", "f32").to_dm().fetch().collect().to_trf(row="N")
+        pairs = other.argument("K", "f32").to_dm().fetch().collect().align(rows)
         for message, action in {
+            "vector_init cannot follow align": lambda: pairs.vector_init(),
             "fetch_c2": lambda: dm.fetch(time="M", packet="K % 8"),
             "invalid time: unknown axis 'N'": lambda: dm.fetch(time="N"),
             "invalid dtype 'f64'": lambda: b.argument("M", float),
@@ -170,7 +176,7 @@ class ErrorTest(unittest.TestCase):
             "cast_c1": lambda: flits.cast("i8"),
             "expected one of Full": lambda: flits.to_trf(address="Top"),
             "must be a Trf": lambda: flits.align(dm),
-            "another Builder": lambda: flits.align(foreign),
+            "another Builder": lambda: flits.align(rows),
             "must be a Tensor": lambda: b.build(dm),
             "invalid s1 '0'": lambda: dm.fetch().switch("Transpose", s1=0, s0=1),
             "needs the axes to fold": lambda: v.vector_reduce("Add"),
