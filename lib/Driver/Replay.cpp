@@ -69,7 +69,7 @@ static Expected<bool> replayRun(const RecordedRun &run, RunRequest request,
       writeKnobs(program, options, run.contractions, run.swept);
   if (!recorded)
     return recorded.takeError();
-  Runner runner(request, *recorded);
+  Runner runner(request, program, *recorded);
   Knobs forced = std::exchange(options.knobs, {});
   if (Error error = runner.compile(options))
     return error;

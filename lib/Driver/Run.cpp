@@ -48,7 +48,7 @@ static Error runOnce(const RunRequest &request, const Program &program,
     printChoice(out, *choice, *request.maxError);
   }
 
-  Runner runner(request, choice ? choice->program : program);
+  Runner runner(request, program, choice ? choice->program : program);
   if (Error error = runner.compile(request.options))
     return error;
   diagnostics << runner.getKernel().getRemarks();

@@ -122,7 +122,7 @@ Error Runner::execute(ArrayRef<Array> given) {
 Error Runner::verify() {
   if (!request.check)
     return Error::success();
-  return check(program, arguments, written, kernel->getDescription().tolerance)
+  return check(source, arguments, written, kernel->getDescription().tolerance)
       .moveInto(record.verdict);
 }
 

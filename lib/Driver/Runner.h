@@ -8,11 +8,14 @@
 
 namespace logos {
 
-/// The request and the program must outlive it.
+/// What it is given must outlive it.
 class Runner {
 public:
-  Runner(const RunRequest &request, const Program &program)
-      : request(request), program(program) {}
+  /// Runs `program`, which is `source` or has knobs written into it. The check
+  /// is against `source`.
+  Runner(const RunRequest &request, const Program &source,
+         const Program &program)
+      : request(request), source(source), program(program) {}
 
   llvm::Error compile(CompileOptions options);
   /// The arguments must outlive the steps that follow.
@@ -38,7 +41,7 @@ private:
   llvm::Error save();
 
   const RunRequest &request;
-  const Program &program;
+  const Program &source, &program;
   std::optional<Kernel> kernel;
   llvm::ArrayRef<Array> arguments;
   /// The results, then a copy of each writable argument if the check will need

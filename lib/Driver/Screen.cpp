@@ -17,28 +17,34 @@ using tensix::Patch;
 constexpr double kMarginScale = 4;
 /// Fewer say nothing. Outliers make a sample count for fewer than it has.
 constexpr double kFewestErrors = 16;
-/// How far off the distance to a witness may be, measured on the first sample.
-constexpr double kWitnessMargin = 3;
+/// A single piece decides only if it misses the budget by this factor.
+constexpr double kHopeless = 16;
+/// The standard errors by which a difference from a witness may be off, while
+/// there is patience and after.
+constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 1;
+/// The position of the last sample that is cheap: 16 pieces of 8 rows.
+constexpr size_t kLastSmallSample = 3;
+/// In tile products, and at least as many whole runs.
+constexpr double kPatience = 8e4, kPatientRuns = 2;
 
-namespace {
-struct SampleSums {
-  double error = 0, norm = 0, squares = 0, count = 0;
+struct Screen::Sums {
+  std::vector<double> squaredErrors;
+  double error = 0, norm = 0, squares = 0;
   /// Those of the piece with the largest relative error.
   double worstError = 0, worstNorm = 0;
 
-  void add(ArrayRef<double> actual, ArrayRef<double> exact, double pieceNorm) {
-    double pieceError = 0;
-    for (auto [value, truth] : zip_equal(actual, exact)) {
-      double squared = getSquaredError(value, truth);
-      pieceError += squared;
+  void add(ArrayRef<double> actual, const Piece &piece) {
+    double own = 0;
+    for (auto [value, truth] : zip_equal(actual, piece.exact)) {
+      double squared =
+          squaredErrors.emplace_back(getSquaredError(value, truth));
+      own += squared;
       squares += squared * squared;
     }
-    error += pieceError;
-    norm += pieceNorm;
-    count += actual.size();
-    if (getErrorRatio(pieceError, pieceNorm) >=
-        getErrorRatio(worstError, worstNorm))
-      std::tie(worstError, worstNorm) = {pieceError, pieceNorm};
+    error += own;
+    norm += piece.norm;
+    if (getErrorRatio(own, piece.norm) >= getErrorRatio(worstError, worstNorm))
+      std::tie(worstError, worstNorm) = std::pair(own, piece.norm);
   }
 
   double estimate() const { return getErrorRatio(error, norm); }
@@ -46,6 +52,7 @@ struct SampleSums {
   /// Infinite for a sample that says nothing.
   double getMargin() const {
     // As many normal errors would be this uneven.
+    double count = squaredErrors.size();
     double effective =
         squares == 0 ? count : std::min(count, 3 * error * error / squares);
     return effective >= kFewestErrors ? 1 + kMarginScale / std::sqrt(effective)
@@ -59,11 +66,26 @@ struct SampleSums {
     return getErrorRatio(std::max(error - worstError, 0.0), norm - worstNorm) /
            getMargin();
   }
+
+  /// The same, by the difference from `other` errors on this sample, whose
+  /// whole has an error of at least `otherError`.
+  double getLeastLikely(ArrayRef<double> other, double otherError,
+                        double margin) const {
+    if (other.size() < kFewestErrors || norm == 0)
+      return 0;
+    double excess = 0, variance = 0;
+    for (auto [own, theirs] : zip_equal(squaredErrors, other)) {
+      excess += own - theirs;
+      variance += (own - theirs) * (own - theirs);
+    }
+    excess -= margin * std::sqrt(variance);
+    return std::sqrt(std::max(0.0, otherError * otherError + excess / norm));
+  }
 };
-} // namespace
 
 Screen::Screen(tensix::Sampler &sampler, ArrayRef<Array> exact, bool isStrict)
-    : sampler(sampler), isStrict(isStrict) {
+    : sampler(sampler), isStrict(isStrict),
+      patience(std::max(kPatience, kPatientRuns * sampler.countWork())) {
   for (auto [index, result] : enumerate(exact))
     if (std::optional<size_t> plan = sampler.findProducer(index))
       addOutput(*plan, result);
@@ -90,6 +112,7 @@ void Screen::addOutput(size_t plan, const Array &exact) {
   for (const Patch &patch : sampler.listTiles(plan)) {
     Draw &draw = draws.emplace_back(Draw{getPiece(patch)});
     output.norm += draw.tile.norm;
+    output.count += draw.tile.exact.size();
     draw.key = draw.tile.norm / -std::log((engine() + 0.5) * 0x1p-32);
     draw.row = engine() % patch.rows;
   }
@@ -114,47 +137,83 @@ void Screen::addOutput(size_t plan, const Array &exact) {
 }
 
 Screen::Outcome Screen::judge(Output &output, double budget) {
-  std::vector<double> firstSample;
-  for (const std::vector<Piece> &sample : output.samples) {
-    bool isFirst = &sample == &output.samples.front();
-    bool isWhole = &sample == &output.samples.back();
-    SampleSums sums;
+  // The order of a sum must not rule out what meets the budget exactly.
+  budget *= 1 + 1e-9;
+  // The median, so that one run with an outlier does not count.
+  double surprise = std::max(1.0, surprises[(surprises.size() - 1) / 2]);
+  Witness own;
+  for (auto [level, sample] : enumerate(output.samples)) {
+    Sums sums;
     for (const Piece &piece : sample) {
-      std::vector<double> values = sampler.compute(output.plan, piece.patch);
-      sums.add(values, piece.exact, piece.norm);
-      if (isFirst)
-        append_range(firstSample, values);
-      // The order of the sum must not rule out what meets the budget exactly.
-      if (isStrict &&
-          getErrorRatio(sums.error, output.norm) > budget * (1 + 1e-9))
+      sums.add(sampler.compute(output.plan, piece.patch), piece);
+      if (isStrict ? getErrorRatio(sums.error, output.norm) > budget
+                   : level == 0 && sums.estimate() > kHopeless * budget &&
+                         std::isfinite(sums.getMargin()))
         return {false, sums.estimate()};
     }
-    double margin = sums.getMargin();
-    double least = getErrorRatio(sums.error, output.norm) * (1 - 1e-9);
-    if (!isStrict)
-      least = std::max(least, sums.getLeastLikely());
-    if (least > budget) {
-      if (!isFirst && std::isfinite(margin))
-        output.witnesses.push_back({std::move(firstSample), least});
-      return {false, sums.estimate()};
-    }
-    if (isWhole || (passesEarly && sums.estimate() * margin <= budget))
-      return {true, sums.estimate()};
-    if (!isFirst || firstSample.size() < kFewestErrors)
+    bool isWhole = level + 1 == output.samples.size();
+    double estimate = sums.estimate(), margin = sums.getMargin();
+    if (isWhole ? estimate <= budget : estimate * margin * surprise <= budget)
+      return {true, estimate};
+    if (isStrict && !isWhole)
       continue;
 
-    // By the triangle inequality.
-    for (const Witness &witness : output.witnesses) {
-      double distance = 0;
-      for (auto [value, other] : zip_equal(firstSample, witness.firstSample))
-        distance += getSquaredError(value, other);
-      if (witness.leastError -
-              kWitnessMargin * getErrorRatio(distance, sums.norm) >
-          budget)
-        return {false, sums.estimate()};
+    double least =
+        std::max(getErrorRatio(sums.error, output.norm), sums.getLeastLikely());
+    if (level <= kLastSmallSample && least <= budget)
+      for (const Witness &witness : output.witnesses)
+        if (sums.getLeastLikely(
+                witness.squaredErrors[level], witness.leastError,
+                patience > 0 ? kWitnessMargin : kHastyWitnessMargin) > budget)
+          return {false, estimate};
+    if (level <= kLastSmallSample)
+      own.squaredErrors.push_back(std::move(sums.squaredErrors));
+    if (least > budget || isWhole) {
+      // An error that a few outliers make says nothing of other knobs.
+      own.leastError = least;
+      if (level >= kLastSmallSample && std::isfinite(margin))
+        output.witnesses.push_back(std::move(own));
+      return {false, estimate};
     }
+    if (level >= kLastSmallSample && patience <= 0)
+      return {estimate * surprise <= budget, estimate};
   }
-  llvm_unreachable("the last sample is whole");
+  llvm_unreachable("the last sample decides");
+}
+
+Screen::Sums Screen::measure(const Output &output, size_t level) {
+  Sums sums;
+  for (const Piece &piece : output.samples[level])
+    sums.add(sampler.compute(output.plan, piece.patch), piece);
+  return sums;
+}
+
+double Screen::estimate() {
+  double worst = 0;
+  for (const Output &output : outputs)
+    worst = std::max(worst, measure(output, kLastSmallSample).estimate());
+  return worst;
+}
+
+void Screen::learn(double error) {
+  if (isStrict)
+    return;
+  patience -= sampler.countWork();
+  double expected = estimate();
+  if (double surprise = error / expected; !std::isnan(surprise))
+    surprises.insert(upper_bound(surprises, surprise), surprise);
+
+  // Of several results, it is not known which had that error.
+  if (outputs.size() != 1)
+    return;
+  Output &output = outputs.front();
+  double margin = measure(output, kLastSmallSample).getMargin();
+  if (std::isinf(margin) || error > expected * margin)
+    return;
+  Witness witness{.leastError = error};
+  for (size_t level = 0; level <= kLastSmallSample; ++level)
+    witness.squaredErrors.push_back(measure(output, level).squaredErrors);
+  output.witnesses.insert(output.witnesses.begin(), std::move(witness));
 }
 
 Screen::Outcome Screen::judge(double budget) {

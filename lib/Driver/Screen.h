@@ -27,8 +27,10 @@ public:
   /// Judges the sampler's current knobs.
   Outcome judge(double budget);
 
-  /// From now on, only a sample of all outputs lets knobs pass.
-  void distrustEstimates() { passesEarly = false; }
+  /// Their error on a sample of middling size.
+  double estimate();
+  /// Takes note that a whole run with them had `error`, and missed the budget.
+  void learn(double error);
 
 private:
   struct Piece {
@@ -37,26 +39,35 @@ private:
     /// The larger of its own squared norm and its share of its tile's.
     double norm = 0;
   };
-  /// Knobs that were ruled out, which rule out others with outputs like theirs.
+  /// Knobs whose error is known well. A small sample tells how much others
+  /// differ from them far better than it tells the others' own error.
   struct Witness {
-    std::vector<double> firstSample;
+    /// Those of each of the smaller samples.
+    std::vector<std::vector<double>> squaredErrors;
     double leastError = 0;
   };
   /// A result that a Plan computes.
   struct Output {
-    size_t plan = 0;
+    size_t plan = 0, count = 0;
     double norm = 0;
     /// Ever larger samples. The last is the whole result.
     std::vector<std::vector<Piece>> samples;
     std::vector<Witness> witnesses;
   };
 
+  struct Sums;
+
   void addOutput(size_t plan, const Array &exact);
+  Sums measure(const Output &output, size_t level);
   Outcome judge(Output &output, double budget);
 
   tensix::Sampler &sampler;
   std::vector<Output> outputs;
-  bool isStrict, passesEarly = true;
+  bool isStrict;
+  /// The tile products that may still go into close calls.
+  double patience;
+  /// For each such run, its error over the estimate; ascending.
+  std::vector<double> surprises = {1};
 };
 
 } // namespace logos

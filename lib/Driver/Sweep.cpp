@@ -246,7 +246,7 @@ Error Sweeper::run(const Trial &trial) {
       !seen.emplace(printKnobsAndOps(*variant), trial.threads).second)
     return Error::success();
 
-  Runner runner(request, *variant);
+  Runner runner(request, program, *variant);
   if (Error error = runner.compile(options)) {
     refusals.push_back(toString(std::move(error)));
     return Error::success();

@@ -29,7 +29,7 @@ constexpr double kAffordableWork = 6e5, kWorkPerCandidate = 8;
 constexpr double kFewCombinations = 256;
 /// Where nothing meets the budget in a large program, this many of the best
 /// estimates are looked into.
-constexpr size_t kClosestCandidates = 16;
+constexpr size_t kClosestCandidates = 24;
 /// A slower option is kept only if its squared error is less by this factor.
 constexpr double kWorthwhileGain = 0.97;
 
@@ -88,7 +88,9 @@ private:
   std::vector<Tradeoff> findFront(const Settings::Layer &layer);
   std::vector<Combination> listPromising();
 
+  void select(const Combination &candidate);
   Screen::Outcome judge(const Combination &candidate, double limit);
+  llvm::Expected<double> runWhole(const Combination &candidate);
   /// Makes the fastest of them that meets the budget the best.
   llvm::Error tryInOrder(std::vector<Combination> candidates);
   llvm::Error improveEachLayer();
@@ -217,11 +219,25 @@ std::vector<Combination> TensixSearch::listPromising() {
   return candidates;
 }
 
-Screen::Outcome TensixSearch::judge(const Combination &candidate,
-                                    double limit) {
+void TensixSearch::select(const Combination &candidate) {
   for (auto [layer, option] : llvm::zip_equal(settings.layers, candidate))
     sampler.setKnobs(layer.plan, layer.options[option].knobs);
+}
+
+Screen::Outcome TensixSearch::judge(const Combination &candidate,
+                                    double limit) {
+  select(candidate);
   return screen->judge(limit);
+}
+
+llvm::Expected<double> TensixSearch::runWhole(const Combination &candidate) {
+  llvm::Expected<double> error = confirm(settings.getKnobs(candidate));
+  if (error && *error > budget) {
+    leastConfirmed = std::min(leastConfirmed, *error);
+    select(candidate);
+    screen->learn(*error);
+  }
+  return error;
 }
 
 llvm::Error TensixSearch::tryInOrder(std::vector<Combination> candidates) {
@@ -237,15 +253,12 @@ llvm::Error TensixSearch::tryInOrder(std::vector<Combination> candidates) {
       continue;
     auto [passes, error] = judge(candidate, budget);
     if (passes) {
-      if (llvm::Error failure =
-              confirm(settings.getKnobs(candidate)).moveInto(error))
+      if (llvm::Error failure = runWhole(candidate).moveInto(error))
         return failure;
-      leastConfirmed = std::min(leastConfirmed, error);
       if (error <= budget) {
         best = candidate;
         break;
       }
-      screen->distrustEstimates();
     }
     rejected[candidate] = error;
   }
@@ -268,7 +281,16 @@ llvm::Error TensixSearch::improveEachLayer() {
 
 llvm::Error TensixSearch::confirmClosest() {
   auto closest = llvm::to_vector_of<std::pair<Combination, double>>(rejected);
-  llvm::sort(closest, llvm::less_second());
+  // Of those within about a percent of each other, the faster comes first.
+  auto sortClosest = [&] {
+    auto rank = [&](const std::pair<Combination, double> &entry) {
+      return std::pair(std::round(100 * std::log(entry.second)),
+                       settings.getCost(entry.first));
+    };
+    llvm::sort(closest,
+               [&](const auto &x, const auto &y) { return rank(x) < rank(y); });
+  };
+  sortClosest();
   if (!isSmall) {
     // Those that differ only in their K blocks would crowd out the rest.
     std::set<std::string> kinds;
@@ -281,6 +303,11 @@ llvm::Error TensixSearch::confirmClosest() {
       }
       return kinds.size() == kClosestCandidates || !kinds.insert(kind).second;
     });
+    for (auto &[candidate, error] : closest) {
+      select(candidate);
+      error = screen->estimate();
+    }
+    sortClosest();
   }
   for (auto [rank, candidate] :
        llvm::enumerate(llvm::make_first_range(closest))) {
@@ -288,10 +315,9 @@ llvm::Error TensixSearch::confirmClosest() {
     if (rank > 0 && (std::isinf(limit) ? std::isinf(closest[rank].second)
                                        : !judge(candidate, limit).passes))
       continue;
-    llvm::Expected<double> error = confirm(settings.getKnobs(candidate));
+    llvm::Expected<double> error = runWhole(candidate);
     if (!error)
       return error.takeError();
-    leastConfirmed = std::min(leastConfirmed, *error);
     if (*error <= budget)
       break;
   }
