@@ -138,7 +138,7 @@ Error logos::runReplay(const RunRequest &request, const Program &program,
 
   size_t contractions = findContractions(program).size();
   erase_if(*runs, [&](const RecordedRun &run) {
-    if (run.contractions.size() >= contractions)
+    if (run.contractions.empty() || run.contractions.size() >= contractions)
       return false;
     diagnostics << request.replay << ":" << run.rows.front().line
                 << ": warning: skipped a run with rows for only "

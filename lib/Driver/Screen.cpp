@@ -21,11 +21,11 @@ constexpr double kFewestErrors = 16;
 constexpr double kHopeless = 16;
 /// The standard errors by which a difference from a witness may be off, while
 /// there is patience and after.
-constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 1;
+constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 0.5;
 /// The position of the last sample that is cheap: 16 pieces of 8 rows.
 constexpr size_t kLastSmallSample = 3;
 /// In tile products, and at least as many whole runs.
-constexpr double kPatience = 8e4, kPatientRuns = 2;
+constexpr double kPatience = 6e4, kPatientRuns = 2;
 
 struct Screen::Sums {
   std::vector<double> squaredErrors;
@@ -168,6 +168,12 @@ Screen::Outcome Screen::judge(Output &output, double budget) {
           return {false, estimate};
     if (level <= kLastSmallSample)
       own.squaredErrors.push_back(std::move(sums.squaredErrors));
+    // Without patience, the estimate decides.
+    if (level >= kLastSmallSample && patience <= 0) {
+      if (estimate * surprise <= budget)
+        return {true, estimate};
+      least = std::max(least, estimate * surprise);
+    }
     if (least > budget || isWhole) {
       // An error that a few outliers make says nothing of other knobs.
       own.leastError = least;
@@ -175,8 +181,6 @@ Screen::Outcome Screen::judge(Output &output, double budget) {
         output.witnesses.push_back(std::move(own));
       return {false, estimate};
     }
-    if (level >= kLastSmallSample && patience <= 0)
-      return {estimate * surprise <= budget, estimate};
   }
   llvm_unreachable("the last sample decides");
 }

@@ -56,6 +56,10 @@ class Run:
         return float(self["run_seconds"])
 
     @property
+    def has_error(self) -> bool:
+        return self["rel_err"] is not None
+
+    @property
     def error(self) -> float:
         return float(self["rel_err"])
 
@@ -233,6 +237,24 @@ def draw_points(axes: Axes, runs: Sequence[Run]) -> list[Line2D]:
     return handles
 
 
+def draw_bare_times(axes: Axes, runs: Sequence[Run]) -> list[Line2D]:
+    """Runs with no error sit on the top edge."""
+    handles = []
+    for source, members in group(runs, lambda run: run["time_source"]).items():
+        handles += axes.plot(
+            [run.seconds for run in members],
+            [1] * len(members),
+            transform=axes.get_xaxis_transform(),
+            clip_on=False,
+            linestyle="none",
+            marker=MARKERS[source],
+            color="0.5",
+            markerfacecolor="0.5" if source == "measured" else "none",
+            label=f"No error recorded, {source}",
+        )
+    return handles
+
+
 def draw_fronts(axes: Axes, runs: Sequence[Run]) -> tuple[list[Line2D], list[str]]:
     """Each machine has its own front. Returns their lines, and a key to their numbered points."""
     machines = group(runs, lambda run: (run.machine, run["time_source"]))
@@ -279,10 +301,11 @@ def set_scales(axes: Axes, runs: Sequence[Run]) -> None:
         axes.xaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_major_formatter(EngFormatter("s"))
 
-    errors = [run.error for run in runs if run.error > 0] or [1.0]
-    low = 10.0 ** math.floor(math.log10(min(errors)))
-    high = 10.0 ** math.floor(math.log10(max(errors)) + 1)
-    if len([run for run in runs if run.error > 0]) < len(runs):
+    errors = [run.error for run in runs if run.has_error]
+    positive = [error for error in errors if error > 0] or [0.1]
+    low = 10.0 ** math.floor(math.log10(max(min(positive), 1e-300)))
+    high = 10.0 ** math.floor(math.log10(max(positive)) + 1)
+    if 0 in errors:
         axes.set_yscale("symlog", linthresh=low)
         axes.set_ylim(-0.3 * low, high)
     else:
@@ -295,17 +318,19 @@ def set_scales(axes: Axes, runs: Sequence[Run]) -> None:
 
 
 def draw_program(axes: Axes, runs: Sequence[Run]) -> list[str]:
-    handles = draw_points(axes, runs)
-    fronts, key = draw_fronts(axes, runs)
+    scored = [run for run in runs if run.has_error]
+    handles = draw_points(axes, scored)
+    handles += draw_bare_times(axes, [run for run in runs if not run.has_error])
+    fronts, key = draw_fronts(axes, scored)
     set_scales(axes, runs)
     sources = " and ".join(sorted({run["time_source"] for run in runs}))
-    against = {run["rel_err_against"] or "reference" for run in runs}
+    against = {run["rel_err_against"] or "reference" for run in scored}
     baseline = " or ".join(
         sorted("float64" if x == "float64" else "the reference" for x in against)
     )
-    axes.set_title(describe_program(runs[0]))
+    axes.set_title(describe_program(runs[0]), pad=10)
     axes.set_xlabel(f"Time, {sources}")
-    axes.set_ylabel(f"Relative error against {baseline}")
+    axes.set_ylabel(f"Relative error against {baseline}" if baseline else "Relative error")
     labels = [str(handle.get_label()) for handle in handles + fronts]
     axes.legend(handles + fronts, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return key
@@ -323,27 +348,26 @@ def draw(programs: Sequence[Sequence[Run]]) -> Figure:
         below.set_axis_off()
         text = below.text(0, 1, "\n".join(key), va="top", family="monospace", fontsize=9)
         text.set_in_layout(False)
-        heights += [plot_inches, line_inches * len(key)]
+        heights += [plot_inches, line_inches * max(len(key), 1)]
     grid.set_height_ratios(heights)
     figure.set_size_inches(10.5, sum(heights) + len(programs))
     return figure
 
 
 def write_report(ledger: Path, output: Path, warn: Callable[[str], None]) -> None:
-    """Plots each run that has an error. The file's suffix chooses SVG or PNG."""
+    """Plots every run. The file's suffix chooses SVG or PNG."""
     kind = output.suffix.lower().removeprefix(".")
     if kind not in ("svg", "png"):
         raise LedgerError(f"error: {output} must end in .svg or .png")
     runs = read_ledger(ledger, warn)
     if output.exists() and output.samefile(ledger):
         raise LedgerError(f"error: {output} is the ledger itself")
-    plotted = [run for run in runs if run["rel_err"] is not None]
-    advice = "--sweep, --max-error and --check record one, if it is finite"
-    if not plotted:
-        raise LedgerError(f"error: no row of {ledger} has a rel_err; {advice}")
-    if len(plotted) < len(runs):
-        warn(f"warning: left out {len(runs) - len(plotted)} run(s) with no rel_err; {advice}")
-    programs = list(group(plotted, lambda run: (run["program_sha256"], run["entry"])).values())
+    if bare := sum(not run.has_error for run in runs):
+        warn(
+            f"warning: {bare} run(s) have no rel_err, and show only their time; "
+            "--sweep, --max-error and --check record one, if it is finite"
+        )
+    programs = list(group(runs, lambda run: (run["program_sha256"], run["entry"])).values())
 
     image = io.BytesIO()
     with matplotlib.rc_context(STYLE):

@@ -31,7 +31,7 @@ def plot(ledger, output="plot.svg", status=0):
     return diagnostics.getvalue()
 
 
-assert "left out 1 run(s) with no rel_err" in plot("runs.jsonl")
+assert "1 run(s) have no rel_err" in plot("runs.jsonl")
 clean = Path("plot.svg").read_bytes()
 texts = [node.text for node in ElementTree.fromstring(clean).iterfind(".//{*}text")]
 for text in (
@@ -39,6 +39,7 @@ for text in (
     "main: 2 contractions",
     "HiFi2, modelled",
     "cpu Scalar, measured",
+    "No error recorded, measured",
     "Time, measured and modelled",
 ):
     assert text in texts, (text, texts)
@@ -66,7 +67,6 @@ assert Path("plot.svg").read_bytes() == clean
 
 for content, message in (
     ("", "has no rows"),
-    (json.dumps(rows[0] | {"rel_err": None}), "has a rel_err"),
     (json.dumps(rows[0] | {"run_seconds": "1,5"}), "bad.jsonl:1: error: invalid run_seconds"),
     (json.dumps(rows[0] | {"schema": 2}), "schema 2"),
 ):
@@ -75,6 +75,6 @@ assert "cannot read" in plot("missing.jsonl", status=1)
 assert ".svg or .png" in plot("runs.jsonl", "plot.pdf", status=1)
 assert Path("plot.svg").read_bytes() == clean
 
-one = write("one.jsonl", json.dumps(rows[0]))
+one = write("one.jsonl", json.dumps(rows[0] | {"rel_err": None}))
 subprocess.run([sys.executable, "-m", "logos.report", one, "-o", "plot.png"], check=True)
 assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
