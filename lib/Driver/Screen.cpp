@@ -21,7 +21,7 @@ constexpr double kFewestErrors = 16;
 constexpr double kHopeless = 16;
 /// The standard errors by which a difference from a witness may be off, while
 /// there is patience and after.
-constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 0.5;
+constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 2.5;
 /// The position of the last sample that is cheap: 16 pieces of 8 rows.
 constexpr size_t kLastSmallSample = 3;
 /// In tile products, and at least as many whole runs.
@@ -157,6 +157,9 @@ Screen::Outcome Screen::judge(Output &output, double budget) {
       return {true, estimate};
     if (isStrict && !isWhole)
       continue;
+    if (level > 0)
+      patience -= sampler.countWork() * double(sums.squaredErrors.size()) /
+                  output.count;
 
     double least =
         std::max(getErrorRatio(sums.error, output.norm), sums.getLeastLikely());
