@@ -96,17 +96,28 @@ static Expected<RecordedRun> parseRow(const json::Object &fields) {
   return run;
 }
 
-/// Rows are flat, so one that follows a cut row on its line starts at the last
-/// brace.
-static std::optional<json::Object> findRow(StringRef line) {
-  if (line.count('[') + line.count('{') > 256)
+static std::optional<json::Object> parseObject(StringRef text) {
+  // The parser recurses, and rows are flat.
+  if (text.count('[') + text.count('{') > 256)
     return std::nullopt;
-  for (StringRef text : {line, line.substr(line.rfind('{'))})
-    if (std::optional<json::Value> value =
-            expectedToOptional(json::parse(text));
-        value && value->getAsObject())
-      return std::move(*value->getAsObject());
-  return std::nullopt;
+  std::optional<json::Value> value = expectedToOptional(json::parse(text));
+  if (!value || !value->getAsObject())
+    return std::nullopt;
+  return std::move(*value->getAsObject());
+}
+
+/// A line that lost its end may be followed by other rows. Being flat, they
+/// each start at a brace. An empty entry stands for what is no row.
+static std::vector<std::optional<json::Object>> findRows(StringRef line) {
+  std::vector<std::optional<json::Object>> rows;
+  if (std::optional<json::Object> whole = parseObject(line))
+    return {std::move(whole)};
+  while (!line.empty()) {
+    StringRef piece = line.take_front(line.find("{\"", 1));
+    rows.push_back(parseObject(piece));
+    line = line.drop_front(piece.size());
+  }
+  return rows;
 }
 
 /// The rows of a run are adjacent, and count its contractions.
@@ -135,24 +146,23 @@ Expected<std::vector<RecordedRun>> logos::readLedger(StringRef path,
   uint64_t number = 0;
   for (StringRef line : split(text, '\n')) {
     ++number;
-    if (line.trim().empty())
-      continue;
-    std::optional<json::Object> fields = findRow(line.trim());
-    if (!fields) {
-      skipped += formatv("{0}:{1}: warning: skipped a line that is not a whole "
-                         "row\n",
-                         path, number);
-      continue;
+    for (std::optional<json::Object> &fields : findRows(line.trim())) {
+      if (!fields) {
+        skipped +=
+            formatv("{0}:{1}: warning: skipped text that is not a whole row\n",
+                    path, number);
+        continue;
+      }
+      Expected<RecordedRun> run = parseRow(*fields);
+      if (!run)
+        return createStringError(
+            formatv("{0}:{1}: {2}", path, number, toString(run.takeError())));
+      if (runs.empty() || !continuesRun(runs.back(), *fields))
+        runs.push_back(std::move(*run));
+      else
+        append_range(runs.back().contractions, run->contractions);
+      runs.back().rows.push_back({number, std::move(*fields)});
     }
-    Expected<RecordedRun> run = parseRow(*fields);
-    if (!run)
-      return createStringError(
-          formatv("{0}:{1}: {2}", path, number, toString(run.takeError())));
-    if (runs.empty() || !continuesRun(runs.back(), *fields))
-      runs.push_back(std::move(*run));
-    else
-      append_range(runs.back().contractions, run->contractions);
-    runs.back().rows.push_back({number, std::move(*fields)});
   }
   if (runs.empty())
     return makeError("{0} has no rows: a ledger is UTF-8 text, with a JSON "

@@ -21,7 +21,7 @@ constexpr double kFewestErrors = 16;
 constexpr double kHopeless = 16;
 /// The standard errors by which a difference from a witness may be off, while
 /// there is patience and after.
-constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 2.5;
+constexpr double kWitnessMargin = 5, kHastyWitnessMargin = 2;
 /// The position of the last sample that is cheap: 16 pieces of 8 rows.
 constexpr size_t kLastSmallSample = 3;
 /// In tile products, and at least as many whole runs.

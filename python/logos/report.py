@@ -6,6 +6,7 @@ import argparse
 import io
 import json
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -85,16 +86,19 @@ class Run:
         return " ".join(filter(None, (self["target"], self.knob("tier"))))
 
 
-def parse_row(line: str) -> Row | None:
-    """Rows are flat, so one that follows a cut row on its line starts at the last brace."""
-    for text in (line, line[max(line.rfind("{"), 0) :]):
-        try:
-            row = json.loads(text)
-        except (ValueError, RecursionError):
-            continue
-        if isinstance(row, dict):
-            return row
-    return None
+def parse_object(text: str) -> Row | None:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def find_rows(line: str) -> list[Row | None]:
+    """A line that lost its end may be followed by other rows, which each start at a brace."""
+    if (whole := parse_object(line)) is not None:
+        return [whole]
+    return [parse_object(piece) for piece in re.split(r'(?=\{")', line) if piece]
 
 
 def is_amount(value: object) -> bool:
@@ -140,22 +144,21 @@ def read_ledger(path: Path, warn: Callable[[str], None]) -> list[Run]:
     runs: list[Run] = []
     skipped = []
     for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            continue
-        if (row := parse_row(line)) is None:
-            skipped.append(number)
-        elif fault := find_fault(row):
-            raise LedgerError(f"{path}:{number}: error: {fault}")
-        elif runs and continues(runs[-1], row):
-            runs[-1].rows.append(row)
-        else:
-            runs.append(Run([row]))
+        for row in find_rows(line.strip()):
+            if row is None:
+                skipped.append(number)
+            elif fault := find_fault(row):
+                raise LedgerError(f"{path}:{number}: error: {fault}")
+            elif runs and continues(runs[-1], row):
+                runs[-1].rows.append(row)
+            else:
+                runs.append(Run([row]))
     if not runs:
         raise LedgerError(
             f"error: {path} has no rows: a ledger is UTF-8 text, with a JSON object on each line"
         )
     for number in skipped:
-        warn(f"{path}:{number}: warning: skipped a line that is not a whole row")
+        warn(f"{path}:{number}: warning: skipped text that is not a whole row")
     return runs
 
 

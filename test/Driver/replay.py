@@ -70,6 +70,7 @@ added = {"input_sha256", "stationary", "forced", "swept", "max_error", "rel_err_
 early = [json.dumps({x: row[x] for x in row.keys() - added}) for row in rows]
 write("early.jsonl", early[0][:90] + "\n".join(early))
 assert matches(product, "early.jsonl") == [1, 2, 3, 4, 5] and matches(mlp, "early.jsonl") == [6]
+assert matches(product, write("joined.jsonl", f"{early[0]}{early[1]}\r{early[4]}")) == [1, 1, 1]
 Path("saved.jsonl").write_text(f"{early[0]}\n\n{early[1]} \n", "utf-8-sig", newline="\r\n")
 assert matches(product, "saved.jsonl") == [1, 3]
 
