@@ -15,7 +15,7 @@ from numpy.testing import assert_array_equal
 import logos
 from logos import _einsum
 
-NUMPY = [np.dtype(code) for code in [*"fbBehidqHIQ?", ">f"]]
+NUMPY = [np.dtype(code) for code in [*"fbBehidlHIL?", ">f"]]
 NARROW = [np.dtype(dtype) for dtype in (bfloat16, float8_e4m3fn, float8_e5m2)]
 LETTERS = "kmAnb"
 
