@@ -3,6 +3,7 @@ logos_add_library(LogosAnalysis
   Dependence.cpp
   Plan.cpp
   PlanAnalysis.cpp
+  Rows.cpp
 
   LINK
   LogosDialect

@@ -4,6 +4,7 @@
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -21,7 +22,7 @@ bool Plan::Operand::isStationary() const {
 }
 
 bool Plan::Operand::changesRarely() const {
-  constexpr size_t maxValues = 64;
+  constexpr size_t maxValues = 128;
   SetVector<Value> sources;
   sources.insert(value);
   for (size_t i = 0; i < sources.size(); ++i) {
@@ -29,7 +30,9 @@ bool Plan::Operand::changesRarely() const {
       continue;
     if (!sources[i].getDefiningOp() || sources.size() > maxValues)
       return false;
-    sources.insert_range(sources[i].getDefiningOp()->getOperands());
+    Operation *op = sources[i].getDefiningOp();
+    sources.insert_range(op->getOperands());
+    getUsedValuesDefinedAbove(op->getRegions(), sources);
   }
   return true;
 }

@@ -14,7 +14,7 @@ using namespace mlir;
 
 void logos::buildCpuPlanningPipeline(OpPassManager &pm,
                                      const CpuPipelineOptions &options) {
-  buildFrontPipeline(pm, /*remarks=*/true);
+  buildFrontPipeline(pm, /*remarks=*/true, /*groupsRows=*/true);
   pm.addPass(cpu::createResolveTiersPass(
       {.tier = options.tier, .threads = options.threads}));
 }
@@ -24,7 +24,7 @@ void logos::buildCpuCodegenPipeline(OpPassManager &pm) {
   pm.addPass(createConvertLogosToLinalgPass());
   pm.addPass(createWidenAccumulatorsPass());
   pm.addPass(cpu::createHoistPackingPass());
-  buildLowerToLLVMPipeline(pm, {.approximateMath = true});
+  buildLowerToLLVMPipeline(pm, {.approximateMath = true, .reuseBuffers = true});
 }
 
 void logos::buildCpuPipeline(OpPassManager &pm,

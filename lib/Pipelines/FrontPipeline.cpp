@@ -5,17 +5,25 @@
 #include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Logos/Transforms/Passes.h"
 #include "logos/Pipelines/LowerToLLVM.h"
+#include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 
-void logos::buildFrontPipeline(OpPassManager &pm, bool remarks) {
+void logos::buildFrontPipeline(OpPassManager &pm, bool remarks,
+                               bool groupsRows) {
   pm.addPass(createCheckDigitsPass());
   pm.addPass(createCheckRegistersPass());
   // Chains fuse, and weights are seen to be stationary, within one function.
   buildInliningPipeline(pm);
   pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(createSplitDividedLoopsPass());
+  if (groupsRows) {
+    pm.addPass(createGatherSlicesPass());
+    pm.addPass(createDecomposeSoftmaxPass());
+    pm.addPass(createGroupRowsPass());
+  }
   pm.addPass(createConvertLinalgToLogosPass({.remarks = remarks}));
 }

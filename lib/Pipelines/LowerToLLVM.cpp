@@ -51,6 +51,8 @@ static void addBufferization(OpPassManager &pm) {
 }
 
 static void addLoops(OpPassManager &pm, const LowerToLLVMOptions &options) {
+  if (options.approximateMath)
+    pm.addPass(createExpandPowersPass());
   pm.addPass(createConvertMathToFuncs());
   pm.addNestedPass<func::FuncOp>(createGuardTrapsPass());
   pm.addPass(createExpandCopiesPass());
@@ -79,6 +81,8 @@ static void addLLVM(OpPassManager &pm) {
 void logos::buildLowerToLLVMPipeline(OpPassManager &pm,
                                      const LowerToLLVMOptions &options) {
   addBufferization(pm);
+  if (options.reuseBuffers)
+    pm.addNestedPass<func::FuncOp>(createReuseBuffersPass());
   addLoops(pm, options);
   addLLVM(pm);
 }

@@ -5,10 +5,12 @@ logos_add_library(LogosTransforms
   DefineEntryPoints.cpp
   EmulateSmallFloats.cpp
   ExpandCopies.cpp
+  ExpandPowers.cpp
   FinalizeModule.cpp
   FloatCasts.cpp
   ForwardResults.cpp
   FreeBuffers.cpp
+  GatherSlices.cpp
   GuardTraps.cpp
   InlineMath.cpp
   Intervals.cpp
@@ -20,7 +22,9 @@ logos_add_library(LogosTransforms
   PrepareBufferization.cpp
   ReturnStatus.cpp
   Retype.cpp
+  ReuseBuffers.cpp
   ShareKernels.cpp
+  SplitDividedLoops.cpp
   UseBarePointers.cpp
   WidenAccumulators.cpp
 )

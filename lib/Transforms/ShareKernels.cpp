@@ -16,20 +16,25 @@ namespace logos {
 using namespace mlir;
 using namespace logos;
 
-/// A shared kernel's last arguments: its first and end chunks, and its worker.
+/// A shared kernel's numbers: its first and end chunks, and its worker.
 constexpr size_t kShareArguments = 3;
 
-static bool canShare(LLVM::LLVMFuncOp kernel) {
+/// Where those are among its arguments, if it has them. Only the frame of a
+/// kernel that can fail follows them.
+static std::optional<size_t> findNumbers(LLVM::LLVMFuncOp kernel) {
   ArrayRef<Type> types = kernel.getArgumentTypes();
-  return types.size() >= kShareArguments && kernel.getResultTypes().empty() &&
-         llvm::all_of(types.take_back(kShareArguments),
-                      [](Type type) { return type.isInteger(64); });
+  if (!types.empty() && isa<LLVM::LLVMPointerType>(types.back()))
+    types = types.drop_back();
+  if (types.size() < kShareArguments || !kernel.getResultTypes().empty() ||
+      !llvm::all_of(types.take_back(kShareArguments),
+                    [](Type type) { return type.isInteger(64); }))
+    return std::nullopt;
+  return types.size() - kShareArguments;
 }
 
 static Type getContextType(LLVM::LLVMFuncOp kernel) {
-  return LLVM::LLVMStructType::getLiteral(
-      kernel.getContext(),
-      kernel.getArgumentTypes().drop_back(kShareArguments));
+  return LLVM::LLVMStructType::getLiteral(kernel.getContext(),
+                                          kernel.getArgumentTypes());
 }
 
 /// Defines a `LogosTask` that calls `kernel`.
@@ -47,9 +52,9 @@ static LLVM::LLVMFuncOp defineTask(LLVM::LLVMFuncOp kernel,
   Value context =
       LLVM::LoadOp::create(b, getContextType(kernel), task.getArgument(0));
   SmallVector<Value> operands;
-  for (size_t i = 0; i + kShareArguments < kernel.getNumArguments(); ++i)
+  for (size_t i = 0; i < kernel.getNumArguments(); ++i)
     operands.push_back(LLVM::ExtractValueOp::create(b, context, int64_t(i)));
-  llvm::append_range(operands, task.getArguments().drop_front());
+  llvm::copy(task.getArguments().drop_front(), &operands[*findNumbers(kernel)]);
   LLVM::CallOp::create(b, kernel, operands);
   LLVM::ReturnOp::create(b, ValueRange());
   return task;
@@ -68,14 +73,14 @@ static LLVM::LLVMFuncOp defineSharer(LLVM::LLVMFuncOp kernel,
     return LLVM::ConstantOp::create(b, b.getI64Type(), value);
   };
   Value context = LLVM::PoisonOp::create(b, getContextType(kernel));
-  for (BlockArgument buffer : sharer.getArguments().drop_back(kShareArguments))
+  for (BlockArgument buffer : sharer.getArguments())
     context = LLVM::InsertValueOp::create(b, context, buffer,
                                           int64_t(buffer.getArgNumber()));
   Value slot = LLVM::AllocaOp::create(b, b.getType<LLVM::LLVMPointerType>(),
                                       context.getType(), constant(1));
   LLVM::StoreOp::create(b, context, slot);
   Value task = LLVM::AddressOfOp::create(b, defineTask(kernel, symbols));
-  Value chunks = sharer.getArguments().take_back(2).front();
+  Value chunks = sharer.getArgument(*findNumbers(kernel) + 1);
   LLVM::CallOp::create(
       b, shareWork,
       ValueRange{task, slot, chunks, constant(abi::getThreads(kernel))});
@@ -92,9 +97,8 @@ struct ShareKernels : logos::impl::ShareKernelsPassBase<ShareKernels> {
     module.walk([&](LLVM::CallOp call) {
       auto kernel =
           symbols.lookup<LLVM::LLVMFuncOp>(call.getCallee().value_or(""));
-      if (kernel && abi::getThreads(kernel) > 1 && canShare(kernel) &&
-          matchPattern(call.getOperands().take_back(kShareArguments).front(),
-                       m_Zero()))
+      if (kernel && abi::getThreads(kernel) > 1 && findNumbers(kernel) &&
+          matchPattern(call.getOperand(*findNumbers(kernel)), m_Zero()))
         calls[kernel].push_back(call);
     });
     if (calls.empty())

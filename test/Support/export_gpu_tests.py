@@ -40,14 +40,14 @@ class Tests:
     def add(self, title, text, knobs=None, bound=(), inputs=None, expectation="RECORDED"):
         knobs = knobs or {}
         kernel = logos.compile(text, "cuda-emulated", **knobs)
-        slots = [slot for _, slot in kernel._free]
+        slots = kernel._code._free
         if inputs is None:
             exact = "by mma" in kernel.explain()
             inputs = [randomize(slot.empty(), exact) for slot in slots]
             if sum(array.nbytes for array in inputs) > MOST_BYTES:
                 return
         data = b"".join(array.tobytes() for array in inputs)
-        outputs = [slot.empty() for slot in kernel._results]
+        outputs = [slot.empty() for slot in kernel._code._results]
         if bound:
             # Which side is stationary decides the order of the sums.
             kernel = logos.compile(

@@ -36,6 +36,23 @@ def ConvertLinalgToLogosPass
                            "::mlir::tensor::TensorDialect"];
 }
 
+def GroupRowsPass : Pass<"logos-group-rows", "::mlir::ModuleOp"> {
+  let summary = "Gathers the ops between contractions into row groups";
+  let description = [{
+    Maps, gathers and reductions of the last axis that feed each other row by row
+    move into one `scf.execute_region`, marked
+    `logos.rows = array<i64: rows, columns>`. That happens only where chains would
+    do worse: the result of a reduction goes back over its row, as in a softmax or
+    a layer norm, or an op has what no stream holds, such as i64, f64,
+    `linalg.index`, `tensor.extract` or `cf.assert`. The epilogue of a contraction
+    stays with it.
+
+    `convert-linalg-to-logos` passes over a row group, and
+    `convert-logos-to-vector` makes it one kernel.
+  }];
+  let dependentDialects = ["::logos::LogosDialect", "::mlir::scf::SCFDialect"];
+}
+
 def ConvertLogosToVectorPass
     : Pass<"convert-logos-to-vector", "::mlir::ModuleOp"> {
   let summary = "Generates a CPU kernel for each Plan";
@@ -47,10 +64,11 @@ def ConvertLogosToVectorPass
     the module's `logos.threads` is marked with their number, and takes the range
     of its chunks to run. A public function's i4 argument becomes the bytes that
     C passes, where kernels can read those. A chain that has no Plan stays, with
-    a remark, for `convert-logos-to-linalg`.
+    a remark, for `convert-logos-to-linalg`. Each row group becomes a kernel too.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::cf::ControlFlowDialect",
                            "::mlir::func::FuncDialect",
                            "::mlir::LLVM::LLVMDialect",
                            "::mlir::math::MathDialect",

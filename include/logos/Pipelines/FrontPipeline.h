@@ -11,7 +11,9 @@ namespace logos {
 
 /// Checks the program's own chains, and converts what it can of the rest to
 /// the logos dialect. With `remarks`, says why each other op was left alone.
-void buildFrontPipeline(mlir::OpPassManager &pm, bool remarks = false);
+/// `groupsRows` is for a target that has kernels for row groups.
+void buildFrontPipeline(mlir::OpPassManager &pm, bool remarks = false,
+                        bool groupsRows = false);
 
 } // namespace logos
 

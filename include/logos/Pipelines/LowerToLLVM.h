@@ -15,6 +15,8 @@ void buildInliningPipeline(mlir::OpPassManager &pm);
 struct LowerToLLVMOptions {
   /// Whether `math` ops on f32 vectors become inline code, not libm calls.
   bool approximateMath = false;
+  /// Whether temporaries share one allocation.
+  bool reuseBuffers = false;
 };
 
 /// Lowers a module of upstream dialects, on tensors or buffers, to the LLVM

@@ -32,10 +32,17 @@ constexpr llvm::StringLiteral kResultAttr = "bufferize.result";
 /// On a lowered module: the message of each status from kFirstAssertion on.
 constexpr llvm::StringLiteral kAssertionsAttr = "logos.assertions";
 
+/// In the metadata of the fused location of a kernel's call: what the kernel
+/// is, and how many operations it counts as.
+constexpr llvm::StringLiteral kKernelKey = "kernel";
+constexpr llvm::StringLiteral kOperationsKey = "operations";
+
 /// Names the function that fills a function's packed buffer.
 constexpr llvm::StringLiteral kPrepareSuffix = "_prepare";
 /// Names the `int64_t` that holds the packed buffer's size.
 constexpr llvm::StringLiteral kPackedBytesSuffix = "_packed_bytes";
+/// Begins the name of a global that only an initializer writes.
+constexpr llvm::StringLiteral kWeightsPrefix = "logos.weights.";
 /// Stands for an assertion between its numbering and its expansion.
 constexpr llvm::StringLiteral kRequireFunction = "logos.require";
 /// The runtime's function that runs a shared kernel.

@@ -16,6 +16,25 @@ def DecomposeSoftmaxPass : Pass<"logos-decompose-softmax"> {
                            "mlir::tensor::TensorDialect"];
 }
 
+def SplitDividedLoopsPass : Pass<"logos-split-divided-loops"> {
+  let summary = "Make a quotient in an indexing map a loop of its own";
+  let description = [{
+    A `linalg.generic` that reads `scales[k floordiv 32]` gets two loops for `k`,
+    and reshapes its other operands to match. The divisor must divide the extent.
+  }];
+  let dependentDialects = ["mlir::tensor::TensorDialect"];
+}
+
+def GatherSlicesPass : Pass<"logos-gather-slices"> {
+  let summary = "Rewrite a large static slice as a linalg op that gathers it";
+  let description = [{
+    It can then join a row group, and be shared between threads. A slice that is
+    a destination stays.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::linalg::LinalgDialect"];
+}
+
 def WidenAccumulatorsPass : Pass<"logos-widen-accumulators"> {
   let summary = "Accumulate sums of narrow floats in f32";
   let description = [{
@@ -109,6 +128,15 @@ def FreeBuffersPass : Pass<"logos-free-buffers", "mlir::ModuleOp"> {
   }];
 }
 
+def ReuseBuffersPass : Pass<"logos-reuse-buffers", "mlir::func::FuncOp"> {
+  let summary = "Place a function's temporaries in one allocation";
+  let description = [{
+    The static buffers that a block of the function both allocates and frees
+    become views of one arena. Those that are never live together share bytes.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect"];
+}
+
 def GuardTrapsPass : Pass<"logos-guard-traps", "mlir::func::FuncOp"> {
   let summary = "Assert what would otherwise raise a signal";
   let description = [{
@@ -143,6 +171,15 @@ def OutlineLoopsPass : Pass<"logos-outline-loops", "mlir::ModuleOp"> {
 //===----------------------------------------------------------------------===//
 // On scalars and vectors
 //===----------------------------------------------------------------------===//
+
+def ExpandPowersPass : Pass<"logos-expand-powers"> {
+  let summary = "Rewrite constant whole powers as multiplications";
+  let description = [{
+    Takes `math.fpowi` by a positive constant, and `math.powf` by 2. Upstream would
+    make a call for each lane.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect"];
+}
 
 def EmulateSmallFloatsPass
     : Pass<"logos-emulate-small-floats", "mlir::ModuleOp"> {
@@ -218,7 +255,8 @@ def ShareKernelsPass : Pass<"logos-share-kernels", "mlir::ModuleOp"> {
   let summary = "Run kernels on the runtime's threads";
   let description = [{
     A function marked `logos.threads` ends in three arguments: the first and end
-    chunks of its work, and a worker's number. A call that runs it from chunk 0
+    chunks of its work, and a worker's number. If it can fail, its caller's frame
+    follows them, and takes the status of any chunk that fails. A call that runs it from chunk 0
     becomes a call of the runtime's `logosShareWork`, which hands the chunks to
     at most that many threads.
   }];

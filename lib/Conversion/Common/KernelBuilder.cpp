@@ -174,9 +174,22 @@ void KernelBuilder::forNest(ArrayRef<Dimension> dimensions, const Point &start,
 
 void KernelBuilder::forChunks(int64_t extent, int64_t width,
                               function_ref<void(Offset, int64_t)> body) {
-  forEach(0, extent / width, [&](Offset chunk) { body(chunk * width, width); });
-  if (int64_t tail = extent % width)
-    body(extent - tail, tail);
+  foldChunks(extent, width, {},
+             [&](Offset first, int64_t count, const Values &none) {
+               body(first, count);
+               return none;
+             });
+}
+
+Values KernelBuilder::foldChunks(
+    int64_t extent, int64_t width, const Values &initial,
+    function_ref<Values(Offset, int64_t, const Values &)> body) {
+  Values whole = fold(0, extent / width, initial,
+                      [&](Offset chunk, const Values &carried) {
+                        return body(chunk * width, width, carried);
+                      });
+  int64_t tail = extent % width;
+  return tail == 0 ? whole : body(extent - tail, tail, whole);
 }
 
 Values KernelBuilder::ifEqual(const Offset &a, int64_t b,
@@ -227,9 +240,17 @@ Value KernelBuilder::splatLike(Value vector, int64_t value) {
 }
 
 Value KernelBuilder::add(Value lhs, Value rhs) {
-  if (vectorTypeOf(lhs).getElementType().isInteger())
+  if (vectorTypeOf(lhs).getElementType().isIntOrIndex())
     return arith::AddIOp::create(*this, lhs, rhs);
   return arith::AddFOp::create(*this, lhs, rhs);
+}
+
+Value KernelBuilder::applyToLanes(Operation *op, ValueRange vectors) {
+  Operation *copy = insert(op->clone());
+  copy->setOperands(vectors);
+  Value result = copy->getResult(0);
+  result.setType(vectorTypeOf(vectors.front()).clone(result.getType()));
+  return result;
 }
 
 Value KernelBuilder::shuffle(Value lhs, Value rhs, int64_t lanes,
@@ -309,14 +330,14 @@ static SmallVector<Offset> spread(const Offset &first, int64_t lanes,
       llvm::seq(lanes), [&](int64_t lane) { return base + lane * stride; });
 }
 
-static Value loadEach(KernelBuilder &b, Value buffer,
-                      ArrayRef<Offset> offsets) {
+Value KernelBuilder::loadEach(Value buffer, ArrayRef<Offset> offsets) {
   Values elements;
   for (const Offset &offset : offsets)
     elements.push_back(
-        memref::LoadOp::create(b, buffer, offset.materialize(b)));
+        memref::LoadOp::create(*this, buffer, offset.materialize(*this)));
   return vector::FromElementsOp::create(
-      b, VectorType::get(int64_t(offsets.size()), elementOf(buffer)), elements);
+      *this, VectorType::get(int64_t(offsets.size()), elementOf(buffer)),
+      elements);
 }
 
 Value KernelBuilder::load(Value buffer, const Offset &offset, int64_t lanes,
@@ -329,7 +350,7 @@ Value KernelBuilder::load(Value buffer, const Offset &offset, int64_t lanes,
   if (isContiguous(buffer, lanes, stride))
     return vector::LoadOp::create(*this, type, buffer,
                                   offset.materialize(*this));
-  return loadEach(*this, buffer, spread(offset, lanes, stride));
+  return loadEach(buffer, spread(offset, lanes, stride));
 }
 
 void KernelBuilder::store(Value vector, Value buffer, const Offset &offset,
@@ -398,13 +419,13 @@ Value KernelBuilder::gather(const Plan::Operand &operand,
   Value buffer = buffers.at(operand.value);
   bool nibbles = holdsNibbles(operand);
   if (!operand.packedBits && !nibbles)
-    return widen(loadEach(*this, buffer, offsets), operand, type);
+    return widen(loadEach(buffer, offsets), operand, type);
 
   int64_t bits = nibbles ? 4 : 1, perByte = 8 / bits;
-  Value bytes = loadEach(*this, buffer,
-                         llvm::map_to_vector(offsets, [&](const Offset &at) {
-                           return at / perByte;
-                         }));
+  Value bytes =
+      loadEach(buffer, llvm::map_to_vector(offsets, [&](const Offset &at) {
+                 return at / perByte;
+               }));
   Values shifts = llvm::map_to_vector(offsets, [&](const Offset &at) -> Value {
     return arith::IndexCastOp::create(*this, getI8Type(),
                                       (at % perByte * bits).materialize(*this));

@@ -8,6 +8,8 @@
 
 #include "Fusion.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
@@ -91,7 +93,7 @@ static std::optional<Step> makeStep(Operation *op, Group &group) {
               layoutOf(consumer, c->init, *loops)};
 }
 
-Group from_linalg::fuse(const Computation &root, DenseSet<Operation *> &taken) {
+static Group fuse(const Computation &root, DenseSet<Operation *> &taken) {
   Group group = startGroup(root);
   Block *block = root.op->getBlock();
   size_t closed = 1;
@@ -121,4 +123,32 @@ Group from_linalg::fuse(const Computation &root, DenseSet<Operation *> &taken) {
   for (const Step &step : group.steps)
     taken.insert(step.op);
   return group;
+}
+
+std::vector<Group>
+from_linalg::findGroups(ModuleOp module, DenseSet<Operation *> &taken,
+                        function_ref<bool(const Computation &)> isRoot) {
+  std::vector<Group> groups;
+  module.walk([&](linalg::LinalgOp op) {
+    if (taken.contains(op) || isInRowGroup(op))
+      return;
+    std::optional<Computation> root = llvm::expectedToOptional(match(op));
+    if (root && isRoot(*root))
+      groups.push_back(fuse(*root, taken));
+  });
+  return groups;
+}
+
+void from_linalg::eraseDeadOps(ModuleOp module) {
+  module.walk([](linalg::LinalgOp op) {
+    if (op.hasPureTensorSemantics() &&
+        llvm::is_contained(op.getStaticLoopRanges(), 0))
+      op->replaceAllUsesWith(op.getDpsInits());
+  });
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isa_and_present<arith::ArithDialect, linalg::LinalgDialect,
+                        tensor::TensorDialect>(op->getDialect()) &&
+        isOpTriviallyDead(op))
+      op->erase();
+  });
 }

@@ -26,8 +26,19 @@ struct Group {
   Cuts cuts;
 };
 
-/// Grows a group from `root`, and adds its ops to those that are `taken`.
-Group fuse(const Computation &root, llvm::DenseSet<mlir::Operation *> &taken);
+/// Grows a group from each op that `isRoot`, and adds its ops to those that are
+/// `taken`. The members of row groups are not roots.
+std::vector<Group>
+findGroups(mlir::ModuleOp module, llvm::DenseSet<mlir::Operation *> &taken,
+           llvm::function_ref<bool(const Computation &)> isRoot);
+
+inline bool isInRowGroup(mlir::Operation *op) {
+  return op->getParentOp()->hasAttr(LogosDialect::rowsAttrName);
+}
+
+/// A dead user would keep a value from fusing. An op that never runs gives its
+/// accumulator, and goes too, since an axis cannot be empty.
+void eraseDeadOps(mlir::ModuleOp module);
 
 /// Builds the group's chain at its last op, and returns the tensor that
 /// stands for that op's result.

@@ -2,8 +2,6 @@
 
 #include "Layouts.h"
 
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-
 using namespace mlir;
 using namespace logos;
 using namespace logos::from_linalg;
@@ -15,18 +13,6 @@ Mapping from_linalg::layoutOf(linalg::LinalgOp op, OpOperand *operand,
     if (auto loop = dyn_cast<AffineDimExpr>(index))
       dimensions.push_back(loops[loop.getPosition()]);
   return Mapping::join(dimensions);
-}
-
-Value from_linalg::getReshapeSource(Operation *op) {
-  if (!isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
-                       tensor::ReshapeOp, tensor::CastOp>(op))
-    return nullptr;
-  auto isPlain = [](Value value) {
-    auto type = dyn_cast<RankedTensorType>(value.getType());
-    return type && type.hasStaticShape() && !type.getEncoding();
-  };
-  Value source = op->getOperand(0);
-  return isPlain(source) && isPlain(op->getResult(0)) ? source : nullptr;
 }
 
 std::optional<Loops> Cuts::inferLoops(linalg::LinalgOp op, OpOperand *operand,

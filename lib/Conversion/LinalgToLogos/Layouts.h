@@ -11,6 +11,8 @@
 
 #include "Match.h"
 
+#include "logos/Analysis/Rows.h"
+
 namespace logos::from_linalg {
 
 /// What each loop of a linalg op counts through.
@@ -18,9 +20,6 @@ using Loops = llvm::SmallVector<Mapping, 4>;
 
 Mapping layoutOf(mlir::linalg::LinalgOp op, mlir::OpOperand *operand,
                  const Loops &loops);
-
-/// The tensor that `op` reshapes, if it is a static reshape.
-mlir::Value getReshapeSource(mlir::Operation *op);
 
 /// The places where one chain cuts its axes. A loop nest can follow all its
 /// layouts only while these divide one another.

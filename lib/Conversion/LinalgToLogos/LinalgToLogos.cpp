@@ -9,7 +9,6 @@
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace logos {
@@ -21,38 +20,12 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::from_linalg;
 
-/// An axis cannot be empty, and an op that never runs gives its accumulator.
-static void foldEmptyOps(ModuleOp module) {
-  module.walk([](linalg::LinalgOp op) {
-    if (op.hasPureTensorSemantics() &&
-        llvm::is_contained(op.getStaticLoopRanges(), 0))
-      op->replaceAllUsesWith(op.getDpsInits());
-  });
-}
-
-static void eraseDeadOps(ModuleOp module) {
-  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isa_and_present<arith::ArithDialect, linalg::LinalgDialect,
-                        tensor::TensorDialect>(op->getDialect()) &&
-        isOpTriviallyDead(op))
-      op->erase();
-  });
-}
-
 /// Converts each op that `isRoot`, with its consumers. All groups are found
 /// before the IR changes, which keeps order queries, and so the pass, linear.
 static void convert(ModuleOp module,
                     function_ref<bool(const Computation &)> isRoot) {
   DenseSet<Operation *> taken;
-  std::vector<Group> groups;
-  module.walk([&](linalg::LinalgOp op) {
-    if (taken.contains(op))
-      return;
-    std::optional<Computation> root = llvm::expectedToOptional(match(op));
-    if (root && isRoot(*root))
-      groups.push_back(fuse(*root, taken));
-  });
-
+  std::vector<Group> groups = findGroups(module, taken, isRoot);
   SmallVector<Value> tensors;
   for (Group &group : groups)
     tensors.push_back(emitChain(group, taken));
@@ -76,7 +49,6 @@ struct ConvertLinalgToLogos
     softmax.addPass(createDecomposeSoftmaxPass());
     if (failed(runPipeline(softmax, module)))
       return signalPassFailure();
-    foldEmptyOps(module);
     eraseDeadOps(module);
 
     // A move costs nothing as the layout of its reader, so it gets a chain of
@@ -87,7 +59,7 @@ struct ConvertLinalgToLogos
     if (!remarks)
       return;
     module.walk([](linalg::LinalgOp op) {
-      if (!isa<linalg::FillOp>(op))
+      if (!isa<linalg::FillOp>(op) && !isInRowGroup(op))
         emitRemark(op.getLoc())
             << "'" << op->getName()
             << "' is left alone, to run as plain loops: " << whyLeftAlone(op);

@@ -142,7 +142,24 @@ static std::optional<int64_t> getZeroPoint(LinalgOp op, Value value) {
                           : constant.getValue().getSExtValue();
 }
 
-/// Matches an input that is cast, and perhaps less a zero point.
+/// The largest input of narrow integers from which the float `value` is made.
+static OpOperand *findCodes(LinalgOp op, Value value) {
+  OpOperand *codes = nullptr;
+  int64_t most = 0;
+  for (OpOperand *operand : Slice(op, value).operands) {
+    auto type = dyn_cast<TensorType>(operand->get().getType());
+    if (type && isa<FloatType>(value.getType()) &&
+        (type.getElementType().isInteger(4) ||
+         type.getElementType().isInteger(8)) &&
+        type.getNumElements() > most) {
+      codes = operand;
+      most = type.getNumElements();
+    }
+  }
+  return codes;
+}
+
+/// Matches an input that is cast, and perhaps less a zero point or dequantised.
 static std::optional<Factor> matchFactor(LinalgOp op, Value value) {
   Value shifted = value;
   std::optional<int64_t> zeroPoint = 0;
@@ -159,6 +176,8 @@ static std::optional<Factor> matchFactor(LinalgOp op, Value value) {
   if (auto subtraction = source.getDefiningOp<arith::SubIOp>())
     source = stripCasts(subtraction.getLhs());
   input = tensorInputOf(op, source);
+  if (!input)
+    input = findCodes(op, value);
   if (!input)
     return std::nullopt;
   // A zero point that varies along other loops belongs to neither side.

@@ -24,6 +24,9 @@ struct KernelCall {
   mlir::Value packed;
   /// The size and type of each buffer that a thread has to itself.
   llvm::SmallVector<std::pair<int64_t, mlir::Type>> scratch;
+  /// For a profile: what follows `kind`, and the multiplications and additions.
+  std::string detail;
+  double operations = 0;
 };
 
 /// The kernels of one module. Of those that are equal it keeps one.

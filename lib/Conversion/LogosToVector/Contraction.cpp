@@ -1,5 +1,6 @@
 //===- Contraction.cpp - The loops around a register tile -----------------===//
 
+#include "Codes.h"
 #include "Kernels.h"
 #include "Packing.h"
 
@@ -49,7 +50,7 @@ private:
 
   /// The current block of the columns, which this packs if they are not.
   Panels locateBlock() {
-    Offset firstGroup = block.kBlock * (t.blockK / t.dot().group);
+    Offset firstGroup = block.kBlock * (t.blockK / t.stepDepth());
     if (t.packing == Packing::Whole)
       return getPackedPanels(t, workspace.packed, outer)
           .from(block.firstPanel, firstGroup);
@@ -103,6 +104,16 @@ private:
     int64_t group = t.dot().group, count = t.multiplier.getWidth();
     Panels wide{workspace.columnCopy, t.multiplier.operandType, 0,
                 t.panel * group, t.panel * t.blockK};
+    if (t.dequantization) {
+      foldWeights(
+          b, t, narrow, block.countGroups(t), roundUp(width, t.panel) / count,
+          {}, [&](const Offset &k, int64_t vector, Value weights, Values &) {
+            int64_t n = vector * count;
+            b.store(weights, wide.buffer,
+                    wide.from(n / t.panel, k).at + n % t.panel);
+          });
+      return wide;
+    }
     b.forEach(0, block.countGroups(t), [&](Offset index) {
       Panels from = narrow.from(0, index), to = wide.from(0, index);
       for (int64_t n = 0; n < roundUp(width, t.panel); n += count / group)
@@ -264,7 +275,10 @@ private:
           },
           nullptr);
 
-    sums = emitTile(b, t, locateTile(index, row, height, width, panels), sums);
+    Tile tile = locateTile(index, row, height, width, panels);
+    sums = t.dequantization && !t.widensStrips
+               ? emitTileOfCodes(b, t, tile, sums)
+               : emitTile(b, t, tile, sums);
     auto store = [&](bool direct) {
       for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
         auto [m, n] = place;

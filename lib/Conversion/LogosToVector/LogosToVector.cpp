@@ -2,12 +2,16 @@
 
 #include "Calls.h"
 #include "Kernels.h"
+#include "RowKernel.h"
 
 #include "logos/Conversion/Passes.h"
 #include "logos/Target/CPU/Passes.h"
+#include "logos/Target/CPU/Report.h"
+#include "logos/Target/CPU/Schedule.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -42,39 +46,82 @@ static Value bitcastTensor(KernelBuilder &b, Value tensor, Type element) {
                                   : tensor::BitcastOp::create(b, type, tensor);
 }
 
+static Value toFlatBuffer(KernelBuilder &b, Value tensor) {
+  auto type = cast<TensorType>(tensor.getType());
+  Type element = toSignless(type.getElementType());
+  return flatten(b, bufferization::ToBufferOp::create(
+                        b, MemRefType::get(type.getShape(), element),
+                        bitcastTensor(b, tensor, element), /*read_only=*/true));
+}
+
+static Value toTensor(KernelBuilder &b, Value buffer) {
+  return bufferization::ToTensorOp::create(
+      b, memref::getTensorTypeFromMemRefType(buffer.getType()), buffer,
+      /*restrict=*/true, /*writable=*/true);
+}
+
 namespace {
 /// Generates the kernels of one module.
 class Lowering {
 public:
   explicit Lowering(ModuleOp module) : module(module), kernels(module) {}
 
-  LogicalResult lower(const Plan &plan) {
+  void lower(const Plan &plan, const Machine &machine, const Method &method) {
     KernelBuilder b(plan.anchor->getLoc(), plan.anchor);
-    std::optional<Machine> machine = Machine::of(plan, module);
-    if (!machine)
-      return failure();
-
     Value result = allocate(b, plan.resultType.getShape(),
                             plan.resultType.getElementType());
-    KernelCall call{"clear", machine->tier};
+    KernelCall call{"clear", machine.tier};
     call.operands[plan.result.value] = flatten(b, result);
     if (plan.resultHasPadding())
       kernels.call(b, call, [&](KernelBuilder &body, Value, const Values &) {
         emitClear(body, body.buffers.at(plan.result.value), call.tier);
       });
-    Method method = chooseMethod(plan, *machine);
     call.work = getWork(method);
+    call.detail = summarize(plan);
+    if (plan.contraction) {
+      auto [batch, m, n, k] = plan.getShape();
+      call.operations = 2.0 * double(batch * m) * double(n * k);
+    }
     std::visit([&](const auto &how) { callKernel(b, plan, how, call); },
                method);
 
-    Value tensor = bufferization::ToTensorOp::create(
-        b, memref::getTensorTypeFromMemRefType(result.getType()), result,
-        /*restrict=*/true, /*writable=*/true);
+    Value tensor = toTensor(b, result);
     tensors[plan.result.value] = tensor;
     if (isa<TensorType>(plan.result.value.getType()))
       Value(plan.result.value)
           .replaceAllUsesWith(
               bitcastTensor(b, tensor, plan.resultType.getElementType()));
+  }
+
+  LogicalResult lower(const RowGroup &group) {
+    scf::ExecuteRegionOp op = group.op;
+    KernelBuilder b(op.getLoc(), op);
+    std::optional<Machine> machine = Machine::of(module);
+    if (!machine)
+      return failure();
+
+    RowGraph graph(group);
+    Split split = splitRows(group, *machine);
+    KernelCall call{"rows", machine->tier, split};
+    Values results;
+    for (Value result : op.getResults()) {
+      auto type = cast<TensorType>(result.getType());
+      results.push_back(allocate(b, type.getShape(), type.getElementType()));
+      call.operands[result] = flatten(b, results.back());
+    }
+    for (Value argument : graph.arguments)
+      call.operands[argument] = isa<TensorType>(argument.getType())
+                                    ? toFlatBuffer(b, argument)
+                                    : argument;
+    call.scratch = graph.scratch;
+    call.detail = summarize(group);
+    kernels.call(b, call,
+                 [&](KernelBuilder &body, Value, const Values &scratch) {
+                   emitRows(body, graph, call.tier, split, scratch);
+                 });
+    op.replaceAllUsesWith(llvm::map_to_vector(
+        results, [&](Value buffer) { return toTensor(b, buffer); }));
+    op.erase();
     return success();
   }
 
@@ -129,15 +176,17 @@ private:
     auto type = cast<RankedTensorType>(argument.getType());
     Value copy = makePlaceholder(b, argument.getLoc(), type);
     argument.replaceAllUsesWith(copy);
-    LogicalResult lowered =
-        lower({.anchor = copy.getDefiningOp(),
-               .loops = {{.extent = type.getNumElements()}},
-               .input = {argument, type.getElementType(), {1}},
-               .result = {copy, type.getElementType(), {1}},
-               .resultType = type});
-    if (succeeded(lowered))
-      copy.getDefiningOp()->erase();
-    return lowered;
+    Plan plan{.anchor = copy.getDefiningOp(),
+              .loops = {{.extent = type.getNumElements()}},
+              .input = {argument, type.getElementType(), {1}},
+              .result = {copy, type.getElementType(), {1}},
+              .resultType = type};
+    std::optional<Machine> machine = Machine::of(module);
+    if (!machine)
+      return failure();
+    lower(plan, *machine, chooseMethod(plan, *machine));
+    plan.anchor->erase();
+    return success();
   }
 
   void addOperand(KernelBuilder &b, KernelCall &call,
@@ -147,12 +196,7 @@ private:
     Value tensor = findBytesOf(operand.value);
     if (!tensor)
       tensor = tensors.lookup_or(operand.value, operand.value);
-    auto type = cast<TensorType>(tensor.getType());
-    Type element = toSignless(type.getElementType());
-    call.operands[operand.value] =
-        flatten(b, bufferization::ToBufferOp::create(
-                       b, MemRefType::get(type.getShape(), element),
-                       bitcastTensor(b, tensor, element), /*read_only=*/true));
+    call.operands[operand.value] = toFlatBuffer(b, tensor);
   }
 
   void callKernel(KernelBuilder &b, const Plan &plan, const Sweeping &sweeping,
@@ -179,7 +223,12 @@ private:
 
   Value callPacking(KernelBuilder &b, const Plan &plan, const Tiling &t) {
     KernelCall call{"pack", t.multiplier.tier, t.packingSplit};
-    addOperand(b, call, t.columns);
+    call.detail = llvm::formatv("n={0} k={1}", t.n.extent, t.k);
+    if (t.dequantization)
+      for (const Plan::Operand *operand : t.dequantization->plan.getOperands())
+        addOperand(b, call, *operand);
+    else
+      addOperand(b, call, t.columns);
     call.packed = allocate(b, t.packedSize(), t.packedType);
     kernels.call(b, call,
                  [&](KernelBuilder &body, Value packed, const Values &) {
@@ -227,17 +276,24 @@ struct ConvertLogosToVector
       emitRemark(op->getLoc())
           << "'" << op->getName() << "' falls back to plain loops: " << reason;
 
+    auto schedule = schedulePlans(analysis.getPlans(), module);
+    if (!schedule)
+      return signalPassFailure();
     Lowering lowering(module);
-    for (const Plan &plan : analysis.getPlans())
-      if (failed(lowering.lower(plan)))
-        return signalPassFailure();
+    for (const auto &[plan, machine, method] : *schedule)
+      if (method)
+        lowering.lower(plan, machine, *method);
 
     module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
       if (isa_and_present<LogosDialect>(op->getDialect()) &&
           isOpTriviallyDead(op))
         op->erase();
     });
-    if (failed(lowering.retypeNibbles()))
+    WalkResult rows = module.walk([&](scf::ExecuteRegionOp op) -> WalkResult {
+      std::optional<RowGroup> group = RowGroup::match(op);
+      return group ? lowering.lower(*group) : success();
+    });
+    if (rows.wasInterrupted() || failed(lowering.retypeNibbles()))
       return signalPassFailure();
     module.walk([](ContractOp op) {
       emitRemark(op.getLoc()) << "this contraction runs as plain loops";

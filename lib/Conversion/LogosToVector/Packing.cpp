@@ -2,6 +2,7 @@
 
 #include "Packing.h"
 
+#include "Codes.h"
 #include "Dot.h"
 #include "Kernels.h"
 
@@ -238,8 +239,12 @@ void cpu::emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &t,
   b.forShare([&](Offset chunk) {
     Point outer = Point(plan).at(t.getColumnLoops(), chunk / parts);
     Offset first = chunk % parts * size;
-    emitPackBlock(b, t, outer, {first, min(first + size, panels), 0, t.k},
-                  getPackedPanels(t, packed, outer).from(first, 0));
+    Offset end = min(first + size, panels);
+    Panels to = getPackedPanels(t, packed, outer).from(first, 0);
+    if (t.dequantization)
+      emitPackCodes(b, t, chunk / parts, first, end, to);
+    else
+      emitPackBlock(b, t, outer, {first, end, 0, t.k}, to);
   });
 }
 

@@ -1,6 +1,7 @@
 //===- Sweep.cpp - Copies, maps, reductions and dots ----------------------===//
 
 #include "Kernels.h"
+#include "Reduction.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -96,25 +97,17 @@ private:
 
   /// The lanes are parts of one output, folded at the end in a fixed order.
   Value reduceAcrossLanes(const Point &start) {
+    Reduction reduction(b, kind, identity.getType(), width);
     auto addRow = [&](const Point &row, const Values &initial) {
-      auto add = [&](const Values &sum, Offset first, int64_t count) -> Values {
-        Value chunk = compute(row.along(lanes, first, count));
-        return {combine(sum[0], b.pad(chunk, width, identity))};
-      };
-      Values sum = b.fold(0, lanes.extent / width, initial,
-                          [&](Offset chunk, const Values &carried) {
-                            return add(carried, chunk * width, width);
-                          });
-      int64_t tail = lanes.extent % width;
-      return tail == 0 ? sum : add(sum, lanes.extent - tail, tail);
+      return b.foldChunks(
+          lanes.extent, width, initial,
+          [&](Offset first, int64_t count, const Values &sum) -> Values {
+            return {
+                reduction.add(sum[0], compute(row.along(lanes, first, count)))};
+          });
     };
-    Value sum =
-        b.foldNest(folded, start, {b.splat(width, identity)}, addRow)[0];
-    for (int64_t half = width / 2; half > 0; half /= 2) {
-      Value lower = b.slice(sum, 0, half);
-      sum = combine(lower, b.slice(sum, half, half));
-    }
-    return sum;
+    return reduction.finish(
+        b.foldNest(folded, start, {reduction.start()}, addRow)[0]);
   }
 
   KernelBuilder &b;

@@ -7,6 +7,8 @@
 
 #include "logos/Target/CPU/Tiling.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
@@ -42,6 +44,15 @@ static bool canPrefetchBlock(const Tiling &t, Caches caches) {
   return runs * std::min(apart & -apart, caches.l2 / cacheWays) <= caches.l2;
 }
 
+/// Of one vector of packed columns.
+static double getWideningCycles(const Tiling &t) {
+  if (t.dequantization)
+    return double(t.dequantization->countSteps()) * t.multiplier.getCycles() /
+           2;
+  return t.multiplier.getWideningCycles(t.packsNibbles ? t.columns.storedType
+                                                       : t.packedType);
+}
+
 namespace {
 /// The cycles of a tiling, as it stands.
 class CostModel {
@@ -51,13 +62,11 @@ public:
         l2(usableL2 * double(machine.caches.l2)),
         operandBytes(t.dot().operandBits / 8.0),
         storedRowBytes(double(bytesOf(t.rows.storedType))),
-        packedBytes(double(bytesOf(t.packedType)) / (t.packsNibbles ? 2 : 1)),
-        widening(t.packsNibbles
-                     ? t.multiplier.getWideningCycles(t.columns.storedType)
-                     : t.multiplier.getWideningCycles(t.packedType)),
-        dotCycles(t.multiplier.getCycles()), m(double(t.m.extent)),
-        n(double(t.stripCount() * t.strip)), k(double(t.k)),
-        vector(double(t.lanes() * t.dot().group)),
+        packedBytes(double(t.stepSize() * bytesOf(t.packedType)) /
+                    double(t.panel * t.stepDepth())),
+        widening(getWideningCycles(t)), dotCycles(t.multiplier.getCycles()),
+        m(double(t.m.extent)), n(double(t.stripCount() * t.strip)),
+        k(double(t.k)), vector(double(t.lanes() * t.dot().group)),
         outer(double(countPoints(t.outer))),
         matrices(double(countPoints(t.getColumnLoops()))) {}
 
@@ -178,12 +187,13 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
   bool mayWiden = t.tileCount > 1 &&
                   (t.packsNibbles ||
                    t.packedType.getIntOrFloatBitWidth() < t.dot().operandBits);
-  for (int64_t depth : listParts(t.k, std::max(granule, 2 * line))) {
+  for (int64_t depth :
+       listParts(t.k, std::lcm(std::max(granule, 2 * line), t.stepDepth()))) {
     if (mustWiden || mayWiden)
       choices.push_back({Packing::Whole, true, 1, 1, depth});
     if (!mustWiden)
       choices.push_back({Packing::Whole, false, 1, 1, depth});
-    if (!mustWiden && !t.columnsAreFixed)
+    if (!mustWiden && !t.columnsAreFixed && !t.dequantization)
       choices.push_back({Packing::ByBlock, false, 1, 1, depth});
   }
 
@@ -220,7 +230,7 @@ static void choosePrefetches(Tiling &t, Caches caches) {
     return;
   // Several panels at once are faster left to the hardware's prefetchers.
   if (t.packing == Packing::Whole)
-    t.prefetchesColumns = t.strip == t.panel;
+    t.prefetchesColumns = t.strip == t.panel && !t.dequantization;
   if (t.packing == Packing::ByBlock)
     t.prefetchesColumns = canPrefetchBlock(t, caches);
 }

@@ -1,14 +1,17 @@
 logos_add_library(LogosCPUTarget
   Blocking.cpp
+  Dequantization.cpp
   Factors.cpp
   HoistPacking.cpp
   Machine.cpp
   Method.cpp
   Multiplier.cpp
+  Packings.cpp
   Report.cpp
   ResolveTiers.cpp
   Tiling.cpp
   Scanning.cpp
+  Schedule.cpp
   Tier.cpp
 
   LINK

@@ -1,5 +1,7 @@
 //===- HoistPacking.cpp - Packs stationary and constant weights once ------===//
 
+#include "Packings.h"
+
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Tier.h"
 #include "logos/Transforms/ABI.h"
@@ -8,8 +10,8 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/IRMapping.h"
+
+#include <map>
 
 namespace logos::cpu {
 #define GEN_PASS_DEF_HOISTPACKINGPASS
@@ -21,54 +23,6 @@ using namespace logos;
 using namespace logos::cpu;
 
 namespace {
-/// A call of a packing kernel, and the tensor that it packs.
-struct Packing {
-  explicit Packing(func::CallOp call) : call(call), source(call.getOperand(0)) {
-    while (isa_and_present<memref::ReinterpretCastOp, bufferization::ToBufferOp,
-                           tensor::BitcastOp>(source.getDefiningOp())) {
-      views.push_back(source.getDefiningOp());
-      source = views.back()->getOperand(0);
-    }
-  }
-
-  MemRefType getType() {
-    return cast<MemRefType>(call.getOperand(1).getType());
-  }
-  /// Equal for packings that write the same bytes.
-  std::pair<Value, Attribute> getKey() {
-    return {source, call.getCalleeAttr()};
-  }
-
-  /// Packs `weights` to `packed` at the builder's place.
-  void repeat(OpBuilder &b, Value weights, Value packed) {
-    IRMapping mapping;
-    mapping.map(source, weights);
-    mapping.map(call.getOperand(1), packed);
-    for (Operation *view : llvm::reverse(views))
-      b.clone(*view, mapping);
-    // The constants that number a shared kernel's chunks.
-    for (Value number : call.getOperands().drop_front(2))
-      b.clone(*number.getDefiningOp(), mapping);
-    b.clone(*call, mapping);
-  }
-
-  /// Removes the call. Its readers read `packed` instead.
-  void replaceBy(Value packed) {
-    Operation *allocation = call.getOperand(1).getDefiningOp();
-    call.erase();
-    allocation->replaceAllUsesWith(ValueRange(packed));
-    allocation->erase();
-    for (Operation *view : views)
-      if (view->use_empty())
-        view->erase();
-  }
-
-  func::CallOp call;
-  Value source;
-  /// The ops from the call's operand back to the source.
-  SmallVector<Operation *> views;
-};
-
 /// Moves one function's stationary arguments into its packed buffer.
 class Preparation {
 public:
@@ -85,16 +39,18 @@ public:
       owner.front().addArgument(b.getNoneType(), loc);
   }
 
-  void hoist(Packing &packing) {
-    auto [slot, isNew] = offsets.try_emplace(packing.getKey(), size);
+  /// Returns where the function finds what `slice` packs.
+  Value hoist(const PackingSlice &slice) {
+    auto [slot, isNew] = offsets.try_emplace(slice.key, size);
     if (isNew) {
-      reserve(packing.getType());
+      reserve(slice.getType());
+      IRMapping mapping;
+      mapping.map(stationary, prepare.getArguments());
       b.setInsertionPointToEnd(&prepare.front());
-      packing.repeat(b, inPrepare(packing.source),
-                     view(prepare, packing.getType(), slot->second));
+      slice.repeat(b, mapping, view(prepare, slice.getType(), slot->second));
     }
-    b.setInsertionPoint(packing.call);
-    packing.replaceBy(view(function, packing.getType(), slot->second));
+    b.setInsertionPoint(slice.ops.back());
+    return view(function, slice.getType(), slot->second);
   }
 
   /// Returns the prepare function, once all packings have been hoisted.
@@ -174,71 +130,76 @@ private:
   ArrayRef<BlockArgument> stationary;
   Location loc;
   OpBuilder b;
-  DenseMap<std::pair<Value, Attribute>, int64_t> offsets;
+  std::map<PackingSlice::Key, int64_t> offsets;
   int64_t size = 0;
 };
 
 struct HoistPacking : cpu::impl::HoistPackingPassBase<HoistPacking> {
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
-    for (auto function :
-         llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
-      SmallVector<Packing, 0> packings;
-      function.walk([&](func::CallOp call) {
-        if (symbols.lookup(call.getCallee())->hasAttr(packsAttrName))
-          packings.emplace_back(call);
-      });
-      hoistConstants(packings, symbols);
-      if (function.isPublic() && !function.isDeclaration() &&
-          failed(hoistArguments(function, packings, symbols)))
+    for (auto function : llvm::to_vector(getOperation().getOps<func::FuncOp>()))
+      if (!function.isDeclaration() && failed(hoist(function, symbols)))
         return signalPassFailure();
-    }
   }
 
 private:
-  /// Takes the packings of constants out of `packings`.
-  void hoistConstants(SmallVectorImpl<Packing> &packings,
-                      SymbolTable &symbols) {
-    OpBuilder b(&getContext());
-    DenseMap<std::pair<Value, Attribute>, memref::GlobalOp> globals;
-    llvm::erase_if(packings, [&](Packing &packing) {
-      auto constant = packing.source.getDefiningOp<arith::ConstantOp>();
-      if (!constant)
-        return false;
-      Location loc = constant.getLoc();
-      memref::GlobalOp &global = globals[packing.getKey()];
-      auto getGlobal = [&] {
-        return memref::GetGlobalOp::create(b, loc, global.getType(),
-                                           global.getName());
-      };
-      if (!global) {
-        std::string number = std::to_string(constantCount++);
-        b.clearInsertionPoint();
-        global = memref::GlobalOp::create(
-            b, loc, "logos.weights." + number, b.getStringAttr("private"),
-            packing.getType(), /*initial_value=*/b.getUnitAttr(),
-            /*constant=*/false, b.getI64IntegerAttr(cacheLine));
-        auto initializer = func::FuncOp::create(
-            loc, "logos.pack_weights." + number, b.getFunctionType({}, {}));
-        initializer.setPrivate();
-        initializer->setAttr(abi::kInitializerAttr, b.getUnitAttr());
-        symbols.insert(global);
-        symbols.insert(initializer);
-        b.setInsertionPointToEnd(initializer.addEntryBlock());
-        Value weights = b.clone(*constant)->getResult(0);
-        packing.repeat(b, weights, getGlobal());
-        func::ReturnOp::create(b, loc);
-      }
-      b.setInsertionPoint(packing.call);
-      packing.replaceBy(getGlobal());
-      return true;
-    });
+  LogicalResult hoist(func::FuncOp function, SymbolTable &symbols) {
+    SmallVector<BlockArgument> stationary;
+    if (function.isPublic() &&
+        failed(findStationary(function, symbols, stationary)))
+      return failure();
+    std::optional<Preparation> preparation;
+    if (!stationary.empty())
+      preparation.emplace(function, stationary);
+
+    Packings packings(function, symbols);
+    std::map<PackingSlice::Key, memref::GlobalOp> globals;
+    while (std::optional<PackingSlice> slice = packings.takeNext()) {
+      if (!llvm::all_of(slice->arguments, [&](BlockArgument argument) {
+            return llvm::is_contained(stationary, argument);
+          }))
+        continue;
+      packings.replace(*slice,
+                       slice->arguments.empty()
+                           ? hoistConstant(*slice, globals[slice->key], symbols)
+                           : preparation->hoist(*slice));
+    }
+    if (preparation)
+      symbols.insert(preparation->finish(), std::next(function->getIterator()));
+    return success();
   }
 
-  LogicalResult hoistArguments(func::FuncOp function,
-                               MutableArrayRef<Packing> packings,
-                               SymbolTable &symbols) {
-    SmallVector<BlockArgument> stationary;
+  /// Defines `global` unless an equal packing has, and returns its buffer.
+  Value hoistConstant(const PackingSlice &slice, memref::GlobalOp &global,
+                      SymbolTable &symbols) {
+    ImplicitLocOpBuilder b(slice.packed.getLoc(), &getContext());
+    auto getGlobal = [&] {
+      return memref::GetGlobalOp::create(b, global.getType(), global.getName());
+    };
+    if (!global) {
+      std::string number = std::to_string(constantCount++);
+      global = memref::GlobalOp::create(
+          b, abi::kWeightsPrefix.str() + number, b.getStringAttr("private"),
+          slice.getType(), /*initial_value=*/b.getUnitAttr(),
+          /*constant=*/false, b.getI64IntegerAttr(cacheLine));
+      auto initializer =
+          func::FuncOp::create(b.getLoc(), "logos.pack_weights." + number,
+                               b.getFunctionType({}, {}));
+      initializer.setPrivate();
+      initializer->setAttr(abi::kInitializerAttr, b.getUnitAttr());
+      symbols.insert(global);
+      symbols.insert(initializer);
+      b.setInsertionPointToEnd(initializer.addEntryBlock());
+      slice.repeat(b, {}, getGlobal());
+      func::ReturnOp::create(b);
+    }
+    b.setInsertionPoint(slice.ops.back());
+    return getGlobal();
+  }
+
+  LogicalResult findStationary(func::FuncOp function,
+                               const SymbolTable &symbols,
+                               SmallVectorImpl<BlockArgument> &stationary) {
     for (BlockArgument argument : function.getArguments()) {
       if (!function.getArgAttr(argument.getArgNumber(), abi::kStationaryAttr))
         continue;
@@ -259,12 +220,6 @@ private:
       return emitError(taken->getLoc())
              << "the name @" << name << " is needed to prepare @"
              << function.getName() << "'s stationary arguments";
-
-    Preparation preparation(function, stationary);
-    for (Packing &packing : packings)
-      if (llvm::is_contained(stationary, packing.source))
-        preparation.hoist(packing);
-    symbols.insert(preparation.finish(), std::next(function->getIterator()));
     return success();
   }
 

@@ -16,12 +16,8 @@ static constexpr double leastCyclesPerThread = 30e3;
 /// Enough that a thread which starts late, or is held up, is made up for.
 static constexpr int64_t chunksPerThread = 16;
 
-std::optional<Machine> Machine::of(const Plan &plan, ModuleOp module) {
-  const TierInfo *tier =
-      plan.contraction && plan.contraction->knobs.tier
-          ? requireTier(*plan.contraction->knobs.tier,
-                        plan.contraction->op->getLoc())
-          : requireTier(getModuleTier(module), module.getLoc());
+static std::optional<Machine> makeMachine(const TierInfo *tier,
+                                          ModuleOp module) {
   if (!tier)
     return std::nullopt;
   Caches caches = tier->getCaches();
@@ -36,6 +32,19 @@ std::optional<Machine> Machine::of(const Plan &plan, ModuleOp module) {
     caches = {sizes[0], sizes[1]};
   }
   return Machine{*tier, caches, std::min(abi::getThreads(module), maxThreads)};
+}
+
+std::optional<Machine> Machine::of(ModuleOp module) {
+  return makeMachine(requireTier(getModuleTier(module), module.getLoc()),
+                     module);
+}
+
+std::optional<Machine> Machine::of(const Plan &plan, ModuleOp module) {
+  if (!plan.contraction || !plan.contraction->knobs.tier)
+    return of(module);
+  return makeMachine(requireTier(*plan.contraction->knobs.tier,
+                                 plan.contraction->op->getLoc()),
+                     module);
 }
 
 int64_t Machine::getThreadsFor(double cycles) const {

@@ -39,9 +39,8 @@ Sweeping::Sweeping(const Plan &plan, const Machine &machine)
     if (index != lanes.loop)
       (loop.folded ? folded : kept).push_back({index, loop.extent});
   }
-  // Two registers of sums hide half of each step's latency.
   if (plan.getReduce() || plan.contraction)
-    width *= 2;
+    width = getFoldWidth(machine.tier);
 
   int64_t units = 1;
   if (machine.getThreadsFor(cycles) > 1 && !kept.empty()) {
@@ -62,15 +61,15 @@ Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
   if (!plan.contraction)
     return Sweeping(plan, machine);
   Factors given(plan), transposed = given.transpose();
+  bool rowsAreFixed = given.rows.changesRarely(),
+       columnsAreFixed = given.columns.changesRarely();
   auto tile = [&](const Factors &factors) {
-    return Tiling(plan, factors, machine, factors.columns.isStationary());
+    return Tiling(plan, factors, machine, rowsAreFixed || columnsAreFixed);
   };
 
   // With a stationary side, one row must be summed in the same order as many.
-  if (given.rows.isStationary() && !given.columns.isStationary())
-    return tile(transposed);
-  if (given.rows.changesRarely() || given.columns.changesRarely())
-    return tile(given);
+  if (rowsAreFixed || columnsAreFixed)
+    return tile(columnsAreFixed ? given : transposed);
 
   for (const Factors *factors : {&given, &transposed})
     if (Scanning::suits(*factors, machine.tier))
@@ -89,4 +88,16 @@ Work cpu::getWork(const Method &method) {
   if (const auto *scanning = std::get_if<Scanning>(&method))
     return scanning->split;
   return std::get<Sweeping>(method).split;
+}
+
+Split cpu::splitRows(const RowGroup &group, const Machine &machine) {
+  // A reduction ends in a run of steps that each wait for the last.
+  constexpr double foldCycles = 40;
+  double vectors = double(divideUp(group.shape.columns, machine.tier.lanes));
+  double cycles = 0;
+  for (const RowOp &member : group.members)
+    cycles += double(member.body.size() + 1) *
+                  (member.isWide(group.shape) ? vectors : 1) +
+              (member.combiner ? foldCycles : 0);
+  return machine.split(group.shape.rows, cycles * double(group.shape.rows));
 }

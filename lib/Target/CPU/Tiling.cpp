@@ -28,13 +28,13 @@ static int64_t countRegisters(const Dot &dot, int64_t rows, int64_t vectors) {
 }
 
 bool Tiling::canReadColumnsInPlace() const {
-  return !columnsAreFixed && dot().group == 1 && kLoops.size() == 1 &&
-         n.strideIn(columns) == 1 && !hasZeroPoint(columns) &&
-         columns.storedType == packedType;
+  return !columnsAreFixed && !dequantization && dot().group == 1 &&
+         kLoops.size() == 1 && n.strideIn(columns) == 1 &&
+         !hasZeroPoint(columns) && columns.storedType == packedType;
 }
 
 bool Tiling::isCostlyToWiden() const {
-  return packsNibbles || packedType.isFloat(8);
+  return packsNibbles || dequantization || packedType.isFloat(8);
 }
 
 bool Tiling::fits(int64_t height, int64_t width, bool widens) const {
@@ -61,7 +61,7 @@ static void chooseTiles(Tiling &t) {
   t.tallTiles = bundles - t.tileCount * (tileBundles - 1);
 
   // Where widening is the work, more sums than hide the latency only spill.
-  constexpr int64_t enoughSums = 8;
+  int64_t enoughSums = t.dequantization ? 4 : 8;
   int64_t panels = 1, limit = maxPanels;
   if (t.isCostlyToWiden())
     limit = std::min(limit, enoughSums / (t.tileRows * vectors));
@@ -75,10 +75,12 @@ static void chooseTiles(Tiling &t) {
 }
 
 Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
-               bool columnsAreFixed)
+               bool columnsAreFixed, std::optional<Dequantization> codes)
     : Factors(factors), multiplier(machine.tier, product, columns, rows),
-      columnsAreFixed(columnsAreFixed),
-      packedType(choosePackedType(columns, multiplier.operandType)) {
+      columnsAreFixed(columnsAreFixed), dequantization(std::move(codes)),
+      packedType(dequantization
+                     ? IntegerType::get(plan.anchor->getContext(), 8)
+                     : choosePackedType(columns, multiplier.operandType)) {
   packsNibbles = columnsAreFixed && product == Product::Mul &&
                  dot().operandBits == 8 && fitsSigned(columns, 4);
   chooseTiles(*this);
@@ -96,11 +98,13 @@ int64_t Tiling::headerSize() const {
 }
 
 int64_t Tiling::stepSize() const {
+  if (dequantization)
+    return panel * dequantization->getRunBytes();
   return panel * dot().group / (packsNibbles ? 2 : 1);
 }
 
 int64_t Tiling::panelSize(int64_t depth) const {
-  return headerSize() + divideUp(depth, dot().group) * stepSize();
+  return headerSize() + divideUp(depth, stepDepth()) * stepSize();
 }
 
 int64_t Tiling::matrixSize() const {
@@ -151,8 +155,12 @@ void Tiling::print(raw_ostream &os) const {
      << "  memory   ";
   if (packing == Packing::Whole) {
     os << packedSize() * bytesOf(packedType) << " bytes packed as ";
-    packsNibbles ? os << "i4" : os << packedType;
-    os << (columns.isStationary() ? " once, " : " on every call, ");
+    if (dequantization)
+      os << dequantization->plan.input.storedType << " in runs of "
+         << stepDepth();
+    else
+      packsNibbles ? os << "i4" : os << packedType;
+    os << (columnsAreFixed ? " once, " : " on every call, ");
   } else {
     os << (packing == Packing::None ? "weights read in place, "
                                     : "weights packed block by block, ");

@@ -194,9 +194,9 @@ func.func @alone_float_product(%a: tensor<4x5xf32>, %c: tensor<4xf32>) -> tensor
   return %result : tensor<4xf32>
 }
 
-// CHECK-LABEL: func @alone_indexed(
+// CHECK-LABEL: func @indexed(
 // CHECK: linalg.generic
-func.func @alone_indexed(%a: tensor<5xi32>, %c: tensor<5xi32>) -> tensor<5xi32> {
+func.func @indexed(%a: tensor<5xi32>, %c: tensor<5xi32>) -> tensor<5xi32> {
   // expected-remark @below {{its body has linalg.index}}
   %result = linalg.generic {
       indexing_maps = [affine_map<(i) -> (i)>,

@@ -109,6 +109,9 @@ public:
   /// Visits `[0, extent)` in chunks of `width`, and then the shorter tail.
   void forChunks(int64_t extent, int64_t width,
                  llvm::function_ref<void(Offset, int64_t)> body);
+  Values
+  foldChunks(int64_t extent, int64_t width, const Values &initial,
+             llvm::function_ref<Values(Offset, int64_t, const Values &)> body);
   /// Builds `equal` to run where `a == b`, and `otherwise`, if any, elsewhere.
   Values ifEqual(const Offset &a, int64_t b, llvm::function_ref<Values()> equal,
                  llvm::function_ref<Values()> otherwise = nullptr);
@@ -119,6 +122,8 @@ public:
   mlir::Value splatLike(mlir::Value vector, int64_t value);
   /// Of integers or of floats.
   mlir::Value add(mlir::Value lhs, mlir::Value rhs);
+  /// A copy of an elementwise op on scalars, with one result.
+  mlir::Value applyToLanes(mlir::Operation *op, mlir::ValueRange vectors);
   /// Takes each of `lanes` from its `source` among those of `lhs`, then `rhs`.
   mlir::Value shuffle(mlir::Value lhs, mlir::Value rhs, int64_t lanes,
                       llvm::function_ref<int64_t(int64_t)> source);
@@ -134,6 +139,7 @@ public:
 
   mlir::Value load(mlir::Value buffer, const Offset &offset, int64_t lanes,
                    int64_t stride = 1);
+  mlir::Value loadEach(mlir::Value buffer, llvm::ArrayRef<Offset> offsets);
   void store(mlir::Value vector, mlir::Value buffer, const Offset &offset,
              int64_t stride = 1);
   /// Asks for the lines of `count` elements to be in L2, or in L1 if `nearest`.
@@ -155,10 +161,12 @@ public:
   void write(mlir::Value vector, const Plan::Operand &result,
              const Point &point);
 
-private:
+  /// Turns lanes as `operand` stores them into `type`.
   mlir::Value widen(mlir::Value stored, const Plan::Operand &operand,
                     mlir::Type type);
-  /// The same for nibbles, each in the low half of a byte.
+
+private:
+  /// Widens nibbles, each in the low half of a byte.
   mlir::Value widenNibbles(mlir::Value bytes, Plan::Operand operand,
                            mlir::Type type);
 
@@ -168,6 +176,11 @@ private:
 /// Applies maps and casts to the lanes at `point`.
 mlir::Value emitStages(KernelBuilder &b, llvm::ArrayRef<Plan::Stage> stages,
                        mlir::Value lanes, const Point &point);
+/// The same, where `read` gives the lanes of each operand of a map.
+mlir::Value
+emitStages(KernelBuilder &b, llvm::ArrayRef<Plan::Stage> stages,
+           mlir::Value lanes,
+           llvm::function_ref<mlir::Value(const Plan::Operand &)> read);
 
 /// `type` as arith wants it: ui8 is i8.
 mlir::Type toSignless(mlir::Type type);

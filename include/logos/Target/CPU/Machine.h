@@ -26,6 +26,8 @@ inline constexpr llvm::StringLiteral cachesAttrName = "logos.caches";
 struct Machine {
   /// The machine that runs `plan`, or nothing after an error.
   static std::optional<Machine> of(const Plan &plan, mlir::ModuleOp module);
+  /// The same for code outside Plans.
+  static std::optional<Machine> of(mlir::ModuleOp module);
 
   /// How many threads are worth waking for work of so many cycles.
   int64_t getThreadsFor(double cycles) const;

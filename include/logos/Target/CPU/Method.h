@@ -3,12 +3,17 @@
 #ifndef LOGOS_TARGET_CPU_METHOD_H
 #define LOGOS_TARGET_CPU_METHOD_H
 
+#include "logos/Analysis/Rows.h"
 #include "logos/Target/CPU/Scanning.h"
 #include "logos/Target/CPU/Tiling.h"
 
 #include <variant>
 
 namespace logos::cpu {
+
+/// The lanes of a reduction. Two registers of sums hide half of each step's
+/// latency.
+inline int64_t getFoldWidth(const TierInfo &tier) { return 2 * tier.lanes; }
 
 /// One pass over the operands: copies, maps, reductions, and the products that
 /// use no element twice.
@@ -30,6 +35,9 @@ using Method = std::variant<Sweeping, Tiling, Scanning>;
 Method chooseMethod(const Plan &plan, const Machine &machine);
 
 Work getWork(const Method &method);
+
+/// How threads share the rows of `group`.
+Split splitRows(const RowGroup &group, const Machine &machine);
 
 } // namespace logos::cpu
 

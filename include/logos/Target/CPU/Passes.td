@@ -32,7 +32,8 @@ def HoistPackingPass : Pass<"logos-hoist-packing", "mlir::ModuleOp"> {
     the first gains one buffer, marked `logos.packed`. A new function
     `F_prepare` fills that buffer from them: packed where a contraction reads
     them, and as a plain copy for any other use. Constant weights are packed into
-    a global when the code is loaded.
+    a global when the code is loaded. Whatever computes the weights from those
+    values, such as a cast or a slice, moves with the packing.
   }];
   let dependentDialects = ["mlir::arith::ArithDialect",
                            "mlir::bufferization::BufferizationDialect",

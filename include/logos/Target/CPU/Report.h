@@ -3,6 +3,8 @@
 #ifndef LOGOS_TARGET_CPU_REPORT_H
 #define LOGOS_TARGET_CPU_REPORT_H
 
+#include "logos/Analysis/Plan.h"
+#include "logos/Analysis/Rows.h"
 #include "logos/Target/CPU/Tier.h"
 
 #include <string>
@@ -25,6 +27,10 @@ struct Report {
 
 /// Describes a module that has passed the planning pipeline.
 Report describe(mlir::ModuleOp module);
+
+/// A kernel's shape and its distinct ops, in a few words.
+std::string summarize(const Plan &plan);
+std::string summarize(const RowGroup &group);
 
 } // namespace logos::cpu
 

@@ -19,7 +19,7 @@
 #ifndef LOGOS_TARGET_CPU_TILING_H
 #define LOGOS_TARGET_CPU_TILING_H
 
-#include "logos/Target/CPU/Factors.h"
+#include "logos/Target/CPU/Dequantization.h"
 #include "logos/Target/CPU/Machine.h"
 #include "logos/Target/CPU/Multiplier.h"
 
@@ -43,7 +43,8 @@ struct Blocking {
 struct Tiling : Factors, Blocking {
   /// `columnsAreFixed` says that packing them is not part of a call.
   Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
-         bool columnsAreFixed);
+         bool columnsAreFixed,
+         std::optional<Dequantization> dequantization = std::nullopt);
 
   /// It keeps the columns, and shifts the rows.
   Multiplier multiplier;
@@ -51,6 +52,8 @@ struct Tiling : Factors, Blocking {
   int64_t lanes() const { return multiplier.tier.lanes; }
 
   bool columnsAreFixed = false;
+  /// Set if the columns are packed as codes, in the layout that it gives.
+  std::optional<Dequantization> dequantization;
   mlir::Type packedType;
   /// Whether a packed byte holds two elements, each with 8 added: of the bytes
   /// of a vector, the low halves are its first half and the high its second.
@@ -93,6 +96,10 @@ struct Tiling : Factors, Blocking {
   int64_t stepSize() const;
   int64_t panelSize(int64_t depth) const;
   int64_t matrixSize() const;
+  /// Elements of K in a group as it is packed: a run, if that is of codes.
+  int64_t stepDepth() const {
+    return dequantization ? dequantization->run.extent : dot().group;
+  }
   /// Elements between rows of the copied block.
   int64_t rowPitch() const;
 

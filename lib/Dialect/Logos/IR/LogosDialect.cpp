@@ -62,6 +62,14 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
            << R"( must be one of "wormhole", "blackhole", "sm_80", "sm_90", )"
            << "but is " << attribute.getValue();
   }
+  if (attribute.getName() == rowsAttrName) {
+    auto shape = dyn_cast<DenseI64ArrayAttr>(attribute.getValue());
+    if (shape && shape.size() == 2 && shape[0] > 0 && shape[1] > 0)
+      return success();
+    return op->emitError() << rowsAttrName
+                           << " must be array<i64: rows, columns>, but is "
+                           << attribute.getValue();
+  }
   // Back ends mark modules, functions and globals for their later passes.
   if (isa<ModuleOp, SymbolOpInterface>(op) &&
       attribute.getName() != "logos.tier")

@@ -43,6 +43,8 @@ def Logos_Dialect : Dialect {
     static constexpr llvm::StringLiteral packedAttrName = "logos.packed";
     /// On the module: the chip, for the targets that have several.
     static constexpr llvm::StringLiteral archAttrName = "logos.arch";
+    /// On an `scf.execute_region`: the rows and columns of a row group.
+    static constexpr llvm::StringLiteral rowsAttrName = "logos.rows";
 
   private:
     void registerAttributes();

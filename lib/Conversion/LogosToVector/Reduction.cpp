@@ -1,0 +1,74 @@
+//===- Reduction.cpp - Folds a row that runs along the lanes --------------===//
+
+#include "Reduction.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+using arith::AtomicRMWKind;
+
+static AtomicRMWKind getKindOf(Operation *combiner) {
+  // Each kind is named after its op, but for the signed and unsigned extrema.
+  return TypeSwitch<Operation *, AtomicRMWKind>(combiner)
+      .Case([](arith::MaxSIOp) { return AtomicRMWKind::maxs; })
+      .Case([](arith::MaxUIOp) { return AtomicRMWKind::maxu; })
+      .Case([](arith::MinSIOp) { return AtomicRMWKind::mins; })
+      .Case([](arith::MinUIOp) { return AtomicRMWKind::minu; })
+      .Default([](Operation *op) {
+        return *arith::symbolizeAtomicRMWKind(op->getName().stripDialect());
+      });
+}
+
+Reduction::Reduction(KernelBuilder &b, Operation *combiner,
+                     const TierInfo &tier)
+    : Reduction(b, getKindOf(combiner), combiner->getResult(0).getType(),
+                getFoldWidth(tier)) {}
+
+Reduction::Reduction(KernelBuilder &b, AtomicRMWKind kind, Type type,
+                     int64_t width)
+    : b(b), kind(kind), width(width) {
+  // x86 takes some ten dependent cycles for an IEEE maximum, and one for that
+  // of integers in the same order.
+  bool isMax = kind == AtomicRMWKind::maximumf;
+  if (type.isF32() && (isMax || kind == AtomicRMWKind::minimumf)) {
+    ordered = std::exchange(type, b.getI32Type());
+    this->kind = isMax ? AtomicRMWKind::maxs : AtomicRMWKind::mins;
+  }
+  identity = arith::getIdentityValueAttr(this->kind, type, b, b.getLoc());
+}
+
+Value Reduction::start() { return b.splat(width, identity); }
+
+Value Reduction::combine(Value lhs, Value rhs) {
+  return arith::getReductionOp(kind, b, b.getLoc(), lhs, rhs);
+}
+
+Value Reduction::flipNegatives(Value bits) {
+  Value sign = arith::ShRSIOp::create(b, bits, b.splatLike(bits, 31));
+  return arith::XOrIOp::create(
+      b, bits, arith::ShRUIOp::create(b, sign, b.splatLike(bits, 1)));
+}
+
+Value Reduction::add(Value sum, Value chunk) {
+  if (ordered) {
+    // A NaN always wins, and that integer turns back into a NaN.
+    Value isNan =
+        arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, chunk, chunk);
+    Value keys = flipNegatives(b.bitcast(chunk, identity.getType()));
+    chunk = arith::SelectOp::create(
+        b, isNan,
+        b.splatLike(keys, kind == AtomicRMWKind::maxs ? INT32_MAX : INT32_MIN),
+        keys);
+  }
+  return combine(sum, b.pad(chunk, width, identity));
+}
+
+Value Reduction::finish(Value sum) {
+  for (int64_t half = width / 2; half > 0; half /= 2) {
+    Value lower = b.slice(sum, 0, half);
+    sum = combine(lower, b.slice(sum, half, half));
+  }
+  return ordered ? b.bitcast(flipNegatives(sum), ordered) : sum;
+}

@@ -1,0 +1,46 @@
+//===- Reduction.h - Folds a row that runs along the lanes ----------------===//
+//
+// Element i goes to lane i mod the width, in ascending order, and the lanes are
+// then folded by halves. Sweeps and row kernels both do this, so a sum's bits
+// do not depend on which of them runs it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_REDUCTION_H
+#define LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_REDUCTION_H
+
+#include "logos/Conversion/Common/KernelBuilder.h"
+#include "logos/Target/CPU/Method.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+namespace logos::cpu {
+
+class Reduction {
+public:
+  Reduction(KernelBuilder &b, mlir::arith::AtomicRMWKind kind, mlir::Type type,
+            int64_t width);
+  /// `combiner` is an op that has a neutral element.
+  Reduction(KernelBuilder &b, mlir::Operation *combiner, const TierInfo &tier);
+
+  mlir::Value start();
+  /// `chunk` may be shorter than `sum`.
+  mlir::Value add(mlir::Value sum, mlir::Value chunk);
+  /// Returns one lane.
+  mlir::Value finish(mlir::Value sum);
+
+private:
+  mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
+  mlir::Value flipNegatives(mlir::Value bits);
+
+  KernelBuilder &b;
+  mlir::arith::AtomicRMWKind kind;
+  mlir::TypedAttr identity;
+  int64_t width;
+  /// Set if the lanes are integers that stand for floats of this type.
+  mlir::Type ordered;
+};
+
+} // namespace logos::cpu
+
+#endif // LOGOS_LIB_CONVERSION_LOGOSTOVECTOR_REDUCTION_H
