@@ -2,6 +2,7 @@ logos_add_library(LogosDriver
   Arguments.cpp
   Array.cpp
   Backend.cpp
+  Blobs.cpp
   Check.cpp
   Codegen.cpp
   Compile.cpp
@@ -18,8 +19,10 @@ logos_add_library(LogosDriver
   LedgerReader.cpp
   Library.cpp
   Listing.cpp
+  Memory.cpp
   Npy.cpp
   Options.cpp
+  Profile.cpp
   Program.cpp
   Random.cpp
   ReferenceBackend.cpp

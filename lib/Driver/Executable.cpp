@@ -2,7 +2,9 @@
 
 #include "logos/Driver/Executable.h"
 
+#include "Blobs.h"
 #include "Codegen.h"
+#include "Memory.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Runtime/CPU.h"
 #include "logos/Transforms/ABI.h"
@@ -54,9 +56,13 @@ link(std::unique_ptr<MemoryBuffer> object) {
   (*jit)->getExecutionSession().setErrorReporter(
       [reason](Error error) { *reason = toString(std::move(error)); });
   orc::SymbolMap runtime;
-  runtime[(*jit)->mangleAndIntern(logos::abi::kShareWorkFunction)] =
-      orc::ExecutorSymbolDef::fromPtr(&logosShareWork,
-                                      JITSymbolFlags::Exported);
+  auto provide = [&](StringRef name, auto *function) {
+    runtime[(*jit)->mangleAndIntern(name)] =
+        orc::ExecutorSymbolDef::fromPtr(function, JITSymbolFlags::Exported);
+  };
+  provide(logos::abi::kShareWorkFunction, &logosShareWork);
+  provide("malloc", &logos::allocateTemporary);
+  provide("free", &logos::freeTemporary);
   if (Error error =
           (*jit)->getMainJITDylib().define(orc::absoluteSymbols(runtime)))
     return error;
@@ -68,12 +74,41 @@ link(std::unique_ptr<MemoryBuffer> object) {
     std::string symptom = toString(construct.takeError());
     return createStringError(reason->empty() ? symptom : *reason);
   }
-  construct->toPtr<void()>()();
   return jit;
 }
 
+/// Runs the constructors, and returns the weights that the code goes on using.
+static Expected<std::vector<logos::Weights>>
+construct(orc::LLJIT &jit, ArrayRef<logos::Blob> blobs) {
+  SmallVector<const void **> slots;
+  std::vector<logos::Buffer> packed(blobs.size());
+  for (auto [blob, buffer] : zip_equal(blobs, packed)) {
+    slots.push_back(cantFail(jit.lookup(blob.slot)).toPtr<const void **>());
+    *slots.back() = blob.bytes.data();
+    if (!blob.bytes.empty())
+      continue;
+    if (Error error = logos::allocateZeros(blob.size).moveInto(buffer))
+      return error;
+    *slots.back() = buffer.data();
+  }
+  cantFail(jit.lookup(kConstruct)).toPtr<void()>()();
+
+  std::vector<logos::Weights> weights;
+  for (auto [blob, buffer, slot] : zip_equal(blobs, packed, slots)) {
+    if (!blob.outlivesLoading)
+      continue;
+    if (blob.bytes.empty())
+      weights.push_back(logos::shareWeights(std::move(buffer)));
+    else if (Error error =
+                 logos::shareCopy(blob.bytes).moveInto(weights.emplace_back()))
+      return error;
+    *slot = weights.back()->data();
+  }
+  return weights;
+}
+
 Executable::Executable() = default;
-Executable::~Executable() = default;
+Executable::~Executable() { dropSpareTemporary(); }
 
 std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
   auto fail = [&](StringRef step, Error error) {
@@ -81,6 +116,7 @@ std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
     return nullptr;
   };
 
+  std::vector<Blob> blobs = takeBlobs(module);
   auto context = std::make_unique<LLVMContext>();
   std::unique_ptr<Module> translated =
       mlir::translateModuleToLLVMIR(module, *context);
@@ -96,6 +132,9 @@ std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
   std::unique_ptr<Executable> executable(new Executable);
   if (Error error = link(std::move(*object)).moveInto(executable->jit))
     return fail("linking", std::move(error));
+  if (Error error =
+          construct(*executable->jit, blobs).moveInto(executable->weights))
+    return fail("loading", std::move(error));
   for (StringRef message : getAssertions(module))
     executable->assertions.push_back(message.str());
   return executable;

@@ -1,6 +1,7 @@
 //===- HostCode.cpp - Calls an entry point through its C interface --------===//
 
 #include "Backend.h"
+#include "Memory.h"
 
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Executable.h"
@@ -28,26 +29,30 @@ public:
   Error prepare(ArrayRef<void *> arguments) override {
     if (!packsStationary())
       return Error::success();
-    if (!packed.data())
-      if (Error error = Buffer::allocate(packedBytes).moveInto(packed))
-        return error;
+    packed.reset();
+    Expected<Buffer> buffer = allocateZeros(packedBytes);
+    if (!buffer)
+      return buffer.takeError();
     SmallVector<void *> pointers;
     for (unsigned index : stationary)
       pointers.push_back(arguments[index]);
-    pointers.push_back(packed.data());
-    return code->call(prepareFunction, pointers);
+    pointers.push_back(buffer->data());
+    if (Error error = code->call(prepareFunction, pointers))
+      return error;
+    packed = shareWeights(std::move(*buffer));
+    return Error::success();
   }
 
   Error run(ArrayRef<void *> arguments,
             ArrayRef<void *> results) const override {
-    if (packsStationary() && !packed.data())
+    if (packsStationary() && !packed)
       return makeError("the stationary arguments have not been prepared");
     SmallVector<void *, 16> pointers;
     for (auto [index, argument] : enumerate(arguments)) {
       if (!packsStationary() || !binary_search(stationary, index))
         pointers.push_back(argument);
       else if (index == stationary.front())
-        pointers.push_back(packed.data());
+        pointers.push_back(packed->data());
     }
     append_range(pointers, results);
     return code->call(entryFunction, pointers);
@@ -58,7 +63,7 @@ private:
   Executable::Function entryFunction = nullptr, prepareFunction = nullptr;
   SmallVector<unsigned> stationary;
   uint64_t packedBytes = 0;
-  Buffer packed;
+  Weights packed;
 };
 } // namespace
 

@@ -2,6 +2,7 @@
 
 #include "Library.h"
 
+#include "Blobs.h"
 #include "Codegen.h"
 #include "logos/Runtime/CPU.h"
 #include "logos/Runtime/Objects.h"
@@ -165,12 +166,12 @@ void LibraryLinker::finish() {
       "_error", FunctionType::get(b.getPtrTy(), b.getInt32Ty(), false));
   b.CreateRet(callRuntime("logosDescribeStatus", describe->getArg(0)));
 
-  // The variants share one copy of the constant weights.
+  // The variants share one copy of each small constant.
   ModuleAnalysisManager analyses;
   ConstantMergePass().run(module, analyses);
 }
 
-static Expected<std::string> archive(MemoryBufferRef code, bool usesThreads,
+static Expected<std::string> archive(MemoryBufferRef code, const logos::ConstantPool &constants, bool usesThreads,
                                      logos::cpu::Family family) {
   logos::RuntimeObjects runtime =
       logos::getRuntimeObjects(family == logos::cpu::Family::Arm);
@@ -181,6 +182,13 @@ static Expected<std::string> archive(MemoryBufferRef code, bool usesThreads,
     members.emplace_back().Buf = MemoryBuffer::getMemBufferCopy(bytes, name);
     members.back().MemberName = name;
   };
+  if (!constants.empty()) {
+    Expected<std::string> object =
+        constants.emitObject(Triple(logos::cpu::getTriple(family)));
+    if (!object)
+      return object.takeError();
+    addCopy(*object, "constants.o");
+  }
   addCopy(runtime.dispatch, "dispatch.o");
   if (usesThreads)
     addCopy(runtime.threads, "threads.o");
@@ -199,9 +207,12 @@ mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
   auto module = std::make_unique<Module>(entry, *context);
   module->setTargetTriple(Triple(cpu::getTriple(family)));
   LibraryLinker linker(*module, entry);
-  for (const Variant &variant : variants)
+  ConstantPool constants(abi::getExportedName(entry) + ".constant.");
+  for (const Variant &variant : variants) {
+    constants.take(*variant.module);
     if (!linker.add(variant))
       return failure();
+  }
   linker.finish();
 
   Library library{.packedBytes = linker.packedBytes,
@@ -209,7 +220,7 @@ mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
                       module->getFunction(abi::kShareWorkFunction) != nullptr};
   auto code = compileToObject(std::move(context), std::move(module),
                               cpu::getTriple(family));
-  if (Error error = code ? archive(**code, library.usesThreads, family)
+  if (Error error = code ? archive(**code, constants, library.usesThreads, family)
                                .moveInto(library.archive)
                          : code.takeError())
     return reportFailure(*variants.front().module, "code generation",

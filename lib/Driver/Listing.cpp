@@ -7,6 +7,7 @@
 
 #include "Listing.h"
 
+#include "Blobs.h"
 #include "Codegen.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
@@ -107,6 +108,7 @@ static Notes findReferences(const object::SectionRef &code) {
 
 mlir::LogicalResult logos::printListing(mlir::ModuleOp module,
                                         raw_ostream &os) {
+  takeBlobs(module);
   auto context = std::make_unique<LLVMContext>();
   std::unique_ptr<Module> translated =
       mlir::translateModuleToLLVMIR(module, *context);

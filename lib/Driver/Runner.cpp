@@ -5,6 +5,7 @@
 #include "WriteKnobs.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Npy.h"
+#include "logos/Driver/Profile.h"
 #include "logos/Driver/Timing.h"
 
 using namespace llvm;
@@ -69,6 +70,7 @@ Error Runner::compile(CompileOptions options) {
   sort(options.stationary);
   options.stationary.erase(unique(options.stationary),
                            options.stationary.end());
+  compiledWith = options;
   Stopwatch stopwatch;
   if (Error error = Kernel::compile(program, options).moveInto(kernel))
     return error;
@@ -171,6 +173,10 @@ Error Runner::finish(raw_ostream &out) {
     if (Error error = time())
       return error;
     printTimes(out, record);
+    if (request.explain && record.target == logos::Target::Cpu)
+      if (Error error = printProfile(program, compiledWith, argumentPointers,
+                                     resultPointers, kBenchSeconds, out))
+        return error;
   }
   out.flush();
   if (Error error = log())

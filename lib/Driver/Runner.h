@@ -42,6 +42,7 @@ private:
 
   const RunRequest &request;
   const Program &source, &program;
+  CompileOptions compiledWith;
   std::optional<Kernel> kernel;
   llvm::ArrayRef<Array> arguments;
   /// The results, then a copy of each writable argument if the check will need

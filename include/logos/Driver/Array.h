@@ -62,6 +62,8 @@ public:
 
   uint8_t *data() const { return memory.get(); }
   llvm::MutableArrayRef<uint8_t> bytes() const { return {data(), size}; }
+  /// The caller must then `free` the memory.
+  void *release() { return memory.release(); }
 
 private:
   struct Free {

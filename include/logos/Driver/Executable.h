@@ -3,6 +3,8 @@
 #ifndef LOGOS_DRIVER_EXECUTABLE_H
 #define LOGOS_DRIVER_EXECUTABLE_H
 
+#include "logos/Driver/Array.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Error.h"
 
@@ -21,7 +23,7 @@ namespace logos {
 class Executable {
 public:
   /// Compiles and links a module in the LLVM dialect, and runs its
-  /// constructors. Returns null after a diagnostic.
+  /// constructors. Its large constants are taken out of it. Returns null after a diagnostic.
   static std::unique_ptr<Executable> load(mlir::ModuleOp module);
   ~Executable();
 
@@ -41,6 +43,7 @@ private:
 
   std::unique_ptr<llvm::orc::LLJIT> jit;
   std::vector<std::string> assertions;
+  std::vector<std::shared_ptr<const Buffer>> weights;
 };
 
 } // namespace logos

@@ -1,0 +1,172 @@
+//===- Blobs.cpp - Large constants, kept out of LLVM IR -------------------===//
+
+#include "Blobs.h"
+
+#include "logos/Transforms/ABI.h"
+
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCObjectWriter.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSectionELF.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+
+using namespace mlir;
+using namespace logos;
+
+/// A smaller constant costs nothing, and LLVM may fold its elements.
+constexpr int64_t kLeastBlobElements = 256;
+constexpr unsigned kBlobAlignment = 64;
+
+/// The memory image of a large constant, or nothing.
+static StringRef getImage(LLVM::GlobalOp global) {
+  auto value = dyn_cast_if_present<ElementsAttr>(global.getValueOrNull());
+  if (!value || !global.getConstant() ||
+      global.getLinkage() != LLVM::Linkage::Private ||
+      value.getNumElements() < kLeastBlobElements ||
+      !value.getElementType().isIntOrFloat())
+    return {};
+  if (auto dense = dyn_cast<DenseElementsAttr>(value);
+      dense && dense.getElementType().isInteger(1))
+    value = dense.mapValues(IntegerType::get(global.getContext(), 8),
+                            [](const APInt &bit) { return bit.zext(8); });
+  ArrayRef<char> image;
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))
+    image = resource.getData();
+  else if (auto dense = dyn_cast<DenseElementsAttr>(value))
+    image = dense.getRawData();
+  // Not so for a splat, or for a width that LLVM pads.
+  if (image.size() !=
+          DataLayout::closest(global).getTypeSize(global.getType()) ||
+      !llvm::isPowerOf2_64(image.size() / value.getNumElements()))
+    return {};
+  return {image.data(), image.size()};
+}
+
+/// The names of all that the module's visible functions may come to use.
+static SetVector<StringAttr> findReachable(ModuleOp module) {
+  SymbolTable symbols(module);
+  SetVector<StringAttr> reached;
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (function.getLinkage() == LLVM::Linkage::External)
+      reached.insert(function.getSymNameAttr());
+  for (size_t i = 0; i < reached.size(); ++i)
+    symbols.lookup(reached[i])->walk([&](Operation *op) {
+      if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+        reached.insert(address.getGlobalNameAttr().getAttr());
+      else if (auto call = dyn_cast<LLVM::CallOp>(op); call && call.getCallee())
+        reached.insert(call.getCalleeAttr().getAttr());
+    });
+  return reached;
+}
+
+std::vector<Blob> logos::takeBlobs(ModuleOp module) {
+  SetVector<StringAttr> reached = findReachable(module);
+  IRRewriter b(module.getContext());
+  Type pointer = b.getType<LLVM::LLVMPointerType>();
+  std::vector<Blob> blobs;
+  DenseMap<StringAttr, LLVM::GlobalOp> slots;
+  for (auto global : llvm::to_vector(module.getOps<LLVM::GlobalOp>())) {
+    StringRef image = getImage(global);
+    if (image.empty() && !global.getName().starts_with(abi::kWeightsPrefix))
+      continue;
+    blobs.push_back({"logos.slot." + std::to_string(blobs.size()), image,
+                     DataLayout::closest(global).getTypeSize(global.getType()),
+                     reached.contains(global.getSymNameAttr())});
+    b.setInsertionPoint(global);
+    slots[global.getSymNameAttr()] = LLVM::GlobalOp::create(
+        b, global.getLoc(), pointer, /*isConstant=*/false,
+        LLVM::Linkage::External, blobs.back().slot,
+        LLVM::ZeroAttr::get(b.getContext()));
+    global.erase();
+  }
+  module.walk([&](LLVM::AddressOfOp address) {
+    LLVM::GlobalOp slot = slots.lookup(address.getGlobalNameAttr().getAttr());
+    if (!slot)
+      return;
+    b.setInsertionPoint(address);
+    b.replaceOpWithNewOp<LLVM::LoadOp>(
+        address, pointer, LLVM::AddressOfOp::create(b, address.getLoc(), slot));
+  });
+  return blobs;
+}
+
+void ConstantPool::take(ModuleOp module) {
+  DenseMap<StringAttr, StringAttr> renamed;
+  DenseSet<StringAttr> declared;
+  for (auto global : llvm::to_vector(module.getOps<LLVM::GlobalOp>())) {
+    StringRef image = getImage(global);
+    if (image.empty())
+      continue;
+    auto name = StringAttr::get(
+        module.getContext(),
+        symbols.try_emplace(image, prefix + std::to_string(symbols.size()))
+            .first->second);
+    renamed[global.getSymNameAttr()] = name;
+    global.setSymNameAttr(name);
+    global.removeValueAttr();
+    global.setLinkage(LLVM::Linkage::External);
+    global.setVisibility_(LLVM::Visibility::Hidden);
+    if (!declared.insert(name).second)
+      global.erase();
+  }
+  module.walk([&](LLVM::AddressOfOp address) {
+    if (StringAttr name = renamed.lookup(address.getGlobalNameAttr().getAttr()))
+      address.setGlobalName(name);
+  });
+}
+
+llvm::Expected<std::string>
+ConstantPool::emitObject(const llvm::Triple &triple) const {
+  using namespace llvm;
+  std::string message;
+  const llvm::Target *target = TargetRegistry::lookupTarget(triple, message);
+  if (!target)
+    return createStringError(message);
+  MCTargetOptions options;
+  std::unique_ptr<MCRegisterInfo> registers(target->createMCRegInfo(triple));
+  std::unique_ptr<MCAsmInfo> syntax(
+      target->createMCAsmInfo(*registers, triple, options));
+  std::unique_ptr<MCSubtargetInfo> cpu(
+      target->createMCSubtargetInfo(triple, "", ""));
+  std::unique_ptr<MCInstrInfo> instructions(target->createMCInstrInfo());
+  MCContext context(triple, syntax.get(), registers.get(), cpu.get());
+  std::unique_ptr<MCObjectFileInfo> sections(
+      target->createMCObjectFileInfo(context, /*PIC=*/true));
+  context.setObjectFileInfo(sections.get());
+
+  SmallString<0> object;
+  raw_svector_ostream os(object);
+  std::unique_ptr<MCAsmBackend> backend(
+      target->createMCAsmBackend(*cpu, *registers, options));
+  std::unique_ptr<MCObjectWriter> writer = backend->createObjectWriter(os);
+  std::unique_ptr<MCStreamer> streamer(target->createMCObjectStreamer(
+      triple, context, std::move(backend), std::move(writer),
+      std::unique_ptr<MCCodeEmitter>(
+          target->createMCCodeEmitter(*instructions, context)),
+      *cpu));
+  // Without this section, a linker would make the stack executable.
+  streamer->switchSection(
+      context.getELFSection(".note.GNU-stack", ELF::SHT_PROGBITS, 0));
+  streamer->switchSection(sections->getReadOnlySection());
+  for (const auto &[image, name] : symbols) {
+    MCSymbol *symbol = context.getOrCreateSymbol(name);
+    streamer->emitSymbolAttribute(symbol, MCSA_Global);
+    streamer->emitSymbolAttribute(symbol, MCSA_Hidden);
+    streamer->emitValueToAlignment(Align(kBlobAlignment));
+    streamer->emitLabel(symbol);
+    streamer->emitBytes(image);
+  }
+  streamer->finish();
+  return std::string(object);
+}
