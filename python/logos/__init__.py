@@ -1,6 +1,7 @@
 """Compiles tensor contractions, and runs them on arrays.
 
-`compile` takes MLIR, `einsum` takes NumPy's notation, and `Builder` writes the logos dialect.
+`compile` takes MLIR, `einsum` takes NumPy's notation, `from_torch` takes a PyTorch module, and
+`Builder` writes the logos dialect.
 """
 
 from logos import scalar
@@ -8,6 +9,7 @@ from logos._core import Error, Mapping
 from logos._core import version as __version__
 from logos._einsum import einsum
 from logos._kernel import Kernel, compile
+from logos._torch import export_torch, from_torch
 from logos.builder import Builder
 
 __all__ = [
@@ -18,5 +20,7 @@ __all__ = [
     "__version__",
     "compile",
     "einsum",
+    "export_torch",
+    "from_torch",
     "scalar",
 ]
