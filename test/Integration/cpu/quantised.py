@@ -34,7 +34,7 @@ def check(m, n, groups, run, bits, signed, zero, scale, form, source, **knobs):
     k, code = groups * run, f"i{bits}"
     order = "grn" if form == "transposed" else "ngr"
     sides = order.replace("r", "")
-    shape = (n, k) if form == "divided" else [dict(n=n, g=groups, r=run)[i] for i in order]
+    shape = (n, k) if form == "divided" else [{"n": n, "g": groups, "r": run}[i] for i in order]
     side_shape = (groups, n) if form == "transposed" else (n, groups)
     a = rng.standard_normal((m, k), np.float32)
     q, q_stored = draw_codes(shape, bits, signed)
