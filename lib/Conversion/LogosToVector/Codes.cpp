@@ -95,6 +95,8 @@ public:
     codes.storedType = b.getI32Type();
     Values weights{words};
     if (d.getCodesPerByte() == 2) {
+      // LLVM would otherwise take the bytes apart, and widen each half.
+      words = emitFence(b, words);
       Value top = arith::ShLIOp::create(b, words, b.splatLike(words, 28));
       weights = {arith::ShRSIOp::create(b, top, b.splatLike(words, 28)),
                  arith::ShRSIOp::create(b, words, b.splatLike(words, 4))};

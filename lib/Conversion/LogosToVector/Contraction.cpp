@@ -210,6 +210,21 @@ private:
     });
   }
 
+  /// Loads and stores that miss would hold up the next tile.
+  void prefetchEpilogue(const Point &corner, int64_t height, int64_t width) {
+    SmallVector<const Plan::Operand *> operands{&plan.result};
+    llvm::append_range(operands, llvm::drop_begin(plan.getOperands(), 2));
+    for (const Plan::Operand *operand : operands) {
+      int64_t stride = t.m.strideIn(*operand);
+      if (stride == 0 || t.n.strideIn(*operand) > 1 ||
+          operand->storedType.getIntOrFloatBitWidth() < 8)
+        continue;
+      Offset at = corner.offsetIn(*operand).opaque();
+      for (int64_t m = 0; m < height; ++m)
+        b.prefetch(b.buffers.at(operand->value), at + m * stride, width);
+    }
+  }
+
   /// Adds the headers of the current strip's panels to a tile's sums.
   Values correct(Values sums, int64_t height) {
     if (t.headerSize() == 0)
@@ -253,27 +268,16 @@ private:
     };
     Values sums = b.ifEqual(block.kBlock, 0, start, resume);
 
-    auto ifDirect = [&](function_ref<Values()> direct,
-                        function_ref<Values()> otherwise) {
-      if (t.resultIsPlain)
-        b.ifEqual(block.kBlock, t.kBlocks() - 1, direct, otherwise);
-      else if (otherwise)
-        otherwise();
-    };
     Value result = b.buffers.at(plan.result.value);
     Point corner = outer.at(t.m, row).at(t.n, strip * t.strip);
     Offset resultAt =
         t.resultIsPlain ? corner.offsetIn(plan.result).opaque() : 0;
     int64_t resultStride = t.m.strideIn(plan.result);
-    // Stores that miss would hold up the next tile.
     if (t.prefetchesResult)
-      ifDirect(
-          [&] {
-            for (int64_t m = 0; m < height; ++m)
-              b.prefetch(result, resultAt + m * resultStride, width);
-            return Values();
-          },
-          nullptr);
+      b.ifEqual(block.kBlock, t.kBlocks() - 1, [&] {
+        prefetchEpilogue(corner, height, width);
+        return Values();
+      });
 
     Tile tile = locateTile(index, row, height, width, panels);
     sums = t.dequantization && !t.widensStrips
@@ -290,7 +294,12 @@ private:
       }
       return Values();
     };
-    ifDirect([&] { return store(true); }, [&] { return store(false); });
+    if (t.resultIsPlain)
+      b.ifEqual(
+          block.kBlock, t.kBlocks() - 1, [&] { return store(true); },
+          [&] { return store(false); });
+    else
+      store(false);
   }
 
   /// The strip's sums are still in L1, so this costs no pass over memory; and

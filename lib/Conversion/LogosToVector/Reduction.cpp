@@ -62,7 +62,12 @@ Value Reduction::add(Value sum, Value chunk) {
         b.splatLike(keys, kind == AtomicRMWKind::maxs ? INT32_MAX : INT32_MIN),
         keys);
   }
-  return combine(sum, b.pad(chunk, width, identity));
+  int64_t lanes = cast<VectorType>(chunk.getType()).getNumElements();
+  for (int64_t first = 0; first < lanes; first += width)
+    sum = combine(sum,
+                  b.pad(b.slice(chunk, first, std::min(width, lanes - first)),
+                        width, identity));
+  return sum;
 }
 
 Value Reduction::finish(Value sum) {

@@ -24,7 +24,7 @@ public:
   Reduction(KernelBuilder &b, mlir::Operation *combiner, const TierInfo &tier);
 
   mlir::Value start();
-  /// `chunk` may be shorter than `sum`.
+  /// `chunk` may have any length; only the last is not a multiple of the width.
   mlir::Value add(mlir::Value sum, mlir::Value chunk);
   /// Returns one lane.
   mlir::Value finish(mlir::Value sum);

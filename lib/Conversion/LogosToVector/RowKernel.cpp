@@ -11,6 +11,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -62,8 +63,13 @@ private:
       reductions.emplace_back(b, graph.nodes[fold].member->combiner, tier);
       initial.push_back(reductions.back().start());
     }
+    // A long run of dependent steps needs more lanes to fill the pipeline.
+    bool hasMath = llvm::any_of(pass.computed, [&](unsigned index) {
+      return isa_and_present<math::ExpOp, math::TanhOp, math::ErfOp>(
+          graph.nodes[index].op);
+    });
     Values sums = b.foldChunks(
-        shape.columns, getFoldWidth(tier), initial,
+        shape.columns, getFoldWidth(tier) * (hasMath ? 2 : 1), initial,
         [&](Offset first, int64_t count, Values carried) {
           column = first;
           lanes = count;

@@ -224,7 +224,8 @@ static double getSpan(double cycles, Work work) {
 static void choosePrefetches(Tiling &t, Caches caches) {
   auto overflowsL2 = [&](int64_t bytes) { return bytes > caches.l2 / 2; };
   t.prefetchesResult =
-      t.tileCount > 1 && overflowsL2(t.m.extent * t.n.extent * 4);
+      t.tileCount > 1 &&
+      overflowsL2(countPoints(t.outer) * t.m.extent * t.n.extent * 4);
   if (!overflowsL2(t.matrixSize() * countPoints(t.getColumnLoops()) *
                    bytesOf(t.packedType)))
     return;
