@@ -21,6 +21,8 @@ def export_torch(module: Any, example_inputs: object, *, dynamic_shapes: Any = N
     """
     try:
         import torch
+        from torch._decomp import get_decompositions
+        from torch.nn.attention import SDPBackend, sdpa_kernel
         from torch_mlir import fx
     except ImportError as error:
         raise Error(
@@ -29,13 +31,14 @@ def export_torch(module: Any, example_inputs: object, *, dynamic_shapes: Any = N
 
     if not isinstance(module, torch.nn.Module):
         raise Error(f"error: expected a torch.nn.Module, but got {type(module).__name__}")
-    # torch-mlir would make attention an op of a dialect of its own.
-    decompositions = dict(fx.get_decomposition_table())
+    # torch-mlir would make running sums and attention ops of a dialect of its own.
+    decompositions = fx.get_decomposition_table() | get_decompositions([torch.ops.aten.cumsum])
     for op, rule in torch.export.default_decompositions().items():
         if "scaled_dot_product" in op.name():
             decompositions[op] = rule
     try:
-        with torch.no_grad():
+        # Any other attention kernel is traced with strides that its decomposition lacks.
+        with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
             program = torch.export.export(
                 module, *_as_call(example_inputs), dynamic_shapes=dynamic_shapes
             ).run_decompositions(decompositions)
