@@ -30,9 +30,9 @@ static void packRun(KernelBuilder &b, const Tiling &t, const Point &start,
   }
   int64_t share = d.getCodesPerByte();
   b.forEach(0, d.run.extent / share, [&](Offset step) {
-    Value bytes = readBytes(d.plan.input, start.at(d.run, step * share));
+    Value bytes = readBytes(d.getCodes(), start.at(d.run, step * share));
     if (share == 2) {
-      Value high = readBytes(d.plan.input, start.at(d.run, step * 2 + 1));
+      Value high = readBytes(d.getCodes(), start.at(d.run, step * 2 + 1));
       high = arith::ShLIOp::create(b, high, b.splatLike(high, 4));
       bytes =
           b.add(arith::AndIOp::create(b, bytes, b.splatLike(bytes, 15)), high);
@@ -79,8 +79,8 @@ public:
       Plan::Operand packed = *side;
       packed.storedType = Dequantization::getPackedType(*side);
       Value bytes = b.load(buffer, at + n % t.panel * size, t.lanes() * size);
-      sides[side] = b.widen(b.bitcast(bytes, toSignless(packed.storedType)),
-                            packed, side->getType());
+      operands[side] = b.widen(b.bitcast(bytes, toSignless(packed.storedType)),
+                               packed, side->getType());
       at = at + t.panel * size;
     }
     at = at + n % t.panel;
@@ -88,7 +88,7 @@ public:
 
   /// The weights for each element of K that shares the bytes of `step`.
   Values read(const Offset &step) {
-    Plan::Operand codes = d.plan.input;
+    Plan::Operand codes = d.getCodes();
     Value words =
         b.convert(b.load(buffer, at + step * t.panel, t.lanes()),
                   Dequantization::getPackedType(codes), b.getI32Type());
@@ -102,9 +102,10 @@ public:
                  arith::ShRSIOp::create(b, words, b.splatLike(words, 4))};
     }
     for (Value &lanes : weights) {
+      operands[&d.getCodes()] = b.widen(lanes, codes, d.getCodes().getType());
       lanes = emitStages(
-          b, d.plan.stages, b.widen(lanes, codes, d.plan.input.getType()),
-          [&](const Plan::Operand &side) { return sides.at(&side); });
+          b, d.plan.stages, operands.at(&d.plan.input),
+          [&](const Plan::Operand &operand) { return operands.at(&operand); });
       lanes = b.convert(lanes, d.plan.result.storedType, b.getF32Type());
     }
     return weights;
@@ -117,7 +118,7 @@ private:
   Value buffer;
   /// Of the first codes.
   Offset at;
-  DenseMap<const Plan::Operand *, Value> sides;
+  DenseMap<const Plan::Operand *, Value> operands;
 };
 } // namespace
 

@@ -45,6 +45,14 @@ getStrideAlong(const Plan &source, const Plan::Operand &operand, Span span) {
   return stride;
 }
 
+static bool changesWithinRuns(const Plan::Operand *operand) {
+  return operand->strides.back() != 0;
+}
+
+static bool holdsCodes(const Plan::Operand *operand) {
+  return operand->storedType.isInteger(4) || operand->storedType.isInteger(8);
+}
+
 static std::optional<Dequantization> tryRun(const Plan &source,
                                             const Factors &f, int64_t run) {
   SmallVector<Span> spans;
@@ -69,17 +77,17 @@ static std::optional<Dequantization> tryRun(const Plan &source,
         return std::nullopt;
       operand->strides.push_back(*stride);
     }
-    if ((operand->strides.back() != 0) != (operand == &d.plan.input))
-      return std::nullopt;
   }
+  if (llvm::count_if(d.plan.getOperands(), changesWithinRuns) != 1 ||
+      !holdsCodes(&d.getCodes()))
+    return std::nullopt;
   return d;
 }
 
 std::optional<Dequantization> Dequantization::match(const Plan &source,
                                                     const Factors &f) {
-  Type codes = source.input.storedType;
   if (source.contraction || source.getReduce() || source.resultHasPadding() ||
-      (!codes.isInteger(4) && !codes.isInteger(8)) ||
+      llvm::none_of(source.getOperands(), holdsCodes) ||
       !isa<FloatType>(f.columns.storedType) || f.kLoops.size() != 1)
     return std::nullopt;
   // Any run that works will do, but one of even length keeps nibbles in pairs.
@@ -91,8 +99,13 @@ std::optional<Dequantization> Dequantization::match(const Plan &source,
   return f.k < shortestRun ? std::nullopt : tryRun(source, f, f.k);
 }
 
+const Plan::Operand &Dequantization::getCodes() const {
+  return **llvm::find_if(plan.getOperands(), changesWithinRuns);
+}
+
 SmallVector<const Plan::Operand *> Dequantization::getSides() const {
-  return llvm::to_vector(llvm::drop_begin(plan.getOperands()));
+  return llvm::filter_to_vector(plan.getOperands(),
+                                std::not_fn(changesWithinRuns));
 }
 
 Type Dequantization::getPackedType(const Plan::Operand &operand) {
@@ -102,7 +115,7 @@ Type Dequantization::getPackedType(const Plan::Operand &operand) {
 }
 
 int64_t Dequantization::getCodesPerByte() const {
-  return plan.input.storedType.isInteger(4) && run.extent % 2 == 0 ? 2 : 1;
+  return getCodes().storedType.isInteger(4) && run.extent % 2 == 0 ? 2 : 1;
 }
 
 int64_t Dequantization::getRunBytes() const {

@@ -156,7 +156,7 @@ void Tiling::print(raw_ostream &os) const {
   if (packing == Packing::Whole) {
     os << packedSize() * bytesOf(packedType) << " bytes packed as ";
     if (dequantization)
-      os << dequantization->plan.input.storedType << " in runs of "
+      os << dequantization->getCodes().storedType << " in runs of "
          << stepDepth();
     else
       packsNibbles ? os << "i4" : os << packedType;

@@ -122,3 +122,35 @@ for (form, shape), codes, zero, scale, source, knobs in cases:
 
 # Half a byte for a weight, and a scale and a zero point for each group.
 assert check(1, 256, 8, 32, 4, False, "code", "f32", "divided", "bound") == 256 * 8 * (16 + 4 + 1)
+
+
+def broadcast(f, x, axis, extent):
+    shape = [*x.shape[:axis], extent, *x.shape[axis:]]
+    out = f.emit("tensor.empty() : $type", shape, x.element)
+    text = (
+        f"linalg.broadcast ins({x.name} : {x.type}) outs({out.name} : $type) dimensions = [{axis}]"
+    )
+    return f.emit(text, shape, x.element)
+
+
+# As a front end writes it: an op for each step, explicit broadcasts, and a batch of f16.
+a = rng.standard_normal((2, 3, 64)).astype(np.float16)
+q, stored = draw_codes((20, 2, 32), 4, signed=True)
+s, z = rng.uniform(0.1, 1, (2, 20, 2)).astype(np.float16)
+weights = ((q.astype(np.float16) - z[..., None]) * s[..., None]).reshape(20, 64)
+for codes_first in (True, False):
+    f = Function()
+    x, codes = f.argument(a.shape, "f16"), f.argument(q.shape, "i4")
+    scales, zeros = (broadcast(f, f.argument(s.shape, "f16"), 2, 32) for _ in range(2))
+    if codes_first:
+        centred = f.apply("arith.subf", "ngr,ngr->ngr", f.cast("sitofp", codes, "f16"), zeros)
+    else:
+        body = "%q = arith.sitofp %b : i4 to f16; %r = arith.subf %q, %a : f16"
+        centred = f.generic("ngr,ngr->ngr", [zeros, codes], "f16", body)
+    scaled = f.reshape(f.apply("arith.mulf", "ngr,ngr->ngr", scales, centred), (20, 64))
+    body = "%p = arith.mulf %a, %b : f16; %r = arith.addf %out, %p : f16"
+    y = f.generic("bmk,bnk->bmn", [x, broadcast(f, scaled, 0, 2)], "f16", body, init=0.0)
+    kernel = logos.compile(f.finish(y), bind={1: stored, 2: s, 3: z})
+    np.testing.assert_allclose(kernel(a), a.astype("f8") @ weights.astype("f8").T, rtol=1e-3)
+    assert "m=6 n=20 k=64" in kernel.explain(), kernel.explain()
+    assert "packed as i4 in runs of 32 once" in kernel.explain(), kernel.explain()

@@ -27,7 +27,8 @@ struct Dequantization {
   Plan plan;
   Dimension n, runs, run;
 
-  /// The operands beside the codes.
+  /// The one operand of `plan` that changes within a run, and the others.
+  const Plan::Operand &getCodes() const;
   llvm::SmallVector<const Plan::Operand *> getSides() const;
   /// The type in which an operand of `plan` is packed.
   static mlir::Type getPackedType(const Plan::Operand &operand);
