@@ -240,9 +240,9 @@ const RowOp *RowGroup::findProducer(Value tensor) const {
 std::optional<RowGroup> RowGroup::match(Operation *candidate) {
   auto op = dyn_cast<scf::ExecuteRegionOp>(candidate);
   auto sizes =
-      op ? op->getAttrOfType<DenseI64ArrayAttr>(LogosDialect::rowsAttrName) : nullptr;
-  if (!sizes || 
-      !op.getRegion().hasOneBlock())
+      op ? op->getAttrOfType<DenseI64ArrayAttr>(LogosDialect::rowsAttrName)
+         : nullptr;
+  if (!sizes || !op.getRegion().hasOneBlock())
     return std::nullopt;
   RowGroup group{op, {sizes[0], sizes[1]}};
   Block &block = op.getRegion().front();

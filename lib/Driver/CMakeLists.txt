@@ -2,6 +2,7 @@ logos_add_library(LogosDriver
   Arguments.cpp
   Array.cpp
   Backend.cpp
+  BlobObject.cpp
   Blobs.cpp
   Check.cpp
   Codegen.cpp

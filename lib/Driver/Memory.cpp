@@ -2,6 +2,7 @@
 
 #include "Memory.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -59,23 +60,27 @@ Expected<Buffer> logos::allocateZeros(uint64_t size) {
   return buffer;
 }
 
-static thread_local std::unique_ptr<void, decltype(&std::free)>
-    spareTemporary(nullptr, std::free);
+/// A plain pointer, since a static kernel may outlive the thread's objects.
+static thread_local void *spareTemporary = nullptr;
 
 void *logos::allocateTemporary(size_t size) {
   if (size < kLargeTemporary)
     return std::malloc(size);
-  if (malloc_usable_size(spareTemporary.get()) >= size)
-    return spareTemporary.release();
+  if (malloc_usable_size(spareTemporary) >= size)
+    return std::exchange(spareTemporary, nullptr);
   dropSpareTemporary();
-  return expectedToOptional(Buffer::allocate(size)).value_or(Buffer()).release();
+  return expectedToOptional(Buffer::allocate(size))
+      .value_or(Buffer())
+      .release();
 }
 
 void logos::freeTemporary(void *memory) {
-  if (malloc_usable_size(memory) < kLargeTemporary)
-    std::free(memory);
-  else
-    spareTemporary.reset(memory);
+  static thread_local scope_exit atThreadExit([] { dropSpareTemporary(); });
+  if (malloc_usable_size(memory) >= kLargeTemporary)
+    std::swap(memory, spareTemporary);
+  std::free(memory);
 }
 
-void logos::dropSpareTemporary() { spareTemporary.reset(); }
+void logos::dropSpareTemporary() {
+  std::free(std::exchange(spareTemporary, nullptr));
+}

@@ -68,8 +68,8 @@ void Profiler::instrument(LLVM::LLVMFuncOp entry) {
   llvm::StringMap<int64_t> numbers;
   for (LLVM::CallOp call : calls) {
     auto label = call.getLoc()->findInstanceOf<FusedLocWith<DictionaryAttr>>();
-    auto kernel =
-        label ? label.getMetadata().getAs<StringAttr>(abi::kKernelKey) : nullptr;
+    auto kernel = label ? label.getMetadata().getAs<StringAttr>(abi::kKernelKey)
+                        : nullptr;
     StringRef callee = call.getCallee().value_or("");
     if (!kernel && !callee.starts_with("linalg."))
       continue;
@@ -79,9 +79,9 @@ void Profiler::instrument(LLVM::LLVMFuncOp entry) {
       rows.push_back({name, place ? place.getLine() : 0});
     ProfileRow &row = rows[number->second];
     ++row.calls;
-    if (auto count = kernel ? label.getMetadata().getAs<FloatAttr>(
-                                  abi::kOperationsKey)
-                            : nullptr)
+    if (auto count =
+            kernel ? label.getMetadata().getAs<FloatAttr>(abi::kOperationsKey)
+                   : nullptr)
       row.operations += count.getValueAsDouble();
 
     OpBuilder b(call);
@@ -138,8 +138,9 @@ llvm::Error logos::printProfile(const Program &program,
     if (failed(runCodegenPipeline(
             job.module, [&](OpPassManager &pm) { buildCpuPipeline(pm, cpu); })))
       return failure();
-    profiler.instrument(ModuleOp(job.module).lookupSymbol<LLVM::LLVMFuncOp>(
-        abi::getExportedName(program.getEntry())));
+    profiler.instrument(ModuleOp(job.module)
+                            .lookupSymbol<LLVM::LLVMFuncOp>(
+                                abi::getExportedName(program.getEntry())));
     code = loadHostCode(job);
     return success(code != nullptr);
   };

@@ -23,7 +23,8 @@ namespace logos {
 class Executable {
 public:
   /// Compiles and links a module in the LLVM dialect, and runs its
-  /// constructors. Its large constants are taken out of it. Returns null after a diagnostic.
+  /// constructors. Its large constants are taken out of it. Returns null after
+  /// a diagnostic.
   static std::unique_ptr<Executable> load(mlir::ModuleOp module);
   ~Executable();
 

@@ -188,8 +188,9 @@ static void enclose(const Candidate &group) {
   auto region = scf::ExecuteRegionOp::create(b, group.ops.front()->getLoc(),
                                              ValueRange(results).getTypes(),
                                              /*no_inline=*/true);
-  region->setAttr(LogosDialect::rowsAttrName, b.getDenseI64ArrayAttr(
-                                    {group.shape.rows, group.shape.columns}));
+  region->setAttr(
+      LogosDialect::rowsAttrName,
+      b.getDenseI64ArrayAttr({group.shape.rows, group.shape.columns}));
   for (auto [result, given] : llvm::zip_equal(results, region.getResults()))
     result.replaceUsesWithIf(given, isOutside);
   Block *body = b.createBlock(&region.getRegion());

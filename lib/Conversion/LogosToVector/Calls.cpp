@@ -67,8 +67,10 @@ void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
   DictionaryAttr label = b.getDictionaryAttr(
       {b.getNamedAttr(abi::kKernelKey,
                       b.getStringAttr(call.kind + " " + call.detail)),
-       b.getNamedAttr(abi::kOperationsKey, b.getF64FloatAttr(call.operations))});
-  func::CallOp::create(b, b.getFusedLoc({b.getLoc()}, label), intern(std::move(kernel)), operands);
+       b.getNamedAttr(abi::kOperationsKey,
+                      b.getF64FloatAttr(call.operations))});
+  func::CallOp::create(b, b.getFusedLoc({b.getLoc()}, label),
+                       intern(std::move(kernel)), operands);
 }
 
 /// The layers of a model mostly repeat, and LLVM's time goes by the function.

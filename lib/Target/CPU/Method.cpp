@@ -93,7 +93,7 @@ Work cpu::getWork(const Method &method) {
 Split cpu::splitRows(const RowGroup &group, const Machine &machine) {
   // A reduction ends in a run of steps that each wait for the last.
   constexpr double foldCycles = 40;
-  double vectors = double(divideUp(group.shape.columns, machine.tier.lanes));
+  auto vectors = double(divideUp(group.shape.columns, machine.tier.lanes));
   double cycles = 0;
   for (const RowOp &member : group.members)
     cycles += double(member.body.size() + 1) *
