@@ -1,4 +1,5 @@
 logos_add_library(LogosDialect
+  Bytecode.cpp
   Canonicalization.cpp
   ContractionOps.cpp
   Knobs.cpp

@@ -1,5 +1,6 @@
 //===- LogosDialect.cpp - The dialect and its attributes on other ops -----===//
 
+#include "Bytecode.h"
 #include "logos/Dialect/Logos/IR/Keywords.h"
 #include "logos/Dialect/Logos/IR/Knobs.h"
 #include "logos/Dialect/Logos/IR/LogosOps.h"
@@ -47,7 +48,7 @@ void LogosDialect::initialize() {
 #define GET_OP_LIST
 #include "logos/Dialect/Logos/IR/LogosOps.cpp.inc"
       >();
-  addInterfaces<LogosAliases, LogosInliner>();
+  addInterfaces<LogosAliases, LogosBytecode, LogosInliner>();
 }
 
 LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
