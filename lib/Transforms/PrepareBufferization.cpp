@@ -21,7 +21,8 @@ using namespace mlir;
 using namespace logos;
 
 /// Checks a blob against its type, which no verifier does, and inlines one
-/// whose elements are narrower than a byte, which LLVM cannot take raw.
+/// whose elements are narrower than a byte, which LLVM cannot take raw, or one
+/// of rank 0, on which upstream's lowering of a global aborts.
 static LogicalResult prepareResource(arith::ConstantOp constant,
                                      DenseResourceElementsAttr resource) {
   ShapedType type = resource.getType();
@@ -39,6 +40,8 @@ static LogicalResult prepareResource(arith::ConstantOp constant,
         type, llvm::map_to_vector(data, [&](char byte) {
           return APInt(8, static_cast<uint8_t>(byte)).trunc(width);
         })));
+  else if (type.getRank() == 0)
+    constant.setValueAttr(DenseElementsAttr::getFromRawBuffer(type, data));
   return success();
 }
 
