@@ -2,9 +2,15 @@
 
 import math
 
+import numpy as np
+
 
 def tensor(shape, element):
     return "tensor<" + "".join(f"{extent}x" for extent in shape) + element + ">"
+
+
+def typed(values):
+    return ", ".join(x.name for x in values) + " : " + ", ".join(x.type for x in values)
 
 
 class Value:
@@ -15,7 +21,7 @@ class Value:
 
 class Function:
     def __init__(self):
-        self.arguments, self.lines = [], []
+        self.arguments, self.lines, self.resources = [], [], []
 
     def argument(self, shape, element="f32"):
         self.arguments.append(Value(f"%arg{len(self.arguments)}", shape, element))
@@ -26,11 +32,27 @@ class Function:
         self.lines.append(f"{value.name} = {text.replace('$type', value.type)}")
         return value
 
-    def constant(self, array, element):
+    def emit_like(self, text, models):
+        """An op with a result of the type of each model."""
+        name = f"%v{len(self.lines)}"
+        self.lines.append(f"{name}:{len(models)} = {text}")
+        return [Value(f"{name}#{i}", x.shape, x.element) for i, x in enumerate(models)]
+
+    def constant(self, array, element, resource=False):
         # MLIR spends a byte on an i4, whose upper half is zero.
         raw = (array.view("u1") & 15) if element == "i4" else array
-        text = f'arith.constant dense<"0x{raw.tobytes().hex()}"> : $type'
-        return self.emit(text, array.shape, element)
+        if resource:
+            name = f"blob{len(self.resources)}"
+            self.resources.append(f'{name}: "0x08000000{raw.tobytes().hex()}"')
+            value = f"dense_resource<{name}>"
+        elif element == "i1":
+            value = f"dense<{str(np.asarray(raw).tolist()).lower()}>"
+        else:
+            value = f'dense<"0x{raw.tobytes().hex()}">'
+        return self.emit(f"arith.constant {value} : $type", array.shape, element)
+
+    def empty(self, shape, element):
+        return self.emit("tensor.empty() : $type", shape, element)
 
     def splat(self, number, shape, element):
         return self.emit(f"arith.constant dense<{number}> : $type", shape, element)
@@ -41,12 +63,16 @@ class Function:
         text = f"tensor.reshape {x.name}({sizes.name}) : ({x.type}, {sizes.type}) -> $type"
         return self.emit(text, shape, x.element)
 
-    def slice(self, x, offsets, sizes, steps):
+    def slice(self, x, offsets, sizes, steps, shape=None):
         text = f"tensor.extract_slice {x.name}{offsets}{sizes}{steps} : {x.type} to $type"
-        return self.emit(text, sizes, x.element)
+        return self.emit(text, sizes if shape is None else shape, x.element)
 
-    def generic(self, spec, inputs, element, body, init=None, extents=None):
-        """The body makes %r from %a, %b and so on, and %out. "i/4" is a quotient."""
+    def generic(self, spec, inputs, element, body, init=None, extents=None, second=None):
+        """The body makes %r from %a, %b and so on, and %out. "i/4" is a quotient.
+
+        `init` is a number or a value. With a `second` destination, %out2, the body also makes
+        %r2, and both results are returned.
+        """
         operands, result = spec.split("->")
         operands = [side.split() if " " in side else list(side) for side in operands.split(",")]
         extents = dict(extents or {})
@@ -54,25 +80,26 @@ class Function:
             extents |= {i: n for i, n in zip(indices, value.shape, strict=True) if i.isalpha()}
         loops = sorted(extents)
         shape = [extents[i] for i in result]
-        out = (
-            self.emit("tensor.empty() : $type", shape, element)
-            if init is None
-            else self.splat(init, shape, element)
-        )
+        if not isinstance(init, Value):
+            init = self.empty(shape, element) if init is None else self.splat(init, shape, element)
+        outs = [init, second] if second else [init]
         maps = ", ".join(
             f"affine_map<({', '.join(loops)}) -> ({', '.join(side).replace('/', ' floordiv ')})>"
-            for side in [*operands[: len(inputs)], result]
+            for side in [*operands[: len(inputs)], *[result] * len(outs)]
         )
         kinds = ", ".join('"parallel"' if i in result else '"reduction"' for i in loops)
-        ins = ", ".join(x.name for x in inputs) + " : " + ", ".join(x.type for x in inputs)
-        scalars = [f"%{name}: {x.element}" for name, x in zip("abcdef", inputs, strict=False)]
+        names = [*"abcdef"[: len(inputs)], "out", "out2"]
+        scalars = [
+            f"%{name}: {x.element}" for name, x in zip(names, [*inputs, *outs], strict=False)
+        ]
         text = f"""linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}
-            {f"ins({ins})" if inputs else ""} outs({out.name} : $type) {{
-          ^bb0({", ".join([*scalars, f"%out: {element}"])}):
+            {f"ins({typed(inputs)})" if inputs else ""} outs({typed(outs)}) {{
+          ^bb0({", ".join(scalars)}):
             {body.replace(";", chr(10))}
-            linalg.yield %r : {element}
-          }} -> $type"""
-        return self.emit(text, shape, element)
+            linalg.yield {"%r, %r2" if second else "%r"} : {", ".join(x.element for x in outs)}
+          }} -> ({", ".join(x.type for x in outs)})"""
+        results = self.emit_like(text, outs)
+        return results if second else results[0]
 
     def apply(self, op, spec, *inputs):
         """An op whose operands and result have one type."""
@@ -95,5 +122,9 @@ class Function:
     def finish(self, *results):
         arguments = ", ".join(f"{x.name}: {x.type}" for x in self.arguments)
         types = ", ".join(x.type for x in results)
-        ending = f"return {', '.join(x.name for x in results)} : {types}"
-        return "\n".join([f"func.func @f({arguments}) -> ({types}) {{", *self.lines, ending, "}"])
+        lines = [f"func.func @f({arguments}) -> ({types}) {{", *self.lines]
+        lines += [f"return {typed(results)}", "}"]
+        if self.resources:
+            blobs = ", ".join(self.resources)
+            lines.append(f"{{-# dialect_resources: {{builtin: {{{blobs}}}}} #-}}")
+        return "\n".join(lines)

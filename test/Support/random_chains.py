@@ -25,6 +25,7 @@ from digit_arrays import (
     spell,
     widens,
 )
+from generics import tensor as tensor_of
 
 
 def flit(scalar):
@@ -61,8 +62,8 @@ class Value:
 class Program:
     """`text` computes `expected` from `arguments`."""
 
-    def __init__(self, seed):
-        self.random = random.Random(seed)
+    def __init__(self, seed, choices=None):
+        self.random = choices or random.Random(seed)
         self.rng = np.random.default_rng(seed)
         self.axes, self.dims = {}, 0
         self.lines, self.parameters, self.arguments = [], [], []
@@ -398,10 +399,6 @@ class Program:
         sums = self.emit("accumulate", [partials], "accumulate", sums, f"kind({kind})")
         partial = [d for d in sums.slice + sums.time if d in k] if self.chance(0.8) else []
         return self.finish(sums, can_transpose=False, partial=partial)
-
-
-def tensor_of(extents, scalar):
-    return f"tensor<{''.join(f'{extent}x' for extent in extents)}{scalar}>"
 
 
 def divide_toward_zero(a, b):
