@@ -16,6 +16,7 @@ nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
   bindings/Kernel.cpp
   bindings/Mapping.cpp
   bindings/Module.cpp
+  bindings/Source.cpp
 )
 target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder Python::NumPy)
 set_target_properties(logos-python PROPERTIES

@@ -34,6 +34,8 @@ LOGOS_CAPI void logosOptionsSetEntry(LogosOptions *options, const char *name);
 /// Makes an argument stationary, as its attribute `logos.stationary` does.
 LOGOS_CAPI void logosOptionsAddStationary(LogosOptions *options,
                                           unsigned position);
+/// Gives the next `?` of the arguments its number. A lone one serves them all.
+LOGOS_CAPI void logosOptionsAddExtent(LogosOptions *options, int64_t extent);
 
 /// A program, compiled and loaded.
 typedef struct LogosKernel LogosKernel;

@@ -3,6 +3,7 @@
 #include "logos-c/Kernel.h"
 
 #include "Errors.h"
+#include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Kernel.h"
 
@@ -13,6 +14,7 @@ struct LogosOptions {
   llvm::StringMap<std::string> settings;
   std::string entry;
   SmallVector<unsigned> stationary;
+  SmallVector<int64_t> extents;
 };
 
 LogosOptions *logosOptionsCreate() { return new LogosOptions; }
@@ -30,6 +32,10 @@ void logosOptionsSetEntry(LogosOptions *options, const char *name) {
 
 void logosOptionsAddStationary(LogosOptions *options, unsigned position) {
   options->stationary.push_back(position);
+}
+
+void logosOptionsAddExtent(LogosOptions *options, int64_t extent) {
+  options->extents.push_back(extent);
 }
 
 struct LogosKernel {
@@ -69,9 +75,13 @@ static llvm::Expected<LogosKernel *> compileKernel(StringRef source,
       llvm::MemoryBuffer::getMemBufferCopy(source, "<source>"), given.entry);
   if (!program)
     return program.takeError();
+  llvm::Expected<Program> sized =
+      specializeToRequest(*program, given.extents, {});
+  if (!sized)
+    return sized.takeError();
   options->stationary = given.stationary;
   llvm::append_range(options->stationary, program->getMarkedStationary());
-  llvm::Expected<Kernel> kernel = Kernel::compile(*program, *options);
+  llvm::Expected<Kernel> kernel = Kernel::compile(*sized, *options);
   if (!kernel)
     return kernel.takeError();
   return new LogosKernel(std::move(*kernel), options->stationary);

@@ -35,6 +35,24 @@ Error logos::checkInputCount(const Program &program,
       program.getEntry(), count, files.size());
 }
 
+Expected<Program> logos::specializeToRequest(const Program &program,
+                                             ArrayRef<int64_t> extents,
+                                             ArrayRef<std::string> files) {
+  if (extents.empty() && program.countDynamicExtents() == 0)
+    return program.derive(program.clone(program.getMarkedStationary()));
+  if (!extents.empty() || files.empty())
+    return program.specialize(extents);
+  if (Error error = checkInputCount(program, files))
+    return error;
+  std::vector<std::vector<int64_t>> shapes(files.size());
+  for (auto [path, type, shape] :
+       zip_equal(files, program.getSignature().arguments, shapes))
+    if (is_contained(type.shape, logos::ArrayType::kDynamic))
+      if (Error error = readNpyShape(path).moveInto(shape))
+        return error;
+  return program.specializeToArrays(shapes);
+}
+
 Expected<std::vector<Array>> logos::loadArguments(const Program &program,
                                                   logos::Target target,
                                                   ArrayRef<std::string> files,

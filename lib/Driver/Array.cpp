@@ -43,7 +43,7 @@ static uint64_t saturatingProduct(ArrayRef<int64_t> factors) {
 
 SmallVector<int64_t> ArrayType::getStorageShape() const {
   SmallVector<int64_t> storage = shape;
-  if (element.isPacked() && !shape.empty())
+  if (element.isPacked() && !shape.empty() && shape.back() != kDynamic)
     storage.back() = divideCeilSigned(shape.back(), 2);
   return storage;
 }
@@ -58,7 +58,7 @@ uint64_t ArrayType::getByteSize() const {
 std::string ArrayType::str() const {
   std::string text;
   for (int64_t extent : shape)
-    text += itostr(extent) + "x";
+    text += (extent == kDynamic ? "?" : itostr(extent)) + "x";
   return text + element.name;
 }
 

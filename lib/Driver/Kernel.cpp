@@ -3,12 +3,16 @@
 #include "logos/Driver/Kernel.h"
 
 #include "Backend.h"
+#include "logos/Driver/Errors.h"
 
 using namespace mlir;
 using namespace logos;
 
 llvm::Expected<Kernel> Kernel::compile(const Program &program,
                                        const CompileOptions &options) {
+  if (program.countDynamicExtents() != 0)
+    return makeError("'{0}' has '?' extents, and must be specialised first",
+                     program.getEntry());
   Kernel kernel;
   kernel.signature = program.getSignature();
   auto load = [&](const Backend &backend, const Job &job) {

@@ -81,6 +81,8 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
     row["time_source"] = "modelled";
     row["simulation_seconds"] = record.runSeconds;
   }
+  if (!program.getExtents().empty())
+    row["extents"] = formatv("{0:$[ ]}", iterator_range(program.getExtents()));
   if (record.arch)
     row["arch"] = *record.arch;
   if (record.verdict)

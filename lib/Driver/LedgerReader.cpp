@@ -61,6 +61,17 @@ static Error parsePairs(const json::Object &fields, StringRef name,
   return Error::success();
 }
 
+/// Reads a field of numbers with spaces between.
+template <typename Numbers>
+static Error parseNumbers(const json::Object &fields, StringRef name,
+                          Numbers &numbers) {
+  std::string text = getText(fields, name).value_or("");
+  for (StringRef number : split(text, ' '))
+    if (!number.empty() && !to_integer(number, numbers.emplace_back(), 10))
+      return makeError("invalid {0} '{1}'", name, text);
+  return Error::success();
+}
+
 /// Returns a run of one row.
 static Expected<RecordedRun> parseRow(const json::Object &fields) {
   if (std::optional<std::string> schema = getText(fields, "schema");
@@ -77,11 +88,10 @@ static Expected<RecordedRun> parseRow(const json::Object &fields) {
   if (std::optional<std::string> seed = getText(fields, "seed");
       seed && !to_integer(*seed, run.seed.emplace(), 10))
     return makeError("invalid seed '{0}'", *seed);
-  std::string stationary = getText(fields, "stationary").value_or("");
-  for (StringRef index : split(stationary, ' '))
-    if (!index.empty() &&
-        !to_integer(index, run.options.stationary.emplace_back(), 10))
-      return makeError("invalid stationary '{0}'", stationary);
+  if (Error error = parseNumbers(fields, "stationary", run.options.stationary))
+    return error;
+  if (Error error = parseNumbers(fields, "extents", run.extents))
+    return error;
 
   for (const Setting &setting : getSettings())
     if (std::optional<std::string> text = getText(fields, setting.name))

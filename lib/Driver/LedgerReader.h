@@ -23,6 +23,8 @@ struct RecordedRun {
   std::optional<std::string> inputHash;
   /// Empty if the arguments came from files.
   std::optional<uint64_t> seed;
+  /// Those of the program's `?`, if it has any.
+  std::vector<int64_t> extents;
   /// Its knobs are those that were forced.
   CompileOptions options;
   Knobs swept;

@@ -239,24 +239,43 @@ static Error readElements(sys::fs::file_t file, const Header &header,
   return Error::success();
 }
 
-static Error readFile(StringRef path, Array &array, bool &rounded) {
-  Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
-  if (!file)
-    return file.takeError();
-  scope_exit close([&] { std::ignore = sys::fs::closeFile(*file); });
-  Expected<Header> header = readHeader(*file);
-  if (!header)
-    return header.takeError();
+/// Calls `action` with the header, and the file at its first element.
+static Error
+openNpy(StringRef path,
+        function_ref<Error(sys::fs::file_t, const Header &)> action) {
+  auto read = [&]() -> Error {
+    Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
+    if (!file)
+      return file.takeError();
+    scope_exit close([&] { std::ignore = sys::fs::closeFile(*file); });
+    Expected<Header> header = readHeader(*file);
+    return header ? action(*file, *header) : header.takeError();
+  };
+  if (Error error = read())
+    return makeError("{0}: {1}", path, toString(std::move(error)));
+  return Error::success();
+}
 
+static Error readArray(sys::fs::file_t file, const Header &header, Array &array,
+                       bool &rounded) {
   const ArrayType &type = array.type;
-  if (header->shape != type.getStorageShape() ||
-      (!hasSameBits(*header, type.element) &&
-       !canNarrow(*header, type.element)))
+  if (header.shape != type.getStorageShape() ||
+      (!hasSameBits(header, type.element) && !canNarrow(header, type.element)))
     return createStringError(
         formatv("holds '{0}' of shape {1}, but {2} needs '{3}' of shape {4}",
-                header->descr, formatShape(header->shape), type.str(),
+                header.descr, formatShape(header.shape), type.str(),
                 getDescr(type.element), formatShape(type.getStorageShape())));
-  return readElements(*file, *header, array, rounded);
+  return readElements(file, header, array, rounded);
+}
+
+Expected<std::vector<int64_t>> logos::readNpyShape(StringRef path) {
+  std::vector<int64_t> shape;
+  if (Error error = openNpy(path, [&](sys::fs::file_t, const Header &header) {
+        append_range(shape, header.shape);
+        return Error::success();
+      }))
+    return error;
+  return shape;
 }
 
 Expected<Array> logos::readNpy(StringRef path, const ArrayType &type,
@@ -265,8 +284,11 @@ Expected<Array> logos::readNpy(StringRef path, const ArrayType &type,
   if (!array)
     return array;
   bool rounded = false;
-  if (Error error = readFile(path, *array, rounded))
-    return makeError("{0}: {1}", path, toString(std::move(error)));
+  if (Error error =
+          openNpy(path, [&](sys::fs::file_t file, const Header &header) {
+            return readArray(file, header, *array, rounded);
+          }))
+    return error;
   if (rounded)
     notes << "note: " << path << ": rounded float64 to " << type.element.name
           << "\n";

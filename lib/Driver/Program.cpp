@@ -3,8 +3,10 @@
 #include "logos/Driver/Program.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/Registration.h"
 #include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Passes.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -28,6 +30,15 @@ static std::unique_ptr<MLIRContext> createContext() {
   return context;
 }
 
+static_assert(ArrayType::kDynamic == ShapedType::kDynamic);
+
+static size_t countDynamic(ArrayRef<ArrayType> types) {
+  size_t count = 0;
+  for (const ArrayType &type : types)
+    count += llvm::count(type.shape, ArrayType::kDynamic);
+  return count;
+}
+
 llvm::Expected<Program>
 Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
   Program program;
@@ -40,6 +51,9 @@ Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
         return program.module ? program.selectEntry(entry) : failure();
       }))
     return error;
+  if (program.countDynamicExtents() == 0 &&
+      countDynamic(program.signature.results) != 0)
+    return program.specialize({});
   return program;
 }
 
@@ -80,10 +94,19 @@ LogicalResult Program::selectEntry(StringRef name) {
   func::FuncOp function = candidates.front();
   function.setPublic();
   entry = function.getName();
+  if (failed(readSignature(function)))
+    return failure();
   // What the entry does not use must not stop it compiling.
   PassManager pm(context.get());
   pm.addPass(createSymbolDCEPass());
-  return failure(failed(pm.run(*module)) || failed(readSignature(function)));
+  // Extents flow within one function.
+  if (countDynamicExtents() + countDynamic(signature.results) != 0)
+    buildInliningPipeline(pm);
+  return pm.run(*module);
+}
+
+func::FuncOp Program::getFunction() const {
+  return module.get().lookupSymbol<func::FuncOp>(entry);
 }
 
 static ElementType getElementType(Type type) {
@@ -106,7 +129,7 @@ static ElementType getElementType(Type type) {
 static LogicalResult readTypes(TypeRange types, Location loc,
                                std::vector<ArrayType> &arrays) {
   for (Type type : types) {
-    if (failed(abi::getBufferType(type, loc)))
+    if (failed(abi::getDynamicBufferType(type, loc)))
       return failure();
     ArrayType &array = arrays.emplace_back();
     array.element = getElementType(getElementTypeOrSelf(type));
@@ -142,9 +165,73 @@ llvm::Expected<Program> Program::derive(OwningOpRef<ModuleOp> copy) const {
   derived.sources = sources;
   derived.context = context;
   derived.module = std::move(copy);
+  derived.extents = extents;
   if (llvm::Error error = diagnose([&] { return derived.selectEntry(entry); }))
     return error;
   return derived;
+}
+
+size_t Program::countDynamicExtents() const {
+  return countDynamic(signature.arguments);
+}
+
+llvm::Expected<Program> Program::specialize(ArrayRef<int64_t> given) const {
+  size_t count = countDynamicExtents();
+  OwningOpRef<ModuleOp> copy = clone(markedStationary);
+  if (llvm::Error error = diagnose([&]() -> LogicalResult {
+        if (given.empty() && count != 0)
+          return emitError(getFunction().getLoc())
+                 << "the arguments of '" << entry << "' have " << count
+                 << " '?'; give the --input arrays, or the --extents";
+        PassManager pm(context.get());
+        pm.addPass(
+            createSpecializeShapesPass({.extents = llvm::to_vector(given)}));
+        return pm.run(*copy);
+      })) {
+    if (given.empty() || count == 0)
+      return error;
+    return llvm::createStringError(llvm::formatv(
+        "{0}\nnote: with the extents {1:$[, ]} for the '?' in the arguments of "
+        "'{2}'",
+        llvm::toString(std::move(error)), llvm::iterator_range(given), entry));
+  }
+  llvm::Expected<Program> specialized = derive(std::move(copy));
+  for (size_t i = 0; specialized && i < count; ++i)
+    specialized->extents.push_back(given[i % given.size()]);
+  return specialized;
+}
+
+llvm::Expected<Program>
+Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes) const {
+  if (shapes.size() != signature.arguments.size())
+    return makeError("'{0}' takes {1} argument(s), but got {2}", entry,
+                     signature.arguments.size(), shapes.size());
+  // A row of packed bytes holds an even number of i4, or one fewer.
+  SmallVector<int64_t> even, odd;
+  for (auto [index, type, shape] :
+       llvm::enumerate(signature.arguments, shapes)) {
+    if (countDynamic(type) == 0)
+      continue;
+    if (failed(verifyCompatibleShape(type.getStorageShape(), shape)))
+      return diagnose([&]() -> LogicalResult {
+        return emitError(getFunction().getArgument(index).getLoc())
+               << "argument " << index << " is " << type.str()
+               << ", but its array has the shape [" << shape << "]";
+      });
+    for (auto [axis, extent] : llvm::enumerate(shape)) {
+      if (type.shape[axis] != ArrayType::kDynamic)
+        continue;
+      bool isPacked = type.element.isPacked() && axis + 1 == shape.size() &&
+                      llvm::isUInt<62>(extent);
+      even.push_back(isPacked ? 2 * extent : extent);
+      odd.push_back(even.back() - (isPacked && extent > 0));
+    }
+  }
+  if (odd == even)
+    return specialize(even);
+  if (std::optional<Program> found = llvm::expectedToOptional(specialize(even)))
+    return std::move(*found);
+  return specialize(odd);
 }
 
 std::string Program::print() const {

@@ -6,6 +6,8 @@
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
 
+#include <map>
+
 using namespace llvm;
 using namespace logos;
 
@@ -43,6 +45,15 @@ static Error selectRuns(std::vector<RecordedRun> &runs,
     keep([&](const RecordedRun &run) { return run.agreesOn(name, value); },
          "no such row with " + name + "=" + value +
              "; in a replay, flags only select rows");
+  if (!request.extents.empty())
+    keep(
+        [&](const RecordedRun &run) {
+          return request.extents.size() == 1 && !run.extents.empty()
+                     ? all_equal(run.extents) &&
+                           run.extents[0] == request.extents[0]
+                     : run.extents == request.extents;
+        },
+        "no such row with these --extents");
   if (request.inputs.empty())
     keep([](const RecordedRun &run) { return run.seed.has_value(); },
          "no such row with a seed; give the --input files that the run had");
@@ -54,8 +65,13 @@ static Error selectRuns(std::vector<RecordedRun> &runs,
 
 /// Returns whether the output's hash is the recorded one.
 static Expected<bool> replayRun(const RecordedRun &run, RunRequest request,
-                                const Program &program, raw_ostream &out,
+                                const Program &source, raw_ostream &out,
                                 raw_ostream &diagnostics) {
+  Expected<Program> specialized =
+      specializeToRequest(source, run.extents, request.inputs);
+  if (!specialized)
+    return specialized.takeError();
+  const Program &program = *specialized;
   CompileOptions options = run.options;
   // Early rows do not say which arguments were stationary.
   if (!run.rows.front().fields.get("stationary"))
@@ -107,13 +123,18 @@ static Error selectByInputs(std::vector<RecordedRun> &runs,
                             const RunRequest &request, const Program &program) {
   if (request.inputs.empty())
     return Error::success();
-  auto arguments = loadArguments(program, request.options.target,
+  Expected<Program> specialized =
+      specializeToRequest(program, request.extents, request.inputs);
+  if (!specialized)
+    return specialized.takeError();
+  auto arguments = loadArguments(*specialized, request.options.target,
                                  request.inputs, 0, nulls());
   if (!arguments)
     return arguments.takeError();
   std::string hash = hashArrays(*arguments);
   auto isOther = [&](const RecordedRun &run) {
-    return run.inputHash.value_or(hash) != hash;
+    return run.inputHash.value_or(hash) != hash ||
+           specialized->getExtents() != ArrayRef(run.extents);
   };
   if (!all_of(runs, isOther))
     erase_if(runs, isOther);
@@ -136,8 +157,15 @@ Error logos::runReplay(const RunRequest &request, const Program &program,
                 << " runs have another program, other flags or other inputs, "
                    "and are not replayed\n";
 
-  size_t contractions = findContractions(program).size();
+  std::map<std::vector<int64_t>, size_t> counts;
   erase_if(*runs, [&](const RecordedRun &run) {
+    auto [known, isNew] = counts.try_emplace(run.extents);
+    // Extents that do not fit are reported when the run is replayed.
+    if (isNew)
+      if (std::optional<Program> specialized =
+              expectedToOptional(specializeToRequest(program, run.extents, {})))
+        known->second = findContractions(*specialized).size();
+    size_t contractions = known->second;
     if (run.contractions.empty() || run.contractions.size() >= contractions)
       return false;
     diagnostics << request.replay << ":" << run.rows.front().line

@@ -70,9 +70,12 @@ Error logos::run(const RunRequest &request, raw_ostream &out,
     return program.takeError();
   if (Error error = checkRequest(request, *program))
     return error;
-  if (request.sweep)
-    return runSweep(request, *program, out, diagnostics);
   if (!request.replay.empty())
     return runReplay(request, *program, out, diagnostics);
-  return runOnce(request, *program, out, diagnostics);
+  Expected<Program> specialized =
+      specializeToRequest(*program, request.extents, request.inputs);
+  if (!specialized)
+    return specialized.takeError();
+  return (request.sweep ? runSweep : runOnce)(request, *specialized, out,
+                                              diagnostics);
 }

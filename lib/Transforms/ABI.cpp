@@ -20,18 +20,28 @@ static bool crossesBoundary(Type element) {
              Float8E4M3FNType, Float8E5M2Type>(element);
 }
 
+static LogicalResult refuseType(Type type, Location loc, StringRef reason) {
+  return emitError(loc) << "a public function cannot take or return " << type
+                        << ": " << reason;
+}
+
 FailureOr<MemRefType> logos::abi::getBufferType(Type type, Location loc) {
-  auto refuse = [&](StringRef reason) -> LogicalResult {
-    return emitError(loc) << "a public function cannot take or return " << type
-                          << ": " << reason;
-  };
+  if (isa<TensorType, BaseMemRefType>(type) &&
+      !cast<ShapedType>(type).hasStaticShape())
+    return refuseType(type, loc, "its shape must be static");
+  return getDynamicBufferType(type, loc);
+}
+
+FailureOr<MemRefType> logos::abi::getDynamicBufferType(Type type,
+                                                       Location loc) {
+  auto refuse = [&](StringRef reason) { return refuseType(type, loc, reason); };
 
   SmallVector<int64_t> shape;
   Type element = type;
   if (isa<TensorType, BaseMemRefType>(type)) {
     auto shaped = cast<ShapedType>(type);
-    if (!shaped.hasStaticShape())
-      return refuse("its shape must be static");
+    if (!shaped.hasRank())
+      return refuse("its rank must be known");
     shape.assign(shaped.getShape().begin(), shaped.getShape().end());
     element = shaped.getElementType();
   }
@@ -43,7 +53,7 @@ FailureOr<MemRefType> logos::abi::getBufferType(Type type, Location loc) {
 
   if (element.isInteger(4)) {
     element = IntegerType::get(type.getContext(), 8);
-    if (!shape.empty())
+    if (!shape.empty() && ShapedType::isStatic(shape.back()))
       shape.back() = llvm::divideCeilSigned(shape.back(), 2);
   }
   auto buffer = MemRefType::get(shape, element);

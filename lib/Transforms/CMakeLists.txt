@@ -20,10 +20,13 @@ logos_add_library(LogosTransforms
   NumberAssertions.cpp
   OutlineLoops.cpp
   PrepareBufferization.cpp
+  RaiseBroadcasts.cpp
+  RefineTypes.cpp
   ReturnStatus.cpp
   Retype.cpp
   ReuseBuffers.cpp
   ShareKernels.cpp
+  SpecializeShapes.cpp
   SplitDividedLoops.cpp
   UseBarePointers.cpp
   WidenAccumulators.cpp

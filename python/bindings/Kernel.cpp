@@ -2,9 +2,13 @@
 
 #include "logos/Driver/Kernel.h"
 #include "Call.h"
+#include "Source.h"
 #include "logos/Driver/Inspect.h"
 #include "logos/Driver/Search.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
+#include <mutex>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -15,36 +19,69 @@
 namespace nb = nanobind;
 using namespace logos;
 using python::Call;
+using python::Source;
 using python::unwrap;
 
+/// The bytes of a `bytes`, or the UTF-8 of a `str`, where Python keeps them.
+static llvm::StringRef viewText(nb::handle text) {
+  if (!nb::isinstance<nb::str>(text)) {
+    auto bytes = nb::cast<nb::bytes>(text);
+    return {bytes.c_str(), bytes.size()};
+  }
+  Py_ssize_t size = 0;
+  const char *start = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (!start)
+    throw nb::python_error();
+  return {start, size_t(size)};
+}
+
 namespace {
-/// All that it takes to compile a program again. A kernel keeps this instead of
-/// the parsed program, whose context is large.
+/// A program, which one thread may use at a time.
+struct Parsed {
+  Parsed(const Source &source, llvm::StringRef entry)
+      : program(unwrap(Program::parse(source.view(), entry))) {
+    source.evict();
+  }
+
+  Program program;
+  std::mutex mutex;
+};
+
+/// All that it takes to compile a program again.
 struct Recipe {
-  Recipe(nb::bytes source, std::string name, std::string entry,
+  using Shapes = std::vector<std::vector<int64_t>>;
+
+  Recipe(nb::handle text, std::string name, std::string entry,
          const std::map<std::string, std::string> &settings,
          const std::vector<unsigned> &stationary)
-      : source(std::move(source)), name(std::move(name)),
-        entry(std::move(entry)) {
+      : entry(std::move(entry)) {
     llvm::StringMap<std::string> given;
     given.insert(settings.begin(), settings.end());
     options = unwrap(parseSettings(given));
     options.stationary.assign(stationary.begin(), stationary.end());
+    source = std::make_shared<Source>(viewText(text), std::move(name));
   }
 
   /// Calls `action` on the program and the options, without the GIL.
   template <typename Action>
   auto apply(Action action) const {
-    // Bytecode needs its buffer aligned, as a copy is.
-    auto buffer = llvm::MemoryBuffer::getMemBufferCopy(
-        {source.c_str(), source.size()}, name);
     nb::gil_scoped_release unlocked;
-    return action(unwrap(Program::parse(std::move(buffer), entry)), options);
+    llvm::scope_exit evict([&] { source->evict(); });
+    std::shared_ptr<Parsed> own =
+        parsed ? parsed : std::make_shared<Parsed>(*source, entry);
+    std::scoped_lock lock(own->mutex);
+    if (!shapes)
+      return action(own->program, options);
+    return action(unwrap(own->program.specializeToArrays(*shapes)), options);
   }
 
-  nb::bytes source;
-  std::string name, entry;
+  std::shared_ptr<const Source> source;
+  std::string entry;
   CompileOptions options;
+  /// Its context is large, so only a program that has `?` stays parsed.
+  std::shared_ptr<Parsed> parsed;
+  /// Those of the arguments, for such a program.
+  std::optional<Shapes> shapes;
 };
 } // namespace
 
@@ -82,8 +119,9 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
         return std::pair(choice.program.print(), choice.error);
       });
   Recipe chosen = recipe;
-  chosen.source = nb::bytes(text.data(), text.size());
-  chosen.name = "<with the chosen knobs>";
+  chosen.parsed.reset();
+  chosen.shapes.reset();
+  chosen.source = std::make_shared<Source>(text, "<with the chosen knobs>");
   return {chosen, error};
 }
 
@@ -99,11 +137,14 @@ void python::bindKernel(nb::module_ &module) {
   nb::class_<ArrayType>(module, "ArrayType")
       .def_prop_ro("element",
                    [](const ArrayType &type) { return type.element.name; })
-      .def_prop_ro(
-          "storage_shape",
-          [](const ArrayType &type) {
-            return llvm::ArrayRef<int64_t>(type.getStorageShape()).vec();
-          })
+      .def_prop_ro("storage_shape",
+                   [](const ArrayType &type) {
+                     std::vector<int64_t> shape;
+                     for (int64_t extent : type.getStorageShape())
+                       shape.push_back(extent == ArrayType::kDynamic ? -1
+                                                                     : extent);
+                     return shape;
+                   })
       .def_ro("writable", &ArrayType::writable)
       .def("__str__", &ArrayType::str);
 
@@ -126,8 +167,27 @@ void python::bindKernel(nb::module_ &module) {
 
   nb::class_<Recipe>(module, "Recipe")
       .def(
-          nb::init<nb::bytes, std::string, std::string,
+          nb::init<nb::handle, std::string, std::string,
                    std::map<std::string, std::string>, std::vector<unsigned>>())
+      .def(
+          "parse",
+          [](Recipe &recipe) {
+            recipe.parsed =
+                std::make_shared<Parsed>(*recipe.source, recipe.entry);
+          },
+          nb::call_guard<nb::gil_scoped_release>())
+      .def("forget_parse", [](Recipe &recipe) { recipe.parsed.reset(); })
+      .def("specialize",
+           [](Recipe recipe, Recipe::Shapes shapes) {
+             recipe.shapes = std::move(shapes);
+             return recipe;
+           })
+      .def("print",
+           [](const Recipe &recipe) {
+             return recipe.apply([](const Program &program, const auto &) {
+               return program.print();
+             });
+           })
       .def("compile",
            [](const Recipe &recipe) {
              return unwrap(recipe.apply(Kernel::compile));

@@ -8,12 +8,13 @@ from logos import scalar
 from logos._core import Error, Mapping
 from logos._core import version as __version__
 from logos._einsum import einsum
-from logos._kernel import Kernel, compile
+from logos._kernel import DynamicKernel, Kernel, compile
 from logos._torch import export_torch, from_torch
 from logos.builder import Builder
 
 __all__ = [
     "Builder",
+    "DynamicKernel",
     "Error",
     "Kernel",
     "Mapping",

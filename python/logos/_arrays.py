@@ -77,7 +77,7 @@ def is_dense(array: Array) -> bool:
 
 
 class Slot:
-    """One argument or result of a kernel."""
+    """One argument or result of a kernel. An extent of -1 stands for `?`."""
 
     def __init__(self, name: str, array_type: _core.ArrayType) -> None:
         self.name = name
@@ -92,27 +92,34 @@ class Slot:
         if array is None:
             array = self._convert(value, written)
         dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-        if array.shape != self.shape or dtype not in self.dtypes:
+        if not self._fits(array.shape) or dtype not in self.dtypes:
+            shape = str(self.shape).replace("-1", "?")
             raise Error(
                 f"error: {self.name} is {self.type}, so it needs {self.dtypes[0]} of shape "
-                f"{self.shape}, but got {array.dtype} of shape {array.shape}"
+                f"{shape}, but got {array.dtype} of shape {array.shape}"
             )
         if written and not array.flags.writeable:
             raise Error(f"error: {self.name} is written, but its array is read-only")
         return array
 
-    def empty(self) -> Array:
+    def empty(self, shape: tuple[int, ...] | None = None) -> Array:
         """Returns a new array."""
         try:
-            return np.empty(self.shape, self.dtypes[0])
+            return np.empty(shape or self.shape, self.dtypes[0])
         except (MemoryError, ValueError) as error:
             raise Error(f"error: cannot allocate {self.name}, of {self.type}") from error
 
     def copy(self, array: Array) -> Array:
         """Returns a dense copy."""
-        result = self.empty()
+        result = self.empty(array.shape)
         np.copyto(result, array, casting="unsafe")
         return result
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return shape == self.shape or (
+            len(shape) == len(self.shape)
+            and all(own in (-1, extent) for own, extent in zip(self.shape, shape, strict=True))
+        )
 
     def _convert(self, value: object, written: bool) -> Array:
         if not written and isinstance(value, np.generic):

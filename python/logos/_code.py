@@ -19,7 +19,9 @@ class Code:
             the arrays or choose other code.
     """
 
-    def __init__(self, recipe: _core.Recipe, bound: Mapping[int, object]) -> None:
+    def __init__(
+        self, recipe: _core.Recipe, bound: Mapping[int, object], *, owns_bound: bool = False
+    ) -> None:
         self.recipe = recipe
         self.core = core = recipe.compile()
         arguments = [Slot(f"argument {i}", t) for i, t in enumerate(core.arguments)]
@@ -30,7 +32,7 @@ class Code:
         kept: dict[int, Array | None] = {}
         for index, value in bound.items():
             array = arguments[index].view(value)
-            in_place = core.packs_stationary and is_dense(array)
+            in_place = (owns_bound or core.packs_stationary) and is_dense(array)
             kept[index] = array if in_place else arguments[index].copy(array)
         dtypes = [slot.dtypes for slot in arguments + self._results]
         if core.packs_stationary:

@@ -10,9 +10,12 @@ from typing import Any
 import numpy as np
 
 from logos import _core
-from logos._arrays import Slot
+from logos._arrays import Array, Slot
+from logos._cache import Cache
 from logos._code import Code
 from logos._core import Error
+
+_CACHED_SHAPES = 128
 
 
 class Kernel:
@@ -41,7 +44,7 @@ class Kernel:
 
     def explain(self) -> str:
         """Describes each Plan, and each op that was left alone."""
-        return self._code.core.explain()
+        return self._get_code().core.explain()
 
     def stages(self) -> dict[str, str]:
         """Compiles the program again, and returns its IR after each stage, in order.
@@ -49,11 +52,11 @@ class Kernel:
         The first is "input". The others are named for their passes, with ".2"
         and so on for a pass that has run before.
         """
-        return dict(self._code.recipe.stages(None))
+        return dict(self._get_code().recipe.stages(None))
 
     def ir(self, stage: str = "input") -> str:
         """Returns `stages()[stage]`, without printing the others."""
-        stages = dict(self._code.recipe.stages(stage))
+        stages = dict(self._get_code().recipe.stages(stage))
         if stage not in stages:
             raise Error(f"error: unknown stage '{stage}': expected one of {' '.join(stages)}")
         return stages[stage]
@@ -64,16 +67,89 @@ class Kernel:
         That is a listing of the machine code on the CPU, PTX for a GPU, and the
         kernels' C++ for Tensix.
         """
-        return self._code.recipe.assembly()
+        return self._get_code().recipe.assembly()
+
+    def _get_code(self) -> Code:
+        return self._code
 
 
-def _read(program: str | bytes | os.PathLike[str]) -> tuple[bytes, str]:
+class DynamicKernel(Kernel):
+    """A program with `?` extents, which is compiled for each set of shapes that it meets.
+
+    `measured_error` and the methods that look inside describe the shapes of the last call.
+    """
+
+    def __init__(
+        self,
+        recipe: _core.Recipe,
+        slots: list[Slot],
+        bound: dict[int, Array],
+        max_error: float | None,
+        samples: dict[int, Array],
+    ) -> None:
+        self._recipe, self._slots, self._bound = recipe, slots, bound
+        self._max_error, self._samples = max_error, samples
+        self._free = [index for index in range(len(slots)) if index not in bound]
+        self._kernels = Cache[Kernel](_CACHED_SHAPES)
+        self._last: Kernel | None = None
+        self.measured_error = None
+        if all(-1 not in slots[index].shape or index in samples for index in self._free):
+            self._choose(samples)
+
+    def __call__(self, *arguments: object, out: Any = None) -> Any:
+        """Runs the program, as `Kernel` does. Shapes that are new are first compiled for."""
+        if (last := self._last) is not None:
+            result = last._code.try_call(arguments, out)
+            if result is not NotImplemented:
+                return result
+        arrays = self._view(arguments)
+        return self._choose(arrays)(*arrays.values(), out=out)
+
+    def specialize(self, *arguments: object) -> Kernel:
+        """Returns the kernel for the shapes of a call's arguments, without running it."""
+        return self._choose(self._view(arguments))
+
+    def ir(self, stage: str = "input") -> str:
+        """Returns `stages()[stage]`. Before the first call, the input has its `?`."""
+        return self._recipe.print() if stage == "input" and not self._last else super().ir(stage)
+
+    def _get_code(self) -> Code:
+        if (last := self._last) is None:
+            raise Error("error: the program has '?' extents, so it has no code until it is called")
+        return last._code
+
+    def _view(self, arguments: tuple[object, ...]) -> dict[int, Array]:
+        if len(arguments) != len(self._free):
+            raise Error(f"error: expected {len(self._free)} argument(s), got {len(arguments)}")
+        slots = self._slots
+        return {i: slots[i].view(value) for i, value in zip(self._free, arguments, strict=True)}
+
+    def _choose(self, free: dict[int, Array]) -> Kernel:
+        arrays = free | self._bound
+        shapes = [
+            arrays[index].shape if index in arrays else slot.shape
+            for index, slot in enumerate(self._slots)
+        ]
+
+        def build() -> Kernel:
+            recipe, error = self._recipe.specialize(shapes), None
+            if self._max_error is not None:
+                samples = {i: x for i, x in self._samples.items() if x.shape == shapes[i]}
+                recipe, error = _search(recipe, self._max_error, free | samples | self._bound)
+            return Kernel(Code(recipe, self._bound, owns_bound=True), error)
+
+        self._last = kernel = self._kernels.get(tuple(shapes), build)
+        self.measured_error = kernel.measured_error
+        return kernel
+
+
+def _read(program: str | bytes | os.PathLike[str]) -> tuple[bytes | str, str]:
     """Returns a program's source, and the name that diagnostics give it."""
     if isinstance(program, bytes):
         return program, "<bytes>"
     # No function can be written without a brace.
     if isinstance(program, str) and ("{" in program or "\n" in program or not program):
-        return program.encode(), "<string>"
+        return program, "<string>"
     if not isinstance(program, str | os.PathLike):
         raise Error(f"error: a program is text, bytes or a path, not {type(program).__name__}")
     try:
@@ -91,19 +167,24 @@ def _by_position(arrays: Mapping[int, object] | None, name: str) -> dict[int, ob
     return {operator.index(key): array for key, array in (arrays or {}).items()}
 
 
+def _read_slots(recipe: _core.Recipe) -> list[Slot]:
+    return [Slot(f"argument {i}", each) for i, each in enumerate(recipe.read_arguments())]
+
+
+def _snapshot(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
+    """Returns a dense copy of each of the arrays."""
+    for index in arrays:
+        if index >= len(slots):
+            raise Error(f"error: there is no argument {index}: the entry takes {len(slots)}")
+    return {i: slots[i].copy(slots[i].view(value)) for i, value in arrays.items()}
+
+
 def _search(
-    recipe: _core.Recipe, max_error: object, arrays: dict[int, object]
+    recipe: _core.Recipe, max_error: float, arrays: Mapping[int, object]
 ) -> tuple[_core.Recipe, float]:
     """Returns the program with the knobs that meet the budget on `arrays`, and their error."""
-    if not isinstance(max_error, numbers.Real):
-        raise Error(f"error: max_error takes a number, but got {max_error!r}")
-    types = recipe.read_arguments()
-    inputs = {}
-    for index, value in arrays.items():
-        if index >= len(types):
-            raise Error(f"error: there is no argument {index}: the entry takes {len(types)}")
-        slot = Slot(f"argument {index}", types[index])
-        inputs[index] = slot.copy(slot.view(value)).reshape(-1).view(np.uint8)
+    copies = _snapshot(_read_slots(recipe), arrays)
+    inputs = {index: array.reshape(-1).view(np.uint8) for index, array in copies.items()}
     return recipe.search(float(max_error), inputs)
 
 
@@ -118,6 +199,8 @@ def compile(
     **knobs: str | int | None,
 ) -> Kernel:
     """Compiles a program of linalg on tensors, the logos dialect, or both.
+
+    A program whose arguments have `?` extents gives a `DynamicKernel`.
 
     Args:
         program: MLIR text, bytecode, or the path of a file that holds either.
@@ -141,9 +224,20 @@ def compile(
     settings = {name: str(value) for name, value in knobs.items() if value is not None}
     settings["target"] = str(target)
     recipe = _core.Recipe(*_read(program), entry or "", settings, list(bound))
-    if max_error is None:
-        if sampled:
-            raise Error("error: samples are for max_error, which is not given")
-        return Kernel(Code(recipe, bound))
-    recipe, error = _search(recipe, max_error, sampled | bound)
-    return Kernel(Code(recipe, bound), error)
+    if max_error is None and sampled:
+        raise Error("error: samples are for max_error, which is not given")
+    if not isinstance(max_error, numbers.Real | None):
+        raise Error(f"error: max_error takes a number, but got {max_error!r}")
+
+    recipe.parse()
+    slots = _read_slots(recipe)
+    if any(-1 in slot.shape for slot in slots):
+        return DynamicKernel(
+            recipe, slots, _snapshot(slots, bound), max_error, _snapshot(slots, sampled)
+        )
+    error = None
+    if max_error is not None:
+        recipe, error = _search(recipe, max_error, sampled | bound)
+    code = Code(recipe, bound)
+    recipe.forget_parse()
+    return Kernel(code, error)

@@ -88,5 +88,22 @@ int main(void) {
   // divide
   report(logosKernelCompile(functions, 20, NULL, &kernel));
   // CHECK-NEXT: <source>:1:{{[0-9]+}}: error: expected
+
+  const char *negate = "func.func @f(%x: tensor<?xf32>) -> tensor<?xf32> {\n"
+                       "  %y = arith.negf %x : tensor<?xf32>\n"
+                       "  return %y : tensor<?xf32>\n"
+                       "}";
+  LogosOptions *options = logosOptionsCreate();
+  report(logosKernelCompile(negate, strlen(negate), options, &kernel));
+  // CHECK: <source>:1:1: error: the arguments of 'f' have 1 '?'
+  logosOptionsAddExtent(options, 2);
+  report(logosKernelCompile(negate, strlen(negate), options, &kernel));
+  float x[] = {1, 2}, y[2];
+  report(logosKernelRun(kernel, (const void *[]){x}, 1, (void *[]){y}, 1));
+  printf("%d: %g %g\n", (int)logosKernelGetResult(kernel, 0)->shape[0], y[0],
+         y[1]);
+  // CHECK: 2: -1 -2
+  logosKernelDestroy(kernel);
+  logosOptionsDestroy(options);
   return 0;
 }

@@ -18,7 +18,7 @@ func.func @fine(%x: i32, %out: memref<i32>) {
 }
 
 // RUN: not logos-run %s --entry dynamic 2>&1 | FileCheck %s --check-prefix=DYNAMIC
-// DYNAMIC: bad-programs.mlir:[[@LINE+1]]:1: error: {{.+}} its shape must be static
+// DYNAMIC: bad-programs.mlir:[[@LINE+1]]:1: error: {{.+}} have 1 '?'; give the --input arrays, or the --extents
 func.func @dynamic(%x: tensor<?xf32>) {
   return
 }

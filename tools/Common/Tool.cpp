@@ -49,6 +49,9 @@ int logos::runTool(int argc, char **argv, StringRef overview,
   cl::list<std::string> inputs(
       "input", cl::cat(own), cl::value_desc("A.npy"),
       cl::desc("The next argument; with none, all are random"));
+  cl::list<int64_t> extents(
+      "extents", cl::cat(own), cl::value_desc("n"), cl::CommaSeparated,
+      cl::desc("A number for each ? of the arguments, or one for them all"));
   cl::opt<uint64_t> seed("seed", cl::cat(own), cl::value_desc("n"),
                          cl::desc("The seed of random arguments"));
   cl::opt<std::string> maxError(
@@ -79,6 +82,7 @@ int logos::runTool(int argc, char **argv, StringRef overview,
                       .explain = explain,
                       .inputs = inputs,
                       .savedIR = savedIR,
+                      .extents = extents,
                       .settings = settings};
     if (seed.getNumOccurrences())
       flags.seed = seed;

@@ -18,6 +18,7 @@ struct SharedFlags {
   std::vector<std::string> inputs;
   std::optional<uint64_t> seed;
   std::string savedIR;
+  std::vector<int64_t> extents;
   /// The target and knobs that were given as flags, by name.
   llvm::StringMap<std::string> settings;
 };

@@ -44,7 +44,8 @@ static Error runProgram(const logos::SharedFlags &shared) {
                             .sweep = sweep,
                             .fixesThreads = shared.settings.contains("threads"),
                             .replay = replay,
-                            .row = row};
+                            .row = row,
+                            .extents = shared.extents};
   if (!replay.empty()) {
     request.selection = shared.settings;
     request.selection.erase("threads");

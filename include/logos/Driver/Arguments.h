@@ -16,6 +16,12 @@ llvm::Expected<std::vector<Array>> seedArguments(const Program &program,
 llvm::Error checkInputCount(const Program &program,
                             llvm::ArrayRef<std::string> files);
 
+/// Returns the static program for `extents`, or without them for the shapes of
+/// the .npy files. A program that has no `?` takes no extents, and is copied.
+llvm::Expected<Program> specializeToRequest(const Program &program,
+                                            llvm::ArrayRef<int64_t> extents,
+                                            llvm::ArrayRef<std::string> files);
+
 /// Reads the .npy files, or seeds the arguments if there are none.
 llvm::Expected<std::vector<Array>>
 loadArguments(const Program &program, Target target,

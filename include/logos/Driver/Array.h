@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -40,6 +41,9 @@ struct ElementType {
 
 /// A row-major array, laid out as at the C boundary.
 struct ArrayType {
+  /// Stands for `?` in the shape of a program that is yet to be specialised.
+  static constexpr int64_t kDynamic = std::numeric_limits<int64_t>::min();
+
   ElementType element;
   llvm::SmallVector<int64_t> shape;
   /// Set for a memref argument, which the program may write.

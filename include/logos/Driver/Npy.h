@@ -14,6 +14,9 @@ namespace logos {
 llvm::Expected<Array> readNpy(llvm::StringRef path, const ArrayType &type,
                               llvm::raw_ostream &notes);
 
+/// Reads only the shape of the file at `path`.
+llvm::Expected<std::vector<int64_t>> readNpyShape(llvm::StringRef path);
+
 /// Writes the whole file, or leaves `path` as it was.
 llvm::Error writeNpy(llvm::StringRef path, const Array &array);
 

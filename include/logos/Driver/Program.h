@@ -33,6 +33,19 @@ public:
     return markedStationary;
   }
 
+  /// The `?` in the arguments. A program that has any must be specialised
+  /// before it becomes a Kernel.
+  size_t countDynamicExtents() const;
+  /// Returns the static program, given a number for each of those `?` in order,
+  /// or one for them all. It shares with this one what `derive` says.
+  llvm::Expected<Program> specialize(llvm::ArrayRef<int64_t> given) const;
+  /// The same from the shape of an array for each argument, in units of
+  /// storage. Those of static arguments are ignored.
+  llvm::Expected<Program>
+  specializeToArrays(llvm::ArrayRef<std::vector<int64_t>> shapes) const;
+  /// The numbers that this program was specialised to, one for each `?`.
+  llvm::ArrayRef<int64_t> getExtents() const { return extents; }
+
   /// Returns a copy whose only public function is the entry, with just the
   /// arguments `stationary` marked. It must not outlive the program.
   mlir::OwningOpRef<mlir::ModuleOp>
@@ -54,6 +67,7 @@ public:
 private:
   Program() = default;
   mlir::LogicalResult selectEntry(llvm::StringRef name);
+  mlir::func::FuncOp getFunction() const;
   mlir::LogicalResult readSignature(mlir::func::FuncOp function);
 
   std::shared_ptr<llvm::SourceMgr> sources;
@@ -62,6 +76,7 @@ private:
   std::string entry;
   Signature signature;
   llvm::SmallVector<unsigned> markedStationary;
+  llvm::SmallVector<int64_t> extents;
 };
 
 } // namespace logos

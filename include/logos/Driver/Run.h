@@ -29,6 +29,8 @@ struct RunRequest {
   llvm::StringMap<std::string> selection;
   /// If not 0, only the run with a row on this line is replayed.
   uint64_t row = 0;
+  /// For the `?` of the arguments. If empty, they come from `inputs`.
+  std::vector<int64_t> extents;
 };
 
 /// Compiles and runs a program, once or for a sweep or a replay. A failed check

@@ -23,6 +23,8 @@ constexpr llvm::StringLiteral kThreadsAttr = "logos.threads";
 constexpr llvm::StringLiteral kInitializerAttr = "logos.initializer";
 /// On a function: C calls it.
 constexpr llvm::StringLiteral kEntryAttr = "logos.entry";
+/// On a function: it runs one static block of an entry that has `?` extents.
+constexpr llvm::StringLiteral kBlockAttr = "logos.block";
 /// On an argument: it changes rarely, so a back end may pack it.
 constexpr llvm::StringLiteral kStationaryAttr = "logos.stationary";
 /// On an argument: the buffer that stands for all the stationary ones.
@@ -49,7 +51,8 @@ constexpr llvm::StringLiteral kRequireFunction = "logos.require";
 constexpr llvm::StringLiteral kShareWorkFunction = "logosShareWork";
 
 /// What an entry point returns. Only a library of logos-compile gives the
-/// first.
+/// negative ones.
+constexpr int32_t kBadExtents = -2;
 constexpr int32_t kNoTier = -1;
 constexpr int32_t kSuccess = 0;
 constexpr int32_t kOutOfMemory = 1;
@@ -62,6 +65,9 @@ std::string getExportedName(const llvm::Twine &name);
 /// boundary. If there is none, reports why at `loc`.
 mlir::FailureOr<mlir::MemRefType> getBufferType(mlir::Type type,
                                                 mlir::Location loc);
+/// The same, but a `?` extent stays one.
+mlir::FailureOr<mlir::MemRefType> getDynamicBufferType(mlir::Type type,
+                                                       mlir::Location loc);
 
 /// Returns the string attribute `name` of the function around `op`, or else
 /// that of its module, or else "".

@@ -107,6 +107,24 @@ def PrepareBufferizationPass : Pass<"logos-prepare-bufferization"> {
                            "mlir::tensor::TensorDialect"];
 }
 
+def SpecializeShapesPass : Pass<"logos-specialize-shapes", "mlir::ModuleOp"> {
+  let summary = "Give each `?` of a public function's arguments a number";
+  let description = [{
+    The extents then flow to the results. Arithmetic on them is folded, with the
+    branches and assertions that it decides, and a read at a loop's own indices
+    becomes an input of its linalg op. No other arithmetic changes. Extents that
+    disagree are an error, as is a result whose shape depends on data. Inline
+    first: calls keep their types.
+  }];
+  let options = [
+    ListOption<"extents", "extents", "int64_t",
+               "One for each `?`, in order, or one for them all">
+  ];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::memref::MemRefDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
 //===----------------------------------------------------------------------===//
 // On buffers
 //===----------------------------------------------------------------------===//

@@ -1,0 +1,55 @@
+"""Programs with `?` extents, as front ends write them."""
+
+import math
+
+import numpy as np
+from generics import Function
+
+
+class Dynamic(Function):
+    """A shape holds numbers and "?", and an op takes each `?` from its operands."""
+
+    def dim(self, x, axis):
+        index = self.emit(f"arith.constant {axis} : index", [], "index")
+        return self.emit(f"tensor.dim {x.name}, {index.name} : {x.type}", [], "index").name
+
+    def generic(self, spec, inputs, element, body, init=None, extents=None):
+        operands, result = spec.split("->")
+        sources = {}
+        for indices, x in zip(operands.split(","), inputs, strict=True):
+            for axis, index in enumerate(indices):
+                sources.setdefault(index, (x, axis))
+        extents = [(x.shape[axis], x, axis) for x, axis in map(sources.get, result)]
+        sizes = ", ".join(self.dim(x, axis) for extent, x, axis in extents if extent == "?")
+        shape = [extent for extent, _, _ in extents]
+        out = self.emit(f"tensor.empty({sizes}) : $type", shape, element)
+        if init is not None:
+            start = self.emit(f"arith.constant {init} : {element}", [], element)
+            text = f"linalg.fill ins({start.name} : {element}) outs({out.name} : $type) -> $type"
+            out = self.emit(text, shape, element)
+        loops = sorted(sources)
+        maps = ", ".join(
+            f"affine_map<({', '.join(loops)}) -> ({', '.join(side)})>"
+            for side in [*operands.split(","), result]
+        )
+        kinds = ", ".join('"parallel"' if i in result else '"reduction"' for i in loops)
+        ins = ", ".join(x.name for x in inputs) + " : " + ", ".join(x.type for x in inputs)
+        scalars = ", ".join(f"%{a}: {x.element}" for a, x in zip("abc", inputs, strict=False))
+        text = f"""linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}
+            ins({ins}) outs({out.name} : $type) {{
+          ^bb0({scalars}, %out: {element}):
+            {body.replace(";", chr(10))}
+            linalg.yield %r : {element}
+          }} -> $type"""
+        return self.emit(text, shape, element)
+
+
+def product(spec, left, right):
+    """An einsum of two f32 arguments of these shapes."""
+    f = Dynamic()
+    return f.finish(f.contract(spec, f.argument(left), f.argument(right)))
+
+
+def integers(rng, *shape):
+    """Floats whose sums of products are exact in any order."""
+    return rng.integers(-4, 5, math.prod(shape)).reshape(shape).astype(np.float32)
