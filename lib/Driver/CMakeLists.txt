@@ -4,6 +4,7 @@ logos_add_library(LogosDriver
   Backend.cpp
   BlobObject.cpp
   Blobs.cpp
+  BlockEntry.cpp
   Check.cpp
   Codegen.cpp
   Compile.cpp

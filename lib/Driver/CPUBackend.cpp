@@ -105,14 +105,39 @@ static FailureOr<Variant> lowerVariant(const Job &job, std::optional<Tier> tier,
   return variant;
 }
 
+static std::string explainBlocks(const BlockNest &nest) {
+  std::string text;
+  for (const BlockLoop &loop : nest.loops)
+    text += llvm::formatv(
+        "loop over dimension {0} of argument {1}, in blocks of {2:$[, ]}\n",
+        loop.dimension, loop.argument, llvm::iterator_range(loop.sizes));
+  return text;
+}
+
 static LogicalResult emitForCpu(const Job &job, Description &description,
                                 std::vector<Artifact> &artifacts) {
+  StringRef entry = job.program.getEntry();
+  std::unique_ptr<BlockedEntry> blocked;
+  if (job.program.countDynamicExtents() != 0) {
+    FailureOr<BlockNest> nest =
+        splitIntoBlocks(ModuleOp(job.module).lookupSymbol<func::FuncOp>(entry));
+    if (failed(nest))
+      return failure();
+    description.plans = explainBlocks(*nest);
+    blocked = std::make_unique<BlockedEntry>(
+        BlockedEntry{entry, std::move(*nest), job.options.stationary,
+                     job.program.getSignature().results.size()});
+  }
+
   SmallVector<Variant, 0> variants;
-  // Every variant would repeat the first one's remarks.
+  // Every variant and block would repeat the first one's remarks.
+  DenseSet<Location> remarked;
   ScopedDiagnosticHandler once(
       ModuleOp(job.module).getContext(), [&](Diagnostic &diagnostic) {
-        return success(!variants.empty() &&
-                       diagnostic.getSeverity() == DiagnosticSeverity::Remark);
+        return success(
+            diagnostic.getSeverity() == DiagnosticSeverity::Remark &&
+            (!variants.empty() ||
+             (blocked && !remarked.insert(diagnostic.getLocation()).second)));
       });
   std::optional<cpu::Family> family;
   for (std::optional<Tier> tier : listVariants(job)) {
@@ -129,14 +154,13 @@ static LogicalResult emitForCpu(const Job &job, Description &description,
     variants.push_back(std::move(*variant));
   }
 
-  StringRef entry = job.program.getEntry();
-  FailureOr<Library> library =
-      buildLibrary(variants, entry, family.value_or(cpu::getHostFamily()));
+  FailureOr<Library> library = buildLibrary(
+      variants, entry, family.value_or(cpu::getHostFamily()), blocked.get());
   if (failed(library))
     return failure();
   artifacts.push_back(
-      {(entry + ".h").str(),
-       printHeader(job.program, job.options.stationary, variants, *library)});
+      {(entry + ".h").str(), printHeader(job.program, job.options.stationary,
+                                         variants, *library, blocked.get())});
   artifacts.push_back(
       {("lib" + entry + ".a").str(), std::move(library->archive)});
   return success();

@@ -7,6 +7,7 @@
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Search.h"
+#include "logos/Transforms/Blocks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,6 +24,23 @@ static Error checkEntryName(StringRef name) {
   return makeError("the entry's name '{0}' may hold only ASCII letters, digits "
                    "and underscores, since it names files and functions",
                    name);
+}
+
+static Error checkExtentsSuitTarget(const Program &program,
+                                    logos::Target target) {
+  if (target == logos::Target::Cpu)
+    return Error::success();
+  for (auto [index, type] : enumerate(program.getSignature().arguments))
+    if (const int64_t *extent = find(type.shape, logos::ArrayType::kDynamic);
+        extent != type.shape.end())
+      return program.diagnose([&]() -> LogicalResult {
+        return refuseExtent(program.clone()->lookupSymbol<mlir::func::FuncOp>(
+                                program.getEntry()),
+                            index, extent - type.shape.begin())
+               << "only the cpu target loops over a dynamic extent; give the "
+                  "--extents";
+      });
+  return Error::success();
 }
 
 static Error writeArtifacts(StringRef folder, ArrayRef<Artifact> artifacts,
@@ -50,34 +68,37 @@ static Expected<Choice> searchAheadOfTime(const CompileRequest &request,
   options.tiers.clear();
   if (options.target == logos::Target::Cuda)
     options.target = logos::Target::CudaEmulated;
-  auto arguments = loadArguments(program, options.target, request.inputs,
+  Expected<Program> sized = specializeToRequest(program, {}, request.inputs);
+  if (!sized)
+    return sized.takeError();
+  auto arguments = loadArguments(*sized, options.target, request.inputs,
                                  request.seed, diagnostics);
   if (!arguments)
     return arguments.takeError();
-  return searchKnobs(program, options, *request.maxError,
+  return searchKnobs(*sized, options, *request.maxError,
                      getPointers(*arguments));
 }
 
-Error logos::compile(const CompileRequest &request, raw_ostream &out,
-                     raw_ostream &diagnostics) {
-  Expected<Program> program = Program::load(request.path, request.entry);
-  if (!program)
-    return program.takeError();
-  if (Error error = checkEntryName(program->getEntry()))
+static Error compileProgram(const CompileRequest &request,
+                            const Program &program, raw_ostream &out,
+                            raw_ostream &diagnostics) {
+  if (Error error = checkEntryName(program.getEntry()))
+    return error;
+  if (Error error = checkExtentsSuitTarget(program, request.options.target))
     return error;
   CompileOptions options = request.options;
-  append_range(options.stationary, program->getMarkedStationary());
+  append_range(options.stationary, program.getMarkedStationary());
   if (!request.maxError && !request.inputs.empty())
     return makeError("--input is for --max-error, which is not given");
   std::optional<Choice> choice;
   if (request.maxError)
     if (Error error =
-            searchAheadOfTime(request, *program, diagnostics).moveInto(choice))
+            searchAheadOfTime(request, program, diagnostics).moveInto(choice))
       return error;
   // Nothing is chosen for a CPU, whose library is to keep all its tiers.
   const Program &chosen = choice && options.target != logos::Target::Cpu
                               ? choice->program
-                              : *program;
+                              : program;
 
   Description description;
   std::vector<Artifact> artifacts;
@@ -112,4 +133,16 @@ Error logos::compile(const CompileRequest &request, raw_ostream &out,
     return error;
   return request.savedIR.empty() ? Error::success()
                                  : saveProgram(request.savedIR, *resolved);
+}
+
+Error logos::compile(const CompileRequest &request, raw_ostream &out,
+                     raw_ostream &diagnostics) {
+  Expected<Program> program = Program::load(request.path, request.entry);
+  if (!program)
+    return program.takeError();
+  if (request.extents.empty())
+    return compileProgram(request, *program, out, diagnostics);
+  Expected<Program> sized = program->specialize(request.extents);
+  return sized ? compileProgram(request, *sized, out, diagnostics)
+               : sized.takeError();
 }

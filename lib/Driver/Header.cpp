@@ -60,6 +60,40 @@ static std::string declare(const logos::ArrayType &type, bool written,
                                          : "");
 }
 
+static std::string nameExtent(size_t argument, size_t dimension) {
+  return formatv("input{0}_dim{1}", argument, dimension);
+}
+
+static SmallVector<std::string> declareExtents(const Signature &signature,
+                                               const BlockNest &nest) {
+  SmallVector<std::string> parameters;
+  for (auto [argument, type] : enumerate(signature.arguments)) {
+    for (auto [dimension, extent] : enumerate(type.shape)) {
+      if (extent != logos::ArrayType::kDynamic)
+        continue;
+      std::string name = nameExtent(argument, dimension), first = name;
+      if (int64_t loop = nest.loopOfExtent[parameters.size()]; loop >= 0)
+        first =
+            nameExtent(nest.loops[loop].argument, nest.loops[loop].dimension);
+      parameters.push_back(
+          "int64_t " + name +
+          (first == name ? "" : " /* equal to " + first + " */"));
+    }
+  }
+  return parameters;
+}
+
+/// How many bytes an output takes, in terms of the extents.
+static std::string describeSize(ArrayRef<int64_t> layout,
+                                const BlockNest &nest) {
+  auto factors = map_range(layout, [&](int64_t digit) {
+    return digit >= 0 ? std::to_string(digit)
+                      : nameExtent(nest.loops[~digit].argument,
+                                   nest.loops[~digit].dimension);
+  });
+  return " /* " + join(factors, " * ") + " bytes */";
+}
+
 static std::string declareFunction(const Twine &name,
                                    ArrayRef<std::string> parameters) {
   return formatv("int {0}({1});\n", logos::abi::getExportedName(name),
@@ -70,7 +104,8 @@ static std::string declareFunction(const Twine &name,
 std::string logos::printHeader(const Program &program,
                                ArrayRef<unsigned> stationary,
                                ArrayRef<Variant> variants,
-                               const Library &library) {
+                               const Library &library,
+                               const BlockedEntry *blocked) {
   StringRef entry = program.getEntry();
   const Signature &signature = program.getSignature();
   SmallVector<std::string> parameters, weights;
@@ -81,8 +116,15 @@ std::string logos::printHeader(const Program &program,
     (isPacked ? weights : parameters)
         .push_back(declare(type, type.writable, "input", index));
   }
-  for (auto [index, type] : enumerate(signature.results))
+  for (auto [index, type] : enumerate(signature.results)) {
     parameters.push_back(declare(type, /*written=*/true, "output", index));
+    if (blocked && is_contained(type.shape, logos::ArrayType::kDynamic))
+      parameters.back() += describeSize(
+          blocked->nest.layouts[signature.arguments.size() + index],
+          blocked->nest);
+  }
+  if (blocked)
+    append_range(parameters, declareExtents(signature, blocked->nest));
 
   std::string functions;
   if (library.packedBytes) {

@@ -23,9 +23,10 @@ namespace {
 /// Builds the `LogosLibrary` of Runtime/CPU.h, and the functions of the header.
 class LibraryLinker {
 public:
-  LibraryLinker(Module &module, StringRef entry)
+  LibraryLinker(Module &module, StringRef entry,
+                const logos::BlockedEntry *blocked)
       : module(module), b(module.getContext()),
-        name(logos::abi::getExportedName(entry)) {}
+        name(logos::abi::getExportedName(entry)), blocked(blocked) {}
 
   /// Returns false after a diagnostic.
   bool add(const Variant &variant);
@@ -51,6 +52,7 @@ private:
   Module &module;
   IRBuilder<> b;
   std::string name;
+  const logos::BlockedEntry *blocked;
   SmallVector<Constant *> variants;
   Constant *library = nullptr;
 };
@@ -70,6 +72,8 @@ bool LibraryLinker::add(const Variant &variant) {
   if (!code)
     return false;
   code->setTargetTriple(module.getTargetTriple());
+  if (blocked)
+    logos::defineBlockedEntry(*code, *blocked);
   if (GlobalVariable *size = code->getGlobalVariable(
           name + logos::abi::kPackedBytesSuffix.str())) {
     packedBytes =
@@ -164,14 +168,26 @@ void LibraryLinker::finish() {
   b.CreateRet(callRuntime("logosNameTier", {}));
   Function *describe = startFunction(
       "_error", FunctionType::get(b.getPtrTy(), b.getInt32Ty(), false));
-  b.CreateRet(callRuntime("logosDescribeStatus", describe->getArg(0)));
+  Value *message = callRuntime("logosDescribeStatus", describe->getArg(0));
+  // The runtime's copy may come from a library that is older than this status.
+  if (blocked)
+    message = b.CreateSelect(
+        b.CreateICmpEQ(
+            describe->getArg(0),
+            ConstantInt::getSigned(b.getInt32Ty(), logos::abi::kBadExtents)),
+        makeString("an extent is negative or too large, or differs from one "
+                   "that it must equal"),
+        message);
+  b.CreateRet(message);
 
   // The variants share one copy of each small constant.
   ModuleAnalysisManager analyses;
   ConstantMergePass().run(module, analyses);
 }
 
-static Expected<std::string> archive(MemoryBufferRef code, const logos::ConstantPool &constants, bool usesThreads,
+static Expected<std::string> archive(MemoryBufferRef code,
+                                     const logos::ConstantPool &constants,
+                                     bool usesThreads, bool usesBlocks,
                                      logos::cpu::Family family) {
   logos::RuntimeObjects runtime =
       logos::getRuntimeObjects(family == logos::cpu::Family::Arm);
@@ -192,6 +208,8 @@ static Expected<std::string> archive(MemoryBufferRef code, const logos::Constant
   addCopy(runtime.dispatch, "dispatch.o");
   if (usesThreads)
     addCopy(runtime.threads, "threads.o");
+  if (usesBlocks)
+    addCopy(runtime.blocks, "blocks.o");
   auto bytes = writeArchiveToBuffer(members, SymtabWritingMode::NormalSymtab,
                                     object::Archive::K_GNU,
                                     /*Deterministic=*/true, /*Thin=*/false);
@@ -202,11 +220,12 @@ static Expected<std::string> archive(MemoryBufferRef code, const logos::Constant
 
 mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
                                              StringRef entry,
-                                             cpu::Family family) {
+                                             cpu::Family family,
+                                             const BlockedEntry *blocked) {
   auto context = std::make_unique<LLVMContext>();
   auto module = std::make_unique<Module>(entry, *context);
   module->setTargetTriple(Triple(cpu::getTriple(family)));
-  LibraryLinker linker(*module, entry);
+  LibraryLinker linker(*module, entry, blocked);
   ConstantPool constants(abi::getExportedName(entry) + ".constant.");
   for (const Variant &variant : variants) {
     constants.take(*variant.module);
@@ -220,7 +239,8 @@ mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
                       module->getFunction(abi::kShareWorkFunction) != nullptr};
   auto code = compileToObject(std::move(context), std::move(module),
                               cpu::getTriple(family));
-  if (Error error = code ? archive(**code, constants, library.usesThreads, family)
+  if (Error error = code ? archive(**code, constants, library.usesThreads,
+                                   blocked, family)
                                .moveInto(library.archive)
                          : code.takeError())
     return reportFailure(*variants.front().module, "code generation",

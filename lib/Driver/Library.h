@@ -5,10 +5,26 @@
 
 #include "logos/Driver/Program.h"
 #include "logos/Target/CPU/Tier.h"
+#include "logos/Transforms/Blocks.h"
 
 #include "llvm/ADT/SetVector.h"
 
+namespace llvm {
+class Module;
+} // namespace llvm
+
 namespace logos {
+
+/// An entry that has `?` extents, and has been split into blocks.
+struct BlockedEntry {
+  llvm::StringRef name;
+  BlockNest nest;
+  llvm::ArrayRef<unsigned> stationary;
+  size_t resultCount = 0;
+};
+
+/// Defines the entry point, and its prepare function, on those of the blocks.
+void defineBlockedEntry(llvm::Module &module, const BlockedEntry &entry);
 
 /// The program, lowered to the LLVM dialect for one tier.
 struct Variant {
@@ -28,13 +44,13 @@ struct Library {
 /// Compiles the variants, slowest first, behind functions that choose among
 /// them. Reports why if it cannot.
 mlir::FailureOr<Library> buildLibrary(llvm::ArrayRef<Variant> variants,
-                                      llvm::StringRef entry,
-                                      cpu::Family family);
+                                      llvm::StringRef entry, cpu::Family family,
+                                      const BlockedEntry *blocked);
 
 std::string printHeader(const Program &program,
                         llvm::ArrayRef<unsigned> stationary,
                         llvm::ArrayRef<Variant> variants,
-                        const Library &library);
+                        const Library &library, const BlockedEntry *blocked);
 
 } // namespace logos
 

@@ -24,6 +24,7 @@ void logos::buildCpuCodegenPipeline(OpPassManager &pm) {
   pm.addPass(createConvertLogosToLinalgPass());
   pm.addPass(createWidenAccumulatorsPass());
   pm.addPass(cpu::createHoistPackingPass());
+  pm.addPass(createSharePackingsPass());
   buildLowerToLLVMPipeline(pm, {.approximateMath = true, .reuseBuffers = true});
 }
 

@@ -7,6 +7,7 @@ logos_add_library(LogosTransforms
   ExpandCopies.cpp
   ExpandPowers.cpp
   FinalizeModule.cpp
+  FindBlocks.cpp
   FloatCasts.cpp
   ForwardResults.cpp
   FreeBuffers.cpp
@@ -26,8 +27,11 @@ logos_add_library(LogosTransforms
   Retype.cpp
   ReuseBuffers.cpp
   ShareKernels.cpp
+  SharePackings.cpp
   SpecializeShapes.cpp
   SplitDividedLoops.cpp
+  SplitIntoBlocks.cpp
+  Symbols.cpp
   UseBarePointers.cpp
   WidenAccumulators.cpp
 )

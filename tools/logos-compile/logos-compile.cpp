@@ -21,7 +21,8 @@ int main(int argc, char **argv) {
                            .maxError = shared.maxError,
                            .inputs = shared.inputs,
                            .seed = shared.seed.value_or(0),
-                           .savedIR = shared.savedIR},
+                           .savedIR = shared.savedIR,
+                           .extents = shared.extents},
                           outs(), errs());
   };
   return logos::runTool(argc, argv, "Compiles a program ahead of time\n",

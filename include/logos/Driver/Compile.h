@@ -22,6 +22,8 @@ struct CompileRequest {
   uint64_t seed = 0;
   /// Where to save the program with its knobs written in.
   std::string savedIR;
+  /// Numbers for the `?` of the arguments, which then compile as static ones.
+  std::vector<int64_t> extents;
 };
 
 /// Compiles a program ahead of time into `request.folder`, and prints the path

@@ -59,6 +59,39 @@ const char *logosNameTier(LogosLibrary *library);
 /// What a status that one of the library's functions returned means.
 const char *logosDescribeStatus(LogosLibrary *library, int status);
 
+/// The `?` extents that must be equal, and run as one loop over blocks of rows.
+typedef struct LogosBlockLoop {
+  /// Ascending, from 1, or from 0 if a block must run when there are no rows.
+  const int64_t *sizes;
+  int64_t count;
+  /// What a block costs besides its rows, in rows.
+  int64_t overhead;
+} LogosBlockLoop;
+
+/// The extents of a row-major array of bytes. A negative one is the complement
+/// of a loop's number.
+typedef struct LogosBlockArray {
+  const int64_t *digits;
+  int64_t count;
+} LogosBlockArray;
+
+typedef struct LogosBlockNest {
+  const LogosBlockLoop *loops;
+  /// The inputs, then the outputs.
+  const LogosBlockArray *arrays;
+  /// -1 for an extent that nothing depends on.
+  const int64_t *loopOfExtent;
+  int64_t loopCount, arrayCount, inputCount, extentCount;
+} LogosBlockNest;
+
+typedef int (*LogosBlockCode)(void *const *arrays);
+
+/// Covers the arrays with blocks, and returns the first status that is not 0.
+/// `code` has a function for each choice of sizes, the last loop's changing
+/// fastest. Returns -2 if extents are negative, too large or unequal in a loop.
+int logosRunBlocks(const LogosBlockNest *nest, const LogosBlockCode *code,
+                   void *const *arrays, const int64_t *extents);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,9 +7,9 @@
 
 namespace logos {
 
-/// The bytes of two object files.
+/// The bytes of three object files.
 struct RuntimeObjects {
-  std::string_view dispatch, threads;
+  std::string_view dispatch, threads, blocks;
 };
 
 RuntimeObjects getRuntimeObjects(bool aarch64);

@@ -125,6 +125,15 @@ def SpecializeShapesPass : Pass<"logos-specialize-shapes", "mlir::ModuleOp"> {
                            "mlir::tensor::TensorDialect"];
 }
 
+def SharePackingsPass : Pass<"logos-share-packings", "mlir::ModuleOp"> {
+  let summary = "Pack weights once for all the blocks of a library";
+  let description = [{
+    Takes a module with functions marked `logos.block`, after
+    `logos-hoist-packing`. Initializers that write the same bytes become one. A
+    block's prepare function is dropped if it equals that of the block before.
+  }];
+}
+
 //===----------------------------------------------------------------------===//
 // On buffers
 //===----------------------------------------------------------------------===//

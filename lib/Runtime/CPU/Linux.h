@@ -27,6 +27,9 @@ int sched_getaffinity(int, size_t, Bits *);
 int getpid(void);
 int sched_yield(void);
 long syscall(long, ...);
+void *malloc(size_t);
+void free(void *);
+void *memcpy(void *, const void *, size_t);
 char *getenv(const char *);
 unsigned long getauxval(unsigned long);
 

@@ -10,13 +10,15 @@
       NAME##End[];                                                             \
   static std::string_view NAME() { return {NAME##Begin, NAME##End}; }
 
+LOGOS_EMBED(x86Blocks, "Blocks-x86_64.o")
 LOGOS_EMBED(x86Dispatch, "Dispatch-x86_64.o")
 LOGOS_EMBED(x86Threads, "Threads-x86_64.o")
+LOGOS_EMBED(armBlocks, "Blocks-aarch64.o")
 LOGOS_EMBED(armDispatch, "Dispatch-aarch64.o")
 LOGOS_EMBED(armThreads, "Threads-aarch64.o")
 
 logos::RuntimeObjects logos::getRuntimeObjects(bool aarch64) {
   if (aarch64)
-    return {armDispatch(), armThreads()};
-  return {x86Dispatch(), x86Threads()};
+    return {armDispatch(), armThreads(), armBlocks()};
+  return {x86Dispatch(), x86Threads(), x86Blocks()};
 }
