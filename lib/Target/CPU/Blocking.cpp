@@ -272,7 +272,11 @@ void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
 
   int64_t panels = divideUp(t.n.extent, t.panel);
   int64_t matrices = countPoints(t.getColumnLoops());
-  Split split = machine.split(matrices * panels, packingCycles);
+  // A strip's width depends on M, and the packing kernel must not.
+  Tiling narrow = t;
+  narrow.strip = t.panel;
+  Split split = machine.split(matrices * panels,
+                              CostModel(narrow, machine).getPackingCycles());
   split.size = evenPart(panels, std::min(split.size, maxPackedPanels));
   split.chunks = matrices * divideUp(panels, split.size);
   t.packingSplit = split;

@@ -70,6 +70,10 @@ assert packed.nbytes == w.nbytes
 for m in (*range(35), 127, 128, 129, 255, 256, 257, 1000):
     library.check([a[:m], packed], [c[:m]], [m])
 
+# Blocks of few rows take wider strips, which must not change how threads share the packing.
+library = Library(product("mk,kn->mn", ["?", 768], [768, 50]), "--stationary=1", "--threads=2")
+assert library.prepare(integers(rng, 768, 50)).nbytes == 768 * 64 * 4
+
 f = Dynamic()
 library = Library(f.finish(f.contract("mk,kn->mn", f.argument(["?", 200]), f.constant(w, "f32"))))
 library.check([a[:45]], [c[:45]], [45])
