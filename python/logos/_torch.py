@@ -36,6 +36,10 @@ def export_torch(module: Any, example_inputs: object, *, dynamic_shapes: Any = N
     for op, rule in torch.export.default_decompositions().items():
         if "scaled_dot_product" in op.name():
             decompositions[op] = rule
+    if dynamic_shapes is not None:
+        # These flatten the batch, and torch-mlir then takes one of two dynamic extents to be 1.
+        for op in (torch.ops.aten.linear.default, torch.ops.aten.matmul.default):
+            decompositions.pop(op, None)
     try:
         # Any other attention kernel is traced with strides that its decomposition lacks.
         with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
