@@ -160,10 +160,13 @@ std::optional<RowOp> RowOp::match(Operation *candidate) {
 
   int64_t size = cast<TensorType>(row.getResult().getType()).getNumElements();
   RowShape shape = row.getShape();
-  if (size == shape.rows * shape.columns && !matchBody(row))
-    return std::nullopt;
-  if (size == shape.rows * shape.columns)
-    return row;
+  if (size == shape.rows * shape.columns) {
+    // A narrow sum is taken in f32 even if it has one term, so it is no map.
+    auto real = dyn_cast<FloatType>(row.term.getType());
+    bool mayWiden =
+        op.getNumReductionLoops() != 0 && real && real.getWidth() < 32;
+    return !mayWiden && matchBody(row) ? std::optional(row) : std::nullopt;
+  }
   if (size != shape.rows || !row.readsOwnRow(row.init, shape, /*wide=*/false) ||
       !matchCombiner(row) || !matchBody(row) ||
       llvm::none_of(row.reads, [&](OpOperand *operand) {

@@ -36,7 +36,11 @@ Reduction::Reduction(KernelBuilder &b, AtomicRMWKind kind, Type type,
     ordered = std::exchange(type, b.getI32Type());
     this->kind = isMax ? AtomicRMWKind::maxs : AtomicRMWKind::mins;
   }
-  identity = arith::getIdentityValueAttr(this->kind, type, b, b.getLoc());
+  // In a type with no infinity, asking for one gives NaN.
+  auto real = dyn_cast<FloatType>(type);
+  bool isFinite = real && !APFloat::semanticsHasInf(real.getFloatSemantics());
+  identity =
+      arith::getIdentityValueAttr(this->kind, type, b, b.getLoc(), isFinite);
 }
 
 Value Reduction::start() { return b.splat(width, identity); }

@@ -2,6 +2,8 @@
 
 // DEFINE: %{check} = logos-run %s --check --entry
 // RUN: %{check} scalar_resource | FileCheck %s
+// RUN: %{check} extrema_without_infinity | FileCheck %s
+// RUN: %{check} narrow_sum_of_one_term | FileCheck %s
 // CHECK: LOGOS_MM_PASS
 
 func.func @scalar_resource(%x: tensor<f32>) -> (tensor<f32>, tensor<bf16>, tensor<i1>) {
@@ -10,6 +12,24 @@ func.func @scalar_resource(%x: tensor<f32>) -> (tensor<f32>, tensor<bf16>, tenso
   %c = arith.constant dense_resource<yes> : tensor<i1>
   %sum = arith.addf %x, %a : tensor<f32>
   return %sum, %b, %c : tensor<f32>, tensor<bf16>, tensor<i1>
+}
+
+!row = tensor<3xf8E4M3FN>
+!one = tensor<f8E4M3FN>
+func.func @extrema_without_infinity(%x: !row, %start: !one) -> (!one, !one) {
+  %most, %least = scf.execute_region -> (!one, !one) no_inline {
+    %0 = linalg.reduce { arith.maximumf } ins(%x : !row) outs(%start : !one) dimensions = [0]
+    %1 = linalg.reduce { arith.minimumf } ins(%x : !row) outs(%start : !one) dimensions = [0]
+    scf.yield %0, %1 : !one, !one
+  } {logos.rows = array<i64: 1, 3>}
+  return %most, %least : !one, !one
+}
+
+func.func @narrow_sum_of_one_term(%a: tensor<16x1xf64>, %b: tensor<1x32xf64>,
+                                  %c: tensor<16x32xbf16>) -> tensor<16x32xbf16> {
+  %r = linalg.matmul ins(%a, %b : tensor<16x1xf64>, tensor<1x32xf64>)
+                     outs(%c : tensor<16x32xbf16>) -> tensor<16x32xbf16>
+  return %r : tensor<16x32xbf16>
 }
 
 {-# dialect_resources: {builtin: {
