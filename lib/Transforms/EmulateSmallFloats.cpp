@@ -12,6 +12,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -42,6 +43,22 @@ static bool isArithmetic(Operation *op) {
              op->getDialect()) ||
          isa<vector::FMAOp, vector::ReductionOp, vector::MultiDimReductionOp,
              vector::OuterProductOp, vector::ContractionOp, vector::ScanOp>(op);
+}
+
+/// Whether `op` gives small floats a meaning that integers would lose, with no
+/// body that can be rewritten.
+static bool hidesArithmetic(Operation *op) {
+  auto mentionsSmallFloat = [](Type whole) {
+    return whole
+        .walk([](Type part) { return WalkResult(failure(isSmallFloat(part))); })
+        .wasInterrupted();
+  };
+  return (isa<linalg::ContractionOpInterface, linalg::ConvolutionOpInterface>(
+              op) ||
+          llvm::is_contained({"logos", "smem", "tensix"},
+                             op->getName().getDialectNamespace())) &&
+         (llvm::any_of(op->getOperandTypes(), mentionsSmallFloat) ||
+          llvm::any_of(op->getResultTypes(), mentionsSmallFloat));
 }
 
 /// Returns a type in which `op` can compute so that rounding its result again
@@ -119,6 +136,8 @@ Value Emulator::convert(LaneBuilder &b, Value value, FloatType target) {
 }
 
 LogicalResult Emulator::rewrite(Operation *op) {
+  if (hidesArithmetic(op))
+    return op->emitOpError("must be lowered to loops before this pass");
   if ((isa<LLVM::CallIntrinsicOp>(op) ||
        op->getName().getDialectNamespace() == "nvvm") &&
       touchesSmallFloat(op))

@@ -1,5 +1,6 @@
 //===- GuardTraps.cpp - Asserts what would raise a signal -----------------===//
 
+#include "Lowered.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -83,11 +84,15 @@ struct GuardTraps : logos::impl::GuardTrapsPassBase<GuardTraps> {
   void runOnOperation() override {
     bool isKernel = getOperation().getNoInline();
     getOperation().walk([&](Operation *op) {
-      if (isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
-              arith::FloorDivSIOp>(op))
-        guardDivision(op, /*isSigned=*/true);
-      else if (isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op))
-        guardDivision(op, /*isSigned=*/false);
+      bool isSigned = isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
+                          arith::FloorDivSIOp>(op);
+      bool divides =
+          isSigned ||
+          isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op);
+      if (divides && failed(requireLowered(op)))
+        signalPassFailure();
+      else if (divides)
+        guardDivision(op, isSigned);
       else if (auto alloc = dyn_cast<memref::AllocOp>(op);
                alloc && failed(checkSize(alloc)))
         signalPassFailure();

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Lowered.h"
 #include "MathApproximations.h"
 #include "logos/Transforms/Passes.h"
 
@@ -317,6 +318,8 @@ static LogicalResult inlineFunction(Operation *op) {
   if (Type type = getElementTypeOrSelf(op->getResult(0)); !type.isF32())
     return op->emitOpError("needs a math library for ")
            << type << ", and this target has none";
+  if (failed(requireLowered(op)))
+    return failure();
   if (approximated)
     makeVector(op);
   else

@@ -103,7 +103,10 @@ static LogicalResult decompose(Operation *op) {
       .Case([&](arith::ConstantOp constant) {
         return prepareConstant(rewriter, constant);
       })
-      .Case([&](tensor::BitcastOp bitcast) {
+      .Case([&](tensor::BitcastOp bitcast) -> LogicalResult {
+        for (Type type : {bitcast.getSource().getType(), bitcast.getType()})
+          if (!cast<ShapedType>(type).getElementType().isSignlessIntOrFloat())
+            return op->emitOpError("needs logos-make-signless first");
         rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, bitcast.getType(),
                                                       bitcast.getSource());
         return success();

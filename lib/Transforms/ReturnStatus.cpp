@@ -275,6 +275,12 @@ namespace {
 struct ReturnStatus : logos::impl::ReturnStatusPassBase<ReturnStatus> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    for (StringRef name : {"malloc", "free"})
+      if (Operation *symbol = module.lookupSymbol(name);
+          symbol && !isa<LLVM::LLVMFuncOp>(symbol)) {
+        symbol->emitOpError("must be converted to LLVM before this pass");
+        return signalPassFailure();
+      }
     SetVector<StringRef> fallible = findFallible(module);
     WalkResult indirect = module.walk([&](LLVM::AddressOfOp address)
                                           -> WalkResult {
