@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import limited
@@ -23,6 +24,7 @@ TIERS = ["Scalar", "Avx2", "AvxVnni", "Avx512", "NeonWiden", "NeonDotprod", "Neo
 GOOD = ("passed", "refused", "asserted")
 # It names the target or a knob. A failed verifier is located too, but is the compiler's fault.
 REFUSAL = re.compile(r"\.mlir:\d+:\d+: error: .*(cannot run|Tensix|GPU|\w=\w)")
+REFUSED_INPUT = re.compile(r"error: argument \d+ holds .* which Tensix lacks")
 
 
 def find_tiers():
@@ -47,6 +49,10 @@ def judge(case):
             return "crash", said
         if done.returncode == 0 and "LOGOS_MM_PASS" in done.stdout:
             return "passed", said
+        if "LOGOS_MM_FAIL" in done.stdout and "integers are inexact" in said:
+            flags = [x for x in case.flags if not x.startswith("--fidelity")]
+            if flags != case.flags:
+                return judge(replace(case, flags=flags))
         if "LOGOS_MM_FAIL" in done.stdout:
             return "mismatch", said
         if "too large" in said and "assertion failed" in said:
@@ -55,7 +61,7 @@ def judge(case):
             ]
             both = all("assertion failed" in limited.run(x).stderr for x in (command, reference))
             return "asserted" if both else "mismatch", said
-    if "--target=cpu" not in case.flags and REFUSAL.search(said):
+    if "--target=cpu" not in case.flags and (REFUSAL.search(said) or REFUSED_INPUT.search(said)):
         return "refused", said
     # Shrinking keeps to one message.
     message = re.search(r"error: ([^\d\n]*)", said)

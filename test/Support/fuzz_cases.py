@@ -8,7 +8,7 @@ from products import Product
 from random_linalg import EXTENTS, Graph
 
 KNOBS = {
-    "cpu": {"threads": [2, 3]},
+    "cpu": {"threads": [2, 3, 5]},
     "tensix": {
         "arch": ["wormhole", "blackhole"],
         "fidelity": ["LoFi", "HiFi2", "HiFi3", "HiFi4"],
@@ -42,11 +42,11 @@ class Case:
 
 
 def draw_knobs(c, knobs):
-    return [f"--{name}={c.choice(values)}" for name, values in knobs.items() if c.chance(0.3)]
+    return [f"--{name}={c.choice(values)}" for name, values in knobs.items() if c.chance(0.4)]
 
 
 def draw_case(c, target, tiers):
-    """The same choices give every target the same program."""
+    """The same choices give every target the same program, but for NaN on Tensix."""
     knobs = KNOBS | {"cpu": KNOBS["cpu"] | {"tier": tiers}}
     flags = {name: draw_knobs(c, knobs[name]) for name in knobs}[target]
     flags, seed = [f"--target={target}", *flags], c.randrange(1000)
@@ -59,7 +59,7 @@ def draw_case(c, target, tiers):
         product = Product(*extents, c.choice(PRODUCTS), *options, batch=batch)
         case, weights = Case(product.text(), [*flags, f"--seed={seed}"]), [1]
     else:
-        graph = Graph(c)
+        graph = Graph(c, finite=target == "tensix")
         case, weights = Case(graph.text, [*flags, f"--seed={seed}"]), graph.weights
     count = re.search(r"func\.func @\w+\((.*?)\) ->", case.text)[1].count("%")
     stationary = [i for i in range(count) if c.chance(0.7 if i in weights else 0.15)]

@@ -31,8 +31,13 @@ def find_faults(name, inputs):
     text = f"\n{SEPARATOR}\n".join(part for _, part in inputs)
     command = ["logos-opt", "--split-input-file", f"--{name}", "--mlir-disable-threading"]
     done = limited.run([*command, "-o=/dev/null"], text)
-    if not limited.crashed(done) and (done.returncode == 0 or "error: " in done.stderr):
+    if done.returncode == 0:
         return []
+    if not limited.crashed(done):
+        # An error that only the verifier gives is no diagnostic, but a broken result.
+        own = limited.run([*command, "--verify-each=false", "-o=/dev/null"], text)
+        if 0 < done.stderr.count("error: ") <= own.stderr.count("error: "):
+            return []
     if len(inputs) == 1:
         return [f"--{name} on {inputs[0][0]}\n  {done.stderr[:300].strip()}"]
     half = len(inputs) // 2

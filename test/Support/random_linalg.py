@@ -1,6 +1,7 @@
 """Writes random valid functions of linalg and tensor ops, one step at a time."""
 
 import math
+import re
 
 import matmul
 import numpy as np
@@ -9,48 +10,57 @@ from random_scalars import FLOAT_OPS, FLOATS, INTEGER_FOLDS, INTEGERS, Body, Sca
 
 LOOPS = "ijkl"
 EXTENTS = [2, 1, 3, 4, 8, 5, 16, 7, 17, 32, 33, 64, 100, 257]
+LARGE_EXTENTS = [130, 192, 257, 384, 700]
 ELEMENTS = ["f32"] * 8 + ["i32", "i8", "bf16", "f16"] + FLOATS + INTEGERS
 DTYPES = matmul.DTYPES | {"f64": np.float64, "i64": np.int64, "i1": np.bool_}
-LARGEST = 40_000
+EXTREMES = [np.inf, -np.inf, np.nan, -0.0, 2.0**-20, 2.0**-140, 400, -60000]
 
 
 class Graph:
     """`text` is the function, and `weights` the arguments that deserve to be stationary."""
 
-    def __init__(self, choices):
-        c = self.c = choices
+    def __init__(self, choices, finite):
+        c, self.c, self.finite = choices, choices, finite
         self.f, self.pool, self.weights = Function(), [], []
-        self.inexact, self.used, self.in_weights = set(), set(), False
-        self.extents = [c.choice(EXTENTS) for _ in range(3)]
+        self.inexact, self.in_weights = set(), False
+        self.extents, self.largest = [c.choice(EXTENTS) for _ in range(3)], 40_000
+        # Enough work for several threads and cache blocks.
+        if c.chance(0.06):
+            self.extents, self.largest = [c.choice(LARGE_EXTENTS) for _ in range(3)], 500_000
         # `--check` has no tight bound around control flow, so there sums are of small integers.
         self.exact = c.chance(0.3)
+        # A plain program keeps to one type, and to the kinds of op that Tensix and GPUs run.
+        self.plain = c.chance(0.25)
+        self.elements = [c.choice(["f32", "bf16", "i32", "f16"])] if self.plain else ELEMENTS
         self.depth, self.counters = 0, []
-        self.pool.append(self.leaf(self.shape(), c.choice(ELEMENTS), constant=0))
+        self.pool.append(self.leaf(self.shape(), c.choice(self.elements), constant=0))
         while c.next_step():
             self.step()
-        results = [x for x in self.pool[:-1] if x not in self.used or c.chance(0.1)]
+        used = set(re.findall(r"%[\w#]+(?![\w#]| =|:\d)", "\n".join(self.f.lines)))
+        results = [x for x in self.pool[:-1] if x.name not in used or c.chance(0.1)]
         self.text = self.f.finish(*results, self.pool[-1])
 
     def step(self):
         x = self.pool[-1] if not self.c.chance(0.3) else self.c.choice(self.pool)
-        steps = [self.map] * 8 + [self.reduce] * 4 + [self.contract] * 3 + [self.dequantised] * 2
-        steps += [self.reshape, self.reshape, self.transpose, self.broadcast, self.slice]
-        steps += [self.insert, self.concat, self.pad, self.gather, self.softmax, self.argmax]
-        steps += [self.loop, self.branch] * 2 * (self.exact and self.depth < 2)
-        self.used.add(x)
+        steps = [self.map] * 8 + [self.reduce] * 4 + [self.contract] * 3
+        steps += [self.reshape, self.reshape, self.transpose, self.broadcast, self.softmax]
+        if not self.plain:
+            steps += [self.dequantised] * 3 + [self.gather, self.gather, self.argmax]
+            steps += [self.slice, self.insert, self.concat, self.pad]
+            steps += [self.loop, self.branch] * 2 * (self.exact and self.depth < 2)
         self.pool.append(self.c.choice(steps)(x))
 
     # Operands
 
     def shape(self):
         shape = [self.c.choice(self.extents) for _ in range(self.c.choice([2, 1, 2, 3, 3, 4, 0]))]
-        while math.prod(shape) > LARGEST // 4:
+        while math.prod(shape) > self.largest // 4:
             shape.pop(0)
         return shape
 
     def extent(self, beside):
         """One more extent for a tensor of `beside` elements."""
-        return max(1, min(self.c.choice(self.extents + EXTENTS), LARGEST // beside))
+        return max(1, min(self.c.choice(self.extents + EXTENTS), self.largest // beside))
 
     def leaf(self, shape, element, constant=0.25):
         c, f = self.c, self.f
@@ -62,10 +72,14 @@ class Graph:
         rng = np.random.default_rng(c.randrange(100))
         if element in FLOATS:
             values = rng.uniform(-1, 1, shape)
+            if self.exact and c.chance(0.5) and not self.finite:
+                values = np.where(rng.random(shape) < 0.1, rng.choice(EXTREMES, shape), values)
         else:
             values = rng.integers(-(2**63), 2**63, shape) >> 64 - width(element)
         dtype = np.int8 if element == "i4" else DTYPES[element]
-        return f.constant(np.asarray(values).astype(dtype), element, resource=c.chance(0.5))
+        with np.errstate(over="ignore"):
+            values = np.asarray(values).astype(dtype)
+        return f.constant(values, element, resource=c.chance(0.5))
 
     def number(self, element):
         number = self.c.choice([0, 0, 1, -2])
@@ -86,8 +100,7 @@ class Graph:
         """A value of exactly this type."""
         found = [x for x in self.pool if (x.shape, x.element) == (tuple(shape), element)]
         if found and self.c.chance(0.7):
-            self.used.add(x := self.c.choice(found))
-            return x
+            return self.c.choice(found)
         return self.leaf(shape, element)
 
     def beside(self, extents, element):
@@ -100,10 +113,9 @@ class Graph:
                 free = [i for i in free if i != loop]
                 subscripts.append(loop)
             if None not in subscripts:
-                self.used.add(x)
                 return x, "".join(subscripts)
         loops = ["0" if c.chance(0.1) else i for i in c.order(c.some(extents, 0.7), 0.2)]
-        element = c.choice(ELEMENTS) if c.chance(0.3) else element
+        element = c.choice(self.elements) if c.chance(0.3) else element
         return self.leaf([extents.get(i, 1) for i in loops], element), "".join(loops)
 
     def derived(self, result, *sources):
@@ -123,6 +135,9 @@ class Graph:
 
     # Ops with a body
 
+    def body(self):
+        return Body(self.c, self.exact, self.plain, self.finite)
+
     def open(self, x):
         """The loops over `x`, a few more operands, and a body with the scalars that it can use."""
         c, loops = self.c, LOOPS[: len(x.shape)]
@@ -130,10 +145,19 @@ class Graph:
         operands = [(x, loops)]
         operands += [self.beside(extents, x.element) for _ in range(c.choice([0, 1, 1, 2]))]
         inputs = [value for value, _ in operands]
-        body = Body(c, self.exact)
+        body = self.body()
         scalars = self.arguments(inputs)
+        if not self.plain:
+            scalars += self.extras(body, len(loops))
+            if x not in self.inexact and c.chance(0.05):
+                body.require(scalars[0])
+        return loops, ",".join(subscripts for _, subscripts in operands), inputs, body, scalars
+
+    def extras(self, body, loops):
+        """Scalars that are not elements of an operand."""
+        c, scalars = self.c, []
         if loops and c.chance(0.15):
-            scalars.append(body.convert(body.index(c.randrange(len(loops))), "i8"))
+            scalars.append(body.convert(body.index(c.randrange(loops)), "i8"))
         if self.counters and c.chance(0.4):
             count = body.cast("index_cast", Scalar(c.choice(self.counters), "index"), "i8")
             scalars.append(count)
@@ -143,9 +167,7 @@ class Graph:
             text = f"tensor.extract {source.name}[{', '.join(i.name for i in corner)}]"
             captured = self.scalar(f"{text} : {source.type}", source.element)
             scalars.append(Scalar(captured.name, source.element, source in self.inexact))
-        if x not in self.inexact and c.chance(0.05):
-            body.require(scalars[0])
-        return loops, ",".join(subscripts for _, subscripts in operands), inputs, body, scalars
+        return scalars
 
     def arguments(self, inputs):
         return [Scalar(f"%{'abcd'[i]}", x.element, x in self.inexact) for i, x in enumerate(inputs)]
@@ -171,7 +193,7 @@ class Graph:
             init = self.like(shape, result.type)
             if c.chance(0.6):
                 result = body.binary(result, Scalar("%out", result.type, init in self.inexact))
-        if not c.chance(0.08):
+        if self.plain or not c.chance(0.08):
             return self.close(spec, inputs, body, result, init)
         other = body.unary(scalars[0])
         second = self.f.empty(shape, other.type)
@@ -194,6 +216,9 @@ class Graph:
             term = body.convert(body.convert(term, "i4"), "f32")
         shape = [x.shape[loops.index(i)] for i in kept]
         init = (self.like if not whole and c.chance(0.25) else self.filled)(shape, term.type)
+        if fold in FLOAT_OPS[3:] and term.type in FLOATS[:4] and self.exact and c.chance(0.5):
+            identity = np.full(shape, np.inf if "min" in fold else -np.inf, DTYPES[term.type])
+            init = self.f.constant(identity, term.type)
         total = Scalar("%out", term.type, init in self.inexact or (fold == "addf" and not whole))
         result = body.op(fold, *c.order([total, term], 0.5))
         return self.close(f"{spec}->{''.join(kept)}", inputs, body, result, init)
@@ -201,7 +226,7 @@ class Graph:
     def argmax(self, x):
         if not x.shape or x in self.inexact:
             return self.map(x)
-        loops, body = LOOPS[: len(x.shape)], Body(self.c, exact=True)
+        loops, body = LOOPS[: len(x.shape)], self.body()
         (new,), best = self.arguments([x]), Scalar("%out", x.element)
         wins = body.compare("ogt" if x.element in FLOATS else "sgt", new, best)
         place = body.op("select", wins, body.index(len(loops) - 1), Scalar("%out2", "i64"))
@@ -215,9 +240,9 @@ class Graph:
         c = self.c
         exact = [x for x in self.pool if x not in self.inexact and len(x.shape) < 4]
         ids = c.choice(exact) if exact and c.chance(0.5) else self.leaf(self.shape()[:2], "i64")
-        loops, body = LOOPS[: len(ids.shape)], Body(c, self.exact)
+        loops, body = LOOPS[: len(ids.shape)], self.body()
         shape = [*ids.shape, self.extent(math.prod(ids.shape))]
-        if table.shape and table.shape[-1] * math.prod(ids.shape) <= LARGEST and c.chance(0.7):
+        if table.shape and table.shape[-1] * math.prod(ids.shape) <= self.largest and c.chance(0.7):
             shape[-1] = table.shape[-1]
         positions = []
         for axis, n in enumerate(table.shape):
@@ -246,7 +271,7 @@ class Graph:
         return result
 
     def cast(self, x, element, then=lambda body, a: a):
-        loops, body = LOOPS[: len(x.shape)], Body(self.c, self.exact)
+        loops, body = LOOPS[: len(x.shape)], self.body()
         result = then(body, body.convert(self.arguments([x])[0], element))
         return self.close(f"{loops}->{loops}", [x], body, result) if body.lines else x
 
@@ -281,7 +306,7 @@ class Graph:
             if c.chance(0.25):
                 (left, right), out = spec.split("->")[0].split(","), spec.split("->")[1]
                 spec, inputs = f"{right},{left}->{out}", [w, x]
-            body, kind = Body(c, self.exact), "f" if floats else "i"
+            body, kind = self.body(), "f" if floats else "i"
             sides = [body.convert(side, total) for side in self.arguments(inputs)]
             if not floats and c.chance(0.2):
                 sides[1] = body.op("subi", sides[1], body.number(3, total))
@@ -301,7 +326,7 @@ class Graph:
         columns = "n" * (not c.chance(0.1))
         loops = "".join(c.order([*c.some(rows[:1], 0.2), "k", *columns], 0.4))
         shape = [extents[i] for i in loops]
-        if math.prod(shape) > LARGEST:
+        if math.prod(shape) > self.largest:
             return self.reduce(x)
         w = (self.like if c.chance(0.2) else self.computed)(shape, x.element)
         out = "".join(c.order(rows + columns, 0.15))
@@ -312,6 +337,9 @@ class Graph:
         c, f = self.c, self.f
         if not x.shape or self.exact:
             return self.contract(x)
+        if c.chance(0.6):
+            runs = [c.choice([4, 1, 2, 3, 9]), c.choice([8, 4, 7, 32, 64, 263])]
+            x = self.f.argument([c.choice([1, 2, 5, 7, 40]), *runs], c.choice(["f32"] * 5 + FLOATS))
         k = x.shape[-1] if c.chance(0.3) else math.prod(x.shape[-2:])
         k = k if k <= 2048 else x.shape[-1]
         x = self.derived(f.reshape(x, (math.prod(x.shape) // k, k)), x)
@@ -327,7 +355,7 @@ class Graph:
             spec.append(" ".join(side).replace("k", f"k/{run}") + " ")
         self.in_weights = False
 
-        body = Body(c, self.exact)
+        body = self.body()
         codes, factor, *zero = self.arguments(inputs)
         common = "i32" if zero and zero[0].type == code and c.chance(0.6) else scale
         codes = body.convert(codes, common)
@@ -408,7 +436,7 @@ class Graph:
         return self.derived(result, x, part)
 
     def concat(self, x):
-        if not x.shape or math.prod(x.shape) > LARGEST // 3:
+        if not x.shape or math.prod(x.shape) > self.largest // 3:
             return self.slice(x)
         axis, shape = self.c.randrange(len(x.shape)), list(x.shape)
         shape[axis] = self.c.choice([shape[axis], 1, (shape[axis] + 1) // 2])
@@ -419,7 +447,7 @@ class Graph:
         return self.derived(self.f.emit(text, shape, x.element), *parts)
 
     def pad(self, x):
-        if not x.shape or math.prod(n + 4 for n in x.shape) > LARGEST:
+        if not x.shape or math.prod(n + 4 for n in x.shape) > self.largest:
             return self.slice(x)
         low, high = ([self.c.randrange(3) for _ in x.shape] for _ in range(2))
         number = self.scalar(f"arith.constant {self.number(x.element)} : {x.element}", x.element)
@@ -451,7 +479,7 @@ class Graph:
         """A value of the type of `model` that depends on `x`."""
         if x.type == model.type:
             return x
-        loops, body = LOOPS[: len(model.shape)], Body(self.c, self.exact)
+        loops, body = LOOPS[: len(model.shape)], self.body()
         places = [body.index(i % len(loops)) if loops else body.number(0, "i64") for i in range(4)]
         other = self.read(body, x, list(map(body.position, places, x.shape)))
         result = body.binary(self.arguments([model])[0], body.convert(other, model.element))

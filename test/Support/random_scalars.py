@@ -28,9 +28,13 @@ class Scalar:
 
 
 class Body:
-    def __init__(self, choices, exact):
-        """With `exact`, no op makes a value inexact."""
-        self.c, self.exact, self.lines = choices, exact, []
+    def __init__(self, choices, exact, plain, finite):
+        """If `exact`, no op makes a value inexact, and if `finite` none makes a NaN.
+
+        If `plain`, types change only at need.
+        """
+        self.c, self.lines = choices, []
+        self.exact, self.plain, self.finite = exact, plain, finite
 
     def emit(self, text, element, *operands):
         result = Scalar(f"%s{len(self.lines)}", element, any(x.inexact for x in operands))
@@ -108,7 +112,8 @@ class Body:
             return result
         if not x.inexact and c.chance(0.4):
             # The root of a negative number brings NaN in.
-            return self.op(f"math.{c.choice([*ROUNDINGS, 'sqrt'])}", x)
+            name = c.choice([*ROUNDINGS, "sqrt"])
+            return self.op(f"math.{name}", self.op("math.absf", x) if self.finite else x)
         return self.op(c.choice(["negf", "math.absf"]), x)
 
     def binary(self, x, y):
@@ -132,7 +137,7 @@ class Body:
     def element(self, scalars):
         """A type that all of `scalars` can take."""
         inexact = any(x.inexact for x in scalars)
-        if self.c.chance(0.3) or (inexact and scalars[0].type not in FLOATS):
+        if (not self.plain and self.c.chance(0.3)) or (inexact and scalars[0].type not in FLOATS):
             return self.c.choice(FLOATS if inexact else FLOATS[:4] + INTEGERS)
         return scalars[0].type
 
