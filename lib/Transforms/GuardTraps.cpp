@@ -79,28 +79,29 @@ static LogicalResult checkSize(memref::AllocOp alloc) {
   return success();
 }
 
+static LogicalResult guard(Operation *op, bool isKernel) {
+  bool isSigned = isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
+                      arith::FloorDivSIOp>(op);
+  if (isSigned || isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op)) {
+    if (failed(requireLowered(op)))
+      return failure();
+    guardDivision(op, isSigned);
+  }
+  if (auto alloc = dyn_cast<memref::AllocOp>(op))
+    return checkSize(alloc);
+  // The verifier has checked a subview that has only static operands.
+  if (!isKernel && (isa<memref::LoadOp, memref::StoreOp>(op) ||
+                    (isa<memref::SubViewOp>(op) && op->getNumOperands() > 1)))
+    guardAccess(op);
+  return success();
+}
+
 namespace {
 struct GuardTraps : logos::impl::GuardTrapsPassBase<GuardTraps> {
   void runOnOperation() override {
-    bool isKernel = getOperation().getNoInline();
     getOperation().walk([&](Operation *op) {
-      bool isSigned = isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
-                          arith::FloorDivSIOp>(op);
-      bool divides =
-          isSigned ||
-          isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op);
-      if (divides && failed(requireLowered(op)))
+      if (failed(guard(op, getOperation().getNoInline())))
         signalPassFailure();
-      else if (divides)
-        guardDivision(op, isSigned);
-      else if (auto alloc = dyn_cast<memref::AllocOp>(op);
-               alloc && failed(checkSize(alloc)))
-        signalPassFailure();
-      // The verifier has checked a subview that has only static operands.
-      else if (!isKernel &&
-               (isa<memref::LoadOp, memref::StoreOp>(op) ||
-                (isa<memref::SubViewOp>(op) && op->getNumOperands() > 1)))
-        guardAccess(op);
     });
   }
 };
