@@ -5,6 +5,7 @@
 
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Executable.h"
+#include "logos/Target/CPU/Tier.h"
 #include "logos/Transforms/ABI.h"
 
 using namespace llvm;
@@ -68,6 +69,7 @@ private:
 } // namespace
 
 std::unique_ptr<Runnable> logos::loadHostCode(const Job &job) {
+  cpu::dropMissingFeatures(job.module);
   std::unique_ptr<Executable> executable = Executable::load(job.module);
   if (!executable)
     return nullptr;

@@ -20,7 +20,8 @@ from fuzz_cases import KNOBS, Case, draw_case
 from fuzz_passes import run_passes
 from products import Product
 
-TIERS = ["Scalar", "Avx2", "AvxVnni", "Avx512", "NeonWiden", "NeonDotprod", "NeonI8mm"]
+TIERS = ["Scalar", "Avx2", "AvxVnni", "Avx512Vnni", "Avx512"]
+TIERS += ["NeonWiden", "NeonDotprod", "NeonI8mm"]
 GOOD = ("passed", "refused", "asserted")
 # It names the target or a knob. A failed verifier is located too, but is the compiler's fault.
 REFUSAL = re.compile(r"\.mlir:\d+:\d+: error: .*(cannot run|Tensix|GPU|\w=\w)")

@@ -26,7 +26,7 @@ EMULATORS = {
     "NeonI8mm": [*ARM, "max"],
 }
 NEEDS = {"AvxVnni": {"avx_vnni"}, "Avx512": {"avx512_vnni", "avx512_bf16", "avx512_vpopcntdq"}}
-TIERS = [*EMULATORS, *NEEDS]
+TIERS = [*EMULATORS, *NEEDS] + ["Avx512Vnni"] * ("avx512_vnni" in HOST_FLAGS)
 
 
 def clang(tier, *arguments):

@@ -3,6 +3,7 @@ logos_add_library(LogosCPUTarget
   Dequantization.cpp
   Factors.cpp
   HoistPacking.cpp
+  Host.cpp
   Machine.cpp
   Method.cpp
   Multiplier.cpp

@@ -18,6 +18,10 @@ bool cpu::hasZeroPoint(const Plan::Operand &operand) {
                       [](const Plan::Widening &w) { return w.zeroPoint != 0; });
 }
 
+bool cpu::areBfloats(const Plan::Operand &a, const Plan::Operand &b) {
+  return a.storedType.isBF16() && b.storedType.isBF16();
+}
+
 /// Takes the tier's instruction on bytes, if there is one that is exact.
 static bool tryBytes(Multiplier &x, const Plan::Operand &kept,
                      const Plan::Operand &shifted) {
@@ -53,8 +57,7 @@ Multiplier::Multiplier(const TierInfo &tier, Product product,
                        const Plan::Operand &kept, const Plan::Operand &shifted)
     : tier(tier), sumType(getAccumulatorType(kept.getType())) {
   if (isa<FloatType>(sumType)) {
-    bool native =
-        tier.bfloats && kept.storedType.isBF16() && shifted.storedType.isBF16();
+    bool native = tier.bfloats && areBfloats(kept, shifted);
     dot = native ? tier.bfloats : tier.floats;
     operandType = native ? kept.storedType : sumType;
     return;

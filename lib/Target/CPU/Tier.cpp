@@ -2,7 +2,7 @@
 
 #include "logos/Target/CPU/Tier.h"
 
-#include "logos/Dialect/Logos/IR/LogosOps.h"
+#include "logos/Dialect/Logos/IR/Knobs.h"
 #include "logos/Transforms/ABI.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,11 +18,13 @@ using namespace logos::cpu;
 using enum DotInstruction;
 
 #define LOGOS_X86_V3 "avx2", "fma", "f16c", "bmi", "bmi2", "lzcnt", "movbe"
+#define LOGOS_X86_V4 "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"
 static constexpr StringRef avx2Features[] = {LOGOS_X86_V3};
 static constexpr StringRef avxVnniFeatures[] = {"avxvnni", LOGOS_X86_V3};
+static constexpr StringRef avx512VnniFeatures[] = {LOGOS_X86_V4, "avx512vnni",
+                                                   LOGOS_X86_V3};
 static constexpr StringRef avx512Features[] = {
-    "avx512f",    "avx512bw",   "avx512cd",        "avx512dq",  "avx512vl",
-    "avx512vnni", "avx512bf16", "avx512vpopcntdq", LOGOS_X86_V3};
+    LOGOS_X86_V4, "avx512vnni", "avx512bf16", "avx512vpopcntdq", LOGOS_X86_V3};
 static constexpr StringRef neonFeatures[] = {"neon"};
 static constexpr StringRef dotprodFeatures[] = {"dotprod", "neon"};
 static constexpr StringRef i8mmFeatures[] = {"i8mm", "bf16", "dotprod", "neon"};
@@ -58,18 +60,29 @@ static constexpr TierInfo avxVnni = [] {
   return info;
 }();
 
-static constexpr TierInfo avx512 = {
-    .tier = Tier::Avx512,
+static constexpr TierInfo avx512Vnni = {
+    .tier = Tier::Avx512Vnni,
     .family = Family::X86,
     .cpu = "x86-64-v4",
-    .features = avx512Features,
+    .features = avx512VnniFeatures,
     .lanes = 16,
     .floats = {Fma, 32, 1, 6, 4},
-    .bfloats = {Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512bf16.dpbf16ps.512"},
     .int8 = {Accumulate, 8, 4, 6, 4, 1, "llvm.x86.avx512.vpdpbusd.512"},
     .int16 = {Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512.vpdpwssd.512"},
     .int32 = {MulAdd, 32, 1, 6, 4},
-    .hamming = {XorCountWords, 8, 4, 6, 4}};
+    .hamming = {XorCountBytes, 8, 4, 4, 4, 1, "llvm.x86.avx512.pmaddubs.w.512"},
+    .pairSum = "llvm.x86.avx512.pmaddw.d.512"};
+
+static constexpr TierInfo avx512 = [] {
+  TierInfo info = avx512Vnni;
+  info.tier = Tier::Avx512;
+  info.features = avx512Features;
+  info.withoutBfloats = Tier::Avx512Vnni;
+  info.bfloats = {
+      Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512bf16.dpbf16ps.512"};
+  info.hamming = {XorCountWords, 8, 4, 6, 4};
+  return info;
+}();
 
 /// NEON has no broadcast from memory that spares the vector pipes, so it loads
 /// four groups of a row at once.
@@ -121,8 +134,8 @@ static constexpr TierInfo neonI8mm = [] {
   return info;
 }();
 
-static constexpr TierInfo tiers[] = {scalar,    avx2,        avxVnni, avx512,
-                                     neonWiden, neonDotprod, neonI8mm};
+static constexpr TierInfo tiers[] = {scalar, avx2,      avxVnni,     avx512Vnni,
+                                     avx512, neonWiden, neonDotprod, neonI8mm};
 
 ArrayRef<TierInfo> cpu::getTiers() { return tiers; }
 
@@ -194,19 +207,4 @@ Tier cpu::getModuleTier(ModuleOp module) {
   auto name = module->getAttrOfType<StringAttr>(tierAttrName);
   return symbolizeKeyword<Tier>(name ? name.getValue() : "")
       .value_or(getHostTier().tier);
-}
-
-LogicalResult cpu::checkHostRuns(ModuleOp module) {
-  auto check = [](Location loc, Tier tier) -> LogicalResult {
-    const TierInfo *info = findTier(tier);
-    if (auto missing = info ? info->findMissingFeature() : std::nullopt)
-      return emitError(loc) << "tier " << stringifyEnum(tier) << " needs "
-                            << *missing << ", which this CPU lacks";
-    return success();
-  };
-  Tier outside = getModuleTier(module);
-  WalkResult walk = module.walk([&](ContractOp op) -> WalkResult {
-    return check(op.getLoc(), op.getTier().value_or(outside));
-  });
-  return walk.wasInterrupted() ? failure() : check(module.getLoc(), outside);
 }

@@ -11,6 +11,7 @@ FMA, FMLA = (dict.fromkeys(["f32", "f16", "bf16", "f8E4M3FN"], x) for x in ("vfm
 INSTRUCTIONS = {
     "Avx2": FMA | {"i8": "vpmaddwd", "ui8": "vpmaddwd", "i4": "vpmaddubsw", "bits": "vpshufb"},
     "AvxVnni": dict.fromkeys(["i8", "ui8", "i4"], "{vex}.vpdpbusd") | {"i16": "{vex}.vpdpwssd"},
+    "Avx512Vnni": {"bf16": "vfmadd.*zmm", "i8": "vpdpbusd.*zmm", "bits": "vpshufb.*zmm"},
     "Avx512": FMA
     | dict.fromkeys(["i8", "ui8", "i4"], "vpdpbusd.*zmm")
     | {"bf16": "vdpbf16ps.*zmm", "bits": "vpopcntd.*zmm"},
@@ -22,6 +23,7 @@ FOREIGN = {
     "Scalar": "ymm|vfmadd|popcnt",
     "Avx2": "zmm|vpdp",
     "AvxVnni": "zmm",
+    "Avx512Vnni": "bf16|vpopcnt",
     "NeonWiden": "dot\t|mmla",
     "NeonDotprod": "mmla",
 }

@@ -21,6 +21,8 @@ namespace logos::cpu {
 /// Whether every value of an integer operand fits in so many signed bits.
 bool fitsSigned(const Plan::Operand &operand, unsigned bits);
 bool hasZeroPoint(const Plan::Operand &operand);
+/// Whether the pair suits a tier's instruction on bf16.
+bool areBfloats(const Plan::Operand &a, const Plan::Operand &b);
 
 struct Multiplier {
   /// Picks the narrowest instruction of `tier` that is exact.

@@ -93,6 +93,9 @@ struct TierInfo {
   Dot floats, bfloats, int8, int16, int32, hamming;
   /// On x86, the intrinsic that sums pairs of i16 products.
   llvm::StringRef pairSum;
+  /// A lower tier whose features are enough to run this one's kernels, but for
+  /// those that use `bfloats`.
+  std::optional<Tier> withoutBfloats;
 
   /// A feature of the tier that this machine lacks.
   std::optional<llvm::StringRef> findMissingFeature() const;
@@ -120,6 +123,9 @@ Tier getModuleTier(mlir::ModuleOp module);
 
 /// Reports each tier in the module that this machine cannot run.
 mlir::LogicalResult checkHostRuns(mlir::ModuleOp module);
+/// On the lowering of a module that passed that check: keeps LLVM from choosing
+/// an instruction that the tier allows, no kernel needs and this machine lacks.
+void dropMissingFeatures(mlir::ModuleOp module);
 
 } // namespace logos::cpu
 

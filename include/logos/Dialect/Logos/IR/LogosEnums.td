@@ -42,8 +42,8 @@ def Logos_ReduceKind : Logos_Enum<"ReduceKind", "how elements are folded",
 //===----------------------------------------------------------------------===//
 
 def Logos_Tier : Logos_Enum<"Tier", "a CPU instruction set",
-    ["Scalar", "Avx2", "AvxVnni", "Avx512", "NeonWiden", "NeonDotprod",
-     "NeonI8mm", "Sme2"]>;
+    ["Scalar", "Avx2", "AvxVnni", "Avx512Vnni", "Avx512", "NeonWiden",
+     "NeonDotprod", "NeonI8mm", "Sme2"]>;
 
 def Logos_Fidelity : Logos_Enum<"Fidelity", "Tensix multiplier passes",
     ["LoFi", "HiFi2", "HiFi3", "HiFi4"]>;

@@ -1,0 +1,3 @@
+module {
+  func.func private @logos_tier() attributes {cases = [#logos.tier<Avx512Vnni>]}
+}
