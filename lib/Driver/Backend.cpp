@@ -6,6 +6,7 @@
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace logos;
@@ -56,6 +57,18 @@ llvm::Error logos::withBackend(
         return action(getBackend(options.target), {*module, program, options});
       },
       &description.remarks);
+}
+
+Contraction logos::describeContraction(const Plan &plan, const Knobs &knobs) {
+  auto [batch, m, n, k] = plan.getShape();
+  return {knobs,
+          batch,
+          m,
+          n,
+          k,
+          llvm::to_string(plan.input.storedType),
+          llvm::to_string(plan.contraction->weights.storedType),
+          llvm::to_string(plan.result.storedType)};
 }
 
 LogicalResult logos::runPipeline(ModuleOp module,

@@ -8,6 +8,7 @@
 #ifndef LOGOS_LIB_DRIVER_BACKEND_H
 #define LOGOS_LIB_DRIVER_BACKEND_H
 
+#include "logos/Analysis/Plan.h"
 #include "logos/Driver/Kernel.h"
 
 namespace logos {
@@ -44,6 +45,9 @@ llvm::Error withBackend(
     const Program &program, CompileOptions options, Description &description,
     llvm::function_ref<mlir::LogicalResult(const Backend &, const Job &)>
         action);
+
+/// The contraction of `plan`, as `knobs` run it.
+Contraction describeContraction(const Plan &plan, const Knobs &knobs);
 
 /// Runs the passes that `build` adds, and verifies after each.
 mlir::LogicalResult

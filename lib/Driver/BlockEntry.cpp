@@ -1,5 +1,6 @@
 //===- BlockEntry.cpp - The functions of a library that has `?` extents ---===//
 
+#include "Codegen.h"
 #include "Library.h"
 
 #include "logos/Transforms/ABI.h"
@@ -101,19 +102,16 @@ SmallVector<uint64_t> BlockEntryBuilder::definePrepare() {
   return offsets;
 }
 
-/// Takes the block's pointers as an array.
+/// Takes the block's pointers as an array, and finds its weights at `offset`.
 Function *BlockEntryBuilder::defineAdapter(Function *block, uint64_t offset) {
-  Function *adapter = begin(block->getName() + ".adapter", b.getPtrTy());
-  SmallVector<Value *> arguments;
-  for (size_t i = 0; i < block->arg_size(); ++i)
-    arguments.push_back(b.CreateLoad(
-        b.getPtrTy(),
-        b.CreateConstGEP1_64(b.getPtrTy(), adapter->getArg(0), i)));
-  if (!entry.stationary.empty()) {
-    Value *&packed = arguments[entry.stationary.front()];
-    packed = b.CreateConstGEP1_64(b.getInt8Ty(), packed, offset);
-  }
-  b.CreateRet(b.CreateCall(block, arguments));
+  Function *adapter =
+      logos::defineArrayAdapter(*block, block->getName() + ".adapter");
+  if (entry.stationary.empty())
+    return adapter;
+  auto *call = cast<CallInst>(adapter->front().getTerminator()->getPrevNode());
+  b.SetInsertPoint(call);
+  Use &packed = call->getArgOperandUse(entry.stationary.front());
+  packed = b.CreateConstGEP1_64(b.getInt8Ty(), packed, offset);
   return adapter;
 }
 

@@ -12,7 +12,6 @@
 #include "logos/Target/CUDA/Tiling.h"
 
 #include "mlir/Pass/PassManager.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace logos;
@@ -61,18 +60,9 @@ static void describeGpuPlans(ModuleOp module, Description &description) {
          << " writers=" << sharing.writers << "\n";
     if (cuda::getKernelKind(plan, sharing) == cuda::KernelKind::Product)
       cuda::Tiling(plan, sharing).print(os);
-    if (!plan.contraction)
-      continue;
-    auto [batch, m, n, k] = plan.getShape();
-    description.contractions.push_back(
-        {{.schedule = sharing.schedule, .writers = sharing.writers},
-         batch,
-         m,
-         n,
-         k,
-         llvm::to_string(plan.input.storedType),
-         llvm::to_string(plan.contraction->weights.storedType),
-         llvm::to_string(plan.result.storedType)});
+    if (plan.contraction)
+      description.contractions.push_back(describeContraction(
+          plan, {.schedule = sharing.schedule, .writers = sharing.writers}));
   }
 }
 

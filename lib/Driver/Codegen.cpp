@@ -8,6 +8,7 @@
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
@@ -51,6 +52,34 @@ void logos::gatherConstructors(Module &module, const Twine &name) {
   b.CreateRetVoid();
   if (GlobalVariable *list = module.getGlobalVariable("llvm.global_ctors"))
     list->eraseFromParent();
+}
+
+Function *logos::defineArrayAdapter(Function &callee, const Twine &name) {
+  IRBuilder<> b(callee.getContext());
+  auto *adapter = Function::Create(
+      FunctionType::get(callee.getReturnType(), b.getPtrTy(), false),
+      Function::ExternalLinkage, name, callee.getParent());
+  adapter->setDoesNotThrow();
+  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", adapter));
+  SmallVector<Value *> arguments;
+  for (Argument &pointer : callee.args())
+    arguments.push_back(
+        b.CreateLoad(pointer.getType(),
+                     b.CreateConstGEP1_64(b.getPtrTy(), adapter->getArg(0),
+                                          pointer.getArgNo())));
+  Value *result = b.CreateCall(&callee, arguments);
+  b.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  return adapter;
+}
+
+Expected<std::unique_ptr<orc::LLJIT>>
+logos::createJit(std::unique_ptr<MemoryBuffer> object) {
+  auto jit =
+      orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create();
+  if (jit)
+    if (Error error = (*jit)->addObjectFile(std::move(object)))
+      return error;
+  return jit;
 }
 
 /// For the plain loops of the reference, and of ops that were left alone.

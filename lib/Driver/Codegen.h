@@ -10,8 +10,12 @@
 #include <memory>
 
 namespace llvm {
+class Function;
 class LLVMContext;
 class Module;
+namespace orc {
+class LLJIT;
+} // namespace orc
 } // namespace llvm
 
 namespace logos {
@@ -25,6 +29,15 @@ mlir::LogicalResult reportFailure(mlir::ModuleOp module, llvm::StringRef step,
 
 /// Replaces the list of constructors by a function `name` that calls them.
 void gatherConstructors(llvm::Module &module, const llvm::Twine &name);
+
+/// Defines a function `name` that calls `callee` on an array of pointers, since
+/// C++ cannot make a call whose number of arguments is known only at run time.
+llvm::Function *defineArrayAdapter(llvm::Function &callee,
+                                   const llvm::Twine &name);
+
+/// A JIT that holds `object`, and has no runtime of its own.
+llvm::Expected<std::unique_ptr<llvm::orc::LLJIT>>
+createJit(std::unique_ptr<llvm::MemoryBuffer> object);
 
 /// Optimises `module`, which lives in `context`, and compiles it for `triple`,
 /// or else for the host. Each function gets only the features that it names.

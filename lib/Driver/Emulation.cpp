@@ -161,26 +161,6 @@ static std::string getEmulatedName(const llvm::Twine &kernel) {
   return ("logos.emulated." + kernel).str();
 }
 
-/// Defines a function that calls `kernel` on an array of addresses.
-static void defineThread(llvm::Function &kernel) {
-  llvm::IRBuilder<> b(kernel.getContext());
-  auto *thread = llvm::Function::Create(
-      llvm::FunctionType::get(b.getVoidTy(), b.getPtrTy(), false),
-      llvm::Function::ExternalLinkage, getEmulatedName(kernel.getName()),
-      kernel.getParent());
-  thread->setDoesNotThrow();
-  kernel.setName("logos.kernel");
-  b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", thread));
-  llvm::SmallVector<llvm::Value *> buffers;
-  for (llvm::Argument &buffer : kernel.args())
-    buffers.push_back(
-        b.CreateLoad(buffer.getType(),
-                     b.CreateConstGEP1_32(b.getInt64Ty(), thread->getArg(0),
-                                          buffer.getArgNo())));
-  b.CreateCall(&kernel, buffers);
-  b.CreateRetVoid();
-}
-
 /// Lists the kernels and the shared variables in `code`, without addresses.
 static llvm::Error rewriteForHost(llvm::Module &module, emulator::Code &code) {
   for (llvm::GlobalVariable &global : module.globals()) {
@@ -203,7 +183,8 @@ static llvm::Error rewriteForHost(llvm::Module &module, emulator::Code &code) {
     if (!isKernel)
       continue;
     code.kernels[function->getName().str()].arguments = function->arg_size();
-    defineThread(*function);
+    logos::defineArrayAdapter(*function, getEmulatedName(function->getName()));
+    function->setName("logos.kernel");
   }
   return llvm::Error::success();
 }
@@ -223,13 +204,9 @@ logos::loadForEmulation(llvm::StringRef bitcode) {
   if (!object)
     return object.takeError();
 
-  auto jit = llvm::orc::LLJITBuilder()
-                 .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                 .create();
+  auto jit = createJit(std::move(*object));
   if (!jit)
     return jit.takeError();
-  if (llvm::Error error = (*jit)->addObjectFile(std::move(*object)))
-    return error;
   llvm::orc::ExecutorAddr address;
   for (auto &[name, kernel] : code.kernels) {
     if (llvm::Error error =

@@ -13,7 +13,7 @@
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using logos::Executable;
@@ -21,34 +21,18 @@ using logos::Executable;
 constexpr StringLiteral kAdapterSuffix = ".adapter";
 constexpr StringLiteral kConstruct = "logos.construct";
 
-/// Gives each entry point a twin that takes its arguments as an array, since
-/// C++ cannot make a call whose number of arguments is known only at run time.
 static void addAdapters(Module &module) {
   SmallVector<Function *> entries;
   for (Function &function : module)
     if (!function.isDeclaration() && function.hasExternalLinkage())
       entries.push_back(&function);
-
-  Type *pointer = PointerType::getUnqual(module.getContext());
-  for (Function *entry : entries) {
-    auto *adapter = Function::Create(
-        FunctionType::get(entry->getReturnType(), pointer, false),
-        Function::ExternalLinkage, entry->getName() + kAdapterSuffix, module);
-    adapter->setDoesNotThrow();
-    IRBuilder<> b(BasicBlock::Create(module.getContext(), "", adapter));
-    Value *array = adapter->getArg(0);
-    SmallVector<Value *> arguments;
-    for (size_t i = 0; i < entry->arg_size(); ++i)
-      arguments.push_back(
-          b.CreateLoad(pointer, b.CreateConstGEP1_64(pointer, array, i)));
-    b.CreateRet(b.CreateCall(entry, arguments));
-  }
+  for (Function *entry : entries)
+    logos::defineArrayAdapter(*entry, entry->getName() + kAdapterSuffix);
 }
 
 static Expected<std::unique_ptr<orc::LLJIT>>
 link(std::unique_ptr<MemoryBuffer> object) {
-  auto jit =
-      orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create();
+  auto jit = logos::createJit(std::move(object));
   if (!jit)
     return jit;
   // A failed lookup says only that linking failed; the reporter is told why.
@@ -65,8 +49,6 @@ link(std::unique_ptr<MemoryBuffer> object) {
   provide("free", &logos::freeTemporary);
   if (Error error =
           (*jit)->getMainJITDylib().define(orc::absoluteSymbols(runtime)))
-    return error;
-  if (Error error = (*jit)->addObjectFile(std::move(object)))
     return error;
 
   Expected<orc::ExecutorAddr> construct = (*jit)->lookup(kConstruct);

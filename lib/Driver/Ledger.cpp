@@ -97,8 +97,7 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
   return row;
 }
 
-static json::Object describeContraction(size_t index,
-                                        const Contraction &contraction) {
+static json::Object listFields(size_t index, const Contraction &contraction) {
   json::Object row{
       {"contraction", index},
       {"batch", contraction.batch},
@@ -150,9 +149,9 @@ Error logos::appendToLedger(StringRef path, const Program &program,
                             ArrayRef<Array> results, const RunRecord &record) {
   std::vector<json::Object> rows;
   for (auto [index, contraction] : enumerate(record.contractions))
-    rows.push_back(describeContraction(index, contraction));
+    rows.push_back(listFields(index, contraction));
   if (rows.empty())
-    for (auto &[name, value] : rows.emplace_back(describeContraction(0, {})))
+    for (auto &[name, value] : rows.emplace_back(listFields(0, {})))
       value = nullptr;
 
   json::Object shared = describeRun(program, results, record);

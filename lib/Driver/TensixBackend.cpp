@@ -10,8 +10,6 @@
 #include "logos/Target/Tensix/Emitter.h"
 #include "logos/Target/Tensix/Workload.h"
 
-#include "llvm/Support/ScopedPrinter.h"
-
 using namespace mlir;
 using namespace logos;
 using tensix::HostProgram;
@@ -44,14 +42,9 @@ static LogicalResult describeForTensix(ModuleOp module,
     description.modelledSeconds = description.modelledSeconds.value_or(0) +
                                   workload->getModelledSeconds();
     description.tolerance.include(workload->getTolerance());
-    if (!plan.contraction)
-      continue;
-    auto [batch, m, n, k] = plan.getShape();
-    description.contractions.push_back(
-        {workload->knobs, batch, m, n, k,
-         llvm::to_string(plan.input.storedType),
-         llvm::to_string(plan.contraction->weights.storedType),
-         llvm::to_string(plan.result.storedType)});
+    if (plan.contraction)
+      description.contractions.push_back(
+          describeContraction(plan, workload->knobs));
   }
   return success();
 }
