@@ -12,6 +12,7 @@ logos_add_library(LogosDriver
   CUDABackend.cpp
   Emulation.cpp
   Executable.cpp
+  Files.cpp
   Float64.cpp
   Header.cpp
   HostCode.cpp

@@ -3,6 +3,7 @@
 #include "logos/Driver/Program.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Files.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/Registration.h"
 #include "logos/Transforms/ABI.h"
@@ -41,6 +42,8 @@ static size_t countDynamic(ArrayRef<ArrayType> types) {
 
 llvm::Expected<Program>
 Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
+  if (llvm::Error error = dropByteOrderMark(std::move(source)).moveInto(source))
+    return error;
   Program program;
   program.sources = std::make_shared<llvm::SourceMgr>();
   program.sources->AddNewSourceBuffer(std::move(source), SMLoc());
@@ -58,10 +61,8 @@ Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
 }
 
 llvm::Expected<Program> Program::load(StringRef path, StringRef entry) {
-  auto source = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!source)
-    return makeError("cannot read {0}: {1}", path, source.getError().message());
-  return parse(std::move(*source), entry);
+  auto source = readFile(path);
+  return source ? parse(std::move(*source), entry) : source.takeError();
 }
 
 StringRef Program::getSource() const {

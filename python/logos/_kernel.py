@@ -153,7 +153,7 @@ def _read(program: str | bytes | os.PathLike[str]) -> tuple[bytes | str, str]:
     if not isinstance(program, str | os.PathLike):
         raise Error(f"error: a program is text, bytes or a path, not {type(program).__name__}")
     try:
-        return Path(program).read_bytes(), os.fspath(program)
+        return Path(program).read_bytes(), os.fsencode(program).decode(errors="replace")
     except OSError as error:
         raise Error(f"error: cannot read {program}: {error.strerror}") from error
 

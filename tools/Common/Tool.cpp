@@ -20,6 +20,29 @@ static void exitOnCrash(void *) {
   std::_Exit(EXIT_FAILURE);
 }
 
+static void exitOnBadAlloc(void *, const char *, bool) {
+  errs() << "error: the compiler ran out of memory\n";
+  sys::RunInterruptHandlers();
+  std::_Exit(EXIT_FAILURE);
+}
+
+void logos::turnSignalsIntoErrors() {
+  sys::AddSignalHandler(exitOnCrash, nullptr);
+  install_bad_alloc_error_handler(exitOnBadAlloc);
+  install_out_of_memory_new_handler();
+  // A closed pipe or a full quota then shows as a failed write.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+int logos::report(Error error) {
+  if (!error)
+    return EXIT_SUCCESS;
+  outs().flush();
+  errs() << toString(std::move(error)) << "\n";
+  return EXIT_FAILURE;
+}
+
 static Expected<double> parseMaxError(StringRef text) {
   double value = 0;
   if (!text.getAsDouble(value) && std::isfinite(value) && value >= 0)
@@ -32,11 +55,7 @@ static Expected<double> parseMaxError(StringRef text) {
 int logos::runTool(int argc, char **argv, StringRef overview,
                    cl::OptionCategory &own,
                    function_ref<Error(const SharedFlags &)> action) {
-  sys::AddSignalHandler(exitOnCrash, nullptr);
-  // A closed pipe or a full quota then shows as a failed write.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-
+  turnSignalsIntoErrors();
   cl::opt<std::string> path(cl::Positional, cl::Required, cl::cat(own),
                             cl::desc("<FILE.mlir, or - for standard input>"));
   cl::opt<std::string> entry("entry", cl::cat(own), cl::value_desc("name"),
@@ -94,10 +113,5 @@ int logos::runTool(int argc, char **argv, StringRef overview,
     flags.options.stationary.assign(stationary.begin(), stationary.end());
     return action(flags);
   };
-  if (Error error = run()) {
-    outs().flush();
-    errs() << toString(std::move(error)) << "\n";
-    return EXIT_FAILURE;
-  }
-  return EXIT_SUCCESS;
+  return report(run());
 }

@@ -23,6 +23,12 @@ struct SharedFlags {
   llvm::StringMap<std::string> settings;
 };
 
+/// Makes the process exit with 1 and a message where it would die of a signal.
+void turnSignalsIntoErrors();
+
+/// Prints `error`, if there is one, and returns the exit status.
+int report(llvm::Error error);
+
 /// Parses the shared flags and those of `own`, calls `action`, and returns the
 /// exit status.
 int runTool(int argc, char **argv, llvm::StringRef overview,

@@ -1,0 +1,48 @@
+//===- Files.h - Reading programs, and writing outputs whole --------------===//
+
+#ifndef LOGOS_DRIVER_FILES_H
+#define LOGOS_DRIVER_FILES_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <vector>
+
+namespace logos {
+
+/// Reads the file at `path`, or standard input if that is "-".
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readFile(llvm::StringRef path);
+
+/// Returns a program as MLIR's parser takes it: with no byte-order mark.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> source);
+
+/// The files of one run. Each is written beside its path, and none replaces
+/// what is there before `commit`. Standard output ("-"), a pipe and a device
+/// cannot be replaced, and so are written at once.
+class Outputs {
+public:
+  Outputs() = default;
+  Outputs(const Outputs &) = delete;
+  Outputs &operator=(const Outputs &) = delete;
+  /// Removes what was not committed.
+  ~Outputs();
+
+  /// Finds out, before any long work, whether `add` is likely to succeed.
+  static llvm::Error check(llvm::StringRef path);
+
+  llvm::Error add(llvm::StringRef path,
+                  llvm::function_ref<void(llvm::raw_ostream &)> write);
+  llvm::Error commit();
+
+private:
+  struct Draft {
+    std::string path, destination;
+  };
+  std::vector<Draft> drafts;
+};
+
+} // namespace logos
+
+#endif // LOGOS_DRIVER_FILES_H
