@@ -9,6 +9,7 @@
 #include "logos/Driver/Npy.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Files.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -295,7 +296,7 @@ Expected<Array> logos::readNpy(StringRef path, const ArrayType &type,
   return array;
 }
 
-Error logos::writeNpy(StringRef path, const Array &array) {
+void logos::printNpy(raw_ostream &os, const Array &array) {
   constexpr size_t kAlignment = 64;
   constexpr size_t kPreamble = kMagic.size() + 4;
   std::string dict = "{'descr': '" + getDescr(array.type.element) +
@@ -305,13 +306,15 @@ Error logos::writeNpy(StringRef path, const Array &array) {
               ' ');
   dict.back() = '\n';
 
-  Error error = writeToOutput(path, [&](raw_ostream &os) {
-    os << kMagic << '\1' << '\0';
-    support::endian::write<uint16_t>(os, dict.size(), endianness::little);
-    os << dict << toStringRef(array.buffer.bytes());
-    return Error::success();
-  });
-  if (error)
-    return makeError("cannot write {0}", toString(std::move(error)));
-  return Error::success();
+  os << kMagic << '\1' << '\0';
+  support::endian::write<uint16_t>(os, dict.size(), endianness::little);
+  os << dict << toStringRef(array.buffer.bytes());
+}
+
+Error logos::writeNpy(StringRef path, const Array &array) {
+  Outputs file;
+  if (Error error =
+          file.add(path, [&](raw_ostream &os) { printNpy(os, array); }))
+    return error;
+  return file.commit();
 }

@@ -17,6 +17,9 @@ llvm::Expected<Array> readNpy(llvm::StringRef path, const ArrayType &type,
 /// Reads only the shape of the file at `path`.
 llvm::Expected<std::vector<int64_t>> readNpyShape(llvm::StringRef path);
 
+/// Prints the bytes of a file that holds `array`.
+void printNpy(llvm::raw_ostream &os, const Array &array);
+
 /// Writes the whole file, or leaves `path` as it was.
 llvm::Error writeNpy(llvm::StringRef path, const Array &array);
 
