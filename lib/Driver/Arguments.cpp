@@ -2,6 +2,7 @@
 
 #include "logos/Driver/Arguments.h"
 
+#include "Limits.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Npy.h"
 
@@ -58,6 +59,8 @@ Expected<std::vector<Array>> logos::loadArguments(const Program &program,
                                                   ArrayRef<std::string> files,
                                                   uint64_t seed,
                                                   raw_ostream &notes) {
+  if (Error error = checkMemory(program))
+    return error;
   if (files.empty())
     return seedArguments(program, target, seed);
   if (Error error = checkInputCount(program, files))

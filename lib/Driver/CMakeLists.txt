@@ -21,6 +21,7 @@ logos_add_library(LogosDriver
   Ledger.cpp
   LedgerReader.cpp
   Library.cpp
+  Limits.cpp
   Listing.cpp
   Memory.cpp
   Npy.cpp

@@ -6,6 +6,7 @@
 #include "WriteKnobs.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Files.h"
 #include "logos/Driver/Search.h"
 #include "logos/Transforms/Blocks.h"
 
@@ -43,20 +44,29 @@ static Error checkExtentsSuitTarget(const Program &program,
   return Error::success();
 }
 
-static Error writeArtifacts(StringRef folder, ArrayRef<Artifact> artifacts,
+static Error writeArtifacts(const CompileRequest &request,
+                            ArrayRef<Artifact> artifacts, StringRef resolvedIR,
                             raw_ostream &out) {
+  StringRef folder = request.folder;
   if (std::error_code status = sys::fs::create_directories(folder))
     return makeError("cannot create {0}: {1}", folder, status.message());
+  Outputs files;
+  if (!request.savedIR.empty())
+    if (Error error = files.add(request.savedIR,
+                                [&](raw_ostream &os) { os << resolvedIR; }))
+      return error;
+  std::string paths;
   for (const Artifact &artifact : artifacts) {
     SmallString<128> path(folder);
     sys::path::append(path, artifact.name);
-    if (Error error = writeToOutput(path, [&](raw_ostream &os) {
-          os << artifact.contents;
-          return Error::success();
-        }))
-      return makeError("cannot write {0}", toString(std::move(error)));
-    out << path << "\n";
+    if (Error error =
+            files.add(path, [&](raw_ostream &os) { os << artifact.contents; }))
+      return error;
+    paths += (path + "\n").str();
   }
+  if (Error error = files.commit())
+    return error;
+  out << paths;
   return Error::success();
 }
 
@@ -118,21 +128,18 @@ static Error compileProgram(const CompileRequest &request,
   if (choice)
     printChoice(out, *choice, *request.maxError);
   if (!choice && request.savedIR.empty())
-    return writeArtifacts(request.folder, artifacts, out);
+    return writeArtifacts(request, artifacts, "", out);
 
   Expected<Program> resolved = options.target == logos::Target::Cpu
                                    ? writeKnobs(chosen, options)
                                    : writeKnobs(chosen, options, description);
   if (!resolved)
     return resolved.takeError();
+  std::string text = resolved->print();
   // ENTRY.mlir could be the source itself.
   if (choice)
-    artifacts.push_back(
-        {(chosen.getEntry() + ".chosen.mlir").str(), resolved->print()});
-  if (Error error = writeArtifacts(request.folder, artifacts, out))
-    return error;
-  return request.savedIR.empty() ? Error::success()
-                                 : saveProgram(request.savedIR, *resolved);
+    artifacts.push_back({(chosen.getEntry() + ".chosen.mlir").str(), text});
+  return writeArtifacts(request, artifacts, text, out);
 }
 
 Error logos::compile(const CompileRequest &request, raw_ostream &out,

@@ -2,6 +2,7 @@
 
 #include "logos/Driver/Program.h"
 
+#include "Limits.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Files.h"
 #include "logos/Pipelines/LowerToLLVM.h"
@@ -103,7 +104,7 @@ LogicalResult Program::selectEntry(StringRef name) {
   // Extents flow within one function.
   if (countDynamicExtents() + countDynamic(signature.results) != 0)
     buildInliningPipeline(pm);
-  return pm.run(*module);
+  return failure(failed(pm.run(*module)) || failed(checkTensorSizes(*module)));
 }
 
 func::FuncOp Program::getFunction() const {

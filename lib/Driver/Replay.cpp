@@ -113,7 +113,7 @@ static Expected<bool> replayRun(const RecordedRun &run, RunRequest request,
   out << "\n";
   runner.record.forced = forced;
   runner.record.swept = run.swept;
-  if (Error error = runner.finish(out))
+  if (Error error = runner.finish(out, hash == run.outputHash))
     return error;
   return hash == run.outputHash;
 }

@@ -2,6 +2,7 @@
 
 #include "logos/Driver/Run.h"
 
+#include "Limits.h"
 #include "Runner.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
@@ -26,7 +27,11 @@ static Error checkRequest(const RunRequest &request, const Program &program) {
     return makeError(
         "'{0}' needs an --output for each of its {1} result(s), but got {2}",
         program.getEntry(), results, request.outputs.size());
-  return Error::success();
+  for (const std::string &path : request.outputs)
+    if (Error error = Outputs::check(path))
+      return error;
+  return request.savedIR.empty() ? Error::success()
+                                 : Outputs::check(request.savedIR);
 }
 
 static Error runOnce(const RunRequest &request, const Program &program,
@@ -76,6 +81,8 @@ Error logos::run(const RunRequest &request, raw_ostream &out,
       specializeToRequest(*program, request.extents, request.inputs);
   if (!specialized)
     return specialized.takeError();
+  if (Error error = checkMemory(*specialized, request.check))
+    return error;
   return (request.sweep ? runSweep : runOnce)(request, *specialized, out,
                                               diagnostics);
 }

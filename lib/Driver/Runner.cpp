@@ -147,9 +147,10 @@ Error Runner::log() {
   return appendToLedger(request.ledger, program, getResults(), record);
 }
 
-Error Runner::save() {
+Error Runner::save(Outputs &files) {
   for (auto [path, result] : zip(request.outputs, written))
-    if (Error error = writeNpy(path, result))
+    if (Error error =
+            files.add(path, [&](raw_ostream &os) { printNpy(os, result); }))
       return error;
   if (request.savedIR.empty())
     return Error::success();
@@ -158,13 +159,18 @@ Error Runner::save() {
                                            .knobs = record.forced,
                                            .stationary = record.stationary},
                                           kernel->getDescription());
-  return resolved ? saveProgram(request.savedIR, *resolved)
-                  : resolved.takeError();
+  if (!resolved)
+    return resolved.takeError();
+  return files.add(request.savedIR,
+                   [&](raw_ostream &os) { os << resolved->print(); });
 }
 
-Error Runner::finish(raw_ostream &out) {
-  if (Error error = save())
-    return error;
+Error Runner::finish(raw_ostream &out, bool savesFiles) {
+  // The results go out before a benchmark writes over them.
+  Outputs files;
+  if (savesFiles)
+    if (Error error = save(files))
+      return error;
   if (Error error = verify())
     return error;
   if (record.verdict)
@@ -183,5 +189,5 @@ Error Runner::finish(raw_ostream &out) {
     return error;
   if (record.verdict && !record.verdict->passed())
     return makeError("{0}", record.verdict->mismatch);
-  return Error::success();
+  return files.commit();
 }

@@ -3,6 +3,7 @@
 #ifndef LOGOS_LIB_DRIVER_RUNNER_H
 #define LOGOS_LIB_DRIVER_RUNNER_H
 
+#include "logos/Driver/Files.h"
 #include "logos/Driver/Ledger.h"
 #include "logos/Driver/Run.h"
 
@@ -26,8 +27,8 @@ public:
   llvm::Error time();
   llvm::Error log();
   /// Does and prints all that the request asks for after `execute`. A failed
-  /// check is an error.
-  llvm::Error finish(llvm::raw_ostream &out);
+  /// check is an error, and after an error no output file has changed.
+  llvm::Error finish(llvm::raw_ostream &out, bool savesFiles = true);
 
   const Kernel &getKernel() const { return *kernel; }
   llvm::ArrayRef<Array> getResults() const {
@@ -38,7 +39,7 @@ public:
   RunRecord record;
 
 private:
-  llvm::Error save();
+  llvm::Error save(Outputs &files);
 
   const RunRequest &request;
   const Program &source, &program;

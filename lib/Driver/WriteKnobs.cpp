@@ -3,7 +3,6 @@
 #include "WriteKnobs.h"
 
 #include "Backend.h"
-#include "logos/Driver/Errors.h"
 #include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Target/CPU/Tier.h"
 #include "logos/Target/Tensix/Settings.h"
@@ -135,13 +134,4 @@ llvm::Expected<Program> logos::writeKnobs(const Program &program,
   options.arch = resolved.arch;
   return writeKnobs(program, options,
                     llvm::to_vector_of<Knobs>(resolved.contractions));
-}
-
-llvm::Error logos::saveProgram(StringRef path, const Program &program) {
-  if (llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
-        os << program.print();
-        return llvm::Error::success();
-      }))
-    return makeError("cannot write {0}", llvm::toString(std::move(error)));
-  return llvm::Error::success();
 }

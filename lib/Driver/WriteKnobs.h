@@ -21,9 +21,6 @@ llvm::Expected<Program> writeKnobs(const Program &program,
                                    CompileOptions options,
                                    const Description &resolved);
 
-/// Writes the whole file, or leaves `path` as it was.
-llvm::Error saveProgram(llvm::StringRef path, const Program &program);
-
 } // namespace logos
 
 #endif // LOGOS_LIB_DRIVER_WRITEKNOBS_H

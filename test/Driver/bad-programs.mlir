@@ -31,22 +31,6 @@ func.func @asserts() {
   return
 }
 
-// RUN: not logos-run %s --entry huge_argument 2>&1 | FileCheck %s --check-prefix=HUGE
-// HUGE: error: cannot allocate
-func.func @huge_argument(%x: tensor<4294967296x4294967296xf32>) {
-  return
-}
-
-// RUN: not logos-run %s --entry huge_temporary 2>&1 | FileCheck %s --check-prefix=MEMORY
-// MEMORY: error: the program ran out of memory
-func.func @huge_temporary(%x: f32) -> f32 {
-  %c0 = arith.constant 0 : index
-  %empty = tensor.empty() : tensor<9007199254740992xf32>
-  %full = linalg.fill ins(%x : f32) outs(%empty : tensor<9007199254740992xf32>) -> tensor<9007199254740992xf32>
-  %first = tensor.extract %full[%c0] : tensor<9007199254740992xf32>
-  return %first : f32
-}
-
 // RUN: not logos-run %s --entry unresolved 2>&1 | FileCheck %s --check-prefix=UNRESOLVED
 // UNRESOLVED: error: linking failed: {{.+}}defined_nowhere
 func.func private @defined_nowhere()

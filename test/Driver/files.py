@@ -1,0 +1,120 @@
+# RUN: rm -rf %t && mkdir %t && cd %t && %python %s %examples/gemm.mlir
+"""Programs are read as editors save them, and outputs are written whole or not at all."""
+
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import logos
+import numpy as np
+from runs import call, record, write
+
+SQUARES = """func.func @squares(%x: tensor<900xf32>) -> (tensor<900xf32>, tensor<900xf32>) {
+  %y = arith.mulf %x, %x : tensor<900xf32>
+  return %x, %y : tensor<900xf32>, tensor<900xf32>
+}"""
+# Seeded floats are less than 1.
+FAILS = SQUARES.replace(
+    "  return",
+    """  %i = arith.constant 0 : index
+  %e = tensor.extract %y[%i] : tensor<900xf32>
+  %ok = arith.cmpf ogt, %e, %e : f32
+  cf.assert %ok, "never"
+  return""",
+)
+
+
+def optimize(*arguments, status=0):
+    return call(*arguments, tool="logos-opt", status=status)
+
+
+def programs_as_editors_save_them():
+    clean = Path(sys.argv[1])
+    text, printed = clean.read_text(), optimize(clean).stdout
+    expected = record(clean)[0]
+    folder = Path("données à 100% (2)")
+    folder.mkdir()
+    for name, data in {
+        "windows.mlir": text.replace("\n", "\r\n").encode(),
+        "marked.mlir": text.encode("utf-8-sig"),
+        "both at once.MLIR": text.replace("\n", "\r\n").rstrip().encode("utf-8-sig"),
+        os.fsdecode(b"latin-\xe9.mlir"): f"// d\xe9j\xe0 vu\n{text}".encode("latin-1"),
+    }.items():
+        path = folder / name
+        path.write_bytes(data)
+        row = record(path, f"--output={path}.npy", ledger=folder / "runs.jsonl")[0]
+        assert row["output_sha256"] == expected["output_sha256"], name
+        assert optimize(path).stdout == printed, name
+        assert logos.compile(path).ir() == logos.compile(clean).ir(), name
+    call(folder / "both at once.MLIR", "--tier=scalar", "-o", folder, tool="logos-compile")
+    assert list(folder.glob("lib*.a"))
+    assert logos.compile("\ufeff" + SQUARES)(np.full(900, 3, np.float32))[1][0] == 9
+
+    Path("wide.mlir").write_bytes(text.encode("utf-16"))
+    for tool in ("logos-run", "logos-opt"):
+        assert "wide.mlir is in UTF-16" in call("wide.mlir", tool=tool, status=1).stderr
+    # A mark moves no column.
+    Path("bad.mlir").write_bytes("  @".encode("utf-8-sig"))
+    assert call("bad.mlir", status=1).stderr.startswith("bad.mlir:1:")
+    assert call("bad.mlir", status=1).stderr == call(write("bad.mlir", "  @"), status=1).stderr
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def refuse(*command, says):
+    before = snapshot()
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1 and says in done.stderr, (command, done.stderr)
+    assert snapshot() == before, command
+
+
+def failures_change_nothing():
+    write("fails.mlir", FAILS)
+    for name in ("a.npy", "b.npy", "saved.mlir"):
+        write(name, "earlier")
+    run = ["logos-run", "squares.mlir", "--save-ir=saved.mlir", "--output=a.npy"]
+    refuse(*run, "--output=missing/b.npy", says="cannot write missing/b.npy: No such file")
+    refuse(*run, "--output=.", says="Is a directory")
+    refuse(*run, "--output=./a.npy", says="two outputs would be written to")
+    refuse(*run, "--output=/dev/full", says="No space left")
+    refuse(*run, "--output=b.npy", "--ledger=missing/ledger", says="cannot append")
+    refuse("prlimit", "--fsize=2000", *run, "--output=b.npy", says="File too large")
+    refuse(*run[:1], "fails.mlir", *run[2:], "--output=b.npy", says="assertion failed")
+
+    call("squares.mlir", "--ledger=ledger")
+    Path("ledger").write_text(Path("ledger").read_text().replace('"seed":0', '"seed":1'))
+    refuse(*run, "--output=b.npy", "--replay=ledger", says="did not give the recorded output")
+
+    Path("out/libsquares.a").mkdir(parents=True)
+    write("out/squares.h", "earlier")
+    compile = ["logos-compile", "squares.mlir", "--tier=scalar", "--save-ir=saved.mlir"]
+    refuse(*compile, "-o", "out", says="cannot write out/libsquares.a")
+
+    refuse("logos-opt", "bad.mlir", "-o", "saved.mlir", says="bad.mlir:1:")
+    refuse("logos-opt", "fails.mlir", "--logos-to-tensix", "-o", "fails.mlir", says="error:")
+
+
+def links_modes_and_pipes_stay():
+    Path("link.npy").symlink_to("a.npy")
+    Path("a.npy").chmod(0o640)
+    os.mkfifo("pipe")
+    with subprocess.Popen(["cat", "pipe"], stdout=subprocess.PIPE) as reader:
+        call("squares.mlir", "--output=link.npy", "--output=pipe")
+        squares = np.frombuffer(reader.stdout.read()[-3600:], np.float32)
+    assert Path("link.npy").is_symlink() and Path("pipe").is_fifo()
+    assert stat.S_IMODE(Path("a.npy").stat().st_mode) == 0o640
+    np.testing.assert_array_equal(np.load("a.npy") ** 2, squares)
+
+    printed = optimize("squares.mlir").stdout
+    optimize("squares.mlir", "-o", "squares.mlir")
+    assert Path("squares.mlir").read_text() == printed
+
+
+write("squares.mlir", SQUARES)
+programs_as_editors_save_them()
+failures_change_nothing()
+links_modes_and_pipes_stay()
