@@ -29,8 +29,8 @@ REFUSED_INPUT = re.compile(r"error: argument \d+ holds .* which Tensix lacks")
 
 
 def find_tiers():
-    """Those that this machine runs."""
-    text = Product(1, 1, 1).text()
+    """Those that this machine runs in full."""
+    text = Product(1, 1, 1, "bf16").text()
     return [t for t in TIERS if not limited.run(["logos-run", "-", f"--tier={t}"], text).returncode]
 
 

@@ -64,4 +64,10 @@ def draw_case(c, target, tiers):
     count = re.search(r"func\.func @\w+\((.*?)\) ->", case.text)[1].count("%")
     stationary = [i for i in range(count) if c.chance(0.7 if i in weights else 0.15)]
     case.flags += [f"--stationary={i}" for i in stationary]
+    # Small products then have several blocks of each kind.
+    if c.chance(0.3) and target == "cpu":
+        function, brace, resources = case.text.partition("{-#")
+        if function.lstrip().startswith("func.func"):
+            caches = "logos.caches = array<i64: 1024, 8192>"
+            case.text = f"module attributes {{{caches}}} {{\n{function}\n}}\n{brace}{resources}"
     return case

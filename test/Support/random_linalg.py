@@ -44,6 +44,7 @@ class Graph:
         x = self.pool[-1] if not self.c.chance(0.3) else self.c.choice(self.pool)
         steps = [self.map] * 8 + [self.reduce] * 4 + [self.contract] * 3
         steps += [self.reshape, self.reshape, self.transpose, self.broadcast, self.softmax]
+        steps += [self.epilogue]
         if not self.plain:
             steps += [self.dequantised] * 3 + [self.gather, self.gather, self.argmax]
             steps += [self.slice, self.insert, self.concat, self.pad]
@@ -202,6 +203,15 @@ class Graph:
         self.inexact |= {v for v, s in zip(pair, [result, other], strict=True) if s.inexact}
         self.pool += c.some(pair[:1], 0.6)
         return pair[1]
+
+    def epilogue(self, x):
+        """Many small maps, each with one more operand, that could all fuse with what made `x`."""
+        loops, op = LOOPS[: len(x.shape)], "arith.addf" if x.element in FLOATS else "arith.addi"
+        for _ in range(self.c.choice([3, 5, 9])):
+            own = loops[-1:] if self.c.chance(0.5) else loops
+            y = self.leaf(x.shape[len(loops) - len(own) :], x.element)
+            x = self.derived(self.f.apply(op, f"{loops},{own}->{loops}", x, y), x)
+        return x
 
     def reduce(self, x):
         c = self.c
