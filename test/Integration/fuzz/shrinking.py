@@ -10,9 +10,13 @@ from pathlib import Path
 import fuzz
 from runs import call, write
 
-# A stand-in for logos-run, which fails on any concatenation.
+# A stand-in for logos-run, which has one tier and fails on any concatenation.
+STAND_IN = """#!/bin/sh
+case "$*" in *--tier=[!S]*) exit 1 ;; esac
+grep -q tensor.concat "$1" && eval "$FAULT"
+echo LOGOS_MM_PASS"""
 Path("bin").mkdir()
-write("bin/logos-run", '#!/bin/sh\ngrep -q tensor.concat "$1" && eval "$FAULT"\necho LOGOS_MM_PASS')
+write("bin/logos-run", STAND_IN)
 Path("bin/logos-run").chmod(0o755)
 
 for kind, fault in ("mismatch", "echo LOGOS_MM_FAIL; exit 1"), ("crash", "kill -SEGV $$"):
