@@ -76,5 +76,10 @@ assert ".svg or .png" in plot("runs.jsonl", "plot.pdf", status=1)
 assert Path("plot.svg").read_bytes() == clean
 
 one = write("one.jsonl", json.dumps(rows[0] | {"rel_err": None}))
-subprocess.run([sys.executable, "-m", "logos.report", one, "-o", "plot.png"], check=True)
+command = [sys.executable, "-m", "logos.report", one, "-o", "plot.png"]
+subprocess.run(command, check=True)
+# A write that fails halfway leaves the earlier picture.
+full = subprocess.run(["prlimit", "--fsize=2000", *command], capture_output=True, text=True)
+assert full.returncode == 1 and "cannot write plot.png" in full.stderr, full.stderr
+assert Path("plot.png").stat().st_size > 2000 and not list(Path().glob(".logos-*"))
 assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
