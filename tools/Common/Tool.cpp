@@ -43,6 +43,18 @@ int logos::report(Error error) {
   return EXIT_FAILURE;
 }
 
+/// LLVM has already printed those of its complaints that are about a value.
+static int reportBadFlags(StringRef complaint) {
+  errs() << complaint << "error: invalid command line";
+  if (complaint.contains("Unknown command line argument")) {
+    errs() << "; the target and knobs are";
+    for (const logos::Setting &setting : logos::getSettings())
+      errs() << " --" << setting.name;
+  }
+  errs() << "\n";
+  return EXIT_FAILURE;
+}
+
 static Expected<double> parseMaxError(StringRef text) {
   double value = 0;
   if (!text.getAsDouble(value) && std::isfinite(value) && value >= 0)
@@ -93,7 +105,10 @@ int logos::runTool(int argc, char **argv, StringRef overview,
         .setCallback(
             [&](const std::string &text) { settings[setting.name] = text; });
   cl::HideUnrelatedOptions({&own, &knobFlags});
-  cl::ParseCommandLineOptions(argc, argv, overview);
+  std::string complaint;
+  raw_string_ostream complaints(complaint);
+  if (!cl::ParseCommandLineOptions(argc, argv, overview, &complaints))
+    return reportBadFlags(complaint);
 
   auto run = [&]() -> Error {
     SharedFlags flags{.path = path,
