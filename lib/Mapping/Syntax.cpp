@@ -11,6 +11,15 @@ using namespace logos;
 using llvm::Expected;
 using llvm::StringRef;
 
+/// Those of its groups too.
+static size_t countDigits(const Mapping &mapping) {
+  size_t count = mapping.digits().size();
+  for (const Digit &digit : mapping.digits())
+    if (digit.axis.group)
+      count += countDigits(*digit.axis.group);
+  return count;
+}
+
 namespace {
 /// Recursive descent over
 ///   list := term ("," term)*
@@ -35,8 +44,22 @@ public:
   std::string spelling;
 
 private:
-  /// Bounds the nesting too, and with it every recursion over a mapping.
-  static constexpr size_t maxLength = 2048;
+  /// These bound every recursion over a mapping, and the time of every step.
+  static constexpr size_t maxLength = 2048, maxDepth = 64, maxDigits = 64;
+  static constexpr int maxSizeBits = 256;
+
+  static Expected<Mapping> checkLimits(Mapping mapping) {
+    if (size_t count = countDigits(mapping); count > maxDigits)
+      return fail(llvm::formatv("a mapping has at most {0} digits, not {1}",
+                                maxDigits, count));
+    static const Count maxSize(
+        llvm::APInt::getOneBitSet(maxSizeBits + 2, maxSizeBits));
+    if (Count size = mapping.size(); size > maxSize)
+      return fail(
+          llvm::formatv("a mapping has at most 2^{0} positions, not {1}",
+                        maxSizeBits, toString(size)));
+    return mapping;
+  }
 
   Expected<Mapping> parseList() {
     llvm::SmallVector<Mapping, 0> terms;
@@ -46,7 +69,7 @@ private:
         return term;
       terms.push_back(std::move(*term));
     } while (consume(",", ", "));
-    return Mapping::join(terms);
+    return checkLimits(Mapping::join(terms));
   }
 
   Expected<Mapping> parseTerm() {
@@ -63,7 +86,7 @@ private:
       if (literal.getAsInteger(10, value) || value.isZero())
         return expected("a positive integer");
       rest = rest.drop_front(literal.size());
-      Count n(value.zext(value.getActiveBits() + 64));
+      Count n(value.zextOrTrunc(value.getActiveBits() + 64));
       if (value.getActiveBits() < 64)
         n = Count(int64_t(value.getZExtValue()));
       term = apply(*term, op, n, StringRef(spelling).drop_front(start));
@@ -93,14 +116,19 @@ private:
       if (digit.axis.group && digit.axis.group->size() > maxAxisSize)
         return refuse("too many to cut between its digits at",
                       "pad or cut one of its terms instead");
-    return result;
+    return checkLimits(std::move(result));
   }
 
   Expected<Mapping> parseAtom() {
     for (auto [open, close] : {std::pair("[", "]"), std::pair("(", ")")}) {
       if (!consume(open, open))
         continue;
+      if (++depth > maxDepth)
+        return fail(llvm::formatv("brackets nest at most {0} deep, but the one "
+                                  "at column {1} is number {2}",
+                                  maxDepth, text.size() - rest.size(), depth));
       Expected<Mapping> list = parseList();
+      --depth;
       if (list && !consume(close, close))
         return expected(llvm::Twine("'") + close + "'");
       return list;
@@ -141,6 +169,7 @@ private:
 
   StringRef text, rest;
   llvm::ArrayRef<Axis> axes;
+  size_t depth = 0;
 };
 } // namespace
 

@@ -4,6 +4,7 @@
 #include "logos/Mapping/DigitSet.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "gtest/gtest.h"
 
 #include <random>
@@ -217,6 +218,27 @@ TEST(Mapping, ExplainsBadText) {
             "expected ',', '/', '%', '=' or '#' at column 3");
   EXPECT_EQ(parseError(std::string(100000, '[')),
             "a mapping has at most 2048 characters, not 100000");
+}
+
+static std::string repeat(llvm::StringRef text, int times) {
+  return llvm::join(std::vector(times, text), "");
+}
+
+TEST(Mapping, ReadsUpToItsLimitsAndNoFurther) {
+  Axis a{"A", 8};
+  EXPECT_TRUE(parse(repeat("[", 64) + "A" + repeat("]", 64), a).size() == 8);
+  EXPECT_EQ(parseError(repeat("(", 65)), "brackets nest at most 64 deep, but "
+                                         "the one at column 65 is number 65");
+  EXPECT_EQ(parse(repeat("A, ", 63) + "A", a).digits().size(), 64U);
+  EXPECT_EQ(parseError(repeat("A, ", 64) + "A"),
+            "a mapping has at most 64 digits, not 65");
+  EXPECT_EQ(parseError(repeat("[A, A] # 65, ", 22) + "1"),
+            "a mapping has at most 64 digits, not 66");
+
+  Count most = parse(repeat("A # 16, ", 64) + "1", a).size();
+  EXPECT_TRUE(parse("A # " + toString(most), a).size() == most);
+  EXPECT_EQ(parseError("A # " + toString(most + 1)),
+            "a mapping has at most 2^256 positions, not " + toString(most + 1));
 }
 
 TEST(DigitSet, IgnoresOrderAndPadding) {

@@ -1,10 +1,10 @@
 //===- LogosAttrs.cpp - Axes and keyword attributes -----------------------===//
 
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
+#include "logos/Dialect/Logos/IR/Names.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -51,9 +51,7 @@ LogicalResult AxesAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                std::vector<Axis> axes) {
   llvm::StringSet<> seen;
   for (const Axis &axis : axes) {
-    if (axis.name.empty() || llvm::isDigit(axis.name.front()) ||
-        !llvm::all_of(axis.name,
-                      [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+    if (!isIdentifier(axis.name))
       return emitError() << "axis name '" << axis.name
                          << "' must be letters, digits and '_'";
     if (!seen.insert(axis.name).second)

@@ -4,6 +4,7 @@
 #include "logos/Dialect/Logos/IR/Keywords.h"
 #include "logos/Dialect/Logos/IR/Knobs.h"
 #include "logos/Dialect/Logos/IR/LogosOps.h"
+#include "logos/Dialect/Logos/IR/Names.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -55,13 +56,11 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
                                                      NamedAttribute attribute) {
   if (attribute.getName() == archAttrName) {
     auto arch = dyn_cast<StringAttr>(attribute.getValue());
-    if (arch && llvm::is_contained({"wormhole", "blackhole", "sm_80", "sm_90"},
-                                   arch.getValue()))
+    if (arch && llvm::is_contained(archNames, arch.getValue()))
       return success();
-    return op->emitError()
-           << archAttrName
-           << R"( must be one of "wormhole", "blackhole", "sm_80", "sm_90", )"
-           << "but is " << attribute.getValue();
+    return op->emitError() << archAttrName << " must be one of \""
+                           << llvm::join(ArrayRef(archNames), R"(", ")")
+                           << "\", but is " << attribute.getValue();
   }
   if (attribute.getName() == rowsAttrName) {
     auto shape = dyn_cast<DenseI64ArrayAttr>(attribute.getValue());

@@ -95,25 +95,47 @@ static SmallVector<Count> candidateCuts(const Mapping &mapping,
   return cuts;
 }
 
+static SmallVector<Count> givenOrCuts(IntegerAttr given, const Mapping &mapping,
+                                      const Frame &out) {
+  return given ? SmallVector<Count>{Count(given.getInt())}
+               : candidateCuts(mapping, out);
+}
+
+/// The values that t0 could have under `config`.
+static SmallVector<Count> findTimeCuts(SwitchOp op, SwitchConfig config) {
+  bool cutsTime = config == SwitchConfig::Broadcast01 ||
+                  config == SwitchConfig::InterTranspose;
+  return givenOrCuts(op.getT0Attr(),
+                     cutsTime ? frameOf(op.getInput()).time : Mapping(),
+                     op.getType().getFrame());
+}
+
+/// Refuses an op that leaves so much out that findRoute would take seconds.
+static LogicalResult verifySearch(SwitchOp op) {
+  constexpr size_t maxTries = 32768;
+  SwitchConfig config = op.getConfig().value_or(SwitchConfig::InterTranspose);
+  size_t tries = findTimeCuts(op, config).size();
+  for (IntegerAttr given : {op.getS0Attr(), op.getS1Attr()})
+    tries *= givenOrCuts(given, frameOf(op.getInput()).slice,
+                         op.getType().getFrame())
+                 .size();
+  if (config == SwitchConfig::Custom || tries <= maxTries)
+    return success();
+  return op.emitOpError() << "could cut its slice and time in " << tries
+                          << " ways, but at most " << maxTries
+                          << " are tried; write its config and sizes";
+}
+
 /// The sizes under which `config` gives the op's result. Failing that, the last
 /// that at least divide, to say what was expected.
 static std::optional<Route> findRoute(SwitchOp op, SwitchConfig config) {
   const Frame &in = frameOf(op.getInput()), &out = op.getType().getFrame();
-  auto givenOr = [](IntegerAttr given, const SmallVector<Count> &candidates) {
-    return given ? SmallVector<Count>{Count(given.getInt())} : candidates;
-  };
-  bool cutsTime = config == SwitchConfig::Broadcast01 ||
-                  config == SwitchConfig::InterTranspose;
-  SmallVector<Count> timeCuts =
-      givenOr(op.getT0Attr(), cutsTime ? candidateCuts(in.time, out)
-                                       : SmallVector<Count>{Count(1)});
+  SmallVector<Count> timeCuts = findTimeCuts(op, config);
   std::optional<Route> nearest;
-  for (const Count &s0 :
-       givenOr(op.getS0Attr(), candidateCuts(in.slice, out))) {
+  for (const Count &s0 : givenOrCuts(op.getS0Attr(), in.slice, out)) {
     if (!in.slice.isDivisibleBy(s0))
       continue;
-    for (const Count &s1 :
-         givenOr(op.getS1Attr(), candidateCuts(in.slice / s0, out))) {
+    for (const Count &s1 : givenOrCuts(op.getS1Attr(), in.slice / s0, out)) {
       for (const Count &t0 : timeCuts) {
         Route route{config, s1, s0, t0};
         if (!route.divides(in))
@@ -253,6 +275,8 @@ LogicalResult SwitchOp::verify() {
   if (in.slice.size() != out.slice.size())
     return kept.fail() << "cannot turn " << toString(in.slice.size())
                        << " slices into " << toString(out.slice.size());
+  if (failed(verifySearch(*this)))
+    return failure();
   SwitchConfig config = resolveConfig();
   return config == SwitchConfig::Custom ? verifyCustom(*this)
                                         : verifyRoute(*this, config);

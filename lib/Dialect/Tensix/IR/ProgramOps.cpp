@@ -1,8 +1,8 @@
 //===- ProgramOps.cpp - Programs, and the host's side ---------------------===//
 
+#include "logos/Dialect/Logos/IR/Names.h"
 #include "logos/Dialect/Tensix/IR/TensixOps.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -19,8 +19,7 @@ void SemaphoreOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
 static LogicalResult verifyName(Operation *op, StringRef name,
                                 llvm::StringSet<> &names) {
   // program_c4
-  if (name.empty() || llvm::isDigit(name.front()) ||
-      !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+  if (!logos::isIdentifier(name))
     return op->emitOpError("needs a name that is an identifier in C");
   if (!names.insert(name).second)
     return op->emitOpError() << "reuses the name '" << name << "'";
