@@ -112,8 +112,7 @@ static bool hasSameBits(const Header &header, const ElementType &element) {
 
 /// Whether the file has NumPy's default type for the kind of `element`.
 static bool canNarrow(const Header &header, const ElementType &element) {
-  return header.size == 8 && header.kind == (element.isFloat() ? 'f' : 'i') &&
-         !element.isBool() && !element.isPacked();
+  return header.size == 8 && header.kind == (element.isFloat() ? 'f' : 'i');
 }
 
 /// Returns what follows `'key':` in a dict literal.
@@ -146,7 +145,8 @@ static std::optional<Header> parseHeader(StringRef dict) {
       !shape.consume_front("("))
     return std::nullopt;
   while (!(shape = shape.ltrim(", L")).starts_with(")"))
-    if (shape.consumeInteger(10, header.shape.emplace_back()))
+    if (shape.starts_with("-") ||
+        shape.consumeInteger(10, header.shape.emplace_back()))
       return std::nullopt;
   return header;
 }
@@ -164,11 +164,33 @@ static Error readExactly(sys::fs::file_t file, void *data, size_t size) {
   return Error::success();
 }
 
+/// Refuses a shape that the file is too short for, before anything is compiled
+/// or allocated for it. The elements begin at `start`.
+static Error checkLength(sys::fs::file_t file, const Header &header,
+                         uint64_t start) {
+  sys::fs::file_status status;
+  if (sys::fs::status(file, status) || !sys::fs::is_regular_file(status))
+    return Error::success();
+  uint64_t needed = header.size, held = status.getSize() - start;
+  for (uint64_t extent : header.shape)
+    needed = SaturatingMultiply(needed, extent);
+  if (needed <= held)
+    return Error::success();
+  return createStringError(formatv(
+      "the file is truncated: '{0}' of shape {1} takes {2}{3} bytes, but {4} "
+      "follow the header",
+      header.descr, formatShape(header.shape),
+      needed == UINT64_MAX ? "over " : "", needed, held));
+}
+
 static Expected<Header> readHeader(sys::fs::file_t file) {
   char start[kMagic.size() + 2];
   if (Error error = readExactly(file, start, sizeof(start)))
     return error;
   int version = static_cast<uint8_t>(start[kMagic.size()]);
+  if (StringRef(start, 2) == "PK")
+    return createStringError("not a .npy file, but an archive such as .npz; "
+                             "save each array with numpy.save");
   if (StringRef(start, kMagic.size()) != kMagic)
     return createStringError("not a .npy file");
   if (version < 1 || version > 3)
@@ -176,16 +198,22 @@ static Expected<Header> readHeader(sys::fs::file_t file) {
 
   constexpr uint32_t kLongestHeader = 1 << 20;
   uint32_t length = 0;
-  if (Error error = readExactly(file, &length, version == 1 ? 2 : 4))
+  size_t lengthBytes = version == 1 ? 2 : 4;
+  if (Error error = readExactly(file, &length, lengthBytes))
     return error;
   if (length > kLongestHeader)
-    return createStringError("the header is too long");
+    return createStringError("a header has at most %u bytes, not %u",
+                             kLongestHeader, length);
   std::string dict(length, ' ');
   if (Error error = readExactly(file, dict.data(), length))
     return error;
-  if (std::optional<Header> header = parseHeader(dict))
-    return *header;
-  return createStringError("the header does not describe a plain array");
+  std::optional<Header> header = parseHeader(dict);
+  if (!header)
+    return createStringError("the header does not describe a plain array");
+  if (Error error =
+          checkLength(file, *header, sizeof(start) + lengthBytes + length))
+    return error;
+  return *header;
 }
 
 /// Narrows the `bits` of an f64 or i64, and sets `rounded` if its value moves.
@@ -198,12 +226,19 @@ static Expected<uint64_t> narrow(uint64_t bits, const ElementType &element,
     return bits;
   }
   auto value = static_cast<int64_t>(bits);
-  if (element.kind == ElementType::Kind::Unsigned
+  if (element.isBool() || element.kind == ElementType::Kind::Unsigned
           ? value >= 0 && isUIntN(element.width, bits)
           : isIntN(element.width, value))
     return bits;
   return createStringError("the value " + Twine(value) + " does not fit " +
                            element.name);
+}
+
+/// Sets the i4 at a row-major position, in an array that began as zeros.
+static void setNibble(Array &array, uint64_t position, uint64_t bits) {
+  uint64_t columns = array.type.shape.empty() ? 1 : array.type.shape.back();
+  uint64_t nibble = position + position / columns * (columns % 2);
+  array.buffer.data()[nibble / 2] |= (bits & 0xF) << (nibble % 2 * 4);
 }
 
 static Error readElements(sys::fs::file_t file, const Header &header,
@@ -217,10 +252,13 @@ static Error readElements(sys::fs::file_t file, const Header &header,
 
   constexpr size_t kChunkElements = 8192;
   size_t size = element.getStorageBytes();
+  bool packs = element.isPacked() && !sameBits;
+  if (packs)
+    fill(bytes, 0);
   std::vector<uint8_t> chunk;
   Cursor cursor(header);
-  for (size_t left = bytes.size() / size; left > 0;
-       left -= chunk.size() / header.size) {
+  for (size_t left = packs ? array.type.getNumElements() : bytes.size() / size;
+       left > 0; left -= chunk.size() / header.size) {
     chunk.resize(std::min(left, kChunkElements) * header.size);
     if (Error error = readExactly(file, chunk.data(), chunk.size()))
       return error;
@@ -229,12 +267,16 @@ static Error readElements(sys::fs::file_t file, const Header &header,
         std::reverse(item, item + header.size);
       uint64_t bits = 0;
       std::memcpy(&bits, &*item, header.size);
-      if (element.isBool())
-        bits = bits != 0;
-      else if (!sameBits)
+      if (!sameBits) {
         if (Error error = narrow(bits, element, rounded).moveInto(bits))
           return error;
-      std::memcpy(&bytes[cursor.next() * size], &bits, size);
+      } else if (element.isBool()) {
+        bits = bits != 0;
+      }
+      if (packs)
+        setNibble(array, cursor.next(), bits);
+      else
+        std::memcpy(&bytes[cursor.next() * size], &bits, size);
     }
   }
   return Error::success();
@@ -257,16 +299,15 @@ openNpy(StringRef path,
   return Error::success();
 }
 
-static Error readArray(sys::fs::file_t file, const Header &header, Array &array,
-                       bool &rounded) {
-  const ArrayType &type = array.type;
-  if (header.shape != type.getStorageShape() ||
-      (!hasSameBits(header, type.element) && !canNarrow(header, type.element)))
-    return createStringError(
-        formatv("holds '{0}' of shape {1}, but {2} needs '{3}' of shape {4}",
-                header.descr, formatShape(header.shape), type.str(),
-                getDescr(type.element), formatShape(type.getStorageShape())));
-  return readElements(file, header, array, rounded);
+static Error checkType(const Header &header, const ArrayType &type) {
+  if (hasSameBits(header, type.element)
+          ? header.shape == type.getStorageShape()
+          : canNarrow(header, type.element) && header.shape == type.shape)
+    return Error::success();
+  return createStringError(
+      formatv("holds '{0}' of shape {1}, but {2} needs '{3}' of shape {4}",
+              header.descr, formatShape(header.shape), type.str(),
+              getDescr(type.element), formatShape(type.getStorageShape())));
 }
 
 Expected<std::vector<int64_t>> logos::readNpyShape(StringRef path) {
@@ -281,14 +322,19 @@ Expected<std::vector<int64_t>> logos::readNpyShape(StringRef path) {
 
 Expected<Array> logos::readNpy(StringRef path, const ArrayType &type,
                                raw_ostream &notes) {
-  Expected<Array> array = Array::allocate(type);
-  if (!array)
-    return array;
+  Array array;
   bool rounded = false;
-  if (Error error =
-          openNpy(path, [&](sys::fs::file_t file, const Header &header) {
-            return readArray(file, header, *array, rounded);
-          }))
+  auto read = [&](sys::fs::file_t file, const Header &header) -> Error {
+    if (Error error = checkType(header, type))
+      return error;
+    if (Error error = Array::allocate(type).moveInto(array)) {
+      consumeError(std::move(error));
+      return createStringError(
+          formatv("cannot allocate {0} bytes for it", type.getByteSize()));
+    }
+    return readElements(file, header, array, rounded);
+  };
+  if (Error error = openNpy(path, read))
     return error;
   if (rounded)
     notes << "note: " << path << ": rounded float64 to " << type.element.name
