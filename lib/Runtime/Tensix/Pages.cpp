@@ -166,10 +166,11 @@ public:
 private:
   void advance() {
     for (size_t dim = index.size(); dim-- > 0;) {
-      offset += view.strides[dim];
-      if (++index[dim] < view.sizes[dim])
+      if (++index[dim] < view.sizes[dim]) {
+        offset += view.strides[dim];
         return;
-      offset -= view.strides[dim] * view.sizes[dim];
+      }
+      offset -= view.strides[dim] * (view.sizes[dim] - 1);
       index[dim] = 0;
     }
   }
