@@ -3,6 +3,7 @@ project(Logos VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOGOS_BUILD_TESTS "Build the tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
 set(LOGOS_ONEDNN_PREFIX "" CACHE PATH "Where oneDNN 3 and OpenBLAS are; enables logos-bench")
+set(LOGOS_SANITIZE "" CACHE STRING "address (with undefined), thread, or empty")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,6 +32,7 @@ include(TableGen)
 include(AddLLVM)
 include(AddMLIR)
 include(GNUInstallDirs)
+include(Sanitizers)
 include(AddLogos)
 
 file(CONFIGURE OUTPUT include/logos/Version.h

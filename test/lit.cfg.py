@@ -24,10 +24,25 @@ config.environment["PYTHONPATH"] = os.pathsep.join(
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+# A program that loads the build's libraries is linked with `%sanitize`, or run with `%preload`.
+sanitize = config.sanitizer_flags.split(";") if config.sanitizer_flags else []
+preload = []
+if config.asan_runtime:
+    config.available_features.add("asan")
+    preload = ["env", f"LD_PRELOAD={config.asan_runtime}"]
+    config.python = str(build / "test" / "python")
+    config.environment["PYTHONPATH"] += os.pathsep + config.python_packages
+    config.environment["ASAN_OPTIONS"] = config.asan_options
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
+    config.environment["LDFLAGS"] = shlex.join(sanitize)
+    config.environment["CC"] = config.c_compiler
+    config.environment["CXX"] = str(Path(config.llvm_tools_dir, "clang++"))
+
 llvm = Path(config.llvm_tools_dir).parent
 # Compiles a C file against the build's C API.
 c_client = [config.c_compiler, "-std=c99", "-Wall", "-Werror", f"-I{source}/include"]
 c_client += [
+    *sanitize,
     f"-I{llvm}/include",
     f"-Wl,-rpath,{build}/lib,--no-as-needed",
     f"{build}/lib/libLogosC.so",
@@ -37,6 +52,8 @@ config.substitutions += [
     ("%python", shlex.quote(config.python)),
     ("%cc", shlex.quote(config.c_compiler)),
     ("%c-client", shlex.join(c_client)),
+    ("%sanitize", shlex.join(sanitize)),
+    ("%preload", shlex.join(preload)),
     ("%cmake", shlex.quote(config.cmake)),
     ("%build", shlex.quote(str(build))),
     ("%source", shlex.quote(str(source))),

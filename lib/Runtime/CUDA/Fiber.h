@@ -6,6 +6,7 @@
 #include <csetjmp>
 #include <functional>
 #include <memory>
+#include <span>
 
 namespace logos::cuda::emulator {
 
@@ -29,6 +30,9 @@ private:
   std::function<void()> body;
   std::unique_ptr<char[]> stack;
   std::jmp_buf inside{}, outside{};
+  /// What AddressSanitizer keeps across a change of stack.
+  std::span<const char> callerStack;
+  void *callerFrames = nullptr, *ownFrames = nullptr;
 };
 
 } // namespace logos::cuda::emulator
