@@ -3,6 +3,8 @@
 #ifndef LOGOS_TRANSFORMS_SHAPES_H
 #define LOGOS_TRANSFORMS_SHAPES_H
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace logos {
@@ -11,10 +13,6 @@ namespace logos {
 /// number for each `?` of its arguments, in order, or one for them all.
 mlir::LogicalResult specializeShapes(mlir::func::FuncOp function,
                                      llvm::ArrayRef<int64_t> extents);
-
-/// Erases the ops in `root` that have neither uses nor effects, and folds
-/// nothing.
-void eraseUnusedOps(mlir::Operation *root);
 
 } // namespace logos
 

@@ -4,4 +4,5 @@ logos_add_library(LogosConversionCommon
 
   LINK
   LogosAnalysis
+  LogosTransforms
 )

@@ -213,12 +213,6 @@ Values KernelBuilder::ifEqual(const Offset &a, int64_t b,
 // Vectors
 //===----------------------------------------------------------------------===//
 
-Type toSignless(Type type) {
-  if (!type.isInteger())
-    return type;
-  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
-}
-
 static VectorType vectorTypeOf(Value vector) {
   return cast<VectorType>(vector.getType());
 }

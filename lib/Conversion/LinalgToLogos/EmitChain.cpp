@@ -19,16 +19,6 @@ static arith::AtomicRMWKind getArithKind(const Computation &c, Type type) {
                                          : arith::AtomicRMWKind::minnumf;
 }
 
-/// Reverses the order of the negative integers, which is what tells the order
-/// of floats from that of their bits. It is its own inverse.
-static Value flipNegatives(ImplicitLocOpBuilder &b, Value bits) {
-  Value sign =
-      arith::ShRSIOp::create(b, bits, arith::ConstantIntOp::create(b, 31, 32));
-  Value mask =
-      arith::ShRUIOp::create(b, sign, arith::ConstantIntOp::create(b, 1, 32));
-  return arith::XOrIOp::create(b, bits, mask);
-}
-
 namespace {
 class Emitter {
 public:

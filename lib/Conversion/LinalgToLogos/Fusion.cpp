@@ -9,7 +9,6 @@
 #include "Fusion.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
@@ -145,10 +144,8 @@ void from_linalg::eraseDeadOps(ModuleOp module) {
         llvm::is_contained(op.getStaticLoopRanges(), 0))
       op->replaceAllUsesWith(op.getDpsInits());
   });
-  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isa_and_present<arith::ArithDialect, linalg::LinalgDialect,
-                        tensor::TensorDialect>(op->getDialect()) &&
-        isOpTriviallyDead(op))
-      op->erase();
+  eraseUnusedOps(module, [](Operation *op) {
+    return isa_and_present<arith::ArithDialect, linalg::LinalgDialect,
+                           tensor::TensorDialect>(op->getDialect());
   });
 }

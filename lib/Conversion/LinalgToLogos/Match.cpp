@@ -4,7 +4,6 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -44,24 +43,6 @@ Slice::Slice(LinalgOp op, Value value) {
   for (Value source : needed)
     if (source.getParentBlock() != op.getBlock())
       captures.push_back(source);
-}
-
-Value from_linalg::lookThroughFill(Value value) {
-  auto fill = value.getDefiningOp<linalg::FillOp>();
-  if (fill && fill.value().getType() == getElementTypeOrSelf(value))
-    return fill.value();
-  return value;
-}
-
-TypedAttr from_linalg::getUniformConstant(Value value) {
-  Attribute constant;
-  if (!matchPattern(lookThroughFill(value), m_Constant(&constant)))
-    return nullptr;
-  if (auto splat = dyn_cast<SplatElementsAttr>(constant))
-    constant = splat.getSplatValue<Attribute>();
-  if (!isa<IntegerAttr, FloatAttr>(constant))
-    return nullptr;
-  return cast<TypedAttr>(constant);
 }
 
 Narrowed from_linalg::stripExtensions(Value value, Type type) {

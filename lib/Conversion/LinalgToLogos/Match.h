@@ -9,6 +9,7 @@
 #define LOGOS_LIB_CONVERSION_LINALGTOLOGOS_MATCH_H
 
 #include "logos/Dialect/Logos/IR/LogosOps.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -69,13 +70,6 @@ struct Slice {
   /// The scalars from outside the op.
   llvm::SmallVector<mlir::Value> captures;
 };
-
-/// The one scalar that every element of `value` equals, if it is a fill or is a
-/// scalar already; otherwise `value`.
-mlir::Value lookThroughFill(mlir::Value value);
-
-/// The constant that `value`, or each of its elements, is; or null.
-mlir::TypedAttr getUniformConstant(mlir::Value value);
 
 /// Whether `operand` is indexed by every loop longer than 1.
 bool coversAllLoops(mlir::linalg::LinalgOp op, mlir::OpOperand *operand);

@@ -42,14 +42,6 @@ Value Launcher::embed(ElementsAttr value) {
   return memref::GetGlobalOp::create(*this, type, symbols.insert(global));
 }
 
-static bool isSameKernel(gpu::GPUFuncOp a, gpu::GPUFuncOp b) {
-  return a.getFunctionType() == b.getFunctionType() &&
-         a.getKnownGridSize() == b.getKnownGridSize() &&
-         a.getKnownBlockSize() == b.getKnownBlockSize() &&
-         OperationEquivalence::isRegionEquivalentTo(
-             &a.getBody(), &b.getBody(), OperationEquivalence::IgnoreLocations);
-}
-
 gpu::GPUFuncOp Launcher::define(StringRef kind, TypeRange buffers, Body body) {
   ThreadBuilder b(getLoc(), getContext());
   if (!kernels) {
@@ -85,13 +77,10 @@ gpu::GPUFuncOp Launcher::define(StringRef kind, TypeRange buffers, Body body) {
   kernel.setKnownGridSize(ArrayRef<int32_t>{int32_t(grid.workgroups), 1, 1});
   kernel.setKnownBlockSize(ArrayRef<int32_t>{int32_t(grid.threads), 1, 1});
 
-  for (gpu::GPUFuncOp known : defined) {
-    if (isSameKernel(known, kernel)) {
-      kernel.erase();
-      return known;
-    }
-  }
-  return defined.emplace_back(kernel);
+  gpu::GPUFuncOp known = defined.intern(kernel);
+  if (known != kernel)
+    kernel.erase();
+  return known;
 }
 
 void Launcher::call(gpu::GPUFuncOp kernel, ValueRange buffers) {

@@ -5,6 +5,8 @@
 
 #include "ThreadBuilder.h"
 
+#include "logos/Transforms/Definitions.h"
+
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/SymbolTable.h"
 
@@ -43,7 +45,7 @@ private:
 
   mlir::SymbolTable symbols;
   mlir::gpu::GPUModuleOp kernels;
-  llvm::SmallVector<mlir::gpu::GPUFuncOp> defined;
+  DefinitionSet defined;
   llvm::DenseMap<std::pair<mlir::Operation *, mlir::Value>, mlir::Value>
       derived;
   bool refused = false;

@@ -18,7 +18,6 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Iterators.h"
 
 namespace logos {
 #define GEN_PASS_DEF_CONVERTLOGOSTOGPUPASS
@@ -63,8 +62,8 @@ static bool canMaterialize(Operation *op) {
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     return isa<IntegerAttr, FloatAttr, DenseElementsAttr,
                DenseResourceElementsAttr>(constant.getValue());
-  if (auto fill = dyn_cast<linalg::FillOp>(op))
-    return fill.value().getType() == getElementTypeOrSelf(fill.output());
+  if (isa<linalg::FillOp>(op))
+    return lookThroughFill(op->getResult(0)) != op->getResult(0);
   return isa<tensor::EmptyOp, tensor::SplatOp>(op) || isAlias(op) ||
          isScalarComputation(op);
 }
@@ -333,10 +332,7 @@ struct ConvertLogosToGPU
         });
     Launcher host(module);
     for (func::FuncOp function : functions) {
-      function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-        if (op != function && isOpTriviallyDead(op))
-          op->erase();
-      });
+      eraseUnusedOps(function);
       PlanAnalysis analysis(function);
       if (!analysis.getRefusals().empty()) {
         const auto &[op, reason] = analysis.getRefusals().front();

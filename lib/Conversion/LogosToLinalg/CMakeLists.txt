@@ -8,4 +8,5 @@ logos_add_library(LogosToLinalg
 
   LINK
   LogosAnalysis
+  LogosTransforms
 )

@@ -9,15 +9,9 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::meaning;
 
-Type meaning::getSignless(Type type) {
-  if (!type.isInteger())
-    return type;
-  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
-}
-
 Value meaning::widen(ImplicitLocOpBuilder &builder, Value element, Type from,
                      Type to) {
-  to = getSignless(to);
+  to = toSignless(to);
   if (element.getType() == to)
     return element;
   if (isa<FloatType>(to))
@@ -59,7 +53,7 @@ Value Lowering::mapElements(const DigitTensor &source, Type type,
 
 Value Lowering::lowerFetch(FetchOp op) {
   Type from = op.getInput().getType().getElementType();
-  Type to = getSignless(op.getType().getElementType());
+  Type to = toSignless(op.getType().getElementType());
   return mapElements(lookup(op.getInput()), to, [&](Value element) -> Value {
     Value wide = widen(builder, element, from, to);
     IntegerAttr zeroPoint = op.getZeroPointAttr();
@@ -72,7 +66,7 @@ Value Lowering::lowerFetch(FetchOp op) {
 }
 
 Value Lowering::lowerCast(CastOp op) {
-  Type to = getSignless(op.getType().getElementType());
+  Type to = toSignless(op.getType().getElementType());
   return mapElements(lookup(op.getInput()), to, [&](Value element) -> Value {
     if (auto e4m3 = dyn_cast<Float8E4M3FNType>(to))
       return saturateToE4M3(builder, element, e4m3);

@@ -16,7 +16,7 @@ static bool isPair(Type type) {
 
 RankedTensorType Lowering::getBoundaryType(MappedType type) {
   SmallVector<int64_t> shape = getShape(type.getFrame().digits());
-  Type element = getSignless(type.getElementType());
+  Type element = toSignless(type.getElementType());
   if (isPair(type)) {
     shape.insert(shape.begin(), 2);
     // The type does not say whether the weights are signed; i16 holds either.

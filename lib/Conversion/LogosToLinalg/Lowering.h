@@ -6,11 +6,9 @@
 #include "Nest.h"
 
 #include "logos/Analysis/Dependence.h"
+#include "logos/Transforms/Utils.h"
 
 namespace logos::meaning {
-
-/// The type in which arith computes on elements of `type`.
-mlir::Type getSignless(mlir::Type type);
 
 /// Widens `element`, whose type in the dialect is `from`, to `to`.
 mlir::Value widen(mlir::ImplicitLocOpBuilder &builder, mlir::Value element,

@@ -4,42 +4,17 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace logos;
 using namespace logos::meaning;
-
-/// The same row-major elements in another shape.
-static Value reshape(ImplicitLocOpBuilder &builder, Value tensor,
-                     ArrayRef<int64_t> shape) {
-  auto from = cast<RankedTensorType>(tensor.getType()), to = from.clone(shape);
-  if (from == to)
-    return tensor;
-  auto groups = getReassociationIndicesForReshape(from, to);
-  if (!groups)
-    return reshape(builder, reshape(builder, tensor, from.getNumElements()),
-                   shape);
-  if (from.getRank() > to.getRank())
-    return tensor::CollapseShapeOp::create(builder, to, tensor, *groups);
-  return tensor::ExpandShapeOp::create(builder, to, tensor, *groups);
-}
-
-/// The same bits as elements of another signedness.
-static Value bitcast(ImplicitLocOpBuilder &builder, Value tensor,
-                     Type element) {
-  auto type = cast<RankedTensorType>(tensor.getType());
-  if (type.getElementType() == element)
-    return tensor;
-  return tensor::BitcastOp::create(builder, type.clone(element), tensor);
-}
 
 /// The bits of `bytes`, in a row of eight for each, low bit first.
 static Value unpackBits(ImplicitLocOpBuilder &builder, Value bytes) {
   int64_t count = cast<RankedTensorType>(bytes.getType()).getNumElements();
   DigitSet byte(Run{{"byte", count}, 1, count}), bit(Run{{"lane", 8}, 1, 8});
   Nest nest(builder, byte.unite(bit),
-            DigitTensor{reshape(builder, bytes, getShape(byte)), byte});
+            DigitTensor{buildReshape(builder, bytes, getShape(byte)), byte});
   Type i1 = builder.getI1Type();
   return nest.emit(
       nest.getOperands(), builder.getZeroAttr(i1), [&](ValueRange elements) {
@@ -52,22 +27,24 @@ static Value unpackBits(ImplicitLocOpBuilder &builder, Value bytes) {
 }
 
 Value Lowering::lowerToDm(ToDmOp op) {
-  Value source = bitcast(builder, op.getInput(),
-                         getSignless(getElementTypeOrSelf(op.getInput())));
+  Value source = buildBitcast(builder, op.getInput(),
+                              toSignless(getElementTypeOrSelf(op.getInput())));
   if (op.readsBits())
     source = unpackBits(builder, source);
   Mapping layout = op.getLayoutMapping().rejoin();
   SmallVector<int64_t> extents = llvm::map_to_vector(
       layout.digits(), [](const Digit &d) { return int64_t(d.extent); });
   Nest nest(builder, dependences.of(op), /*operands=*/{});
-  return nest.copy({reshape(builder, source, extents), nest.locate(layout)});
+  return nest.copy(
+      {buildReshape(builder, source, extents), nest.locate(layout)});
 }
 
 Value Lowering::lowerFromDm(FromDmOp op) {
   Nest nest(builder, op.getLayoutMapping().rejoin(), lookup(op.getInput()));
   Value laidOut = nest.copy(nest.getOperands().front());
-  return bitcast(builder, reshape(builder, laidOut, op.getType().getShape()),
-                 op.getType().getElementType());
+  return buildBitcast(builder,
+                      buildReshape(builder, laidOut, op.getType().getShape()),
+                      op.getType().getElementType());
 }
 
 Value Lowering::reindex(const DigitTensor &source, const DigitSet &digits) {

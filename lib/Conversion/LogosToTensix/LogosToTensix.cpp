@@ -4,6 +4,7 @@
 
 #include "logos/Conversion/Passes.h"
 #include "logos/Target/Tensix/HostProgram.h"
+#include "logos/Transforms/Definitions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -97,20 +98,16 @@ private:
     else
       buildMap(b);
 
-    // The layers of a model mostly repeat.
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    program->print(os, OpPrintingFlags().printGenericOpForm().useLocalScope());
-    auto [known, isNew] = programs.try_emplace(text, program);
-    if (isNew)
+    ProgramOp known = programs.intern(program);
+    if (known == program)
       symbols.insert(program);
     else
       program.erase();
-    return known->second;
+    return known;
   }
 
   SymbolTable symbols;
-  llvm::StringMap<ProgramOp> programs;
+  DefinitionSet programs;
   /// The host's tensor for the result of each Plan so far.
   DenseMap<Value, Value> tensors;
 };

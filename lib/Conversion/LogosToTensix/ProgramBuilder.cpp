@@ -2,9 +2,10 @@
 
 #include "ProgramBuilder.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Iterators.h"
 
 using namespace mlir;
 using namespace logos;
@@ -93,10 +94,7 @@ void ProgramBuilder::addKernel(KernelKind kind, function_ref<void()> body) {
   createBlock(&kernel.getRegion());
   core = CoreOp::create(*this);
   body();
-  kernel.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
-      op->erase();
-  });
+  eraseUnusedOps(kernel);
 }
 
 void ProgramBuilder::loop(Term begin, Term end, int64_t step,

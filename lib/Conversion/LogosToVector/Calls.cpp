@@ -73,16 +73,11 @@ void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
                        intern(std::move(kernel)), operands);
 }
 
-/// The layers of a model mostly repeat, and LLVM's time goes by the function.
 func::FuncOp KernelTable::intern(OwningOpRef<func::FuncOp> kernel) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  kernel->print(os, OpPrintingFlags().printGenericOpForm().useLocalScope());
-  func::FuncOp &known = kernels[text];
-  if (!known) {
-    known = kernel.release();
+  func::FuncOp known = kernels.intern(*kernel);
+  if (known == *kernel) {
     known.setName((known.getName() + "." + Twine(kernels.size() - 1)).str());
-    symbols.insert(known);
+    symbols.insert(kernel.release());
   }
   return known;
 }

@@ -5,6 +5,7 @@
 
 #include "logos/Conversion/Common/KernelBuilder.h"
 #include "logos/Target/CPU/Machine.h"
+#include "logos/Transforms/Definitions.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/MapVector.h"
@@ -29,7 +30,8 @@ struct KernelCall {
   double operations = 0;
 };
 
-/// The kernels of one module. Of those that are equal it keeps one.
+/// The kernels of one module. Of those that are equal it keeps one, since
+/// LLVM's time goes by the function.
 class KernelTable {
 public:
   explicit KernelTable(mlir::ModuleOp module) : symbols(module) {}
@@ -44,7 +46,7 @@ private:
   mlir::func::FuncOp intern(mlir::OwningOpRef<mlir::func::FuncOp> kernel);
 
   mlir::SymbolTable symbols;
-  llvm::StringMap<mlir::func::FuncOp> kernels;
+  DefinitionSet kernels;
 };
 
 } // namespace logos::cpu

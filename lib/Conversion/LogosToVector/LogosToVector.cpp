@@ -19,7 +19,6 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/Iterators.h"
 
 namespace logos {
 #define GEN_PASS_DEF_CONVERTLOGOSTOVECTORPASS
@@ -40,18 +39,12 @@ static Value flatten(KernelBuilder &b, Value buffer) {
       ArrayRef(size), /*strides=*/ArrayRef<int64_t>{1});
 }
 
-static Value bitcastTensor(KernelBuilder &b, Value tensor, Type element) {
-  TensorType type = cast<TensorType>(tensor.getType()).clone(element);
-  return type == tensor.getType() ? tensor
-                                  : tensor::BitcastOp::create(b, type, tensor);
-}
-
 static Value toFlatBuffer(KernelBuilder &b, Value tensor) {
   auto type = cast<TensorType>(tensor.getType());
   Type element = toSignless(type.getElementType());
   return flatten(b, bufferization::ToBufferOp::create(
                         b, MemRefType::get(type.getShape(), element),
-                        bitcastTensor(b, tensor, element), /*read_only=*/true));
+                        buildBitcast(b, tensor, element), /*read_only=*/true));
 }
 
 static Value toTensor(KernelBuilder &b, Value buffer) {
@@ -90,7 +83,7 @@ public:
     if (isa<TensorType>(plan.result.value.getType()))
       Value(plan.result.value)
           .replaceAllUsesWith(
-              bitcastTensor(b, tensor, plan.resultType.getElementType()));
+              buildBitcast(b, tensor, plan.resultType.getElementType()));
   }
 
   LogicalResult lower(const RowGroup &group) {
@@ -284,11 +277,7 @@ struct ConvertLogosToVector
       if (method)
         lowering.lower(plan, machine, *method);
 
-    module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-      if (isa_and_present<LogosDialect>(op->getDialect()) &&
-          isOpTriviallyDead(op))
-        op->erase();
-    });
+    eraseUnusedOps(module, isChainOp);
     WalkResult rows = module.walk([&](scf::ExecuteRegionOp op) -> WalkResult {
       std::optional<RowGroup> group = RowGroup::match(op);
       return group ? lowering.lower(*group) : success();

@@ -49,18 +49,12 @@ Value Reduction::combine(Value lhs, Value rhs) {
   return arith::getReductionOp(kind, b, b.getLoc(), lhs, rhs);
 }
 
-Value Reduction::flipNegatives(Value bits) {
-  Value sign = arith::ShRSIOp::create(b, bits, b.splatLike(bits, 31));
-  return arith::XOrIOp::create(
-      b, bits, arith::ShRUIOp::create(b, sign, b.splatLike(bits, 1)));
-}
-
 Value Reduction::add(Value sum, Value chunk) {
   if (ordered) {
     // A NaN always wins, and that integer turns back into a NaN.
     Value isNan =
         arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, chunk, chunk);
-    Value keys = flipNegatives(b.bitcast(chunk, identity.getType()));
+    Value keys = flipNegatives(b, b.bitcast(chunk, identity.getType()));
     chunk = arith::SelectOp::create(
         b, isNan,
         b.splatLike(keys, kind == AtomicRMWKind::maxs ? INT32_MAX : INT32_MIN),
@@ -79,5 +73,5 @@ Value Reduction::finish(Value sum) {
     Value lower = b.slice(sum, 0, half);
     sum = combine(lower, b.slice(sum, half, half));
   }
-  return ordered ? b.bitcast(flipNegatives(sum), ordered) : sum;
+  return ordered ? b.bitcast(flipNegatives(b, sum), ordered) : sum;
 }

@@ -31,7 +31,6 @@ public:
 
 private:
   mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
-  mlir::Value flipNegatives(mlir::Value bits);
 
   KernelBuilder &b;
   mlir::arith::AtomicRMWKind kind;

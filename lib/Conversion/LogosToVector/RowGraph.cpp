@@ -44,10 +44,7 @@ unsigned RowGraph::nodeOf(Value value) {
 }
 
 unsigned RowGraph::addRead(const RowOp &member, OpOperand *operand) {
-  Value source = stripReshapes(operand->get());
-  if (auto fill = source.getDefiningOp<linalg::FillOp>();
-      fill && fill.value().getType() == getElementTypeOrSelf(source))
-    source = fill.value();
+  Value source = lookThroughFill(stripReshapes(operand->get()));
   SplatElementsAttr splat;
   if (!isa<TensorType>(source.getType()) || group.findProducer(source) ||
       matchPattern(source, m_Constant(&splat)))

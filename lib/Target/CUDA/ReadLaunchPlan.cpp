@@ -2,6 +2,7 @@
 
 #include "logos/Target/CUDA/Artifacts.h"
 #include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -102,7 +103,8 @@ private:
       return nullptr;
     }
     uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(
-        type.getNumElements(), DataLayout().getTypeSize(type.getElementType()));
+        countElements(type.getShape()),
+        DataLayout().getTypeSize(type.getElementType()));
     if (constexpr uint64_t most = uint64_t(1) << 48; bytes > most) {
       emitError(value.getLoc()) << type << " is too large for any GPU";
       return nullptr;

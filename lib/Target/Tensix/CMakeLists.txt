@@ -32,5 +32,6 @@ logos_add_library(LogosTensixTarget
   LINK
   LogosAnalysis
   LogosTensixRuntime
+  LogosTransforms
   TensixDialect
 )

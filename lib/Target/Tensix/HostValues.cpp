@@ -2,6 +2,8 @@
 
 #include "HostValues.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -18,9 +20,9 @@ std::optional<int64_t> tensix::countHostBytes(Type type) {
   if ((tensor ? !tensor.hasStaticShape() : element != type) ||
       !element.isIntOrFloat() || element.getIntOrFloatBitWidth() % 8 != 0)
     return std::nullopt;
-  uint64_t bytes = element.getIntOrFloatBitWidth() / 8;
-  for (uint64_t extent : tensor ? tensor.getShape() : ArrayRef<int64_t>())
-    bytes = llvm::SaturatingMultiply(bytes, extent);
+  uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(
+      tensor ? countElements(tensor.getShape()) : 1,
+      element.getIntOrFloatBitWidth() / 8);
   return std::min<uint64_t>(bytes, INT64_MAX);
 }
 

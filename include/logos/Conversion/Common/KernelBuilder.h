@@ -9,6 +9,7 @@
 #define LOGOS_CONVERSION_COMMON_KERNELBUILDER_H
 
 #include "logos/Analysis/Plan.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/IR/Builders.h"
 
@@ -181,9 +182,6 @@ mlir::Value
 emitStages(KernelBuilder &b, llvm::ArrayRef<Plan::Stage> stages,
            mlir::Value lanes,
            llvm::function_ref<mlir::Value(const Plan::Operand &)> read);
-
-/// `type` as arith wants it: ui8 is i8.
-mlir::Type toSignless(mlir::Type type);
 
 } // namespace logos
 

@@ -1,7 +1,7 @@
 //===- Sums.h - Recognises float sums in linalg bodies --------------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_SUMS_H
-#define LOGOS_LIB_TRANSFORMS_SUMS_H
+#ifndef LOGOS_LIB_TRANSFORMS_NUMERICS_SUMS_H
+#define LOGOS_LIB_TRANSFORMS_NUMERICS_SUMS_H
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -32,4 +32,4 @@ inline mlir::Operation *matchSum(mlir::linalg::LinalgOp op,
 
 } // namespace logos
 
-#endif // LOGOS_LIB_TRANSFORMS_SUMS_H
+#endif // LOGOS_LIB_TRANSFORMS_NUMERICS_SUMS_H

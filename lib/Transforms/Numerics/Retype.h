@@ -1,7 +1,7 @@
 //===- Retype.h - Swaps element types that have the same bits -------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_RETYPE_H
-#define LOGOS_LIB_TRANSFORMS_RETYPE_H
+#ifndef LOGOS_LIB_TRANSFORMS_NUMERICS_RETYPE_H
+#define LOGOS_LIB_TRANSFORMS_NUMERICS_RETYPE_H
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -17,4 +17,4 @@ void retypeAsIntegers(
 
 } // namespace logos
 
-#endif // LOGOS_LIB_TRANSFORMS_RETYPE_H
+#endif // LOGOS_LIB_TRANSFORMS_NUMERICS_RETYPE_H

@@ -1,6 +1,7 @@
 //===- PrepareBufferization.cpp - Tensor ops that bufferize well ----------===//
 
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -9,7 +10,6 @@
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
-#include "mlir/IR/Iterators.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace logos {
@@ -166,10 +166,7 @@ struct PrepareBufferization
     });
     root->walk(privatizeReads);
     // On buffers a dead op has effects, so this is the last chance to drop it.
-    root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-      if (op != root && isOpTriviallyDead(op))
-        op->erase();
-    });
+    eraseUnusedOps(root);
   }
 };
 } // namespace

@@ -1,6 +1,7 @@
 //===- ReuseBuffers.cpp - One allocation for a function's temporaries -----===//
 
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -37,9 +38,7 @@ static std::optional<int64_t> getSharedBytes(memref::AllocOp alloc) {
       type.getMemorySpace() || !type.getElementType().isIntOrIndexOrFloat() ||
       alloc.getAlignment().value_or(1) > kArenaAlignment)
     return std::nullopt;
-  uint64_t count = 1;
-  for (int64_t extent : type.getShape())
-    count = llvm::SaturatingMultiply<uint64_t>(count, extent);
+  uint64_t count = countElements(type.getShape());
   if (count == 0 || count > kMaxSharedElements)
     return std::nullopt;
   // LLVM pads an element to a power of two.

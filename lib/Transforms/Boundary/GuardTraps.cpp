@@ -1,7 +1,7 @@
 //===- GuardTraps.cpp - Asserts what would raise a signal -----------------===//
 
-#include "Lowered.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -13,8 +13,6 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace logos {
 #define GEN_PASS_DEF_GUARDTRAPSPASS
@@ -60,21 +58,9 @@ static void guardDivision(Operation *op, bool isSigned) {
           "integer division overflows");
 }
 
-static void guardAccess(Operation *op) {
-  OpBuilder b(op);
-  cast<RuntimeVerifiableOpInterface>(op).generateRuntimeVerification(
-      b, op->getLoc(),
-      [](Operation *, StringRef message) { return message.str(); });
-}
-
 /// A size that wrapped around would allocate too little, not fail.
 static LogicalResult checkSize(memref::AllocOp alloc) {
-  constexpr uint64_t kMaxElements = uint64_t(1) << 56;
-  uint64_t elements = 1;
-  for (int64_t extent : alloc.getType().getShape())
-    if (ShapedType::isStatic(extent))
-      elements = llvm::SaturatingMultiply<uint64_t>(elements, extent);
-  if (elements > kMaxElements)
+  if (countElements(alloc.getType().getShape()) > kMaxAddressable)
     return alloc.emitError() << alloc.getType() << " is too large to address";
   return success();
 }
@@ -92,7 +78,7 @@ static LogicalResult guard(Operation *op, bool isKernel) {
   // The verifier has checked a subview that has only static operands.
   if (!isKernel && (isa<memref::LoadOp, memref::StoreOp>(op) ||
                     (isa<memref::SubViewOp>(op) && op->getNumOperands() > 1)))
-    guardAccess(op);
+    assertAtRunTime(op);
   return success();
 }
 

@@ -16,7 +16,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -29,13 +28,6 @@ namespace logos {
 using namespace mlir;
 using namespace logos;
 using namespace logos::shapes;
-
-void logos::eraseUnusedOps(Operation *root) {
-  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
-    if (op != root && isOpTriviallyDead(op))
-      op->erase();
-  });
-}
 
 /// Whether an extent may be computed by `op`, whose fold is then exact.
 static bool mayComputeExtent(Operation *op) {
@@ -51,7 +43,7 @@ static bool mayComputeExtent(Operation *op) {
     return isKnown(op->getOperand(0));
   if (areAll([](Type type) { return type.isIntOrIndex(); }))
     return llvm::any_of(op->getOperands(), isKnown);
-  return (isa<arith::ArithDialect>(op->getDialect()) ||
+  return (isa_and_present<arith::ArithDialect>(op->getDialect()) ||
           isa<math::CeilOp, math::FloorOp>(op)) &&
          areAll(llvm::IsaPred<IntegerType, Float32Type, Float64Type>) &&
          op->getNumOperands() != 0 && llvm::all_of(op->getOperands(), isKnown);
@@ -171,9 +163,9 @@ private:
     for (auto [index, extent] : llvm::zip_equal(*indices, shape))
       if (index < 0 || index >= extent)
         return success();
-    auto fill = extract.getTensor().getDefiningOp<linalg::FillOp>();
-    if (fill && fill.value().getType() == extract.getType())
-      b.replaceOp(extract, fill.value());
+    if (Value filler = lookThroughFill(extract.getTensor());
+        filler != extract.getTensor())
+      b.replaceOp(extract, filler);
     else
       fold(extract);
     return success();

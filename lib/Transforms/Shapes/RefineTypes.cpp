@@ -7,13 +7,14 @@
 
 #include "RefineTypes.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
-#include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -49,15 +50,10 @@ static std::optional<Extents> findShape(Value value) {
 
 /// Reports a shape that no array has. Later products then cannot overflow.
 static LogicalResult checkExtents(Location loc, ArrayRef<int64_t> shape) {
-  constexpr uint64_t kMostElements = uint64_t(1) << 56;
-  uint64_t elements = 1;
-  for (int64_t extent : shape) {
-    if (extent < 0)
-      return emitError(loc) << "an extent is negative: [" << shape << "]";
-    elements =
-        llvm::SaturatingMultiply<uint64_t>(elements, extent ? extent : 1);
-  }
-  if (elements > kMostElements)
+  if (llvm::any_of(shape, [](int64_t extent) { return extent < 0; }))
+    return emitError(loc) << "an extent is negative: [" << shape << "]";
+  if (countElements(llvm::filter_to_vector(
+          shape, [](int64_t extent) { return extent != 0; })) > kMaxAddressable)
     return emitError(loc) << "[" << shape << "] is too large to address";
   return success();
 }
@@ -108,14 +104,6 @@ static LogicalResult replaceByEmpty(Operation *op, ArrayRef<int64_t> shape) {
   return replaceByStatic(
       op, tensor::EmptyOp::create(b, op->getLoc(), shape,
                                   getElementTypeOrSelf(op->getResult(0))));
-}
-
-static void assertAtRunTime(Operation *op) {
-  OpBuilder b(op);
-  if (auto verifiable = dyn_cast<RuntimeVerifiableOpInterface>(op))
-    verifiable.generateRuntimeVerification(
-        b, op->getLoc(),
-        [](Operation *, StringRef message) { return message.str(); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -226,23 +214,6 @@ static LogicalResult refineExpansion(tensor::ExpandShapeOp expand) {
   expand.getOutputShapeMutable().clear();
   expand.setStaticOutputShape(*shape);
   return settle(expand, *shape);
-}
-
-/// Collapses and expands, which cost nothing as the layout of their reader.
-static Value buildReshape(ImplicitLocOpBuilder &b, Value tensor,
-                          ArrayRef<int64_t> shape) {
-  auto from = cast<RankedTensorType>(tensor.getType());
-  RankedTensorType to = from.clone(shape);
-  if (from == to)
-    return tensor;
-  auto groups = getReassociationIndicesForReshape(from, to);
-  if (!groups) {
-    Value flat = buildReshape(b, tensor, from.getNumElements());
-    return buildReshape(b, flat, shape);
-  }
-  if (from.getRank() > to.getRank())
-    return tensor::CollapseShapeOp::create(b, to, tensor, *groups);
-  return tensor::ExpandShapeOp::create(b, to, tensor, *groups);
 }
 
 static LogicalResult refineReshape(tensor::ReshapeOp reshape) {

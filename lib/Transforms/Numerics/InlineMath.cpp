@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lowered.h"
 #include "MathApproximations.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_MATHAPPROXIMATIONS_H
-#define LOGOS_LIB_TRANSFORMS_MATHAPPROXIMATIONS_H
+#ifndef LOGOS_LIB_TRANSFORMS_NUMERICS_MATHAPPROXIMATIONS_H
+#define LOGOS_LIB_TRANSFORMS_NUMERICS_MATHAPPROXIMATIONS_H
 
 #include "LaneBuilder.h"
 
@@ -24,4 +24,4 @@ mlir::Value buildLog2(LaneBuilder &b, mlir::Value x);
 
 } // namespace logos
 
-#endif // LOGOS_LIB_TRANSFORMS_MATHAPPROXIMATIONS_H
+#endif // LOGOS_LIB_TRANSFORMS_NUMERICS_MATHAPPROXIMATIONS_H

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_REFINETYPES_H
-#define LOGOS_LIB_TRANSFORMS_REFINETYPES_H
+#ifndef LOGOS_LIB_TRANSFORMS_SHAPES_REFINETYPES_H
+#define LOGOS_LIB_TRANSFORMS_SHAPES_REFINETYPES_H
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -32,4 +32,4 @@ void raiseBroadcasts(mlir::linalg::GenericOp generic);
 
 } // namespace logos::shapes
 
-#endif // LOGOS_LIB_TRANSFORMS_REFINETYPES_H
+#endif // LOGOS_LIB_TRANSFORMS_SHAPES_REFINETYPES_H

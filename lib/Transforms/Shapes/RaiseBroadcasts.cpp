@@ -2,7 +2,7 @@
 
 #include "RefineTypes.h"
 
-#include "logos/Transforms/Shapes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 

@@ -1,7 +1,7 @@
 //===- Intervals.h - Builds interval arithmetic on scalars ----------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_INTERVALS_H
-#define LOGOS_LIB_TRANSFORMS_INTERVALS_H
+#ifndef LOGOS_LIB_TRANSFORMS_NUMERICS_INTERVALS_H
+#define LOGOS_LIB_TRANSFORMS_NUMERICS_INTERVALS_H
 
 #include "LaneBuilder.h"
 #include "logos/Transforms/Tolerance.h"
@@ -54,4 +54,4 @@ Interval boundSum(LaneBuilder &b, mlir::Value value, const Interval &init,
 
 } // namespace logos
 
-#endif // LOGOS_LIB_TRANSFORMS_INTERVALS_H
+#endif // LOGOS_LIB_TRANSFORMS_NUMERICS_INTERVALS_H

@@ -1,7 +1,7 @@
 //===- LaneBuilder.h - Builds arithmetic on scalars and vectors alike -----===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_LANEBUILDER_H
-#define LOGOS_LIB_TRANSFORMS_LANEBUILDER_H
+#ifndef LOGOS_LIB_TRANSFORMS_NUMERICS_LANEBUILDER_H
+#define LOGOS_LIB_TRANSFORMS_NUMERICS_LANEBUILDER_H
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Builders.h"
@@ -84,4 +84,4 @@ public:
 
 } // namespace logos
 
-#endif // LOGOS_LIB_TRANSFORMS_LANEBUILDER_H
+#endif // LOGOS_LIB_TRANSFORMS_NUMERICS_LANEBUILDER_H

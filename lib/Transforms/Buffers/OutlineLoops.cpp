@@ -1,6 +1,7 @@
 //===- OutlineLoops.cpp - A function for each distinct linalg op ----------===//
 
 #include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Definitions.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -44,25 +45,6 @@ static OwningOpRef<func::FuncOp> outline(Operation *op,
   return function;
 }
 
-static llvm::hash_code hashBody(func::FuncOp function) {
-  llvm::hash_code hash = hash_value(function.getFunctionType());
-  function.getBody().walk([&](Operation *op) {
-    hash =
-        llvm::hash_combine(hash, OperationEquivalence::computeHash(
-                                     op, OperationEquivalence::ignoreHashValue,
-                                     OperationEquivalence::ignoreHashValue,
-                                     OperationEquivalence::IgnoreLocations));
-  });
-  return hash;
-}
-
-static bool isEquivalent(func::FuncOp a, func::FuncOp b) {
-  return a->getDiscardableAttrDictionary() ==
-             b->getDiscardableAttrDictionary() &&
-         OperationEquivalence::isRegionEquivalentTo(
-             &a.getBody(), &b.getBody(), OperationEquivalence::IgnoreLocations);
-}
-
 namespace {
 struct OutlineLoops : logos::impl::OutlineLoopsPassBase<OutlineLoops> {
   void runOnOperation() override {
@@ -73,21 +55,17 @@ struct OutlineLoops : logos::impl::OutlineLoopsPassBase<OutlineLoops> {
           ops.push_back(op);
 
     SymbolTable symbols(getOperation());
-    DenseMap<llvm::hash_code, SmallVector<func::FuncOp, 1>> outlined;
+    DefinitionSet outlined;
     for (auto [index, op] : llvm::enumerate(ops)) {
       SmallVector<Value> arguments;
       OwningOpRef<func::FuncOp> fresh = outline(op, arguments);
-      SmallVector<func::FuncOp, 1> &bucket = outlined[hashBody(*fresh)];
-      auto *callee = llvm::find_if(bucket, [&](func::FuncOp other) {
-        return isEquivalent(other, *fresh);
-      });
-      if (callee == bucket.end()) {
-        fresh->setName(
+      func::FuncOp callee = outlined.intern(*fresh);
+      if (callee == *fresh) {
+        callee.setName(
             (op->getName().getStringRef() + "." + Twine(index)).str());
-        callee = &bucket.emplace_back(fresh.release());
-        symbols.insert(*callee);
+        symbols.insert(fresh.release());
       }
-      IRRewriter(op).replaceOpWithNewOp<func::CallOp>(op, *callee, arguments);
+      IRRewriter(op).replaceOpWithNewOp<func::CallOp>(op, callee, arguments);
     }
   }
 };

@@ -2,6 +2,7 @@
 
 #include "Retype.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 namespace logos {
 #define GEN_PASS_DEF_MAKESIGNLESSPASS
@@ -17,7 +18,7 @@ struct MakeSignless : logos::impl::MakeSignlessPassBase<MakeSignless> {
     retypeAsIntegers(getOperation(), [](Type type) -> IntegerType {
       if (!type.isSignedInteger() && !type.isUnsignedInteger())
         return {};
-      return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
+      return cast<IntegerType>(toSignless(type));
     });
   }
 };

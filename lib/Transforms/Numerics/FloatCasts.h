@@ -1,7 +1,7 @@
 //===- FloatCasts.h - Casts of small floats as integer code ---------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_FLOATCASTS_H
-#define LOGOS_LIB_TRANSFORMS_FLOATCASTS_H
+#ifndef LOGOS_LIB_TRANSFORMS_NUMERICS_FLOATCASTS_H
+#define LOGOS_LIB_TRANSFORMS_NUMERICS_FLOATCASTS_H
 
 #include "LaneBuilder.h"
 
@@ -25,4 +25,4 @@ mlir::Value buildRoundToSmall(LaneBuilder &b, mlir::Value value,
 
 } // namespace logos
 
-#endif // LOGOS_LIB_TRANSFORMS_FLOATCASTS_H
+#endif // LOGOS_LIB_TRANSFORMS_NUMERICS_FLOATCASTS_H

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LOGOS_LIB_TRANSFORMS_SYMBOLS_H
-#define LOGOS_LIB_TRANSFORMS_SYMBOLS_H
+#ifndef LOGOS_LIB_TRANSFORMS_BLOCKS_SYMBOLS_H
+#define LOGOS_LIB_TRANSFORMS_BLOCKS_SYMBOLS_H
 
 #include "mlir/IR/Operation.h"
 
@@ -85,4 +85,4 @@ Symbolic evaluate(mlir::Operation *op, llvm::ArrayRef<Symbolic> operands,
 
 } // namespace logos::shapes
 
-#endif // LOGOS_LIB_TRANSFORMS_SYMBOLS_H
+#endif // LOGOS_LIB_TRANSFORMS_BLOCKS_SYMBOLS_H

@@ -1,0 +1,55 @@
+//===- Utils.h - Small queries and builders on upstream dialects ----------===//
+
+#ifndef LOGOS_TRANSFORMS_UTILS_H
+#define LOGOS_TRANSFORMS_UTILS_H
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
+
+namespace logos {
+
+/// `type` as arith wants it: ui8 is i8.
+mlir::Type toSignless(mlir::Type type);
+
+/// The most elements that can be addressed. Their bytes fit in 63 bits.
+inline constexpr uint64_t kMaxAddressable = uint64_t(1) << 56;
+
+/// The product of the static extents. It saturates, where upstream's wraps.
+uint64_t countElements(llvm::ArrayRef<int64_t> shape);
+
+/// The one scalar that every element of `value` equals, if it is a fill or is a
+/// scalar already; otherwise `value`.
+mlir::Value lookThroughFill(mlir::Value value);
+
+/// The constant that `value`, or each of its elements, is; or null.
+mlir::TypedAttr getUniformConstant(mlir::Value value);
+
+/// The same row-major elements in another static shape, by collapses and
+/// expansions, which cost nothing as the layout of their reader.
+mlir::Value buildReshape(mlir::ImplicitLocOpBuilder &b, mlir::Value tensor,
+                         llvm::ArrayRef<int64_t> shape);
+
+/// The same bits as elements of another signedness.
+mlir::Value buildBitcast(mlir::ImplicitLocOpBuilder &b, mlir::Value tensor,
+                         mlir::Type element);
+
+/// Reverses the order of the negative i32 in each lane, which is what tells the
+/// order of floats from that of their bits. It is its own inverse.
+mlir::Value flipNegatives(mlir::ImplicitLocOpBuilder &b, mlir::Value bits);
+
+/// Puts before `op` the assertions that upstream has for it, if any.
+void assertAtRunTime(mlir::Operation *op);
+
+/// Erases the ops in `root` that have neither uses nor effects, and folds
+/// nothing. `mayErase`, if given, limits which.
+void eraseUnusedOps(
+    mlir::Operation *root,
+    llvm::function_ref<bool(mlir::Operation *)> mayErase = nullptr);
+
+/// Fails with an error unless `op` is on scalars or vectors, in a region that
+/// can hold ops of any dialect.
+mlir::LogicalResult requireLowered(mlir::Operation *op);
+
+} // namespace logos
+
+#endif // LOGOS_TRANSFORMS_UTILS_H

@@ -1,0 +1,98 @@
+//===- Utils.cpp - Small queries and builders on upstream dialects --------===//
+
+#include "logos/Transforms/Utils.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
+
+using namespace mlir;
+
+Type logos::toSignless(Type type) {
+  if (!type.isInteger())
+    return type;
+  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
+}
+
+uint64_t logos::countElements(ArrayRef<int64_t> shape) {
+  uint64_t count = 1;
+  for (int64_t extent : shape)
+    if (ShapedType::isStatic(extent))
+      count = llvm::SaturatingMultiply<uint64_t>(count, extent);
+  return count;
+}
+
+Value logos::lookThroughFill(Value value) {
+  auto fill = value.getDefiningOp<linalg::FillOp>();
+  if (fill && fill.value().getType() == getElementTypeOrSelf(value))
+    return fill.value();
+  return value;
+}
+
+TypedAttr logos::getUniformConstant(Value value) {
+  Attribute constant;
+  if (!matchPattern(lookThroughFill(value), m_Constant(&constant)))
+    return nullptr;
+  if (auto splat = dyn_cast<SplatElementsAttr>(constant))
+    constant = splat.getSplatValue<Attribute>();
+  if (!isa<IntegerAttr, FloatAttr>(constant))
+    return nullptr;
+  return cast<TypedAttr>(constant);
+}
+
+Value logos::buildReshape(ImplicitLocOpBuilder &b, Value tensor,
+                          ArrayRef<int64_t> shape) {
+  auto from = cast<RankedTensorType>(tensor.getType());
+  RankedTensorType to = from.clone(shape);
+  if (from == to)
+    return tensor;
+  auto groups = getReassociationIndicesForReshape(from, to);
+  if (!groups) {
+    Value flat = buildReshape(b, tensor, from.getNumElements());
+    return buildReshape(b, flat, shape);
+  }
+  if (from.getRank() > to.getRank())
+    return tensor::CollapseShapeOp::create(b, to, tensor, *groups);
+  return tensor::ExpandShapeOp::create(b, to, tensor, *groups);
+}
+
+Value logos::buildBitcast(ImplicitLocOpBuilder &b, Value tensor, Type element) {
+  TensorType type = cast<TensorType>(tensor.getType()).clone(element);
+  return type == tensor.getType() ? tensor
+                                  : tensor::BitcastOp::create(b, type, tensor);
+}
+
+Value logos::flipNegatives(ImplicitLocOpBuilder &b, Value bits) {
+  auto constant = [&](int64_t value) {
+    return createScalarOrSplatConstant(b, b.getLoc(), bits.getType(), value);
+  };
+  Value sign = arith::ShRSIOp::create(b, bits, constant(31));
+  Value mask = arith::ShRUIOp::create(b, sign, constant(1));
+  return arith::XOrIOp::create(b, bits, mask);
+}
+
+void logos::assertAtRunTime(Operation *op) {
+  OpBuilder b(op);
+  if (auto verifiable = dyn_cast<RuntimeVerifiableOpInterface>(op))
+    verifiable.generateRuntimeVerification(
+        b, op->getLoc(),
+        [](Operation *, StringRef message) { return message.str(); });
+}
+
+void logos::eraseUnusedOps(Operation *root,
+                           function_ref<bool(Operation *)> mayErase) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op != root && (!mayErase || mayErase(op)) && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+LogicalResult logos::requireLowered(Operation *op) {
+  if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+      op->getParentOp()->getName().getDialectNamespace() == "logos")
+    return op->emitOpError("must be lowered to loops before this pass");
+  return success();
+}
