@@ -10,10 +10,6 @@ using namespace logos;
 
 using Reader = function_ref<Value(const Plan::Operand &)>;
 
-static int64_t countLanes(Value lanes) {
-  return cast<VectorType>(lanes.getType()).getNumElements();
-}
-
 /// Every op that a region may hold works on vectors as it does on scalars.
 static Value emitMap(KernelBuilder &b, const Plan::Map &map, Value lanes,
                      Reader read) {

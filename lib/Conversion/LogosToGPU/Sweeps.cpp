@@ -2,6 +2,8 @@
 
 #include "Kernels.h"
 
+#include "logos/Conversion/Common/Fold.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -13,28 +15,12 @@ using namespace logos::cuda;
 
 namespace {
 /// A Plan's fold, one scalar at a time.
-class Fold {
+class ScalarFold : public Fold {
 public:
-  Fold(ThreadBuilder &b, const Plan &plan)
-      : span(Span::folded(plan)), b(b), plan(plan), after(plan.stages) {
-    type = cast<StreamType>(plan.folds.front()->getResult(0).getType())
-               .getElementType();
-    if (const Plan::Stage *reduce = plan.getReduce()) {
-      kind = std::get<Plan::Reduce>(*reduce).kind;
-      before = after.take_front(reduce - plan.stages.begin());
-      after = after.drop_front(before.size() + 1);
-    }
-  }
+  ScalarFold(KernelBuilder &b, const Plan &plan)
+      : Fold(b, plan), span(Span::folded(plan)) {}
 
-  Value getIdentity() {
-    return arith::getIdentityValue(toArithKind(kind, type), type, b,
-                                   b.getLoc());
-  }
-
-  Value combine(Value lhs, Value rhs) {
-    return arith::getReductionOp(toArithKind(kind, type), b, b.getLoc(), lhs,
-                                 rhs);
-  }
+  Value getIdentity() { return arith::ConstantOp::create(b, identity); }
 
   /// Folds `count` consecutive terms of `output` into `sum`, in order. They are
   /// loaded `lanes` at a time, which changes no bits.
@@ -49,50 +35,25 @@ public:
     })[0];
   }
 
-  void finish(Value sum, const Point &output) {
-    b.write(emitStages(b, after, b.toLane(sum), output), plan.result, output);
-  }
-
   Span span;
-  Type type;
-  ReduceKind kind = ReduceKind::Add;
-
-private:
-  Value getTerms(const Point &point) {
-    if (!plan.contraction)
-      return emitStages(b, before,
-                        b.read(plan.input, point, plan.input.getType()), point);
-    Value input = b.read(plan.input, point, type);
-    Value weights = b.read(plan.contraction->weights, point, type);
-    if (plan.contraction->product == Product::Xor)
-      return arith::XOrIOp::create(b, input, weights);
-    return arith::getReductionOp(toArithKind(ReduceKind::Mul, type), b,
-                                 b.getLoc(), input, weights);
-  }
-
-  ThreadBuilder &b;
-  const Plan &plan;
-  /// The stages on either side of the fold.
-  ArrayRef<Plan::Stage> before, after;
 };
 } // namespace
 
 Grid cuda::emitMapKernel(ThreadBuilder &b, const Plan &plan) {
   Span kept = Span::kept(plan);
-  if (!plan.folds.empty())
+  ScalarFold fold(b, plan);
+  if (fold.identity)
     return b.spread(kept.size, [&](Offset index) {
-      Fold fold(b, plan);
       Point output = Point(plan).at(kept.loops, index);
-      fold.finish(fold.addRun(fold.getIdentity(), output, 0, fold.span.size, 1),
-                  output);
+      Value sum = fold.addRun(fold.getIdentity(), output, 0, fold.span.size, 1);
+      fold.finish(b.toLane(sum), output);
     });
 
   constexpr int64_t mostLanes = loadBytes / sizeof(float);
   int64_t lanes = std::gcd(kept.inner().extent, mostLanes);
   return b.spread(kept.size / lanes, [&](Offset index) {
     Point point = locate(Point(plan), kept, index * lanes, lanes);
-    Value input = b.read(plan.input, point, plan.input.getType());
-    b.write(emitStages(b, plan.stages, input, point), plan.result, point);
+    fold.finish(fold.getTerms(point), point);
   });
 }
 
@@ -100,7 +61,8 @@ Grid cuda::emitMapKernel(ThreadBuilder &b, const Plan &plan) {
 /// shared memory, and the 32 lanes in a butterfly.
 Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
                                Sharing sharing) {
-  Fold fold(b, plan);
+  ScalarFold fold(b, plan);
+  Type type = fold.identity.getType();
   Span kept = Span::kept(plan);
   Point output = Point(plan).at(kept.loops, b.workgroup());
   Offset thread = b.thread();
@@ -122,23 +84,22 @@ Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
   Value accumulator;
   if (sharing.writers > 1)
     accumulator = b.drain(
-        smem::AccumulatorType::get(b.getContext(), 1, warpSize, fold.type,
+        smem::AccumulatorType::get(b.getContext(), 1, warpSize, type,
                                    sharing.schedule, sharing.writers,
                                    fold.kind),
         Value(),
-        vector::BroadcastOp::create(b, VectorType::get({1, 1, 1}, fold.type),
-                                    sum),
+        vector::BroadcastOp::create(b, VectorType::get({1, 1, 1}, type), sum),
         AffineMap::get(2, 0,
                        {b.getAffineConstantExpr(0), b.getAffineDimExpr(0)},
                        b.getContext()));
   b.ifBelow(thread, warpSize, threads, [&] {
     if (accumulator)
-      sum = smem::SourceOp::create(b, fold.type, accumulator,
-                                   Offset(0).materialize(b),
-                                   thread.materialize(b));
+      sum =
+          smem::SourceOp::create(b, type, accumulator, Offset(0).materialize(b),
+                                 thread.materialize(b));
     for (int64_t distance = 1; distance < warpSize; distance *= 2)
       sum = fold.combine(sum, b.exchange(sum, distance));
-    b.ifBelow(thread, 1, warpSize, [&] { fold.finish(sum, output); });
+    b.ifBelow(thread, 1, warpSize, [&] { fold.finish(b.toLane(sum), output); });
   });
   return {kept.size, threads};
 }

@@ -3,6 +3,7 @@
 #include "Codes.h"
 
 #include "Dot.h"
+#include "Packing.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -49,19 +50,12 @@ void cpu::emitPackCodes(KernelBuilder &b, const Tiling &t, const Offset &matrix,
   for (unsigned loop = 0; loop < *d.n.loop; ++loop)
     matrices.push_back({loop, d.plan.loops[loop].extent});
   Point origin = Point(d.plan).at(matrices, matrix);
-  auto packPanel = [&](const Offset &panel, int64_t width) {
+  forPanels(b, t, first, end, [&](const Offset &panel, int64_t width) {
     b.forEach(0, d.runs.extent, [&](Offset run) {
       packRun(b, t, origin.at(d.runs, run).along(d.n, panel * t.panel, width),
               to.buffer, to.from(panel - first, run).at);
     });
-    return Values();
-  };
-  int64_t whole = t.n.extent / t.panel;
-  if (whole != 0)
-    b.forEach(first, min(end, whole),
-              [&](Offset panel) { packPanel(panel, t.panel); });
-  if (int64_t tail = t.n.extent % t.panel)
-    b.ifEqual(end, whole + 1, [&] { return packPanel(whole, tail); });
+  });
 }
 
 namespace {

@@ -35,6 +35,20 @@ Panels cpu::getPackedPanels(const Tiling &t, Value packed, const Point &outer) {
   return Panels::packed(t, packed, matrix * t.matrixSize(), t.k);
 }
 
+void cpu::forPanels(KernelBuilder &b, const Tiling &t, const Offset &first,
+                    const Offset &end,
+                    function_ref<void(const Offset &, int64_t)> body) {
+  int64_t whole = t.n.extent / t.panel;
+  if (whole != 0)
+    b.forEach(first, min(end, whole),
+              [&](Offset panel) { body(panel, t.panel); });
+  if (int64_t tail = t.n.extent % t.panel)
+    b.ifEqual(end, whole + 1, [&] {
+      body(whole, tail);
+      return Values();
+    });
+}
+
 Offset ColumnBlock::countGroups(const Tiling &t) const {
   int64_t most = divideUp(depth, t.dot().group);
   return min(divideUp(t.k, t.dot().group) - kBlock * most, most);
@@ -57,7 +71,7 @@ public:
     Offset done = interleaves ? packSlabs() : 0;
     if (!interleaves || t.k / group % getSlab() != 0 ||
         t.n.extent % t.panel != 0)
-      forPanels([&](const Offset &panel, int64_t width) {
+      forBlockPanels([&](const Offset &panel, int64_t width) {
         Offset first = width != t.panel ? 0
                        : interleaves    ? done
                                         : transposeMost(panel);
@@ -67,7 +81,7 @@ public:
 
     if (int64_t depth = t.k % group)
       b.ifEqual(block.kBlock, (t.k - 1) / block.depth, [&] {
-        forPanels([&](const Offset &panel, int64_t width) {
+        forBlockPanels([&](const Offset &panel, int64_t width) {
           packStep(panel, width, wholeGroups, depth);
         });
         return Values();
@@ -78,16 +92,8 @@ public:
   }
 
 private:
-  void forPanels(function_ref<void(const Offset &, int64_t)> body) {
-    int64_t whole = t.n.extent / t.panel;
-    if (whole != 0)
-      b.forEach(block.firstPanel, min(block.endPanel, whole),
-                [&](Offset panel) { body(panel, t.panel); });
-    if (int64_t tail = t.n.extent % t.panel)
-      b.ifEqual(block.endPanel, whole + 1, [&] {
-        body(whole, tail);
-        return Values();
-      });
+  void forBlockPanels(function_ref<void(const Offset &, int64_t)> body) {
+    forPanels(b, t, block.firstPanel, block.endPanel, body);
   }
 
   Panels placeOf(const Offset &panel, const Offset &step) const {

@@ -16,6 +16,11 @@ mlir::Value readAlongK(KernelBuilder &b, const Factors &factors,
 Panels getPackedPanels(const Tiling &tiling, mlir::Value packed,
                        const Point &outer);
 
+/// Visits the panels from `first` to `end`, each with its number of columns.
+void forPanels(KernelBuilder &b, const Tiling &tiling, const Offset &first,
+               const Offset &end,
+               llvm::function_ref<void(const Offset &, int64_t)> body);
+
 /// Some panels, and block `kBlock` of K in blocks of `depth`.
 struct ColumnBlock {
   Offset firstPanel, endPanel, kBlock;

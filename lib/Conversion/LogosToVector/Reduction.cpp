@@ -60,7 +60,7 @@ Value Reduction::add(Value sum, Value chunk) {
         b.splatLike(keys, kind == AtomicRMWKind::maxs ? INT32_MAX : INT32_MIN),
         keys);
   }
-  int64_t lanes = cast<VectorType>(chunk.getType()).getNumElements();
+  int64_t lanes = countLanes(chunk);
   for (int64_t first = 0; first < lanes; first += width)
     sum = combine(sum,
                   b.pad(b.slice(chunk, first, std::min(width, lanes - first)),

@@ -176,7 +176,7 @@ private:
   }
 
   void require(const Node &node, Value condition, StringRef message) {
-    Value all = cast<VectorType>(condition.getType()).getNumElements() == 1
+    Value all = countLanes(condition) == 1
                     ? getLane(condition, 0)
                     : vector::ReductionOp::create(b, vector::CombiningKind::AND,
                                                   condition);
@@ -190,7 +190,7 @@ private:
   /// Indices that grow evenly along the row are one strided load.
   Value emitExtract(const Node &node, ArrayRef<int64_t> extents) {
     auto check = [&](Value indices, int64_t extent) {
-      int64_t count = cast<VectorType>(indices.getType()).getNumElements();
+      int64_t count = countLanes(indices);
       require(node,
               arith::CmpIOp::create(b, arith::CmpIPredicate::ult, indices,
                                     b.splat(count, b.getIndexAttr(extent))),

@@ -3,7 +3,7 @@
 #include "Kernels.h"
 #include "Reduction.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "logos/Conversion/Common/Fold.h"
 
 using namespace mlir;
 using namespace logos;
@@ -13,21 +13,7 @@ namespace {
 class Sweep : Sweeping {
 public:
   Sweep(KernelBuilder &b, const Plan &plan, const Sweeping &sweeping)
-      : Sweeping(sweeping), b(b), plan(plan), before(plan.stages) {
-    const Plan::Stage *reduce = plan.getReduce();
-    if (!reduce && !plan.contraction)
-      return;
-    before =
-        ArrayRef(plan.stages.begin(), reduce ? reduce : plan.stages.begin());
-    after =
-        ArrayRef(reduce ? reduce + 1 : plan.stages.begin(), plan.stages.end());
-    Type type = getAccumulatorType(plan.input.getType());
-    for (const Plan::Stage &stage : before)
-      type = std::get<Plan::Map>(stage).body->back().getOperand(0).getType();
-    kind = toArithKind(
-        reduce ? std::get<Plan::Reduce>(*reduce).kind : ReduceKind::Add, type);
-    identity = arith::getIdentityValueAttr(kind, type, b, b.getLoc());
-  }
+      : Sweeping(sweeping), b(b), plan(plan), fold(b, plan) {}
 
   void emit() {
     Offset begin = b.share.first * split.size,
@@ -47,7 +33,7 @@ public:
 private:
   void emitLine(const Point &outer) {
     if (lanes.loop && plan.loops[*lanes.loop].folded)
-      finish(reduceAcrossLanes(outer), outer);
+      fold.finish(reduceAcrossLanes(outer), outer);
     else
       emitLanes(outer, 0, lanes.extent / width, split.chunks);
   }
@@ -57,7 +43,8 @@ private:
                  const Offset &endChunk) {
     auto emitVector = [&](const Offset &first, int64_t count) {
       Point point = outer.along(lanes, first, count);
-      finish(identity ? reduceInLanes(point) : compute(point), point);
+      fold.finish(fold.identity ? reduceInLanes(point) : fold.getTerms(point),
+                  point);
       return Values();
     };
     b.forEach(begin, min(end, lanes.extent / width),
@@ -67,43 +54,24 @@ private:
                 [&] { return emitVector(lanes.extent - tail, tail); });
   }
 
-  Value compute(const Point &point) {
-    if (plan.contraction) {
-      Type type = identity.getType();
-      Value input = b.read(plan.input, point, type);
-      return arith::getReductionOp(
-          toArithKind(ReduceKind::Mul, type), b, b.getLoc(), input,
-          b.read(plan.contraction->weights, point, type));
-    }
-    return emitStages(b, before,
-                      b.read(plan.input, point, plan.input.getType()), point);
-  }
-
-  void finish(Value value, const Point &point) {
-    b.write(emitStages(b, after, value, point), plan.result, point);
-  }
-
-  Value combine(Value lhs, Value rhs) {
-    return arith::getReductionOp(kind, b, b.getLoc(), lhs, rhs);
-  }
-
   /// Each lane is an output of its own.
   Value reduceInLanes(const Point &start) {
-    return b.foldNest(folded, start, {b.splat(start.lanes, identity)},
+    return b.foldNest(folded, start, {b.splat(start.lanes, fold.identity)},
                       [&](const Point &point, const Values &sum) -> Values {
-                        return {combine(sum[0], compute(point))};
+                        return {fold.combine(sum[0], fold.getTerms(point))};
                       })[0];
   }
 
   /// The lanes are parts of one output, folded at the end in a fixed order.
   Value reduceAcrossLanes(const Point &start) {
-    Reduction reduction(b, kind, identity.getType(), width);
+    Type type = fold.identity.getType();
+    Reduction reduction(b, toArithKind(fold.kind, type), type, width);
     auto addRow = [&](const Point &row, const Values &initial) {
       return b.foldChunks(
           lanes.extent, width, initial,
           [&](Offset first, int64_t count, const Values &sum) -> Values {
-            return {
-                reduction.add(sum[0], compute(row.along(lanes, first, count)))};
+            return {reduction.add(
+                sum[0], fold.getTerms(row.along(lanes, first, count)))};
           });
     };
     return reduction.finish(
@@ -112,10 +80,7 @@ private:
 
   KernelBuilder &b;
   const Plan &plan;
-  /// The stages on either side of the reduction; all are before, without one.
-  ArrayRef<Plan::Stage> before, after;
-  arith::AtomicRMWKind kind{};
-  TypedAttr identity;
+  Fold fold;
 };
 } // namespace
 

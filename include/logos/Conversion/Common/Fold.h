@@ -1,0 +1,38 @@
+//===- Fold.h - A Plan's work on either side of its fold ------------------===//
+
+#ifndef LOGOS_CONVERSION_COMMON_FOLD_H
+#define LOGOS_CONVERSION_COMMON_FOLD_H
+
+#include "logos/Conversion/Common/KernelBuilder.h"
+
+namespace logos {
+
+/// Builds the terms of a Plan, combines them and finishes each result. The
+/// order of the terms is the caller's to choose. A Plan that does not fold has
+/// one term for each result.
+class Fold {
+public:
+  Fold(KernelBuilder &b, const Plan &plan);
+
+  /// The products, or what the stages before the reduction give.
+  mlir::Value getTerms(const Point &point);
+  /// Of scalars or of vectors.
+  mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
+  /// Applies the stages after the fold, and writes the result.
+  void finish(mlir::Value lanes, const Point &point);
+
+  ReduceKind kind = ReduceKind::Add;
+  /// Where a fold starts, in its type. Null if the Plan does not fold.
+  mlir::TypedAttr identity;
+
+protected:
+  KernelBuilder &b;
+
+private:
+  const Plan &plan;
+  llvm::ArrayRef<Plan::Stage> before, after;
+};
+
+} // namespace logos
+
+#endif // LOGOS_CONVERSION_COMMON_FOLD_H

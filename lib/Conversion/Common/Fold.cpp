@@ -1,0 +1,48 @@
+//===- Fold.cpp - A Plan's work on either side of its fold ----------------===//
+
+#include "logos/Conversion/Common/Fold.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace logos;
+
+Fold::Fold(KernelBuilder &b, const Plan &plan)
+    : b(b), plan(plan), before(plan.stages) {
+  if (const Plan::Stage *reduce = plan.getReduce()) {
+    kind = std::get<Plan::Reduce>(*reduce).kind;
+    after = ArrayRef(reduce + 1, plan.stages.end());
+    before = before.drop_back(after.size() + 1);
+  } else if (plan.contraction) {
+    std::swap(before, after);
+  } else {
+    return;
+  }
+  Type type = getAccumulatorType(plan.input.getType());
+  for (const Plan::Stage &stage : before)
+    type = std::get<Plan::Map>(stage).body->back().getOperand(0).getType();
+  identity =
+      arith::getIdentityValueAttr(toArithKind(kind, type), type, b, b.getLoc());
+}
+
+Value Fold::getTerms(const Point &point) {
+  if (!plan.contraction)
+    return emitStages(b, before,
+                      b.read(plan.input, point, plan.input.getType()), point);
+  Type type = identity.getType();
+  Value input = b.read(plan.input, point, type);
+  Value weights = b.read(plan.contraction->weights, point, type);
+  if (plan.contraction->product == Product::Xor)
+    return arith::XOrIOp::create(b, input, weights);
+  return arith::getReductionOp(toArithKind(ReduceKind::Mul, type), b,
+                               b.getLoc(), input, weights);
+}
+
+Value Fold::combine(Value lhs, Value rhs) {
+  return arith::getReductionOp(toArithKind(kind, identity.getType()), b,
+                               b.getLoc(), lhs, rhs);
+}
+
+void Fold::finish(Value lanes, const Point &point) {
+  b.write(emitStages(b, after, lanes, point), plan.result, point);
+}
