@@ -82,9 +82,7 @@ private:
     auto program = ProgramOp::create(
         detached, loc, kNames[llvm::to_underlying(workload.kind)],
         workload.blocking.gridX, workload.blocking.gridY,
-        workload.knobs.fidelity.value_or(
-            workload.chip->isWormhole() ? Fidelity::HiFi3 : Fidelity::HiFi4),
-        workload.dst, workload.fullSync);
+        workload.getFidelity(), workload.dst, workload.fullSync);
     Block &body = program.getRegion().emplaceBlock();
     for (const TiledTensor &input : workload.inputs)
       body.addArgument(input.type, loc);

@@ -7,46 +7,6 @@ using namespace logos;
 using namespace logos::tensix;
 
 namespace {
-/// What is done with one K block.
-struct KBlock {
-  int64_t tiles = 0;
-  /// Whether Dst starts from the partials.
-  bool reloads = false;
-  /// Whether the packer adds to its pages.
-  bool accumulates = false;
-  /// Whether it packs to the output, rather than to the partials.
-  bool finishes = false;
-  /// Whether the partials are popped unread, so that the next block lands on
-  /// the same pages.
-  bool drains = false;
-
-  bool operator==(const KBlock &) const = default;
-};
-} // namespace
-
-static KBlock describeKBlock(const Workload &workload, int64_t index) {
-  const TiledProduct &product = workload.product;
-  int64_t after = product.countKBlocks() - 1 - index;
-  KBlock block{.tiles =
-                   std::min(product.kBlock, product.k - index * product.kBlock),
-               .finishes = after == 0 && !workload.hasSecondPass};
-  switch (*workload.knobs.packer) {
-  case Packer::No:
-    block.reloads = index > 0;
-    break;
-  case Packer::InLocalMemory:
-    block.reloads = index > 0 && block.finishes;
-    block.drains = after > (workload.hasSecondPass ? 0 : 1);
-    break;
-  case Packer::IntoTheOutput:
-    block.drains = after > 0;
-    break;
-  }
-  block.accumulates = index > 0 && !block.reloads;
-  return block;
-}
-
-namespace {
 class MatmulComputer {
 public:
   MatmulComputer(ProgramBuilder &b, const MatmulBuffers &buffers)
@@ -97,8 +57,8 @@ private:
   void sumKBlocks() {
     int64_t count = workload.product.countKBlocks();
     for (int64_t first = 0, end = 0; first < count; first = end) {
-      KBlock block = describeKBlock(workload, first);
-      while (end < count && describeKBlock(workload, end) == block)
+      KBlock block = workload.getKBlock(first);
+      while (end < count && workload.getKBlock(end) == block)
         ++end;
       setPacker(getTarget(block), block.accumulates);
       if (first == 0 && !interruptsMatmul(block))

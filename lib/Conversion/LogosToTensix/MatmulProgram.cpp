@@ -86,12 +86,9 @@ private:
     buffers.operands = b.addOperands(workload.epilogue, 2);
     CbOp output = b.addBuffer("out", workload.result.type.getFormat(), pages);
     buffers.output = output;
-    bool exact = workload.partial == workload.dst &&
-                 workload.dst != Format::BF16 &&
-                 workload.knobs.reload != Reload::Tf32;
     if (product.keepsPartials)
-      buffers.partials =
-          b.addBuffer("partials", workload.partial, pages, exact);
+      buffers.partials = b.addBuffer("partials", workload.partial, pages,
+                                     workload.reloadsExactly());
     else if (product.countKBlocks() > 1)
       buffers.partials =
           CbOp::create(b, output.getType(), "partials", output.getAddress());

@@ -156,8 +156,7 @@ ProgramBuilder::Operands ProgramBuilder::addOperands(const TileProgram &tiles,
     Format format = workload.inputs[i].type.getFormat();
     operands.tensors.push_back(getInput(i));
     operands.buffers.push_back(
-        addBuffer("in" + Twine(i), format, /*pages=*/2,
-                  format == Format::F32 || format == Format::I32Twos));
+        addBuffer("in" + Twine(i), format, /*pages=*/2, unpacksToDst(format)));
   }
   return operands;
 }

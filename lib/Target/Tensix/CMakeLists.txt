@@ -21,6 +21,7 @@ logos_add_library(LogosTensixTarget
   Prover.cpp
   ResolveKnobs.cpp
   Sampler.cpp
+  SamplerSteps.cpp
   Settings.cpp
   TileGraph.cpp
   TileProgram.cpp

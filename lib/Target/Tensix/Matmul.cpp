@@ -87,9 +87,7 @@ private:
       right = toFormat(*knobs.weights);
       workload.dst = toFormat(*knobs.dst);
     }
-    knobs.fidelity = knobs.fidelity.value_or(
-        workload.chip->isWormhole() && !onIntegers() ? Fidelity::HiFi3
-                                                     : Fidelity::HiFi4);
+    knobs.fidelity = workload.getFidelity();
 
     // Block floats share exponents along N, however the weights were stored.
     workload.transposed = (*right == Format::BF16 || *right == Format::F32) &&

@@ -137,6 +137,33 @@ FailureOr<Workload> Workload::get(const Plan &plan, std::optional<Format> in0,
   return workload;
 }
 
+Fidelity Workload::getFidelity() const {
+  return knobs.fidelity.value_or(chip->isWormhole() && dst != Format::I32
+                                     ? Fidelity::HiFi3
+                                     : Fidelity::HiFi4);
+}
+
+KBlock Workload::getKBlock(int64_t index) const {
+  int64_t after = product.countKBlocks() - 1 - index;
+  KBlock block{.tiles =
+                   std::min(product.kBlock, product.k - index * product.kBlock),
+               .finishes = after == 0 && !hasSecondPass};
+  switch (*knobs.packer) {
+  case Packer::No:
+    block.reloads = index > 0;
+    break;
+  case Packer::InLocalMemory:
+    block.reloads = index > 0 && block.finishes;
+    block.drains = after > (hasSecondPass ? 0 : 1);
+    break;
+  case Packer::IntoTheOutput:
+    block.drains = after > 0;
+    break;
+  }
+  block.accumulates = index > 0 && !block.reloads;
+  return block;
+}
+
 double Workload::getModelledSeconds() const {
   if (kind == Kind::Move)
     return 0;

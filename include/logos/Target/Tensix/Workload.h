@@ -24,6 +24,27 @@ struct TiledTensor {
   TilesType type;
 };
 
+/// What is done with one K block.
+struct KBlock {
+  int64_t tiles = 0;
+  /// Whether Dst starts from the partials.
+  bool reloads = false;
+  /// Whether the packer adds to its pages.
+  bool accumulates = false;
+  /// Whether it packs to the output, rather than to the partials.
+  bool finishes = false;
+  /// Whether the partials are popped unread, so that the next block lands on
+  /// the same pages.
+  bool drains = false;
+
+  bool operator==(const KBlock &) const = default;
+};
+
+/// Whether an operand's pages go straight to Dst, and not through Src.
+inline bool unpacksToDst(Format format) {
+  return format == Format::F32 || format == Format::I32Twos;
+}
+
 struct Workload {
   enum class Kind {
     /// Only a change of layout, which the host does.
@@ -75,6 +96,15 @@ struct Workload {
   }
   /// What is folded into a reduction's padding.
   float getIdentity() const { return pool == Pool::Sum ? 0 : -INFINITY; }
+  /// Its knob, or else the chip's default.
+  Fidelity getFidelity() const;
+  KBlock getKBlock(int64_t index) const;
+  /// Whether partial sums return straight to Dst, and so keep all their bits.
+  bool reloadsExactly() const {
+    return partial == dst && dst != Format::BF16 &&
+           knobs.reload != Reload::Tf32;
+  }
+
   double getModelledSeconds() const;
   Tolerance getTolerance() const;
   void print(llvm::raw_ostream &os) const;

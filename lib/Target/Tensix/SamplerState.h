@@ -1,0 +1,64 @@
+//===- SamplerState.h - What a Sampler has computed so far ----------------===//
+
+#ifndef LOGOS_LIB_TARGET_TENSIX_SAMPLERSTATE_H
+#define LOGOS_LIB_TARGET_TENSIX_SAMPLERSTATE_H
+
+#include "logos/Target/Tensix/Sampler.h"
+
+#include "llvm/ADT/BitVector.h"
+
+#include <unordered_map>
+
+namespace logos::tensix {
+
+/// An array of the host: an argument, a constant or a Plan's result.
+struct Sampler::Source {
+  /// Null if `owned` holds the bytes, which then repeat.
+  const char *borrowed = nullptr;
+  std::string owned;
+  /// Of a Plan's result: its Plan, and each element's strip, or -1 for padding.
+  Stage *producer = nullptr;
+  std::vector<int64_t> strips;
+
+  void read(int64_t position, size_t bytes, uint8_t *to) const {
+    size_t at = position * bytes;
+    for (size_t i = 0; i < bytes; ++i)
+      to[i] = borrowed ? borrowed[at + i] : owned[(at + i) % owned.size()];
+  }
+};
+
+/// An operand in one format, with the patches of it that have been read.
+struct Sampler::Input {
+  TiledTensor tensor;
+  Source *source = nullptr;
+  Source constant;
+  mlir::Type element;
+  /// Set for a side of a product, which is cut to fit Src beside this Dst.
+  std::optional<Format> dst;
+  bool transposed = false;
+  std::unordered_map<int64_t, sim::Tile> patches;
+};
+
+/// A Plan. A strip of its result is one row of one tile.
+struct Sampler::Stage {
+  Plan plan;
+  Workload workload;
+  Source *result = nullptr;
+  llvm::BitVector doneStrips;
+  /// Each operand in every form that some knobs have given it, and now.
+  std::map<std::tuple<size_t, Format, Format>, Input> forms;
+  llvm::SmallVector<Input *> inputs;
+};
+
+int64_t getStrip(const sim::TensorType &type, int64_t batch, int64_t row,
+                 int64_t columnTile);
+
+/// The part of a patch that is not padding, as a tensor of its own.
+sim::TensorType clipPatch(const sim::TensorType &type, const Patch &patch);
+
+/// Where the elements of that part are in the host's tensor.
+std::vector<int64_t> locatePatch(const TiledTensor &tensor, const Patch &patch);
+
+} // namespace logos::tensix
+
+#endif // LOGOS_LIB_TARGET_TENSIX_SAMPLERSTATE_H

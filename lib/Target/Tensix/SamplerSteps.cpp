@@ -1,0 +1,200 @@
+//===- SamplerSteps.cpp - Computes one patch of a Plan's result -----------===//
+//
+// The steps are those of the kernels that convert-logos-to-tensix generates,
+// and test/Unit/Tensix/SamplerTest.cpp holds the two to the same bits.
+//
+//===----------------------------------------------------------------------===//
+
+#include "HostValues.h"
+#include "SamplerState.h"
+
+#include <cstring>
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::tensix;
+using sim::Tile;
+
+using PageBytes = std::array<uint8_t, sizeof(Tile)>;
+
+static sim::HostView viewDensely(Type element, size_t count) {
+  return {getHostType(element), {static_cast<int64_t>(count)}, {1}};
+}
+
+/// What `copy_tile` leaves in Dst.
+static void copyToDst(Tile tile, bool direct, Format format, Tile &dst) {
+  if (direct) {
+    dst = tile;
+    return;
+  }
+  sim::narrowToSrc(tile, toSim(format));
+  sim::moveToDst(tile, toSim(format), dst);
+}
+
+/// Returns the patch in the first rows of a tile.
+const Tile &Sampler::load(Input &input, Patch patch) {
+  // A dimension that the operand only repeats is at most one tile long.
+  sim::TensorType type = input.tensor.type.getLayout();
+  patch.batch %= type.batch;
+  patch.row %= countTiles(type.rows) * kTileSide;
+  patch.columnTile %= countTiles(type.columns);
+  sim::TensorType part = clipPatch(type, patch);
+  auto [known, isNew] = input.patches.try_emplace(
+      getStrip(type, patch.batch, patch.row, patch.columnTile) * kTileSide +
+      part.rows - 1);
+  Tile &tile = known->second;
+  if (!isNew)
+    return tile;
+
+  std::vector<int64_t> positions = locatePatch(input.tensor, patch);
+  size_t bytes = input.element.getIntOrFloatBitWidth() / 8;
+  PageBytes gathered, page;
+  for (auto [i, position] : llvm::enumerate(positions)) {
+    Stage *producer = input.source->producer;
+    if (int64_t strip = producer ? input.source->strips[position] : -1;
+        strip >= 0 && !producer->doneStrips[strip]) {
+      // The neighbouring rows are likely to be wanted next.
+      sim::TensorType made = producer->workload.result.type.getLayout();
+      int64_t across = countTiles(made.columns);
+      int64_t row = strip / across % made.rows;
+      int64_t rows = llvm::PowerOf2Ceil(part.rows);
+      produce(*producer, {strip / across / made.rows, row - row % rows, rows,
+                          strip % across});
+    }
+    input.source->read(position, bytes, &gathered[i * bytes]);
+  }
+  // An integer that Tensix lacks is for a whole run to refuse.
+  (void)sim::tilize(gathered.data(),
+                    viewDensely(input.element, positions.size()), part,
+                    page.data());
+  sim::decodePage(page.data(), type.format, tile);
+  if (input.dst)
+    sim::narrowToSrc(tile, toSim(*input.dst));
+  for (int row = 0; input.transposed && row < kTileSide; ++row)
+    for (int column = 0; column < row; ++column)
+      std::swap(tile[row * kTileSide + column], tile[column * kTileSide + row]);
+  return tile;
+}
+
+void Sampler::runSteps(Stage &stage, const TileProgram &program,
+                       size_t firstInput, const Patch &patch, Tile &carried) {
+  if (program.steps.empty())
+    return;
+  Format dst = stage.workload.dst;
+  std::vector<Tile> slots(program.slots, carried);
+  for (const TileProgram::Step &step : program.steps) {
+    if (step.operand) {
+      Input &input = *stage.inputs[firstInput + *step.operand];
+      copyToDst(load(input, patch), unpacksToDst(input.tensor.type.getFormat()),
+                dst, slots[step.slots.front()]);
+      continue;
+    }
+    auto inputs = llvm::map_to_vector(
+        ArrayRef(step.slots).take_front(countInputs(toSim(step.function))),
+        [&](int32_t slot) -> const Tile * { return &slots[slot]; });
+    uint32_t scalar = step.scalar ? llvm::bit_cast<uint32_t>(*step.scalar)
+                                  : step.integer.value_or(0);
+    sim::applySfpu(toSim(step.function), inputs, scalar, toSim(dst),
+                   slots[step.slots.back()]);
+  }
+  carried = slots.front();
+}
+
+void Sampler::multiply(Stage &stage, const Patch &patch, uint8_t *page) {
+  const Workload &workload = stage.workload;
+  const TiledProduct &product = workload.product;
+  sim::MatrixUnit unit{.dst = toSim(workload.dst),
+                       .lastPhase = static_cast<int>(product.phases - 1),
+                       .wormhole = workload.chip->isWormhole()};
+  Tile dst;
+  auto reload = [&] {
+    sim::decodePage(page, toSim(workload.partial), dst);
+    copyToDst(dst, workload.reloadsExactly(), workload.dst, dst);
+  };
+  auto finish = [&](bool accumulates) {
+    runSteps(stage, workload.epilogue, 2, patch, dst);
+    sim::pack(dst, unit.dst, toSim(workload.result.type.getFormat()),
+              accumulates, page);
+  };
+
+  for (int64_t index = 0; index < product.countKBlocks(); ++index) {
+    KBlock block = workload.getKBlock(index);
+    int64_t first = index * product.kBlock;
+    if (block.reloads)
+      reload();
+    else
+      dst.fill(0);
+    for (int64_t k = first; k < first + block.tiles; ++k) {
+      auto [down, across] = workload.transposed
+                                ? std::pair(patch.columnTile, k)
+                                : std::pair(k, patch.columnTile);
+      sim::multiply(
+          load(*stage.inputs[0], {patch.batch, patch.row, patch.rows, k}),
+          load(*stage.inputs[1],
+               {patch.batch, down * kTileSide, kTileSide, across}),
+          unit, dst, patch.rows);
+    }
+    if (block.finishes)
+      return finish(block.accumulates);
+    sim::pack(dst, unit.dst, toSim(workload.partial), block.accumulates, page);
+  }
+  reload();
+  finish(/*accumulates=*/false);
+}
+
+void Sampler::reduce(Stage &stage, const Patch &patch, Tile &dst) {
+  const Workload &workload = stage.workload;
+  bool sums = workload.pool == Pool::Sum;
+  Tile folded, term{};
+  folded.fill(llvm::bit_cast<uint32_t>(workload.getIdentity()));
+  for (int64_t column = 0; column < workload.foldedTiles; ++column) {
+    runSteps(stage, workload.prologue, 0, {0, patch.row, patch.rows, column},
+             term);
+    sim::applySfpu(sums ? sim::Sfpu::Add : sim::Sfpu::Max,
+                   std::array<const Tile *, 2>{&folded, &term}, 0,
+                   sim::Format::F32, folded);
+  }
+  sim::narrowToSrc(folded, sim::Format::F32);
+  size_t scaler = workload.prologue.operands.size();
+  sim::reduceRows(sums ? sim::Pool::Sum : sim::Pool::Max, folded,
+                  load(*stage.inputs[scaler], {}), sim::Format::F32, dst);
+  runSteps(stage, workload.epilogue, scaler + 1, patch, dst);
+}
+
+void Sampler::produce(Stage &stage, const Patch &wanted) {
+  const Workload &workload = stage.workload;
+  sim::TensorType type = workload.result.type.getLayout();
+  sim::TensorType part = clipPatch(type, wanted);
+  Patch patch{wanted.batch, wanted.row, part.rows, wanted.columnTile};
+  bool isDone = true;
+  for (int64_t row = patch.row; row < patch.row + patch.rows; ++row) {
+    int64_t strip = getStrip(type, patch.batch, row, patch.columnTile);
+    isDone &= stage.doneStrips[strip];
+    stage.doneStrips.set(strip);
+  }
+  if (isDone)
+    return;
+
+  PageBytes page, gathered;
+  if (workload.kind == Workload::Kind::Matmul) {
+    multiply(stage, patch, page.data());
+  } else if (workload.kind == Workload::Kind::Move) {
+    sim::encodePage(load(*stage.inputs[0], patch), type.format, page.data());
+  } else {
+    Tile dst{};
+    if (workload.kind == Workload::Kind::Reduce)
+      reduce(stage, patch, dst);
+    else
+      runSteps(stage, workload.prologue, 0, patch, dst);
+    sim::pack(dst, toSim(workload.dst), type.format, false, page.data());
+  }
+
+  std::vector<int64_t> positions = locatePatch(workload.result, patch);
+  Type element = stage.plan.resultType.getElementType();
+  size_t bytes = element.getIntOrFloatBitWidth() / 8;
+  sim::untilize(page.data(), part, viewDensely(element, positions.size()),
+                gathered.data());
+  for (auto [i, position] : llvm::enumerate(positions))
+    std::memcpy(&stage.result->owned[position * bytes], &gathered[i * bytes],
+                bytes);
+}
