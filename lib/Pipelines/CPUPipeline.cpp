@@ -9,6 +9,7 @@
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 
 using namespace mlir;
 
@@ -32,4 +33,22 @@ void logos::buildCpuPipeline(OpPassManager &pm,
                              const CpuPipelineOptions &options) {
   buildCpuPlanningPipeline(pm, options);
   buildCpuCodegenPipeline(pm);
+}
+
+namespace {
+struct CpuFlags : PassPipelineOptions<CpuFlags> {
+  Option<std::string> tier{*this, "tier",
+                           llvm::cl::desc("The instruction set of all code")};
+  Option<int64_t> threads{*this, "threads",
+                          llvm::cl::desc("The most threads for a kernel")};
+};
+} // namespace
+
+void logos::registerCpuPipeline() {
+  cpu::registerLogosCPUPasses();
+  PassPipelineRegistration<CpuFlags>(
+      "logos-to-cpu", "Lower linalg or logos to CPU kernels in LLVM",
+      [](OpPassManager &pm, const CpuFlags &flags) {
+        buildCpuPipeline(pm, {.tier = flags.tier, .threads = flags.threads});
+      });
 }

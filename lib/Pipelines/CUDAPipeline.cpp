@@ -70,6 +70,7 @@ struct CudaFlags : PassPipelineOptions<CudaFlags> {
 } // namespace
 
 void logos::registerCudaPipeline() {
+  cuda::registerLogosCUDAPasses();
   PassPipelineRegistration<CudaFlags>(
       "logos-to-cuda",
       "Lower linalg or logos to PTX kernels and their launches",

@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 
 void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
   pm.addPass(createCheckDigitsPass());
@@ -33,4 +34,10 @@ void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm,
   pm.addNestedPass<mlir::func::FuncOp>(createBoundErrorsPass(
       {tolerance.drift, tolerance.noise, tolerance.extremum}));
   buildLowerToLLVMPipeline(pm);
+}
+
+void logos::registerReferencePipeline() {
+  mlir::PassPipelineRegistration<>("logos-to-reference",
+                                   "Lower a program to plain loops in LLVM",
+                                   buildReferencePipeline);
 }

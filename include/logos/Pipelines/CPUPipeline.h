@@ -32,6 +32,9 @@ void buildCpuCodegenPipeline(mlir::OpPassManager &pm);
 void buildCpuPipeline(mlir::OpPassManager &pm,
                       const CpuPipelineOptions &options = {});
 
+/// Registers `--logos-to-cpu`, and the target's passes.
+void registerCpuPipeline();
+
 } // namespace logos
 
 #endif // LOGOS_PIPELINES_CPUPIPELINE_H

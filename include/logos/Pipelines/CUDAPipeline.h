@@ -34,7 +34,7 @@ void buildCudaCodegenPipeline(mlir::OpPassManager &pm,
 void buildCudaPipeline(mlir::OpPassManager &pm,
                        const CudaPipelineOptions &options = {});
 
-/// Makes `--logos-to-cuda` known by name.
+/// Registers `--logos-to-cuda`, and the target's passes.
 void registerCudaPipeline();
 
 } // namespace logos

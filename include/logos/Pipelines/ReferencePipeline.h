@@ -21,6 +21,9 @@ void buildReferencePipeline(mlir::OpPassManager &pm);
 void buildErrorBoundsPipeline(mlir::OpPassManager &pm,
                               const Tolerance &tolerance = {});
 
+/// Registers `--logos-to-reference`.
+void registerReferencePipeline();
+
 } // namespace logos
 
 #endif // LOGOS_PIPELINES_REFERENCEPIPELINE_H
