@@ -18,6 +18,7 @@ void logos::buildFrontPipeline(OpPassManager &pm, bool remarks,
   pm.addPass(createCheckRegistersPass());
   // Chains fuse, and weights are seen to be stationary, within one function.
   buildInliningPipeline(pm);
+  pm.addPass(createSnapshotBuffersPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(createSplitDividedLoopsPass());
   if (groupsRows) {

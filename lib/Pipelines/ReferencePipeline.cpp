@@ -15,6 +15,7 @@
 void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
   pm.addPass(createCheckDigitsPass());
   pm.addPass(createCheckRegistersPass());
+  pm.addPass(createSnapshotBuffersPass());
   pm.addPass(createConvertLogosToLinalgPass());
   pm.addPass(createDecomposeSoftmaxPass());
   pm.addPass(createWidenAccumulatorsPass());

@@ -37,6 +37,7 @@ logos_add_library(LogosTransforms
   Shapes/SpecializeShapes.cpp
   Tensors/DecomposeSoftmax.cpp
   Tensors/GatherSlices.cpp
+  Tensors/SnapshotBuffers.cpp
   Tensors/SplitDividedLoops.cpp
   Utils.cpp
 )

@@ -9,6 +9,17 @@ include "mlir/Pass/PassBase.td"
 // On tensors
 //===----------------------------------------------------------------------===//
 
+def SnapshotBuffersPass : Pass<"logos-snapshot-buffers", "mlir::ModuleOp"> {
+  let summary = "Copy a tensor whose buffer may change while it is needed";
+  let description = [{
+    A `bufferization.to_tensor` has the value that its buffer holds at that
+    point. Fusion moves a read as late as the last op that follows from it, so
+    the tensor is copied if the buffer may be written or freed before then.
+    Allocations, globals and a public function's arguments are told apart.
+  }];
+  let dependentDialects = ["mlir::bufferization::BufferizationDialect"];
+}
+
 def DecomposeSoftmaxPass : Pass<"logos-decompose-softmax"> {
   let summary = "Rewrite linalg.softmax as two reductions and two maps";
   let dependentDialects = ["mlir::arith::ArithDialect",
