@@ -4,9 +4,13 @@
 
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Bufferization/Pipelines/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace logos {
@@ -53,16 +57,31 @@ static Lifetime getLifetime(memref::AllocOp alloc) {
   return lifetime;
 }
 
+/// The buffers that may reach a `memref.dealloc`, through branches too.
+static DenseSet<Value> findFreedBuffers(ModuleOp module) {
+  BufferViewFlowAnalysis flow(module);
+  DenseSet<Value> freed;
+  module.walk([&](memref::DeallocOp dealloc) {
+    freed.insert_range(flow.resolveReverse(dealloc.getMemref()));
+  });
+  return freed;
+}
+
+/// Upstream's deallocation, which is quadratic in a block's buffers and frees
+/// at its end. Its canonicalizers are left out: they merge casts that round
+/// twice, and rebuild an allocation without the mark that it is freed already.
+static OpPassManager getOwnershipPipeline() {
+  OpPassManager pm(ModuleOp::getOperationName());
+  pm.addPass(memref::createExpandReallocPass({.emitDeallocs = false}));
+  pm.addPass(bufferization::createOwnershipBasedBufferDeallocationPass());
+  pm.addPass(bufferization::createBufferDeallocationSimplificationPass());
+  pm.addPass(bufferization::createLowerDeallocationsPass());
+  pm.addPass(createConvertBufferizationToMemRefPass());
+  return pm;
+}
+
 namespace {
 struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
-  /// Upstream's is quadratic in a block's buffers, and frees at its end.
-  static OpPassManager getOwnershipPipeline() {
-    OpPassManager pm(ModuleOp::getOperationName());
-    bufferization::buildBufferDeallocationPipeline(pm);
-    pm.addPass(createConvertBufferizationToMemRefPass());
-    return pm;
-  }
-
   void getDependentDialects(DialectRegistry &registry) const override {
     getOwnershipPipeline().getDependentDialects(registry);
   }
@@ -73,33 +92,35 @@ struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
     getOperation().walk([&](memref::AllocOp alloc) {
       lifetimes.emplace_back(alloc, getLifetime(alloc));
     });
+    DenseSet<Value> freed = findFreedBuffers(getOperation());
 
     OpBuilder b(&getContext());
     SmallVector<Operation *> settled;
-    bool anyEscapes = false;
     for (auto [alloc, lifetime] : lifetimes) {
-      if (lifetime.escapes && !lifetime.freed) {
-        anyEscapes = true;
-        continue;
-      }
-      settled.push_back(alloc);
-      if (!lifetime.freed) {
+      if (lifetime.freed || freed.contains(alloc)) {
+        settled.push_back(alloc);
+      } else if (!lifetime.escapes) {
+        settled.push_back(alloc);
         b.setInsertionPointAfter(lifetime.lastUser);
         memref::DeallocOp::create(b, alloc.getLoc(), alloc);
       }
     }
-    if (!anyEscapes)
-      return;
+    if (settled.size() != lifetimes.size())
+      freeByOwnership(std::move(settled));
+  }
 
-    getOperation().walk([&](memref::DeallocOp op) { settled.push_back(op); });
+  /// Frees all allocations but those that are `settled`.
+  void freeByOwnership(SmallVector<Operation *> settled) {
+    ModuleOp module = getOperation();
+    module.walk([&](memref::DeallocOp op) { settled.push_back(op); });
     for (Operation *op : settled)
       op->setAttr(bufferization::BufferizationDialect::kManualDeallocation,
-                  b.getUnitAttr());
+                  UnitAttr::get(&getContext()));
 
     // Upstream refuses ops of unknown effects, such as a kernel's intrinsics. A
     // function that allocates and returns nothing is as good as a declaration.
     llvm::MapVector<func::FuncOp, std::unique_ptr<Region>> hidden;
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
+    for (auto function : module.getOps<func::FuncOp>()) {
       auto isAlloc = [](memref::AllocOp) { return WalkResult::interrupt(); };
       if (function.isPrivate() && function.getNumResults() == 0 &&
           !function.walk(isAlloc).wasInterrupted())
@@ -107,8 +128,13 @@ struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
             ->takeBody(function.getBody());
     }
     OpPassManager pm = getOwnershipPipeline();
-    if (failed(runPipeline(pm, getOperation())))
+    if (failed(runPipeline(pm, module)))
       signalPassFailure();
+    // It asserts that it does not own each buffer that is marked.
+    module.walk([](cf::AssertOp assertion) {
+      if (matchPattern(assertion.getArg(), m_One()))
+        assertion.erase();
+    });
     for (auto &[function, body] : hidden)
       function.getBody().takeBody(*body);
   }
