@@ -107,13 +107,15 @@ def PrepareBufferizationPass : Pass<"logos-prepare-bufferization"> {
     Decomposes the ops that have no lowering on buffers, turns splat constants
     into fills, and gives each destination its own `tensor.empty` and
     `linalg.fill`. Buffers then live briefly, no fill is copied, and the
-    analysis stays linear.
+    analysis stays linear. An edge of a conditional branch that carries tensors
+    gets a block of its own.
 
     Nothing is folded: folding `to_buffer(to_tensor(x))` would hide a read of
     the tensor from the analysis.
   }];
   let dependentDialects = ["mlir::affine::AffineDialect",
                            "mlir::arith::ArithDialect",
+                           "mlir::cf::ControlFlowDialect",
                            "mlir::linalg::LinalgDialect",
                            "mlir::tensor::TensorDialect"];
 }

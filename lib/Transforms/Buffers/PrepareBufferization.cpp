@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -93,6 +94,25 @@ static void dropEmptySource(RewriterBase &rewriter, tensor::PadOp pad) {
   rewriter.replaceOp(pad, generate);
 }
 
+/// Upstream retypes the operands of only one edge between two blocks. So where
+/// there is a choice, each edge that carries tensors gets a block of its own.
+static void splitEdges(RewriterBase &rewriter, BranchOpInterface branch) {
+  for (BlockOperand &edge : branch->getBlockOperands()) {
+    SuccessorOperands operands =
+        branch.getSuccessorOperands(edge.getOperandNumber());
+    if (branch->getNumSuccessors() == 1 ||
+        operands.getProducedOperandCount() != 0 ||
+        llvm::none_of(edge.get()->getArgumentTypes(),
+                      llvm::IsaPred<TensorType, BaseMemRefType>))
+      continue;
+    Block *step = rewriter.createBlock(edge.get());
+    cf::BranchOp::create(rewriter, branch.getLoc(), edge.get(),
+                         operands.getForwardedOperands());
+    operands.erase(0, operands.size());
+    edge.set(step);
+  }
+}
+
 static LogicalResult decompose(Operation *op) {
   IRRewriter rewriter(op);
   auto require = [&](LogicalResult lowered) -> LogicalResult {
@@ -117,6 +137,10 @@ static LogicalResult decompose(Operation *op) {
       })
       .Case([&](tensor::PadOp pad) {
         dropEmptySource(rewriter, pad);
+        return success();
+      })
+      .Case([&](BranchOpInterface branch) {
+        splitEdges(rewriter, branch);
         return success();
       })
       .Case([&](linalg::PackOp pack) {

@@ -1,0 +1,84 @@
+# RUN: %python %s
+"""Tensors mixed with buffers and branches have one meaning, on the CPU and in the reference."""
+
+import numpy as np
+
+import logos
+
+X = np.arange(1, 17, dtype=np.float32).reshape(4, 4)
+HEAD = """
+!t = tensor<4x4xf32>
+!m = memref<4x4xf32>
+func.func @main(%x: !t, %flag: i1) -> !t {
+  %zero = arith.constant 0.0 : f32
+  %zeros = arith.constant dense<0.0> : !t
+"""
+LOAD = """
+  %m = memref.alloc() : !m
+  bufferization.materialize_in_destination %x in writable %m : (!t, !m) -> ()
+  %t = bufferization.to_tensor %m restrict : !m to !t
+"""
+CLEAR = "linalg.fill ins(%zero : f32) outs(%m : !m)"
+
+
+def check(body, if_true, if_false=None):
+    for target in ("reference", "cpu"):
+        kernel = logos.compile(HEAD + body + "}", target=target)
+        for flag, wanted in ((True, if_true), (False, if_false)):
+            if wanted is not None:
+                np.testing.assert_array_equal(kernel(X, np.array(flag)), wanted, target + body)
+
+
+# A tensor keeps the value that its buffer had, wherever fusion moves the read.
+ADD = "%b = arith.addf %a, %a : !t\nreturn %b : !t"
+for first, wanted in (
+    ("%a = arith.mulf %t, %t : !t", X * X),
+    ("%a = linalg.matmul ins(%t, %t : !t, !t) outs(%zeros : !t) -> !t", X @ X),
+    ("%a = linalg.transpose ins(%t : !t) outs(%zeros : !t) permutation = [1, 0]", X.T),
+):
+    check(f"{LOAD}{first}\n{CLEAR}\nmemref.dealloc %m : !m\n{ADD}", 2 * wanted)
+check(f"{LOAD}scf.if %flag {{ {CLEAR} }}\nreturn %t : !t", X, X)
+
+# One buffer escapes its block, beside one of a constant size.
+check(
+    """
+  %four = arith.constant 4 : index
+  %m = memref.alloc(%four) : memref<?x4xf32>
+  linalg.fill ins(%zero : f32) outs(%m : memref<?x4xf32>)
+  %one = arith.constant 1 : index
+  %read = memref.load %m[%one, %one] : memref<?x4xf32>
+  %r = scf.if %flag -> !t {
+    %cleared = tensor.insert %read into %x[%one, %one] : !t
+    scf.yield %cleared : !t
+  } else {
+    scf.yield %x : !t
+  }
+  return %r : !t""",
+    np.where(X == X[1, 1], 0, X),
+    X,
+)
+
+# The program frees a buffer that has escaped.
+check(
+    """
+  %m = scf.if %flag -> !m {
+    %a = memref.alloc() : !m
+    bufferization.materialize_in_destination %x in writable %a : (!t, !m) -> ()
+    scf.yield %a : !m
+  } else {
+    %b = memref.alloc() : !m
+    linalg.fill ins(%zero : f32) outs(%b : !m)
+    scf.yield %b : !m
+  }
+  %t = bufferization.to_tensor %m restrict : !m to !t
+  %r = arith.addf %t, %x : !t
+  memref.dealloc %m : !m
+  return %r : !t""",
+    2 * X,
+    X,
+)
+
+# Both edges of a branch reach one block.
+SQUARE = "%y = arith.mulf %x, %x : !t\n"
+JOIN = "\n^join(%a: !t):\n" + ADD
+check(f"{SQUARE}cf.cond_br %flag, ^join(%x : !t), ^join(%y : !t){JOIN}", 2 * X, 2 * X * X)
