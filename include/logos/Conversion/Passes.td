@@ -44,8 +44,8 @@ def GroupRowsPass : Pass<"logos-group-rows", "::mlir::ModuleOp"> {
     `logos.rows = array<i64: rows, columns>`. That happens only where chains would
     do worse: the result of a reduction goes back over its row, as in a softmax or
     a layer norm, or an op has what no stream holds, such as i64, f64,
-    `linalg.index`, `tensor.extract` or `cf.assert`. The epilogue of a contraction
-    stays with it.
+    `linalg.index`, `tensor.extract`, `cf.assert` or a sum that starts from -0.0.
+    The epilogue of a contraction stays with it.
 
     `convert-linalg-to-logos` passes over a row group, and
     `convert-logos-to-vector` makes it one kernel.

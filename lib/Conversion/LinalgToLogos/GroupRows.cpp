@@ -11,8 +11,7 @@
 #include "logos/Analysis/Rows.h"
 #include "logos/Conversion/Passes.h"
 
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
 
 #include <deque>
 
@@ -27,14 +26,20 @@ using namespace logos;
 /// Bounds a kernel's code, and the work of merging groups.
 static constexpr size_t maxMembers = 96;
 
+/// A chain's sum starts from +0.0, and so is never -0.0.
+static bool sumsFromNegativeZero(const RowOp &row) {
+  return isa_and_present<arith::AddFOp>(row.combiner) &&
+         matchPattern(getUniformConstant(row.init->get()), m_NegZeroFloat());
+}
+
 namespace {
 struct Candidate {
   RowShape shape;
   /// With the reshapes of their results.
   SmallVector<Operation *> ops;
   bool isOpen = true;
-  /// Whether chains would do worse: they cannot hold one of its ops, or would
-  /// need to read its rows again after a reduction.
+  /// Whether chains would do worse: they cannot hold one of its ops, would
+  /// need to read its rows again after a reduction, or would lose a sign.
   bool pays = false;
 };
 
@@ -133,6 +138,7 @@ private:
     });
     group->ops.push_back(row.op);
     group->pays |= (follows && row.isWide(group->shape)) ||
+                   sumsFromNegativeZero(row) ||
                    llvm::errorToBool(from_linalg::match(row.op).takeError());
     members[row.getResult()] = {row, group, follows};
     for (Value tensor : getWideInputs(row))

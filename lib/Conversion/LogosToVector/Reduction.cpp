@@ -24,7 +24,11 @@ static AtomicRMWKind getKindOf(Operation *combiner) {
 Reduction::Reduction(KernelBuilder &b, Operation *combiner,
                      const TierInfo &tier)
     : Reduction(b, getKindOf(combiner), combiner->getResult(0).getType(),
-                getFoldWidth(tier)) {}
+                getFoldWidth(tier)) {
+  // Adding +0.0 would change a sum of -0.0.
+  if (kind == AtomicRMWKind::addf)
+    identity = b.getFloatAttr(identity.getType(), -0.0);
+}
 
 Reduction::Reduction(KernelBuilder &b, AtomicRMWKind kind, Type type,
                      int64_t width)
