@@ -47,6 +47,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
   kernels.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(createGpuModuleToBinaryPass(
       {.compilationTarget = options.bitcode ? "llvm" : "isa"}));
+  pm.addPass(cuda::createDropCompileTimesPass());
 }
 
 void logos::buildCudaPipeline(OpPassManager &pm,

@@ -1,5 +1,6 @@
 logos_add_library(LogosCUDATarget
   AttachNVVMTarget.cpp
+  Binaries.cpp
   LauncherSource.cpp
   LowerKernels.cpp
   ReadLaunchPlan.cpp

@@ -276,10 +276,3 @@ private:
 FailureOr<LaunchPlan> cuda::readLaunchPlan(func::FuncOp function) {
   return PlanReader().read(function);
 }
-
-StringRef cuda::getKernelCode(ModuleOp module) {
-  for (auto binary : module.getOps<gpu::BinaryOp>())
-    if (!SymbolTable::symbolKnownUseEmpty(binary, module))
-      return cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject();
-  return "";
-}

@@ -41,4 +41,11 @@ def LowerKernelsPass : Pass<"logos-lower-kernels", "mlir::gpu::GPUModuleOp"> {
   let dependentDialects = ["mlir::NVVM::NVVMDialect"];
 }
 
+def DropCompileTimesPass : Pass<"logos-drop-compile-times", "mlir::ModuleOp"> {
+  let summary = "Remove from each gpu.binary the time that it took to compile";
+  let description = [{
+    Upstream records it, so the IR would differ from one run to the next.
+  }];
+}
+
 #endif // LOGOS_TARGET_CUDA_PASSES_TD
