@@ -32,6 +32,7 @@ logos_add_library(LogosTransforms
   Numerics/MathApproximations.cpp
   Numerics/Retype.cpp
   Numerics/WidenAccumulators.cpp
+  Recursion.cpp
   Shapes/RaiseBroadcasts.cpp
   Shapes/RefineTypes.cpp
   Shapes/SpecializeShapes.cpp

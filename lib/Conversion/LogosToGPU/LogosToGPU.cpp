@@ -7,6 +7,7 @@
 #include "logos/Conversion/LinalgToLogos.h"
 #include "logos/Conversion/Passes.h"
 #include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Recursion.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -155,9 +156,10 @@ private:
   Value getBuffer(Value value) {
     if (Value known = buffers.lookup(value))
       return known;
-    Value buffer = isa<BlockArgument>(value)
-                       ? readArgument(cast<BlockArgument>(value))
-                       : materialize(value.getDefiningOp());
+    Value buffer =
+        isa<BlockArgument>(value)
+            ? readArgument(cast<BlockArgument>(value))
+            : recurse([&] { return materialize(value.getDefiningOp()); });
     return buffers[value] = buffer;
   }
 

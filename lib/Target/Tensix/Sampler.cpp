@@ -3,6 +3,8 @@
 #include "HostValues.h"
 #include "SamplerState.h"
 
+#include "logos/Transforms/Recursion.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 #include <cstring>
@@ -110,7 +112,7 @@ Sampler::Source *Sampler::findSource(Value value) {
   Operation *op = value.getDefiningOp();
   if (isHostAlias(op) && countHostBytes(value.getType()) ==
                              countHostBytes(op->getOperand(0).getType()))
-    return findSource(op->getOperand(0));
+    return recurse([&] { return findSource(op->getOperand(0)); });
   std::optional<std::string> pattern = getHostPattern(op);
   if (!pattern) {
     (void)refuseOnHost(op);

@@ -8,6 +8,8 @@
 #include "HostValues.h"
 #include "SamplerState.h"
 
+#include "logos/Transforms/Recursion.h"
+
 #include <cstring>
 
 using namespace mlir;
@@ -58,8 +60,9 @@ const Tile &Sampler::load(Input &input, Patch patch) {
       int64_t across = countTiles(made.columns);
       int64_t row = strip / across % made.rows;
       int64_t rows = llvm::PowerOf2Ceil(part.rows);
-      produce(*producer, {strip / across / made.rows, row - row % rows, rows,
-                          strip % across});
+      Patch wanted{strip / across / made.rows, row - row % rows, rows,
+                   strip % across};
+      recurse([&] { produce(*producer, wanted); });
     }
     input.source->read(position, bytes, &gathered[i * bytes]);
   }

@@ -1,6 +1,7 @@
 //===- TileGraph.cpp - From scalar ops to SFPU functions ------------------===//
 
 #include "logos/Target/Tensix/TileProgram.h"
+#include "logos/Transforms/Recursion.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -298,16 +299,17 @@ const Node *TileGraph::translate(Value value) {
   if (const Node *node = known.lookup(value))
     return node;
   if (dst == Format::I32)
-    return translateInteger(value);
+    return recurse([&] { return translateInteger(value); });
   // A constant is filled afresh for each use, and so holds no slot in between.
   if (APFloat constant(0.0); matchPattern(value, m_ConstantFloat(&constant)))
     return fill(static_cast<float>(constant.convertToDouble()));
   if (Value real = matchOrderKey(value))
-    return translate(real);
+    return recurse([&] { return translate(real); });
   Type type = value.getType();
   if (!type.isF32() && !type.isBF16() && !type.isInteger(1))
     return refuse(value.getDefiningOp());
-  const Node *node = translateOp(value.getDefiningOp());
+  const Node *node =
+      recurse([&] { return translateOp(value.getDefiningOp()); });
   return known[value] = type.isBF16() ? roundToBf16(node) : node;
 }
 

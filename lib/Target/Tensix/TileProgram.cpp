@@ -2,7 +2,10 @@
 
 #include "logos/Target/Tensix/TileProgram.h"
 
+#include "logos/Transforms/Recursion.h"
+
 using namespace mlir;
+using namespace logos;
 using namespace logos::tensix;
 
 namespace {
@@ -25,7 +28,7 @@ private:
     if (node->kind == Node::Kind::Carried)
       slots[node] = allocate();
     for (const Node *input : node->inputs)
-      countUses(input);
+      recurse([&] { countUses(input); });
   }
 
   /// The lowest free slot.
@@ -47,7 +50,7 @@ private:
     // Leaves come last, so that they wait in a slot for as short as can be.
     for (const Node *input : node->inputs)
       if (!input->inputs.empty())
-        emit(input);
+        recurse([&] { emit(input); });
     for (const Node *input : node->inputs)
       step.slots.push_back(emit(input));
 

@@ -2,6 +2,7 @@
 
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Recursion.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -43,7 +44,8 @@ static memref::AllocOp getWholeAllocation(Value view) {
 static bool isFreed(Value buffer) {
   return llvm::any_of(buffer.getUsers(), [](Operation *user) {
     return isa<memref::DeallocOp>(user) ||
-           (isa<ViewLikeOpInterface>(user) && isFreed(user->getResult(0)));
+           (isa<ViewLikeOpInterface>(user) &&
+            recurse([&] { return isFreed(user->getResult(0)); }));
   });
 }
 
