@@ -43,7 +43,8 @@ static int64_t getNibbleRow(Type type) {
 static bool fitsBuffer(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return (tensor ? tensor.getElementType() : type).isIntOrIndexOrFloat() &&
-         (!tensor || tensor.hasStaticShape());
+         (!tensor || (tensor.hasStaticShape() &&
+                      countElements(tensor.getShape()) <= kMaxAddressable));
 }
 
 /// Whether the result of `op` is the buffer of its first operand.

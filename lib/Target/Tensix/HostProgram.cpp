@@ -105,7 +105,9 @@ private:
         .Case([&](func::ReturnOp op) {
           for (Value result : op.getOperands())
             host.results.push_back(positions.lookup(result));
-          return !llvm::any_of(op.getOperandTypes(), llvm::IsaPred<TilesType>);
+          return llvm::all_of(op.getOperandTypes(), [](Type type) {
+            return countHostBytes(type).has_value();
+          });
         })
         .Default(false);
   }

@@ -246,8 +246,10 @@ static Value matchOrderKey(Value key) {
   auto bitcast = bits ? bits.getDefiningOp<arith::BitcastOp>() : nullptr;
   auto isNan =
       bitcast ? select.getCondition().getDefiningOp<arith::CmpFOp>() : nullptr;
-  return isNan && isNan.getPredicate() == Predicate::UNO ? bitcast.getIn()
-                                                         : nullptr;
+  bool matches = isNan && isNan.getPredicate() == Predicate::UNO &&
+                 isNan.getLhs() == bitcast.getIn() &&
+                 isNan.getRhs() == bitcast.getIn();
+  return matches ? bitcast.getIn() : nullptr;
 }
 
 /// The `x` of a signed `max(x, 0)`, which may be written as a selection.

@@ -28,10 +28,14 @@ static LogicalResult verifyResources(ProgramOp program) {
     bytes = std::max<int64_t>(bytes, buffer.getAddress() +
                                          buffer.getType().getBytes());
   }
+  int64_t dram = 0;
+  for (Type tensor : program.getBody()->getArgumentTypes())
+    dram += cast<TilesType>(tensor).getLayout().getBytes();
   const std::tuple<const char *, int64_t, int64_t> needs[] = {
       {"columns of cores", program.getGridX(), chip.gridX},
       {"rows of cores", program.getGridY(), chip.gridY},
       {"bytes of L1", bytes, chip.l1Bytes},
+      {"bytes of DRAM", dram, chip.dramGiB << 30},
       {"circular buffers", buffers, chip.circularBuffers},
       {"semaphores", llvm::range_size(program.getOps<SemaphoreOp>()),
        chip.semaphores}};

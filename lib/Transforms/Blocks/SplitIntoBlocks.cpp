@@ -16,6 +16,7 @@ constexpr double kBlockWork = 1 << 22, kCallWork = 1 << 10;
 constexpr int64_t kManyRows = 128, kFewRows = 8, kWeightsCost = 4;
 /// Each size costs compile time and code, and the loops' sizes multiply.
 constexpr int kMostBlocks = 7;
+constexpr size_t kMostFunctions = 4096;
 
 /// Powers of two: each while that saves a pass over the weights, then fewer.
 static void chooseSizes(BlockLoop &loop, int most) {
@@ -60,8 +61,14 @@ FailureOr<BlockNest> logos::splitIntoBlocks(func::FuncOp function) {
   chooseSizes(*nest, function.getNumArguments());
 
   size_t count = 1;
-  for (const BlockLoop &loop : nest->loops)
+  for (const BlockLoop &loop : nest->loops) {
     count *= loop.sizes.size();
+    if (count > kMostFunctions)
+      return refuseExtent(function, loop.argument, loop.dimension)
+             << nest->loops.size() << " extents are independent, and their "
+             << "sizes would make more than " << kMostFunctions << " blocks";
+  }
+
   OpBuilder b(function);
   for (size_t number = 0; number < count; ++number) {
     SmallVector<int64_t> sizes(nest->loops.size());

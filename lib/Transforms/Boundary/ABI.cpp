@@ -2,6 +2,8 @@
 
 #include "logos/Transforms/ABI.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -26,9 +28,13 @@ static LogicalResult refuseType(Type type, Location loc, StringRef reason) {
 }
 
 FailureOr<MemRefType> logos::abi::getBufferType(Type type, Location loc) {
-  if (isa<TensorType, BaseMemRefType>(type) &&
-      !cast<ShapedType>(type).hasStaticShape())
-    return refuseType(type, loc, "its shape must be static");
+  if (isa<TensorType, BaseMemRefType>(type)) {
+    auto shaped = cast<ShapedType>(type);
+    if (!shaped.hasStaticShape())
+      return refuseType(type, loc, "its shape must be static");
+    if (countElements(shaped.getShape()) > kMaxAddressable)
+      return refuseType(type, loc, "it has more than 2^56 elements");
+  }
   return getDynamicBufferType(type, loc);
 }
 

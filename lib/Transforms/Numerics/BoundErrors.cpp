@@ -60,7 +60,7 @@ private:
   /// Whether `op` folds floats, other than by a sum, with inexact terms.
   bool cutsTerms(linalg::LinalgOp op) const {
     return tolerance.extremum > 0 && op.getNumReductionLoops() > 0 &&
-           !matchSum(op, *op.getDpsInitOperand(0)) &&
+           op.getNumDpsInits() > 0 && !matchSum(op, *op.getDpsInitOperand(0)) &&
            isa<FloatType>(op.getRegionOutputArgs().front().getType());
   }
 
@@ -111,10 +111,11 @@ LogicalResult Bounder::visitScalar(LaneBuilder &b, Operation *op) {
 /// Whether `op` only selects and moves the floats that it sees.
 static bool onlyMoves(Operation *root) {
   return !root->walk([](Operation *op) {
-                bool moves = isa<tensor::TensorDialect, scf::SCFDialect>(
-                                 op->getDialect()) ||
-                             isa<arith::SelectOp, arith::ConstantOp,
-                                 linalg::PackOp, linalg::UnPackOp>(op);
+                bool moves =
+                    isa_and_present<tensor::TensorDialect, scf::SCFDialect>(
+                        op->getDialect()) ||
+                    isa<arith::SelectOp, arith::ConstantOp, linalg::PackOp,
+                        linalg::UnPackOp>(op);
                 bool onIndices =
                     llvm::all_of(op->getOperandTypes(), [](Type type) {
                       return type.isIndex() || type.isInteger(1);
@@ -169,8 +170,8 @@ LogicalResult Bounder::buildBody(LaneBuilder &b, linalg::LinalgOp op,
 
   for (Operation &original : op.getBlock()->without_terminator()) {
     Operation *copy = b.clone(original, values);
-    if (Value held = op.getRegionOutputArgs().front();
-        cutsTerms(op) && llvm::is_contained(original.getOperands(), held))
+    if (Value held = cutsTerms(op) ? op.getRegionOutputArgs().front() : Value();
+        held && llvm::is_contained(original.getOperands(), held))
       for (Value term : copy->getOperands())
         if (term != values.lookup(held) && term.getType() == held.getType())
           inexact[term] = widenByFraction(b, get(term), tolerance.extremum);
@@ -281,7 +282,8 @@ LogicalResult Bounder::visit(LaneBuilder &b, Operation *op) {
     return success();
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
     return visitLinalg(b, structured);
-  if (isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&
+  if (isa_and_present<arith::ArithDialect, math::MathDialect>(
+          op->getDialect()) &&
       op->getNumResults() == 1 &&
       op->getResult(0).getType().isIntOrIndexOrFloat())
     return visitScalar(b, op);

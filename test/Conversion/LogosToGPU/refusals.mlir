@@ -65,3 +65,10 @@ func.func @huge(%x: f32) -> tensor<1099511627776xf32> {
   // expected-error @below {{this needs 4294967296 workgroups, but a launch has at most 2147483647}}
   return %r : tensor<1099511627776xf32>
 }
+
+// -----
+
+// expected-error @below {{it has more than 2^56 elements}}
+func.func @uncountable(%x: tensor<3037000500x3037000500xf32>) {
+  return
+}

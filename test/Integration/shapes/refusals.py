@@ -63,3 +63,10 @@ refuses(f.finish(f.apply("arith.addf", "i,i->i", *flat)), 0, 0, MIXED)
 f = Dynamic()
 x = f.argument(["?"], "i4")
 refuses(f.finish(x), 0, 0, "it is the last axis of 'tensor<?xi4>'")
+
+# Each of these may be empty while the others are not, which doubles the blocks.
+names = ", ".join(f"%x{i}" for i in range(20))
+types = ", ".join(["tensor<?xf32>"] * 20)
+arguments = ", ".join(f"%x{i}: tensor<?xf32>" for i in range(20))
+many = f"func.func @main({arguments}) -> ({types}) {{ return {names} : {types} }}"
+refuses(many, 12, 0, "20 extents are independent, and their sizes would make more than 4096")

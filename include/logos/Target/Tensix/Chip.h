@@ -17,15 +17,17 @@ struct Chip {
   double cyclesPerSecond;
   /// Bytes a cycle, over one NoC link and from all of DRAM.
   double linkBytes, dramBytes;
+  /// The DRAM of a card with one chip: an n150 or a p150.
+  int64_t dramGiB;
 
   bool isWormhole() const { return name == "wormhole"; }
 };
 
 // DRAM reaches 92% of 288 and of 512 GB/s.
 inline constexpr Chip kWormhole = {"wormhole", 8,   8,  1'395'000, 32,
-                                   16,         1e9, 32, 265};
+                                   16,         1e9, 32, 265,       12};
 inline constexpr Chip kBlackhole = {"blackhole", 11,     10, 1'461'000, 64,
-                                    16,          1.35e9, 64, 349};
+                                    16,          1.35e9, 64, 349,       32};
 
 /// The chip that `logos.arch` names on the module around `op`, or the newest.
 const Chip &getChip(mlir::Operation *op);

@@ -43,7 +43,7 @@ def VerifyPass : Pass<"tensix-verify", "mlir::ModuleOp"> {
     4. L1 accumulation is off for every other pack and at exit, and so is the
        packer's mask.
     5. Dst's calls are in order, and each operation has its init and formats.
-    6. The grid, the buffers and their indices fit the chip.
+    6. The grid, the tensors, the buffers and their indices fit the chip.
     7. Only complete sums are stored or reach the SFPU. K's padding is zero, a
        reduction's is its identity, and each page is stored once, in its place.
   }];
