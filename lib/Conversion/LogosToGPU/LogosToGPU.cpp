@@ -120,6 +120,8 @@ public:
              exit->getOperands(),
              lowered.getArguments().drop_front(function.getNumArguments())))
       writeResult(result, target);
+    for (Value allocation : forwarded.keys())
+      allocation.getDefiningOp()->erase();
     func::ReturnOp::create(host);
     return failure(host.hasFailed());
   }
@@ -156,7 +158,7 @@ private:
 
   Value getBuffer(Value value) {
     if (Value known = buffers.lookup(value))
-      return known;
+      return forwarded.lookup_or(known, known);
     Value buffer =
         isa<BlockArgument>(value)
             ? readArgument(cast<BlockArgument>(value))
@@ -302,13 +304,11 @@ private:
                          [&](ThreadBuilder &b, Value to, ValueRange from) {
                            return emitJoinNibbles(b, to, from.front(), row);
                          });
-    if (auto allocation = buffer.getDefiningOp<memref::AllocOp>()) {
+    if (buffer.getDefiningOp<memref::AllocOp>()) {
       // Whatever wrote it writes the result instead.
-      for (Value &known : llvm::make_second_range(buffers))
-        if (known == buffer)
-          known = target;
+      forwarded[buffer] = target;
       buffer.replaceAllUsesWith(target);
-      return allocation.erase();
+      return;
     }
     host.launch("copy", target, buffer,
                 [&](ThreadBuilder &b, Value to, ValueRange from) {
@@ -322,6 +322,8 @@ private:
   Launcher &host;
   func::FuncOp function, lowered;
   DenseMap<Value, Value> buffers;
+  /// The result that has taken the place of an allocation.
+  DenseMap<Value, Value> forwarded;
 };
 
 struct ConvertLogosToGPU

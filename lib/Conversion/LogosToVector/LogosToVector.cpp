@@ -141,6 +141,14 @@ private:
         .getResult(0);
   }
 
+  bool isCalledOnlyByC(func::FuncOp function) {
+    auto [known, isNew] = calledOnlyByC.try_emplace(function);
+    if (isNew)
+      known->second = function.isPublic() &&
+                      SymbolTable::symbolKnownUseEmpty(function, module);
+    return known->second;
+  }
+
   /// C passes an i4 tensor as pairs in bytes. If its rows have no padding, and
   /// only C calls the function, kernels can read those bytes where they are.
   Value findBytesOf(Value tensor) {
@@ -152,9 +160,8 @@ private:
     if (Value known = nibbles.lookup(argument))
       return known;
     auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
-    if (!function || !function.isPublic() ||
-        !argument.getOwner()->isEntryBlock() ||
-        !SymbolTable::symbolKnownUseEmpty(function, module))
+    if (!function || !argument.getOwner()->isEntryBlock() ||
+        !isCalledOnlyByC(function))
       return {};
     auto b = OpBuilder::atBlockBegin(argument.getOwner());
     SmallVector<int64_t> shape(type.getShape());
@@ -258,6 +265,8 @@ private:
   DenseMap<Value, Value> tensors;
   /// What stands for the bytes of each i4 argument, until it is retyped.
   llvm::MapVector<BlockArgument, Value> nibbles;
+  /// Each answer takes a walk over the module.
+  DenseMap<func::FuncOp, bool> calledOnlyByC;
 };
 
 struct ConvertLogosToVector
