@@ -6,5 +6,6 @@ logos_add_library(LogosToTensix
   SweepProgram.cpp
 
   LINK
+  LogosLinalgToLogos
   LogosTensixTarget
 )

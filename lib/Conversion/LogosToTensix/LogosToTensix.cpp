@@ -2,11 +2,13 @@
 
 #include "ProgramBuilder.h"
 
+#include "logos/Conversion/LinalgToLogos.h"
 #include "logos/Conversion/Passes.h"
 #include "logos/Target/Tensix/HostProgram.h"
 #include "logos/Transforms/Definitions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
@@ -38,6 +40,15 @@ static Value findOnDevice(Value host, const TiledTensor &wanted) {
 static bool needsZeroPadding(const Workload &workload, size_t input) {
   return workload.kind == Workload::Kind::Matmul && input < 2 &&
          workload.inputs[0].type.getLayout().columns % kTileSide != 0;
+}
+
+/// Names an op that neither the device nor the host can run.
+static LogicalResult checkRemainingOps(func::FuncOp function) {
+  for (auto op : function.getOps<linalg::LinalgOp>())
+    if (std::string reason = isa<linalg::FillOp>(op) ? "" : whyLeftAlone(op);
+        !reason.empty())
+      return op.emitOpError("cannot run on Tensix: ") << reason;
+  return HostProgram::get(function);
 }
 
 namespace {
@@ -136,7 +147,7 @@ struct ConvertLogosToTensix
                 : isOpTriviallyDead(op))
           op->erase();
       });
-      if (!function.isDeclaration() && failed(HostProgram::get(function)))
+      if (!function.isDeclaration() && failed(checkRemainingOps(function)))
         return signalPassFailure();
     }
   }

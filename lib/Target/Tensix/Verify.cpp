@@ -2,9 +2,10 @@
 
 #include "Prover.h"
 #include "logos/Target/Tensix/Assembler.h"
-#include "logos/Target/Tensix/Chip.h"
+#include "logos/Target/Tensix/Blocking.h"
 #include "logos/Target/Tensix/Passes.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace logos::tensix {
@@ -47,8 +48,45 @@ static LogicalResult verifyResources(ProgramOp program) {
   return success();
 }
 
+/// How often the grid runs `op`, by the bounds that are constants. A matmul
+/// counts once for each product of two tiles.
+static uint64_t countRuns(ProgramOp program, Operation *op) {
+  uint64_t runs = program.getGridX() * program.getGridY();
+  if (auto matmul = dyn_cast<MatmulOp>(op))
+    runs *= matmul.getRows() * matmul.getColumns();
+  for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
+       loop = loop->getParentOfType<scf::ForOp>())
+    if (std::optional<int64_t> end = getConstantIntValue(loop.getUpperBound()))
+      runs = llvm::SaturatingMultiply<uint64_t>(
+          runs,
+          countParts(
+              std::max<int64_t>(
+                  *end - getConstantIntValue(loop.getLowerBound()).value_or(0),
+                  0),
+              *getConstantIntValue(loop.getStep())));
+  return runs;
+}
+
+/// The proof takes a step for each run of each op.
+static LogicalResult checkProvable(ProgramOp program) {
+  constexpr uint64_t kMostRuns = uint64_t(1) << 31;
+  Operation *busiest = program;
+  uint64_t most = 0;
+  program.walk([&](Operation *op) {
+    if (uint64_t runs = countRuns(program, op); runs > most)
+      std::tie(busiest, most) = {op, runs};
+  });
+  if (most <= kMostRuns)
+    return success();
+  return emitError(busiest->getLoc())
+         << "one Tensix program would take " << most
+         << (isa<MatmulOp>(busiest) ? " products of two tiles"
+                                    : " turns of a loop")
+         << ", but at most " << kMostRuns << " can be verified";
+}
+
 static LogicalResult verifyProgram(ProgramOp program, llvm::BitVector dirty) {
-  if (failed(verifyResources(program)))
+  if (failed(verifyResources(program)) || failed(checkProvable(program)))
     return failure();
   dirty.resize(program.getBody()->getNumArguments());
   std::vector<sim::Fault> faults = prove(assemble(program), dirty);
