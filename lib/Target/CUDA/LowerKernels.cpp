@@ -1,5 +1,6 @@
 //===- LowerKernels.cpp - Kernels in NVVM, without libdevice --------------===//
 
+#include "logos/Dialect/Logos/IR/Names.h"
 #include "logos/Target/CUDA/Passes.h"
 
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
@@ -36,6 +37,21 @@ static WalkResult checkHasInstruction(Operation *op) {
   return WalkResult::advance();
 }
 
+/// LLVM renames a symbol that is not exported, and aborts on any other that PTX
+/// cannot spell.
+template <typename SymbolOp>
+static WalkResult checkName(SymbolOp symbol) {
+  std::string name = symbol.getSymName().str();
+  std::ranges::replace(name, '$', '_');
+  if (isIdentifier(name) || name.starts_with("llvm.") ||
+      symbol.getLinkage() == LLVM::Linkage::Private ||
+      symbol.getLinkage() == LLVM::Linkage::Internal)
+    return WalkResult::advance();
+  return emitError(symbol.getLoc()) << symbol.getSymNameAttr()
+                                    << " cannot be a name in PTX, which allows "
+                                       "letters, digits, '_' and '$'";
+}
+
 namespace {
 struct LowerKernels : cuda::impl::LowerKernelsPassBase<LowerKernels> {
   void getDependentDialects(DialectRegistry &registry) const override {
@@ -60,7 +76,9 @@ struct LowerKernels : cuda::impl::LowerKernelsPassBase<LowerKernels> {
     populateGpuToNVVMConversionPatterns(converter, patterns);
     populateConversionTargetFromOperation(kernels, target, converter, patterns);
     if (failed(applyFullConversion(kernels, target, std::move(patterns))) ||
-        kernels.walk(checkHasInstruction).wasInterrupted())
+        kernels.walk(checkHasInstruction).wasInterrupted() ||
+        kernels.walk(checkName<LLVM::LLVMFuncOp>).wasInterrupted() ||
+        kernels.walk(checkName<LLVM::GlobalOp>).wasInterrupted())
       signalPassFailure();
   }
 };

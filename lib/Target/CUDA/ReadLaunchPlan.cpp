@@ -1,5 +1,6 @@
 //===- ReadLaunchPlan.cpp - Stages the launches, and places the buffers ---===//
 
+#include "logos/Dialect/Logos/IR/Names.h"
 #include "logos/Target/CUDA/Artifacts.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Utils.h"
@@ -163,9 +164,7 @@ private:
     if (op.hasClusterSize() || op.getDynamicSharedMemorySize())
       return op.emitOpError("cannot have clusters or dynamic shared memory");
     StringRef name = kernel.getName();
-    if (name.empty() || llvm::isDigit(name.front()) ||
-        !llvm::all_of(name,
-                      [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+    if (!isIdentifier(name))
       return kernel.emitOpError("must be named by a C identifier");
 
     StagedLaunch staged{{.kernel = name.str()}};

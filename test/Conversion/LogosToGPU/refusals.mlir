@@ -72,3 +72,14 @@ func.func @huge(%x: f32) -> tensor<1099511627776xf32> {
 func.func @uncountable(%x: tensor<3037000500x3037000500xf32>) {
   return
 }
+
+// -----
+
+module attributes {gpu.container_module} {
+  gpu.module @kernels {
+    // expected-error @below {{"a b" cannot be a name in PTX}}
+    gpu.func @"a b"() kernel {
+      gpu.return
+    }
+  }
+}
