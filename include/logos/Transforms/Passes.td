@@ -108,7 +108,8 @@ def PrepareBufferizationPass : Pass<"logos-prepare-bufferization"> {
     into fills, and gives each destination its own `tensor.empty` and
     `linalg.fill`. Buffers then live briefly, no fill is copied, and the
     analysis stays linear. An edge of a conditional branch that carries tensors
-    gets a block of its own.
+    gets a block of its own, and a `memref.alloca` that might overflow the stack
+    moves to the heap.
 
     Nothing is folded: folding `to_buffer(to_tensor(x))` would hide a read of
     the tensor from the analysis.
@@ -183,7 +184,7 @@ def GuardTrapsPass : Pass<"logos-guard-traps", "mlir::func::FuncOp"> {
     Integer divisions are checked for a zero divisor and for overflow. Loads,
     stores and subviews are checked against their bounds, except in `no_inline`
     functions, which are generated kernels. A buffer too large to address is an
-    error.
+    error, or fails an assertion if its extents are not static.
   }];
   let dependentDialects = ["mlir::affine::AffineDialect",
                            "mlir::arith::ArithDialect",

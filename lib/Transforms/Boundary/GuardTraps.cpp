@@ -59,9 +59,28 @@ static void guardDivision(Operation *op, bool isSigned) {
 }
 
 /// A size that wrapped around would allocate too little, not fail.
-static LogicalResult checkSize(memref::AllocOp alloc) {
-  if (countElements(alloc.getType().getShape()) > kMaxAddressable)
+static LogicalResult guardSize(memref::AllocOp alloc) {
+  uint64_t known = countElements(alloc.getType().getShape());
+  if (known > kMaxAddressable)
     return alloc.emitError() << alloc.getType() << " is too large to address";
+  if (alloc.getDynamicSizes().empty())
+    return success();
+
+  // A product of floats cannot wrap, and a negative extent counts as huge.
+  ImplicitLocOpBuilder b(alloc.getLoc(), alloc);
+  auto constant = [&](uint64_t value) -> Value {
+    return arith::ConstantOp::create(b, b.getF64FloatAttr(double(value)));
+  };
+  Value count = constant(known);
+  for (Value extent : alloc.getDynamicSizes()) {
+    Value whole = arith::IndexCastOp::create(b, b.getI64Type(), extent);
+    count = arith::MulFOp::create(
+        b, count, arith::UIToFPOp::create(b, b.getF64Type(), whole));
+  }
+  Value fits = arith::CmpFOp::create(b, arith::CmpFPredicate::OLE, count,
+                                     constant(kMaxAddressable));
+  cf::AssertOp::create(b, fits,
+                       "an extent is negative, or too large to address");
   return success();
 }
 
@@ -74,7 +93,7 @@ static LogicalResult guard(Operation *op, bool isKernel) {
     guardDivision(op, isSigned);
   }
   if (auto alloc = dyn_cast<memref::AllocOp>(op))
-    return checkSize(alloc);
+    return guardSize(alloc);
   // The verifier has checked a subview that has only static operands.
   if (!isKernel && (isa<memref::LoadOp, memref::StoreOp>(op) ||
                     (isa<memref::SubViewOp>(op) && op->getNumOperands() > 1)))

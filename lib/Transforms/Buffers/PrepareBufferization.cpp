@@ -9,6 +9,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -113,6 +114,17 @@ static void splitEdges(RewriterBase &rewriter, BranchOpInterface branch) {
   }
 }
 
+/// A stack that overflows is a signal, where a full heap is a status.
+static void limitStack(RewriterBase &rewriter, memref::AllocaOp alloca) {
+  constexpr uint64_t kMostOnStack = 1 << 16;
+  MemRefType type = alloca.getType();
+  if (!type.getMemorySpace() &&
+      (!type.hasStaticShape() || countElements(type.getShape()) > kMostOnStack))
+    rewriter.replaceOpWithNewOp<memref::AllocOp>(
+        alloca, type, alloca.getDynamicSizes(), alloca.getSymbolOperands(),
+        alloca.getAlignmentAttr());
+}
+
 static LogicalResult decompose(Operation *op) {
   IRRewriter rewriter(op);
   auto require = [&](LogicalResult lowered) -> LogicalResult {
@@ -141,6 +153,10 @@ static LogicalResult decompose(Operation *op) {
       })
       .Case([&](BranchOpInterface branch) {
         splitEdges(rewriter, branch);
+        return success();
+      })
+      .Case([&](memref::AllocaOp alloca) {
+        limitStack(rewriter, alloca);
         return success();
       })
       .Case([&](linalg::PackOp pack) {

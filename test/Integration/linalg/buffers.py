@@ -82,3 +82,33 @@ check(
 SQUARE = "%y = arith.mulf %x, %x : !t\n"
 JOIN = "\n^join(%a: !t):\n" + ADD
 check(f"{SQUARE}cf.cond_br %flag, ^join(%x : !t), ^join(%y : !t){JOIN}", 2 * X, 2 * X * X)
+
+# No stack holds this buffer.
+check(
+    """
+  %m = memref.alloca() : memref<4x16777216xf32>
+  %corner = memref.subview %m[0, 0] [4, 4] [1, 1]
+      : memref<4x16777216xf32> to memref<4x4xf32, strided<[16777216, 1]>>
+  %from = bufferization.to_buffer %x read_only : !t to !m
+  memref.copy %from, %corner : !m to memref<4x4xf32, strided<[16777216, 1]>>
+  %to = memref.alloc() : !m
+  memref.copy %corner, %to : memref<4x4xf32, strided<[16777216, 1]>> to !m
+  %t = bufferization.to_tensor %to restrict : !m to !t
+  return %t : !t""",
+    X,
+)
+
+# The bytes of a buffer would wrap around to a few.
+sized = logos.compile("""
+func.func @main(%count: index, %x: f32) -> f32 {
+  %one = arith.constant 1 : index
+  %last = arith.subi %count, %one : index
+  %m = memref.alloc(%count) : memref<?xf32>
+  memref.store %x, %m[%last] : memref<?xf32>
+  %y = memref.load %m[%last] : memref<?xf32>
+  return %y : f32
+}""")
+assert sized(np.int64(5), np.float32(7)) == 7
+for count in (2**62 + 1, -1):
+    with np.testing.assert_raises_regex(logos.Error, "negative, or too large to address"):
+        sized(np.int64(count), np.float32(7))
