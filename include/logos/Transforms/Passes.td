@@ -93,10 +93,12 @@ def DefineEntryPointsPass
     An argument marked `logos.packed` adds the constant `logos_F_packed_bytes`.
 
     Every other function gets the suffix `.local`, so that none can clash with
-    an entry point or with the C library.
+    an entry point or with the C library. A global or a declaration whose name
+    generated code needs is an error.
   }];
   let dependentDialects = ["mlir::arith::ArithDialect",
                            "mlir::bufferization::BufferizationDialect",
+                           "mlir::LLVM::LLVMDialect",
                            "mlir::linalg::LinalgDialect",
                            "mlir::memref::MemRefDialect"];
 }

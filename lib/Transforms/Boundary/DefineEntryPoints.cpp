@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -192,6 +193,33 @@ static void renameDefinitions(ModuleOp module) {
   });
 }
 
+/// Whether later passes would take `symbol` for one of their own. A program may
+/// declare the C library's allocator, as what it is.
+static bool isReserved(SymbolOpInterface symbol) {
+  StringRef name = symbol.getName();
+  if (name != "malloc" && name != "free")
+    return name.starts_with("logos.") && !name.ends_with(kLocalSuffix) &&
+           !name.starts_with(abi::kWeightsPrefix);
+  auto function = dyn_cast<FunctionOpInterface>(*symbol);
+  Builder b(symbol->getContext());
+  Type pointer = b.getType<LLVM::LLVMPointerType>();
+  return !function ||
+         b.getFunctionType(function.getArgumentTypes(),
+                           function.getResultTypes()) !=
+             (name == "free" ? b.getFunctionType(pointer, {})
+                             : b.getFunctionType(b.getI64Type(), pointer));
+}
+
+/// Globals and declarations keep their names, which may be taken.
+static LogicalResult checkNames(ModuleOp module) {
+  llvm::StringSet<> names;
+  for (auto symbol : module.getOps<SymbolOpInterface>())
+    if (isReserved(symbol) || !names.insert(symbol.getName()).second)
+      return emitError(symbol.getLoc()) << "the name " << symbol.getNameAttr()
+                                        << " is needed for generated code";
+  return success();
+}
+
 namespace {
 struct DefineEntryPoints
     : logos::impl::DefineEntryPointsPassBase<DefineEntryPoints> {
@@ -219,6 +247,8 @@ struct DefineEntryPoints
       if (!prepareNames.contains(name))
         exportPackedBytes(b, function, name);
     }
+    if (failed(checkNames(getOperation())))
+      signalPassFailure();
   }
 
   static StringRef getPublicName(func::FuncOp function) {
