@@ -1,5 +1,8 @@
 # RUN: %python %s %S/Inputs %t
-"""A BERT layer as torch-mlir exports it, against what PyTorch computed."""
+"""A BERT layer as torch-mlir exports it, against what PyTorch computed.
+
+Support/export_encoders.py writes the inputs.
+"""
 
 import ctypes
 import re
