@@ -247,7 +247,8 @@ private:
     else
       addOperand(b, call, t.columns);
     addOperand(b, call, t.rows);
-    for (const Plan::Operand *operand : llvm::drop_begin(plan.getOperands(), 2))
+    SmallVector<const Plan::Operand *> operands = plan.getOperands();
+    for (const Plan::Operand *operand : llvm::drop_begin(operands, 2))
       addOperand(b, call, *operand);
     call.scratch = {{t.rowCopySize(), t.multiplier.operandType},
                     {t.columnCopySize(), t.getColumnCopyType()},

@@ -4,6 +4,7 @@
 // RUN: %{check} scalar_resource | FileCheck %s
 // RUN: %{check} extrema_without_infinity | FileCheck %s
 // RUN: %{check} narrow_sum_of_one_term | FileCheck %s
+// RUN: %{check} many_epilogue_operands | FileCheck %s
 // CHECK: LOGOS_MM_PASS
 
 func.func @scalar_resource(%x: tensor<f32>) -> (tensor<f32>, tensor<bf16>, tensor<i1>) {
@@ -30,6 +31,20 @@ func.func @narrow_sum_of_one_term(%a: tensor<16x1xf64>, %b: tensor<1x32xf64>,
   %r = linalg.matmul ins(%a, %b : tensor<16x1xf64>, tensor<1x32xf64>)
                      outs(%c : tensor<16x32xbf16>) -> tensor<16x32xbf16>
   return %r : tensor<16x32xbf16>
+}
+
+!t = tensor<8x8xi32>
+func.func @many_epilogue_operands(%a: !t, %b: !t, %c: !t, %d: !t, %e: !t, %f: !t, %g: !t,
+                                  %h: !t, %i: !t, %j: !t) -> !t {
+  %0 = linalg.matmul ins(%a, %b : !t, !t) outs(%c : !t) -> !t
+  %1 = arith.xori %0, %d : !t
+  %2 = arith.addi %1, %e : !t
+  %3 = arith.xori %2, %f : !t
+  %4 = arith.addi %3, %g : !t
+  %5 = arith.xori %4, %h : !t
+  %6 = arith.addi %5, %i : !t
+  %7 = arith.xori %6, %j : !t
+  return %7 : !t
 }
 
 {-# dialect_resources: {builtin: {
