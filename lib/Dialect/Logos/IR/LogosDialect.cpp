@@ -52,9 +52,23 @@ void LogosDialect::initialize() {
   addInterfaces<LogosAliases, LogosBytecode, LogosInliner>();
 }
 
+/// Anything else there, such as a knob, would be ignored in silence.
+static LogicalResult verifyOnSymbol(Operation *op, StringRef name) {
+  // Users write the first. Back ends leave the rest for their later passes.
+  static constexpr StringRef known[] = {
+      "caches", "threads", "target_cpu", "target_features", "initializer",
+      "entry",  "block",   "packs",      "assertions"};
+  if (llvm::is_contained(known, name.split('.').second))
+    return success();
+  return op->emitError()
+         << name << " means nothing on " << op->getName()
+         << "; a module takes logos.arch, logos.tier and "
+            "logos.caches, and other knobs go on a contraction or a reduction";
+}
+
 LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
                                                      NamedAttribute attribute) {
-  if (attribute.getName() == archAttrName) {
+  if (attribute.getName() == archAttrName && isa<ModuleOp>(op)) {
     auto arch = dyn_cast<StringAttr>(attribute.getValue());
     if (arch && llvm::is_contained(archNames, arch.getValue()))
       return success();
@@ -70,10 +84,9 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
                            << " must be array<i64: rows, columns>, but is "
                            << attribute.getValue();
   }
-  // Back ends mark modules, functions and globals for their later passes.
   if (isa<ModuleOp, SymbolOpInterface>(op) &&
-      attribute.getName() != "logos.tier")
-    return success();
+      (attribute.getName() != "logos.tier" || !isa<ModuleOp>(op)))
+    return verifyOnSymbol(op, attribute.getName());
   if (llvm::Error error = Knobs().set(attribute))
     return op->emitError(llvm::toString(std::move(error)));
   return success();

@@ -70,6 +70,26 @@ func.func private @f(tensor<4xf32> {logos.still})
 
 // -----
 
+// expected-error @below {{logos.arc means nothing on builtin.module; a module takes logos.arch,}}
+module attributes {logos.arc = "wormhole"} {}
+
+// -----
+
+// expected-error @below {{logos.fidelity means nothing on func.func;}}
+func.func private @f() attributes {logos.fidelity = "LoFi"}
+
+// -----
+
+// expected-error @below {{logos.arch means nothing on func.func;}}
+func.func private @f() attributes {logos.arch = "wormhole"}
+
+// -----
+
+// expected-error @below {{logos.fidelty is not a knob; the knobs are tier, fidelity,}}
+%zero = arith.constant {logos.fidelty = "LoFi"} 0 : i32
+
+// -----
+
 // expected-error @below {{LoFi, HiFi2, HiFi3, HiFi4}}
 %0 = tensor.empty() {logos.fidelity = "HiFi9"} : tensor<4xf32>
 
