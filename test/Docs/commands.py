@@ -6,7 +6,7 @@ import sys
 
 import pages
 
-for page in ("README.md", "docs/running.md", "docs/libraries.md"):
+for page in ("README.md", "docs/running.md", "docs/libraries.md", "docs/tensix.md"):
     pages.run_shell(page, sys.argv[1])
 
 # CHECK: LOGOS_MM_PASS target=cpu
@@ -14,3 +14,5 @@ for page in ("README.md", "docs/running.md", "docs/libraries.md"):
 # CHECK: logos.contract
 # CHECK: speed-up over the reference
 # CHECK: 42, on
+# CHECK: LOGOS_MM_PASS target=tensix
+# CHECK: tensix.program
