@@ -7,9 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import logos
 import numpy as np
 from runs import call, record, write
+
+import logos
 
 SQUARES = """func.func @squares(%x: tensor<900xf32>) -> (tensor<900xf32>, tensor<900xf32>) {
   %y = arith.mulf %x, %x : tensor<900xf32>

@@ -53,6 +53,4 @@ refuse(product.replace("func.func", "func.func private"), says="has no public fu
 for tool in ("logos-run", "logos-opt"):
     refuse(product[: len(product) // 2], says="p.mlir:", tool=tool)
     refuse("module {" * 200_000, says="error:", tool=tool)
-refuse(
-    Product(64, 64, 2**17).text(), "--target=tensix", f"--k-block={2**17}", says="bytes of L1"
-)
+refuse(Product(64, 64, 2**17).text(), "--target=tensix", f"--k-block={2**17}", says="bytes of L1")

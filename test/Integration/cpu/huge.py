@@ -4,13 +4,14 @@
 The large inputs are zeros but for a few rows and columns, so most of their pages are never made.
 """
 
-import logos
 import numpy as np
 from generics import Function
 from products import Product
 
+import logos
+
 ROWS, COLUMNS = 33_000, 65_599
-assert 2**31 < (ROWS - 100) * COLUMNS
+assert (ROWS - 100) * COLUMNS > 2**31
 rng = np.random.default_rng(0)
 # Around the place where a signed 32-bit offset wraps, and at the ends.
 marked = [0, 2**31 // COLUMNS, 2**31 // COLUMNS + 1, ROWS - 7, ROWS - 1]

@@ -54,7 +54,7 @@ check(
     scf.yield %x : !t
   }
   return %r : !t""",
-    np.where(X == X[1, 1], 0, X),
+    np.where(X[1, 1] == X, 0, X),
     X,
 )
 
