@@ -18,7 +18,29 @@ add_library(LogosPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_compile_options(LogosPrecompiled PRIVATE ${LOGOS_COMPILE_OPTIONS})
 target_precompile_headers(LogosPrecompiled PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
 
+# The files of a folder instantiate the same templates, so they compile as one unit in a third of
+# the time, and their file-local names must differ. Those that use LLVM's names stay apart, since
+# these clash with MLIR's. utils/tidy.py checks the same units.
+function(logos_join_sources name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${name} SOURCES)
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    file(READ ${source} text)
+    if(text MATCHES "#include \"llvm/IR/")
+      string(APPEND group _ir)
+    endif()
+    if(text MATCHES "using namespace llvm;")
+      string(APPEND group _llvm)
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 function(logos_configure_target name)
+  logos_join_sources(${name})
   target_compile_options(${name} PRIVATE ${LOGOS_COMPILE_OPTIONS})
   target_precompile_headers(${name} REUSE_FROM LogosPrecompiled)
   # The two shared libraries: MLIR's component targets are static archives.

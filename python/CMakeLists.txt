@@ -18,6 +18,7 @@ nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
   bindings/Module.cpp
   bindings/Source.cpp
 )
+logos_join_sources(logos-python)
 target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder Python::NumPy)
 set_target_properties(logos-python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -1,8 +1,8 @@
 """Runs clang-tidy on the files and folders given: tidy.py BUILD PATH...
 
 For each unit clang-tidy maps the whole precompiled header, which takes ten times as long as
-checking a file. So the files of a folder are joined into one unit, and their file-local names must
-differ. Findings are reported at their place in the original file.
+checking a file. So it joins the files that the build joins, and any others by folder. Some checks
+skip included files, so the text itself is joined. Findings are reported at their original place.
 """
 
 import bisect
@@ -21,24 +21,27 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def read_flags(build: Path) -> dict[Path, list[str]]:
-    flags = {}
+def read_commands(build: Path) -> tuple[dict[Path, list[str]], dict[Path, Path]]:
+    """Each file's flags, and the unit of each that the build joins with others."""
+    flags, joined = {}, {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        flags[Path(entry["file"])] = words[1 : words.index("-o")]
-    return flags
+        words, unit = shlex.split(entry["command"]), Path(entry["file"])
+        files = [unit]
+        if unit.parent.name == "Unity":
+            files = [Path(name) for name in re.findall(r'#include "(.*)"', unit.read_text())]
+            joined |= dict.fromkeys(files, unit)
+        flags |= dict.fromkeys(files, words[1 : words.index("-o")])
+    return flags, joined
 
 
-def find_units(paths: list[Path]) -> list[list[Path]]:
-    """The longest first. Files that use LLVM's names stay apart, since those clash with ours."""
+def find_units(paths: list[Path], joined: dict[Path, Path]) -> list[list[Path]]:
+    """The longest first."""
     units = defaultdict(list)
     for path in paths:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             if file.suffix in (".c", ".cpp") and "Inputs" not in file.parts:
-                text = file.read_text()
-                clashes = ["using namespace llvm;" in text, '#include "llvm/IR/' in text]
                 # A C file is quick to check alone, and may have its own main.
-                units[(file if file.suffix == ".c" else file.parent, *clashes)].append(file)
+                units[joined.get(file, file if file.suffix == ".c" else file.parent)].append(file)
     return sorted(units.values(), key=lambda unit: -sum(file.stat().st_size for file in unit))
 
 
@@ -68,9 +71,10 @@ def check(unit: list[Path], flags: dict[Path, list[str]], build: Path) -> bool:
 
 def main() -> int:
     build, *paths = (Path(argument).resolve() for argument in sys.argv[1:])
-    flags = read_flags(build)
+    flags, joined = read_commands(build)
+    units = find_units(paths, joined)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed = list(pool.map(lambda unit: check(unit, flags, build), find_units(paths)))
+        passed = list(pool.map(lambda unit: check(unit, flags, build), units))
     return 0 if all(passed) else 1
 
 
