@@ -9,7 +9,6 @@
 #include "logos/Driver/Npy.h"
 
 #include "logos/Driver/Errors.h"
-#include "logos/Driver/Files.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -355,12 +354,4 @@ void logos::printNpy(raw_ostream &os, const Array &array) {
   os << kMagic << '\1' << '\0';
   support::endian::write<uint16_t>(os, dict.size(), endianness::little);
   os << dict << toStringRef(array.buffer.bytes());
-}
-
-Error logos::writeNpy(StringRef path, const Array &array) {
-  Outputs file;
-  if (Error error =
-          file.add(path, [&](raw_ostream &os) { printNpy(os, array); }))
-    return error;
-  return file.commit();
 }

@@ -20,9 +20,6 @@ llvm::Expected<std::vector<int64_t>> readNpyShape(llvm::StringRef path);
 /// Prints the bytes of a file that holds `array`.
 void printNpy(llvm::raw_ostream &os, const Array &array);
 
-/// Writes the whole file, or leaves `path` as it was.
-llvm::Error writeNpy(llvm::StringRef path, const Array &array);
-
 } // namespace logos
 
 #endif // LOGOS_DRIVER_NPY_H
