@@ -46,7 +46,7 @@ static void checkPrinting(const Mapping &mapping, llvm::ArrayRef<Axis> axes) {
       // Printing adds spaces and brackets.
       std::string message = toString(again.takeError());
       require(StringRef(message).contains("characters"),
-              "'" + text + "' parses again, but: " + message);
+              "'" + StringRef(text) + "' parses again, but: " + message);
       continue;
     }
     require(*again == mapping, "'" + text + "' parses to what it came from");

@@ -111,7 +111,7 @@ static void snapshotBlock(Block &block, const Changes &anywhere) {
   Changes later;
   DenseMap<Operation *, int64_t> reaches;
   SmallVector<ToTensorOp> endangered;
-  int64_t position = int64_t(block.getOperations().size());
+  auto position = int64_t(block.getOperations().size());
   for (Operation &op : llvm::reverse(block)) {
     int64_t reach = findReach(&op, --position, reaches);
     reaches[&op] = reach;
