@@ -12,10 +12,12 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 namespace logos {
 #define GEN_PASS_DEF_BOUNDERRORSPASS
@@ -45,10 +47,11 @@ private:
     unsigned first = 0, count = 1;
     /// The op that adds to it, if it is the accumulator of a float sum.
     Operation *sum = nullptr;
-    bool stepped = false;
+    Spread spread = Spread::Small;
   };
 
   bool mayDiffer(Operation *op) const;
+  bool repeatsErrors(linalg::LinalgOp op) const;
   LogicalResult visitScalar(LaneBuilder &b, Operation *op);
   LogicalResult visitMovement(LaneBuilder &b, Operation *op);
   LogicalResult visitLinalg(LaneBuilder &b, linalg::LinalgOp op);
@@ -100,6 +103,23 @@ bool Bounder::mayDiffer(Operation *root) const {
       .wasInterrupted();
 }
 
+/// Whether no inexact input changes along some loop that `op` folds, or along
+/// any loop if it folds none. Errors that are the same there do not cancel.
+bool Bounder::repeatsErrors(linalg::LinalgOp op) const {
+  SmallVector<AffineMap> maps;
+  for (OpOperand *input : op.getDpsInputOperands())
+    if (!get(input->get()).isExact())
+      maps.push_back(op.getMatchingIndexingMap(input));
+  if (maps.empty())
+    return false;
+  llvm::SmallBitVector unused = getUnusedDimsBitVector(maps);
+  return llvm::any_of(unused.set_bits(), [&](unsigned loop) {
+    return op.getStaticLoopRanges()[loop] > 1 &&
+           (op.getNumReductionLoops() == 0 ||
+            linalg::isReductionIterator(op.getIteratorTypesArray()[loop]));
+  });
+}
+
 LogicalResult Bounder::visitScalar(LaneBuilder &b, Operation *op) {
   auto operands =
       llvm::map_to_vector(op->getOperands(), [&](Value v) { return get(v); });
@@ -132,7 +152,7 @@ LogicalResult Bounder::visitMovement(LaneBuilder &b, Operation *op) {
   SetVector<Value> used(op->operand_begin(), op->operand_end());
   getUsedValuesDefinedAbove(op->getRegions(), used);
   IRMapping lows, highs;
-  bool stepped = false;
+  Spread spread = isa<tensor::SplatOp>(op) ? Spread::Repeated : Spread::Small;
   for (Value value : used) {
     Interval interval = get(value);
     // An uncertain position or condition could select anything.
@@ -141,14 +161,14 @@ LogicalResult Bounder::visitMovement(LaneBuilder &b, Operation *op) {
       return unsupported(op);
     lows.map(value, interval.low);
     highs.map(value, interval.high);
-    stepped |= interval.stepped;
+    spread = std::max(spread, interval.spread);
   }
   Operation *low = b.clone(*op, lows);
   Operation *high = b.clone(*op, highs);
   for (OpResult result : op->getResults()) {
     unsigned index = result.getResultNumber();
     inexact[result] = {result, low->getResult(index), high->getResult(index),
-                       stepped};
+                       spread};
   }
   return success();
 }
@@ -157,6 +177,7 @@ LogicalResult Bounder::buildBody(LaneBuilder &b, linalg::LinalgOp op,
                                  MutableArrayRef<Port> ports,
                                  ValueRange arguments) {
   IRMapping values;
+  bool repeats = repeatsErrors(op);
   for (const Port &port : ports) {
     BlockArgument original = op.getMatchingBlockArgument(port.operand);
     ValueRange own = arguments.slice(port.first, port.count);
@@ -165,7 +186,8 @@ LogicalResult Bounder::buildBody(LaneBuilder &b, linalg::LinalgOp op,
       values.map(original, port.sum ? b.splat(original, 0.0) : own[0]);
     if (!port.sum && port.count > 1)
       inexact[own[0]] = {own[0], own[1], own[2],
-                         get(port.operand->get()).stepped};
+                         repeats ? Spread::Repeated
+                                 : get(port.operand->get()).spread};
   }
 
   for (Operation &original : op.getBlock()->without_terminator()) {
@@ -185,7 +207,7 @@ LogicalResult Bounder::buildBody(LaneBuilder &b, linalg::LinalgOp op,
   for (Port &port : ports.take_back(op.getNumDpsInits())) {
     Interval result = get(
         values.lookupOrDefault(op.getMatchingYieldValue(port.operand)->get()));
-    port.stepped = result.stepped;
+    port.spread = result.spread;
     if (port.sum)
       yielded.append(
           addTerm(b, arguments.slice(port.first, port.count), result));
@@ -223,10 +245,10 @@ void Bounder::finishSum(LaneBuilder &b, linalg::LinalgOp op, const Port &port,
       [&](OpBuilder &, Location, ValueRange args) {
         Interval result = boundSum(b, args[0], {args[1], args[2], args[3]},
                                    args.slice(4, statistics.size()), count,
-                                   port.stepped, tolerance);
+                                   port.spread, tolerance);
         linalg::YieldOp::create(b, ValueRange{result.low, result.high});
       });
-  inexact[sum] = {sum, bounds.getResult(0), bounds.getResult(1), init.stepped};
+  inexact[sum] = {sum, bounds.getResult(0), bounds.getResult(1), init.spread};
 }
 
 /// Builds a generic over the same loops, in which an inexact operand comes as
@@ -272,7 +294,7 @@ LogicalResult Bounder::visitLinalg(LaneBuilder &b, linalg::LinalgOp op) {
     if (port.sum)
       finishSum(b, op, port, own);
     else
-      inexact[result] = {result, own[1], own[2], port.stepped};
+      inexact[result] = {result, own[1], own[2], port.spread};
   }
   return success();
 }

@@ -122,7 +122,7 @@ static SmallVector<Value, 2> evaluate(LaneBuilder &b, Operation *op,
 Interval logos::buildCorners(LaneBuilder &b, Operation *op, Value value,
                              ArrayRef<Interval> operands) {
   Interval result = Interval::exactly(value);
-  result.stepped = isStep(op);
+  result.spread = isStep(op) ? Spread::Stepped : Spread::Small;
   // An operand that appears twice, as in a square, moves as one.
   SmallVector<Interval> varying;
   for (const Interval &operand : operands) {
@@ -131,7 +131,7 @@ Interval logos::buildCorners(LaneBuilder &b, Operation *op, Value value,
     };
     if (!operand.isExact() && llvm::none_of(varying, isSame))
       varying.push_back(operand);
-    result.stepped |= operand.stepped;
+    result.spread = std::max(result.spread, operand.spread);
   }
 
   IRMapping point;
@@ -194,7 +194,7 @@ SmallVector<Value> logos::addTerm(LaneBuilder &b, ValueRange statistics,
 }
 
 Interval logos::boundSum(LaneBuilder &b, Value value, const Interval &init,
-                         ValueRange statistics, double count, bool stepped,
+                         ValueRange statistics, double count, Spread spread,
                          const Tolerance &tolerance) {
   Value start = toF64(b, init.value);
   Value centre = toF64(b, value);
@@ -211,7 +211,9 @@ Interval logos::boundSum(LaneBuilder &b, Value value, const Interval &init,
       b.apply<MulFOp>(absolute(b, b.apply<SubFOp>(centre, total)), 2.0);
 
   Value inherited = math::SqrtOp::create(b, statistics[SquaredRadius]);
-  if (stepped)
+  if (spread == Spread::Repeated)
+    inherited = statistics[Radius];
+  else if (spread == Spread::Stepped)
     inherited = b.apply<MinimumFOp>(b.apply<MulFOp>(inherited, kSteppedFactor),
                                     statistics[Radius]);
 
@@ -226,7 +228,7 @@ Interval logos::boundSum(LaneBuilder &b, Value value, const Interval &init,
   }
   // An infinite or NaN sum has a NaN radius, and so stays exact.
   Interval result = Interval::exactly(value);
-  result.stepped = init.stepped;
+  result.spread = init.spread;
   for (Value end :
        {b.apply<SubFOp>(centre, radius), b.apply<AddFOp>(centre, radius)})
     include(b, result, b.convert<TruncFOp>(end, value.getType()));

@@ -8,14 +8,22 @@
 
 namespace logos {
 
+/// How the errors of values add up in a sum, by what they have passed since
+/// their last one. Each kind covers those before it.
+enum class Spread : uint8_t {
+  /// Only roundings, whose bound is far from attained.
+  Small,
+  /// A step, such as a rounding to bf16. A target can reach the range's ends.
+  Stepped,
+  /// A broadcast. The copies all err alike, so nothing cancels.
+  Repeated,
+};
+
 /// What the reference computes, and the range open to any other target. Each is
 /// a scalar, or a tensor of them.
 struct Interval {
   mlir::Value value, low, high;
-  /// Whether it has passed a step, such as a rounding to bf16, since its last
-  /// sum. A target can then reach the ends of the range; a bound on rounding
-  /// errors alone is far from attained.
-  bool stepped = false;
+  Spread spread = Spread::Small;
 
   static Interval exactly(mlir::Value value) { return {value, value, value}; }
   bool isExact() const { return low == value && high == value; }
@@ -47,9 +55,9 @@ llvm::SmallVector<mlir::Value>
 addTerm(LaneBuilder &b, mlir::ValueRange statistics, const Interval &term);
 
 /// Bounds a sum of `count` terms onto `init`, added in any order. `value` is
-/// the reference's sum, and `stepped` says whether the terms are.
+/// the reference's sum, and `spread` that of the terms.
 Interval boundSum(LaneBuilder &b, mlir::Value value, const Interval &init,
-                  mlir::ValueRange statistics, double count, bool stepped,
+                  mlir::ValueRange statistics, double count, Spread spread,
                   const Tolerance &tolerance);
 
 } // namespace logos

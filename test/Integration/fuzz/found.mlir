@@ -5,6 +5,7 @@
 // RUN: %{check} extrema_without_infinity | FileCheck %s
 // RUN: %{check} narrow_sum_of_one_term | FileCheck %s
 // RUN: %{check} many_epilogue_operands | FileCheck %s
+// RUN: %{check} copies_of_one_sum --tier=Scalar | FileCheck %s
 // CHECK: LOGOS_MM_PASS
 
 func.func @scalar_resource(%x: tensor<f32>) -> (tensor<f32>, tensor<bf16>, tensor<i1>) {
@@ -45,6 +46,21 @@ func.func @many_epilogue_operands(%a: !t, %b: !t, %c: !t, %d: !t, %e: !t, %f: !t
   %6 = arith.addi %5, %i : !t
   %7 = arith.xori %6, %j : !t
   return %7 : !t
+}
+
+// The reference adds the tenths in order, and a kernel in lanes. Each copy has the same error.
+func.func @copies_of_one_sum(%x: tensor<1000xf32>) -> tensor<f64> {
+  %tenth = arith.constant dense<0.1> : tensor<1000xf32>
+  %tiny = arith.constant dense<1.0e-7> : tensor<1000xf32>
+  %terms = math.fma %x, %tiny, %tenth : tensor<1000xf32>
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %sum = linalg.reduce { arith.addf } ins(%terms : tensor<1000xf32>) outs(%zero : tensor<f32>) dimensions = [0]
+  %empty = tensor.empty() : tensor<10000xf32>
+  %copies = linalg.broadcast ins(%sum : tensor<f32>) outs(%empty : tensor<10000xf32>) dimensions = [0]
+  %wide = arith.extf %copies : tensor<10000xf32> to tensor<10000xf64>
+  %start = arith.constant dense<0.0> : tensor<f64>
+  %total = linalg.reduce { arith.addf } ins(%wide : tensor<10000xf64>) outs(%start : tensor<f64>) dimensions = [0]
+  return %total : tensor<f64>
 }
 
 {-# dialect_resources: {builtin: {
