@@ -71,10 +71,12 @@ struct Route {
 };
 } // namespace
 
-/// The sizes that a part of `mapping` could have: powers of two, and the places
-/// where a digit of it, or of the result, starts or ends.
+/// The sizes that a part of `mapping` could have: a digit's small factors and
+/// powers of two, and the places where a digit of it, or of the result, starts
+/// or ends.
 static SmallVector<Count> candidateCuts(const Mapping &mapping,
                                         const Frame &out) {
+  constexpr int64_t smallFactor = 64;
   SmallVector<Count> cuts{Count(1)};
   Count place = mapping.size();
   Mapping others = Mapping::join({out.slice, out.time});
@@ -83,6 +85,10 @@ static SmallVector<Count> candidateCuts(const Mapping &mapping,
     place /= digit.extent;
     for (Count power(2); digit.extent % power == 0; power *= 2)
       cuts.push_back(place * power);
+    // Padding can hide a cut from the result's digits.
+    for (int64_t factor = 3; factor <= smallFactor; ++factor)
+      if (digit.extent % factor == 0)
+        cuts.push_back(place * factor);
     for (const Digit &other : others.digits())
       for (int64_t cut : {other.step, other.end})
         if (other.axis == digit.axis && cut % digit.step == 0)

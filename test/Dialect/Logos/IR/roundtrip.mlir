@@ -107,6 +107,16 @@ func.func @vector(%s: !sums, %r: !vrf) -> !vrf {
   return %4 : !vrf
 }
 
+// The padding hides from both types' digits that s0 is 3.
+#padded = #logos.axes<M = 4>
+!sixSlices = !logos.stream<fetch, i8, #padded, slice = "M # 6">
+!threeSteps = !logos.stream<switch, i8, #padded, slice = "1 # 3, M # 6 / 3", time = "M # 6 % 3">
+// CHECK-LABEL: func @hidden_cut
+func.func @hidden_cut(%0: !sixSlices) {
+  %1 = logos.switch %0 config(TransposedBroadcast1) : !sixSlices -> !threeSteps
+  return
+}
+
 // CHECK-LABEL: module @attributes
 // CHECK-SAME:  logos.arch = "wormhole"
 // CHECK-SAME:  [#logos.trf_address<Full>, #logos.switch_config<Custom>, #logos.product<Xor>,
