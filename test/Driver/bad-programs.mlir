@@ -39,7 +39,9 @@ func.func @unresolved() {
   return
 }
 
-// RUN: not logos-run %s --entry unselectable 2>&1 | FileCheck %s --check-prefix=SELECT
+// LLVM cannot be unwound, so what it held at a fatal error is never freed.
+// RUN: env LSAN_OPTIONS=detect_leaks=0 not logos-run %s --entry unselectable 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SELECT
 // SELECT: error: code generation failed: Cannot select
 func.func @unselectable() -> i32 {
   %0 = llvm.call_intrinsic "llvm.amdgcn.workitem.id.x"() : () -> i32

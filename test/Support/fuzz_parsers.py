@@ -71,6 +71,9 @@ def is_upstream(report):
     """Whether MLIR failed while it read the input, with none of Logos on the stack."""
     stack = re.search(r"(?m)(^ +#\d+ .*\n)+", report)
     above, reading, _ = (stack[0] if stack else "").partition(" in parseModule")
+    # For a use such as %x#999999999, MLIR makes room for that many results.
+    if "out-of-memory" in report and "OpAsmParser::resolveOperand" in above:
+        return True
     return bool(reading) and not re.search(
         r"logos::|/(lib|include/logos)/(Dialect|Mapping)/", above
     )
