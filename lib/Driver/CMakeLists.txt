@@ -26,6 +26,7 @@ logos_add_library(LogosDriver
   Memory.cpp
   Npy.cpp
   Options.cpp
+  PlainLoops.cpp
   Profile.cpp
   Program.cpp
   Random.cpp

@@ -2,9 +2,10 @@
 
 #include "Codegen.h"
 
+#include "PlainLoops.h"
+
 #include "logos/Transforms/ABI.h"
 
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
@@ -13,9 +14,9 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 
 #include <csetjmp>
@@ -80,35 +81,6 @@ logos::createJit(std::unique_ptr<MemoryBuffer> object) {
     if (Error error = (*jit)->addObjectFile(std::move(object)))
       return error;
   return jit;
-}
-
-/// For the plain loops of the reference, and of ops that were left alone.
-constexpr StringLiteral kLoopPipeline =
-    "early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),loop(indvars),gvn,loop-vectorize,"
-    "instcombine<no-verify-fixpoint>,simplifycfg";
-
-static void optimize(Module &module, TargetMachine &machine) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-
-  FunctionPassManager passes;
-  cantFail(builder.parsePassPipeline(passes, kLoopPipeline));
-  // A kernel is already blocked and vectorised, and goes to the code generator
-  // as it would to llc. A function without loops only calls others, once.
-  for (Function &function : module)
-    if (!function.isDeclaration() &&
-        !function.hasFnAttribute(Attribute::NoInline) &&
-        !functions.getResult<LoopAnalysis>(function).empty())
-      passes.run(function, functions);
 }
 
 namespace {
@@ -190,7 +162,7 @@ logos::compileToObject(std::unique_ptr<LLVMContext> context,
   context->setDiagnosticHandlerCallBack(onDiagnostic, &recovery);
   std::unique_ptr<MemoryBuffer> object;
   bool finished = runRecoverably(recovery, [&] {
-    optimize(*module, **machine);
+    optimizePlainLoops(*module, **machine);
     if (Error error = orc::SimpleCompiler(**machine)(*module).moveInto(object))
       recovery.message = toString(std::move(error));
   });

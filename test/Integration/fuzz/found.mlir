@@ -6,6 +6,7 @@
 // RUN: %{check} narrow_sum_of_one_term | FileCheck %s
 // RUN: %{check} many_epilogue_operands | FileCheck %s
 // RUN: %{check} copies_of_one_sum --tier=Scalar | FileCheck %s
+// RUN: prlimit --cpu=60 %{check} tangled_invariant | FileCheck %s
 // CHECK: LOGOS_MM_PASS
 
 func.func @scalar_resource(%x: tensor<f32>) -> (tensor<f32>, tensor<bf16>, tensor<i1>) {
@@ -61,6 +62,20 @@ func.func @copies_of_one_sum(%x: tensor<1000xf32>) -> tensor<f64> {
   %start = arith.constant dense<0.0> : tensor<f64>
   %total = linalg.reduce { arith.addf } ins(%wide : tensor<10000xf64>) outs(%start : tensor<f64>) dimensions = [0]
   return %total : tensor<f64>
+}
+
+!small = f8E4M3FN
+func.func @tangled_invariant(%x: tensor<!small>, %y: tensor<257x100x!small>) -> tensor<257x100x!small> {
+  %r = linalg.map outs(%y : tensor<257x100x!small>) (%old: !small) {
+    %0 = tensor.extract %x[] : tensor<!small>
+    %1 = math.exp %0 : !small
+    %2 = math.tanh %1 : !small
+    %3 = math.exp %2 : !small
+    %4 = math.tanh %3 : !small
+    %5 = math.exp %4 : !small
+    linalg.yield %5 : !small
+  }
+  return %r : tensor<257x100x!small>
 }
 
 {-# dialect_resources: {builtin: {
