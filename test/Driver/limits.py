@@ -1,3 +1,5 @@
+# UNSUPPORTED: asan
+# AddressSanitizer reserves terabytes of addresses, so there can be no cap.
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """What is too large or malformed is refused with its numbers, in 8 GiB of address space."""
 
