@@ -68,15 +68,14 @@ def write_seeds(target, folder):
 
 
 def is_upstream(report):
-    """Whether MLIR failed while it read the input, with none of Logos on the stack."""
+    """Whether MLIR failed while it read the input, with nothing that Logos wrote on the stack."""
     stack = re.search(r"(?m)(^ +#\d+ .*\n)+", report)
     above, reading, _ = (stack[0] if stack else "").partition(" in parseModule")
-    # For a use such as %x#999999999, MLIR makes room for that many results.
-    if "out-of-memory" in report and "OpAsmParser::resolveOperand" in above:
-        return True
-    return bool(reading) and not re.search(
-        r"logos::|/(lib|include/logos)/(Dialect|Mapping)/", above
-    )
+    # An op's generated reader only passes the input on to MLIR.
+    inner, _, outer = above.partition("libMLIR")
+    outer = re.sub(r".*Op::(parse|readProperties)\(.*\.cpp\.inc:.*", "", outer)
+    own = re.search(r"logos::|/(lib|include/logos)/(Dialect|Mapping)/", inner + outer)
+    return bool(reading) and not own
 
 
 def spent():

@@ -23,7 +23,8 @@ def run_python(page):
 
 def run_shell(page, folder):
     """Runs the page's `sh` blocks, which name the checkout's folders, in `folder`."""
-    script = "".join(find_blocks(page, "sh"))
+    # What links a sanitized library needs the compiler and the flags that lit names.
+    script = 'cc() { command "${CC-cc}" ${LDFLAGS-} "$@"; }\n' + "".join(find_blocks(page, "sh"))
     subprocess.run(["bash", "-euxo", "pipefail", "-c", script], cwd=folder, check=True)
 
 
