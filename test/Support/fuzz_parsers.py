@@ -96,12 +96,19 @@ def fuzz(target, options):
         limit = f"-max_total_time={left}"
         done = subprocess.run([*command, limit], capture_output=True, text=True, errors="replace")
         runs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", done.stderr)))
-        if done.returncode != 0 and is_upstream(done.stderr):
+        if done.returncode == 0:
+            continue
+        report, written = done.stderr, re.search(r"Test unit written to (.*)", done.stderr)
+        # The alarm can ring where the stack cannot be unwound, so it gets a second try.
+        if "libFuzzer: timeout" in report and "LLVMFuzzerTestOneInput" not in report:
+            again = [*command[:2], "-timeout=2", written[1]]
+            report = subprocess.run(again, capture_output=True, errors="replace").stderr
+        if is_upstream(report):
             upstream += 1
-            saved = Path(re.search(r"Test unit written to (.*)", done.stderr)[1])
-            saved.with_name(f"upstream-{saved.name}.txt").write_text(done.stderr)
+            saved = Path(written[1])
+            saved.with_name(f"upstream-{saved.name}.txt").write_text(report)
             saved.rename(saved.with_name(f"upstream-{saved.name}"))
-        elif done.returncode != 0:
+        else:
             fault = done.stderr
     print(
         f"{fault}{target}: {runs} inputs in {spent() - before:.0f} CPU seconds, "

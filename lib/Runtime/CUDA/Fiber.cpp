@@ -46,7 +46,8 @@ void Fiber::enter() {
   startingFiber->body();
 }
 
-void Fiber::start() {
+// It never returns, so the sanitizer's marks on its frame would stay behind.
+[[gnu::no_sanitize_address]] void Fiber::start() {
   ucontext_t context;
   getcontext(&context);
   context.uc_stack = {.ss_sp = stack.get(), .ss_size = stackBytes};
