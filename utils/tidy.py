@@ -23,7 +23,8 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def read_commands(build: Path) -> tuple[dict[Path, list[str]], dict[Path, Path]]:
     """Each file's flags, and the unit of each that the build joins with others."""
-    flags, joined = {}, {}
+    flags: dict[Path, list[str]] = {}
+    joined: dict[Path, Path] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words, unit = shlex.split(entry["command"]), Path(entry["file"])
         files = [unit]
