@@ -84,9 +84,13 @@ static bool matchLoops(RowOp &row) {
     return false;
 
   AffineMap output = op.getMatchingIndexingMap(row.init);
-  for (AffineExpr index : output.getResults())
+  for (auto [index, extent] :
+       llvm::zip_equal(output.getResults(), op.getShape(row.init))) {
     if (auto loop = dyn_cast<AffineDimExpr>(index))
       row.loops.push_back(loop.getPosition());
+    else if (extent != 1)
+      return false;
+  }
   for (auto [loop, type] : llvm::enumerate(op.getIteratorTypesArray())) {
     bool folds = !output.isFunctionOfDim(loop);
     if (extents[loop] != 1 && folds != (type == utils::IteratorType::reduction))

@@ -69,7 +69,7 @@ static void addLoops(OpPassManager &pm, const LowerToLLVMOptions &options) {
 
 static void addLLVM(OpPassManager &pm) {
   pm.addPass(createNumberAssertionsPass());
-  pm.addNestedPass<func::FuncOp>(createUseBarePointersPass());
+  pm.addPass(createUseBarePointersPass());
   pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(createSCFToControlFlowPass());
   pm.addPass(createConvertToLLVMPass());

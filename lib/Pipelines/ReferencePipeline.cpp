@@ -32,8 +32,9 @@ void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm,
   buildInliningPipeline(pm);
   pm.addPass(createMakeSignlessPass());
   pm.addPass(mlir::createConvertElementwiseToLinalgPass());
-  pm.addNestedPass<mlir::func::FuncOp>(createBoundErrorsPass(
-      {tolerance.drift, tolerance.noise, tolerance.extremum}));
+  pm.addNestedPass<mlir::func::FuncOp>(
+      createBoundErrorsPass({tolerance.drift, tolerance.noise,
+                             tolerance.extremum, tolerance.narrowing}));
   buildLowerToLLVMPipeline(pm);
 }
 

@@ -74,6 +74,27 @@ Value logos::flipNegatives(ImplicitLocOpBuilder &b, Value bits) {
   return arith::XOrIOp::create(b, bits, mask);
 }
 
+Value logos::buildOrderedKey(ImplicitLocOpBuilder &b, Value real,
+                             int32_t nanKey) {
+  Type type = b.getI32Type();
+  if (auto lanes = dyn_cast<VectorType>(real.getType()))
+    type = lanes.clone(type);
+  Value isNan = arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, real, real);
+  Value key = flipNegatives(b, arith::BitcastOp::create(b, type, real));
+  return arith::SelectOp::create(
+      b, isNan,
+      createScalarOrSplatConstant(b, b.getLoc(), type,
+                                  APInt(32, nanKey, /*isSigned=*/true)),
+      key);
+}
+
+TypedAttr logos::getIdentity(ImplicitLocOpBuilder &b, arith::AtomicRMWKind kind,
+                             Type type) {
+  auto real = dyn_cast<FloatType>(type);
+  bool isFinite = real && !APFloat::semanticsHasInf(real.getFloatSemantics());
+  return arith::getIdentityValueAttr(kind, type, b, b.getLoc(), isFinite);
+}
+
 void logos::assertAtRunTime(Operation *op) {
   OpBuilder b(op);
   if (auto verifiable = dyn_cast<RuntimeVerifiableOpInterface>(op))

@@ -133,7 +133,7 @@ def ConvertLogosToTensixPass
   }];
   let options = [
     Option<"blockFloatIn0", "bfp8-in0", "bool", "false",
-           "Store the left operand of float contractions as bfp8_b too">
+           "Store the left operand of float contractions as bfp8_b too, as some golden vectors do">
   ];
   let dependentDialects = ["::logos::tensix::TensixDialect",
                            "::mlir::arith::ArithDialect",

@@ -71,7 +71,9 @@ def BoundErrorsPass : Pass<"logos-bound-errors", "mlir::func::FuncOp"> {
     Option<"noise", "noise", "double", "0",
            "Of a sum, times the root of its terms' squares">,
     Option<"extremum", "extremum", "double", "0",
-           "Of each term of a float reduction that is not a sum">
+           "Of each term of a float reduction that is not a sum">,
+    Option<"narrowing", "narrowing", "double", "0",
+           "Of each value before it is rounded to bf16">
   ];
   let dependentDialects = ["mlir::arith::ArithDialect",
                            "mlir::linalg::LinalgDialect",
@@ -230,7 +232,7 @@ def EmulateSmallFloatsPass
   let description = [{
     Arithmetic extends its operands and rounds its result. Casts become integer
     code that rounds to nearest even, except between f16 and f32 in a function
-    with `+f16c`. No call into compiler-rt remains.
+    with `+f16c` or `+neon`. No call into compiler-rt remains.
   }];
   let dependentDialects = ["mlir::arith::ArithDialect"];
 }
@@ -275,9 +277,12 @@ def NumberAssertionsPass : Pass<"logos-number-assertions", "mlir::ModuleOp"> {
                            "mlir::func::FuncDialect"];
 }
 
-def UseBarePointersPass
-    : Pass<"logos-use-bare-pointers", "mlir::func::FuncOp"> {
+def UseBarePointersPass : Pass<"logos-use-bare-pointers"> {
   let summary = "Pass static row-major buffers as plain pointers";
+  let description = [{
+    A function whose address is taken keeps its descriptors. To see that, the
+    pass has to run on the module.
+  }];
 }
 
 //===----------------------------------------------------------------------===//

@@ -17,10 +17,13 @@ struct Tolerance {
   double extremum = 0;
   /// Of any element: times the largest of its result.
   double floor = 0;
+  /// Of each value before it is rounded to bf16. The least one frees the ties.
+  double narrowing = 0;
 
   void include(const Tolerance &other) {
-    for (double Tolerance::*part : {&Tolerance::drift, &Tolerance::noise,
-                                    &Tolerance::extremum, &Tolerance::floor})
+    for (double Tolerance::*part :
+         {&Tolerance::drift, &Tolerance::noise, &Tolerance::extremum,
+          &Tolerance::floor, &Tolerance::narrowing})
       this->*part = std::max(this->*part, other.*part);
   }
 };

@@ -3,6 +3,7 @@
 #ifndef LOGOS_TRANSFORMS_UTILS_H
 #define LOGOS_TRANSFORMS_UTILS_H
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 
@@ -36,6 +37,14 @@ mlir::Value buildBitcast(mlir::ImplicitLocOpBuilder &b, mlir::Value tensor,
 /// Reverses the order of the negative i32 in each lane, which is what tells the
 /// order of floats from that of their bits. It is its own inverse.
 mlir::Value flipNegatives(mlir::ImplicitLocOpBuilder &b, mlir::Value bits);
+
+/// The f32 in each lane as an i32 of the same order, and any NaN as `nanKey`.
+mlir::Value buildOrderedKey(mlir::ImplicitLocOpBuilder &b, mlir::Value real,
+                            int32_t nanKey);
+
+/// The identity of `kind`. It is finite in a type that has no infinity.
+mlir::TypedAttr getIdentity(mlir::ImplicitLocOpBuilder &b,
+                            mlir::arith::AtomicRMWKind kind, mlir::Type type);
 
 /// Puts before `op` the assertions that upstream has for it, if any.
 void assertAtRunTime(mlir::Operation *op);

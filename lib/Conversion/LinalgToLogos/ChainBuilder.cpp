@@ -3,6 +3,7 @@
 #include "ChainBuilder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -124,11 +125,8 @@ Value ChainBuilder::widen(Value scalar) {
 }
 
 Value ChainBuilder::narrow(Value scalar, Type type) {
-  if (scalar.getType() == type)
-    return scalar;
-  if (isa<FloatType>(type))
-    return arith::TruncFOp::create(scalars, type, scalar);
-  return arith::TruncIOp::create(scalars, type, scalar);
+  return convertScalarToDtype(scalars, scalars.getLoc(), scalar, type,
+                              /*isUnsignedCast=*/false);
 }
 
 Value ChainBuilder::restore(Value wide, Type type) {

@@ -144,7 +144,7 @@ private:
     Value term = wide(c.term);
     // A sum's products are not rounded to a narrow accumulator's type either.
     auto product = c.term.getDefiningOp<arith::MulFOp>();
-    if (product && product->hasOneUse() && product->getParentOp() == step.op &&
+    if (product && product->getParentOp() == step.op &&
         c.reduceKind == ReduceKind::Add && !product.getType().isF32()) {
       Value lhs = wide(product.getLhs());
       term = arith::MulFOp::create(scalars, lhs, wide(product.getRhs()));
@@ -155,14 +155,9 @@ private:
 
     // As integers of the same order, a NaN can be one that always loses. If all
     // are NaN that one is left, and it turns back into a NaN.
-    Value isNan =
-        arith::CmpFOp::create(scalars, arith::CmpFPredicate::UNO, term, term);
-    Value loser = arith::ConstantIntOp::create(
-        scalars, c.reduceKind == ReduceKind::Max ? INT32_MIN : INT32_MAX, 32);
-    Value key = flipNegatives(
-        scalars, arith::BitcastOp::create(scalars, loser.getType(), term));
-    key = chain.reduce(arith::SelectOp::create(scalars, isNan, loser, key),
-                       c.reduceKind, step.layout, knobs);
+    int32_t loser = c.reduceKind == ReduceKind::Max ? INT32_MIN : INT32_MAX;
+    Value key = chain.reduce(buildOrderedKey(scalars, term, loser),
+                             c.reduceKind, step.layout, knobs);
     return arith::BitcastOp::create(scalars, scalars.getF32Type(),
                                     flipNegatives(scalars, key));
   }
@@ -177,8 +172,7 @@ private:
     Type type = getElementTypeOrSelf(step.result);
     arith::AtomicRMWKind kind = getArithKind(c, type);
     View init = viewOf(step, c.init);
-    if (getUniformConstant(init.source) !=
-        arith::getIdentityValueAttr(kind, type, b, b.getLoc()))
+    if (getUniformConstant(init.source) != getIdentity(b, kind, type))
       folded =
           arith::getReductionOp(kind, scalars, b.getLoc(),
                                 chain.widen(chain.read(init, type)), folded);

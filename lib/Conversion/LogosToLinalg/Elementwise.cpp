@@ -3,6 +3,7 @@
 #include "Lowering.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -11,14 +12,8 @@ using namespace logos::meaning;
 
 Value meaning::widen(ImplicitLocOpBuilder &builder, Value element, Type from,
                      Type to) {
-  to = toSignless(to);
-  if (element.getType() == to)
-    return element;
-  if (isa<FloatType>(to))
-    return arith::ExtFOp::create(builder, to, element);
-  if (isUnsigned(from))
-    return arith::ExtUIOp::create(builder, to, element);
-  return arith::ExtSIOp::create(builder, to, element);
+  return convertScalarToDtype(builder, builder.getLoc(), element,
+                              toSignless(to), isUnsigned(from));
 }
 
 /// `arith.truncf` alone turns what is too large into a NaN of either sign.

@@ -6,12 +6,12 @@
 #include "logos/Conversion/Passes.h"
 #include "logos/Target/Tensix/HostProgram.h"
 #include "logos/Transforms/Definitions.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 
 namespace logos {
 #define GEN_PASS_DEF_CONVERTLOGOSTOTENSIXPASS
@@ -141,12 +141,7 @@ struct ConvertLogosToTensix
     }
 
     for (auto function : module.getOps<func::FuncOp>()) {
-      function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-        if (isa_and_present<LogosDialect>(op->getDialect())
-                ? op->use_empty() && !isa<YieldOp>(op)
-                : isOpTriviallyDead(op))
-          op->erase();
-      });
+      eraseUnusedOps(function);
       if (!function.isDeclaration() && failed(checkRemainingOps(function)))
         return signalPassFailure();
     }

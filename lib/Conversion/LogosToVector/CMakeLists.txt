@@ -4,6 +4,7 @@ logos_add_library(LogosToVector
   Contraction.cpp
   Dot.cpp
   LogosToVector.cpp
+  Nibbles.cpp
   Packing.cpp
   Reduction.cpp
   RowGraph.cpp

@@ -2,6 +2,7 @@
 
 #include "Calls.h"
 #include "Kernels.h"
+#include "Nibbles.h"
 #include "RowKernel.h"
 
 #include "logos/Conversion/Passes.h"
@@ -57,7 +58,8 @@ namespace {
 /// Generates the kernels of one module.
 class Lowering {
 public:
-  explicit Lowering(ModuleOp module) : module(module), kernels(module) {}
+  explicit Lowering(ModuleOp module)
+      : module(module), kernels(module), nibbles(module) {}
 
   void lower(const Plan &plan, const Machine &machine, const Method &method) {
     KernelBuilder b(plan.anchor->getLoc(), plan.anchor);
@@ -118,82 +120,22 @@ public:
     return success();
   }
 
-  /// Gives each argument that kernels read as bytes that type, once no Plan
-  /// refers to it. Whatever else reads it gets a copy with the old type.
   LogicalResult retypeNibbles() {
-    for (auto [argument, bytes] : llvm::to_vector(nibbles)) {
-      if (!argument.use_empty() && failed(unpack(argument, bytes)))
+    return nibbles.retype([&](const Plan &copy) -> LogicalResult {
+      std::optional<Machine> machine = Machine::of(module);
+      if (!machine)
         return failure();
-      argument.setType(bytes.getType());
-      bytes.replaceAllUsesWith(argument);
-      bytes.getDefiningOp()->erase();
-      Block *entry = argument.getOwner();
-      auto function = cast<func::FuncOp>(entry->getParentOp());
-      function.setType(function.getFunctionType().clone(
-          entry->getArgumentTypes(), function.getResultTypes()));
-    }
-    return success();
+      lower(copy, *machine, chooseMethod(copy, *machine));
+      return success();
+    });
   }
 
 private:
-  static Value makePlaceholder(OpBuilder &b, Location loc, Type type) {
-    return UnrealizedConversionCastOp::create(b, loc, type, ValueRange())
-        .getResult(0);
-  }
-
-  bool isCalledOnlyByC(func::FuncOp function) {
-    auto [known, isNew] = calledOnlyByC.try_emplace(function);
-    if (isNew)
-      known->second = function.isPublic() &&
-                      SymbolTable::symbolKnownUseEmpty(function, module);
-    return known->second;
-  }
-
-  /// C passes an i4 tensor as pairs in bytes. If its rows have no padding, and
-  /// only C calls the function, kernels can read those bytes where they are.
-  Value findBytesOf(Value tensor) {
-    auto argument = dyn_cast<BlockArgument>(tensor);
-    auto type = dyn_cast<RankedTensorType>(tensor.getType());
-    if (!argument || !type || !type.getElementType().isSignlessInteger(4) ||
-        type.getRank() == 0 || type.getShape().back() % 2 != 0)
-      return {};
-    if (Value known = nibbles.lookup(argument))
-      return known;
-    auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
-    if (!function || !argument.getOwner()->isEntryBlock() ||
-        !isCalledOnlyByC(function))
-      return {};
-    auto b = OpBuilder::atBlockBegin(argument.getOwner());
-    SmallVector<int64_t> shape(type.getShape());
-    shape.back() /= 2;
-    return nibbles[argument] = makePlaceholder(
-               b, argument.getLoc(), type.clone(shape, b.getI8Type()));
-  }
-
-  LogicalResult unpack(BlockArgument argument, Value bytes) {
-    OpBuilder b(module.getContext());
-    b.setInsertionPointAfterValue(bytes);
-    auto type = cast<RankedTensorType>(argument.getType());
-    Value copy = makePlaceholder(b, argument.getLoc(), type);
-    argument.replaceAllUsesWith(copy);
-    Plan plan{.anchor = copy.getDefiningOp(),
-              .loops = {{.extent = type.getNumElements()}},
-              .input = {argument, type.getElementType(), {1}},
-              .result = {copy, type.getElementType(), {1}},
-              .resultType = type};
-    std::optional<Machine> machine = Machine::of(module);
-    if (!machine)
-      return failure();
-    lower(plan, *machine, chooseMethod(plan, *machine));
-    plan.anchor->erase();
-    return success();
-  }
-
   void addOperand(KernelBuilder &b, KernelCall &call,
                   const Plan::Operand &operand) {
     if (call.operands.contains(operand.value))
       return;
-    Value tensor = findBytesOf(operand.value);
+    Value tensor = nibbles.findBytesOf(operand.value);
     if (!tensor)
       tensor = tensors.lookup_or(operand.value, operand.value);
     call.operands[operand.value] = toFlatBuffer(b, tensor);
@@ -264,10 +206,7 @@ private:
   KernelTable kernels;
   /// The tensor that each Plan so far has made.
   DenseMap<Value, Value> tensors;
-  /// What stands for the bytes of each i4 argument, until it is retyped.
-  llvm::MapVector<BlockArgument, Value> nibbles;
-  /// Each answer takes a walk over the module.
-  DenseMap<func::FuncOp, bool> calledOnlyByC;
+  NibbleArguments nibbles;
 };
 
 struct ConvertLogosToVector

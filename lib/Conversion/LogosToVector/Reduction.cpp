@@ -40,11 +40,7 @@ Reduction::Reduction(KernelBuilder &b, AtomicRMWKind kind, Type type,
     ordered = std::exchange(type, b.getI32Type());
     this->kind = isMax ? AtomicRMWKind::maxs : AtomicRMWKind::mins;
   }
-  // In a type with no infinity, asking for one gives NaN.
-  auto real = dyn_cast<FloatType>(type);
-  bool isFinite = real && !APFloat::semanticsHasInf(real.getFloatSemantics());
-  identity =
-      arith::getIdentityValueAttr(this->kind, type, b, b.getLoc(), isFinite);
+  identity = getIdentity(b, this->kind, type);
 }
 
 Value Reduction::start() { return b.splat(width, identity); }
@@ -54,16 +50,10 @@ Value Reduction::combine(Value lhs, Value rhs) {
 }
 
 Value Reduction::add(Value sum, Value chunk) {
-  if (ordered) {
-    // A NaN always wins, and that integer turns back into a NaN.
-    Value isNan =
-        arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, chunk, chunk);
-    Value keys = flipNegatives(b, b.bitcast(chunk, identity.getType()));
-    chunk = arith::SelectOp::create(
-        b, isNan,
-        b.splatLike(keys, kind == AtomicRMWKind::maxs ? INT32_MAX : INT32_MIN),
-        keys);
-  }
+  // A NaN always wins, and that integer turns back into a NaN.
+  if (ordered)
+    chunk = buildOrderedKey(
+        b, chunk, kind == AtomicRMWKind::maxs ? INT32_MAX : INT32_MIN);
   int64_t lanes = countLanes(chunk);
   for (int64_t first = 0; first < lanes; first += width)
     sum = combine(sum,

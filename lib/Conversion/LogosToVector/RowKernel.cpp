@@ -123,14 +123,11 @@ private:
   }
 
   Value emitScalar(Value value) {
-    Attribute constant;
-    if (!matchPattern(value, m_Constant(&constant)))
+    if (!matchPattern(value, m_Constant()))
       return vector::BroadcastOp::create(b, lanesOf(value.getType()),
                                          b.buffers.at(value));
-    if (auto splat = dyn_cast<SplatElementsAttr>(constant))
-      constant = splat.getSplatValue<Attribute>();
-    if (isa<IntegerAttr, FloatAttr>(constant))
-      return b.splat(1, cast<TypedAttr>(constant));
+    if (TypedAttr constant = getUniformConstant(value))
+      return b.splat(1, constant);
     return vector::BroadcastOp::create(
         b, lanesOf(value.getType()),
         b.clone(*value.getDefiningOp())->getResult(0));

@@ -84,10 +84,11 @@ Tolerance Workload::getTolerance() const {
     tolerance.noise = kSpread * tolerance.drift;
   } else if (kind == Kind::Reduce) {
     tolerance.extremum = kTf32Cut;
-  } else if (result.type.getFormat() == Format::BF16 &&
-             prologue.steps.size() == 1) {
-    // A lone cast is the packer's, whose ties go the other way.
-    tolerance.floor = 4 * kBf16Rounding;
   }
+  // A map rounds on the SFPU, unless it is a lone cast. The packer's ties go
+  // away from zero.
+  if (result.type.getFormat() == Format::BF16 &&
+      (kind != Kind::Map || prologue.steps.size() == 1))
+    tolerance.narrowing = 0x1p-22;
   return tolerance;
 }

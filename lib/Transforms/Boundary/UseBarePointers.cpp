@@ -24,12 +24,20 @@ static bool needsDescriptor(Type type) {
 namespace {
 struct UseBarePointers : logos::impl::UseBarePointersPassBase<UseBarePointers> {
   void runOnOperation() override {
-    func::FuncOp function = getOperation();
-    // A returned buffer needs its descriptor to be freed.
-    if (!function.isDeclaration() &&
-        llvm::none_of(function.getArgumentTypes(), needsDescriptor) &&
-        llvm::none_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
-      function->setAttr("llvm.bareptr", UnitAttr::get(&getContext()));
+    // An indirect call passes descriptors.
+    DenseSet<StringRef> addressed;
+    getOperation()->walk([&](func::ConstantOp address) {
+      addressed.insert(address.getValue());
+    });
+    getOperation()->walk([&](func::FuncOp function) {
+      // A returned buffer needs its descriptor to be freed.
+      if (!function.isDeclaration() &&
+          !addressed.contains(function.getName()) &&
+          llvm::none_of(function.getArgumentTypes(), needsDescriptor) &&
+          llvm::none_of(function.getResultTypes(),
+                        llvm::IsaPred<BaseMemRefType>))
+        function->setAttr("llvm.bareptr", UnitAttr::get(&getContext()));
+    });
   }
 };
 } // namespace

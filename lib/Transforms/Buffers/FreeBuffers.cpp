@@ -72,7 +72,6 @@ static DenseSet<Value> findFreedBuffers(ModuleOp module) {
 /// twice, and rebuild an allocation without the mark that it is freed already.
 static OpPassManager getOwnershipPipeline() {
   OpPassManager pm(ModuleOp::getOperationName());
-  pm.addPass(memref::createExpandReallocPass({.emitDeallocs = false}));
   pm.addPass(bufferization::createOwnershipBasedBufferDeallocationPass());
   pm.addPass(bufferization::createBufferDeallocationSimplificationPass());
   pm.addPass(bufferization::createLowerDeallocationsPass());
@@ -87,6 +86,11 @@ struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
   }
 
   void runOnOperation() override {
+    OpPassManager expansion(ModuleOp::getOperationName());
+    expansion.addPass(memref::createExpandReallocPass());
+    if (failed(runPipeline(expansion, getOperation())))
+      return signalPassFailure();
+
     // Insertions invalidate a block's order, so all the queries come first.
     SmallVector<std::pair<memref::AllocOp, Lifetime>> lifetimes;
     getOperation().walk([&](memref::AllocOp alloc) {
@@ -118,7 +122,7 @@ struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
                   UnitAttr::get(&getContext()));
 
     // Upstream refuses ops of unknown effects, such as a kernel's intrinsics. A
-    // function that allocates and returns nothing is as good as a declaration.
+    // function with no allocation and no result is as good as a declaration.
     llvm::MapVector<func::FuncOp, std::unique_ptr<Region>> hidden;
     for (auto function : module.getOps<func::FuncOp>()) {
       auto isAlloc = [](memref::AllocOp) { return WalkResult::interrupt(); };

@@ -114,12 +114,15 @@ static void splitEdges(RewriterBase &rewriter, BranchOpInterface branch) {
   }
 }
 
-/// A stack that overflows is a signal, where a full heap is a status.
+/// A stack that overflows is a signal, where a full heap is a status. A
+/// lowered loop gives back none of the stack that its iterations took.
 static void limitStack(RewriterBase &rewriter, memref::AllocaOp alloca) {
   constexpr uint64_t kMostOnStack = 1 << 16;
   MemRefType type = alloca.getType();
-  if (!type.getMemorySpace() &&
-      (!type.hasStaticShape() || countElements(type.getShape()) > kMostOnStack))
+  bool runsOnce = alloca->getBlock()->isEntryBlock() &&
+                  isa<FunctionOpInterface>(alloca->getParentOp());
+  if (!type.getMemorySpace() && (!runsOnce || !type.hasStaticShape() ||
+                                 countElements(type.getShape()) > kMostOnStack))
     rewriter.replaceOpWithNewOp<memref::AllocOp>(
         alloca, type, alloca.getDynamicSizes(), alloca.getSymbolOperands(),
         alloca.getAlignmentAttr());

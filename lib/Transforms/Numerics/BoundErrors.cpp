@@ -93,6 +93,7 @@ bool Bounder::mayDiffer(Operation *root) const {
         if (matchSum(structured, init) || cutsTerms(structured))
           return true;
     return isa<CallOpInterface>(op) || isApproximate(op) || isProductStep(op) ||
+           (tolerance.narrowing > 0 && roundsToBf16(op)) ||
            llvm::any_of(op->getOperands(),
                         [&](Value v) { return inexact.contains(v); });
   };
@@ -124,7 +125,7 @@ LogicalResult Bounder::visitScalar(LaneBuilder &b, Operation *op) {
   auto operands =
       llvm::map_to_vector(op->getOperands(), [&](Value v) { return get(v); });
   Value result = op->getResult(0);
-  inexact[result] = buildCorners(b, op, result, operands);
+  inexact[result] = buildCorners(b, op, result, operands, tolerance);
   return success();
 }
 
@@ -182,8 +183,7 @@ LogicalResult Bounder::buildBody(LaneBuilder &b, linalg::LinalgOp op,
     BlockArgument original = op.getMatchingBlockArgument(port.operand);
     ValueRange own = arguments.slice(port.first, port.count);
     // Adding to zero leaves just the term.
-    if (original)
-      values.map(original, port.sum ? b.splat(original, 0.0) : own[0]);
+    values.map(original, port.sum ? b.splat(original, 0.0) : own[0]);
     if (!port.sum && port.count > 1)
       inexact[own[0]] = {own[0], own[1], own[2],
                          repeats ? Spread::Repeated
@@ -347,7 +347,10 @@ struct BoundErrors : logos::impl::BoundErrorsPassBase<BoundErrors> {
 
   void runOnOperation() override {
     if (getOperation().isPublic() &&
-        failed(boundResults(getOperation(), {drift, noise, extremum})))
+        failed(boundResults(getOperation(), {.drift = drift,
+                                             .noise = noise,
+                                             .extremum = extremum,
+                                             .narrowing = narrowing})))
       signalPassFailure();
   }
 };

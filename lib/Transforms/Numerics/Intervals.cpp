@@ -47,6 +47,11 @@ bool logos::isApproximate(Operation *op) {
               math::SqrtOp, math::TruncOp>(op);
 }
 
+bool logos::roundsToBf16(Operation *op) {
+  return (isa<AddFOp, SubFOp, MulFOp, DivFOp, TruncFOp, math::FmaOp>(op)) &&
+         op->getResult(0).getType().isBF16();
+}
+
 /// Whether a slight change in an operand can move the result a long way.
 static bool isStep(Operation *op) {
   auto type = dyn_cast<FloatType>(op->getResult(0).getType());
@@ -98,29 +103,38 @@ Interval logos::widenByFraction(LaneBuilder &b, Interval interval,
 
 /// Returns the values that `op` has at `operands` on some target.
 static SmallVector<Value, 2> evaluate(LaneBuilder &b, Operation *op,
-                                      ValueRange operands) {
-  Operation *copy = op->clone();
-  copy->setOperands(operands);
-  Value result = copy->getResult(0);
-  if (!isApproximate(op))
-    return {b.insert(copy)->getResult(0)};
-
-  // A small float is computed in f32, where the error arises, and then rounded.
-  Type type = result.getType();
-  if (type.getIntOrFloatBitWidth() < 32) {
-    for (OpOperand &operand : copy->getOpOperands())
-      if (operand.get().getType() == type)
-        operand.set(b.convert<ExtFOp>(operand.get(), b.getF32Type()));
-    result.setType(b.getF32Type());
+                                      ValueRange operands,
+                                      const Tolerance &tolerance) {
+  double narrowing = roundsToBf16(op) ? tolerance.narrowing : 0;
+  bool isExact = !isApproximate(op) && narrowing == 0;
+  Type type = op->getResult(0).getType();
+  Value result = operands[0];
+  if (isExact || !isa<TruncFOp>(op)) {
+    Operation *copy = op->clone();
+    copy->setOperands(operands);
+    result = copy->getResult(0);
+    // A small float is computed in f32, where the error arises, and then
+    // rounded.
+    if (!isExact && type.getIntOrFloatBitWidth() < 32) {
+      for (OpOperand &operand : copy->getOpOperands())
+        if (operand.get().getType() == type)
+          operand.set(b.convert<ExtFOp>(operand.get(), b.getF32Type()));
+      result.setType(b.getF32Type());
+    }
+    b.insert(copy);
   }
-  b.insert(copy);
-  Interval range = widenByUlps(b, Interval::exactly(result), kMathUlps);
+  if (isExact)
+    return {result};
+  Interval range =
+      narrowing > 0 ? widenByFraction(b, Interval::exactly(result), narrowing)
+                    : widenByUlps(b, Interval::exactly(result), kMathUlps);
   return {b.convert<TruncFOp>(range.low, type),
           b.convert<TruncFOp>(range.high, type)};
 }
 
 Interval logos::buildCorners(LaneBuilder &b, Operation *op, Value value,
-                             ArrayRef<Interval> operands) {
+                             ArrayRef<Interval> operands,
+                             const Tolerance &tolerance) {
   Interval result = Interval::exactly(value);
   result.spread = isStep(op) ? Spread::Stepped : Spread::Small;
   // An operand that appears twice, as in a square, moves as one.
@@ -139,7 +153,7 @@ Interval logos::buildCorners(LaneBuilder &b, Operation *op, Value value,
     auto inputs = llvm::map_to_vector(operands, [&](const Interval &operand) {
       return point.lookupOrDefault(operand.value);
     });
-    for (Value output : evaluate(b, op, inputs))
+    for (Value output : evaluate(b, op, inputs, tolerance))
       include(b, result, output);
   };
   for (unsigned corner = 0; corner < 1U << varying.size(); ++corner) {

@@ -31,11 +31,14 @@ struct Interval {
 
 /// Whether targets may approximate the scalar `op`.
 bool isApproximate(mlir::Operation *op);
+/// Whether the scalar `op` computes a bf16 that can lie between two others.
+bool roundsToBf16(mlir::Operation *op);
 
 /// Bounds the result of the scalar `op`, whose value in the reference is
 /// `value`, by evaluating it at the corners of its `operands`.
 Interval buildCorners(LaneBuilder &b, mlir::Operation *op, mlir::Value value,
-                      llvm::ArrayRef<Interval> operands);
+                      llvm::ArrayRef<Interval> operands,
+                      const Tolerance &tolerance);
 
 /// Widens a float interval by `ulps` units in the last place.
 Interval widenByUlps(LaneBuilder &b, Interval interval, double ulps);

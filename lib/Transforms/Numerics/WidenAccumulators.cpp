@@ -59,12 +59,17 @@ static void widenInit(linalg::GenericOp op, OpOperand &init, Operation *sum) {
       castTensor<arith::ExtFOp>(b, op.getLoc(), init.get(), b.getF32Type()));
   op.getMatchingBlockArgument(&init).setType(b.getF32Type());
 
-  if (!isa<math::FmaOp>(sum))
-    for (Value term : sum->getOperands())
-      if (auto product = term.getDefiningOp<arith::MulFOp>();
-          product && product->hasOneUse() &&
-          product->getBlock() == sum->getBlock())
-        widenScalar(product);
+  for (OpOperand &term : sum->getOpOperands()) {
+    auto product = term.get().getDefiningOp<arith::MulFOp>();
+    if (!product || product->getBlock() != sum->getBlock() ||
+        isa<math::FmaOp>(sum))
+      continue;
+    // Its other users see it rounded.
+    Operation *own =
+        product->hasOneUse() ? product : OpBuilder(sum).clone(*product);
+    term.set(own->getResult(0));
+    widenScalar(own);
+  }
   widenScalar(sum);
 
   OpResult result = op.getTiedOpResult(&init);

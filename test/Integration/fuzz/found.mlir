@@ -1,4 +1,4 @@
-// Programs on which the fuzzer found a fault.
+// Programs that once showed a fault.
 
 // DEFINE: %{check} = logos-run %s --check --entry
 // RUN: %{check} scalar_resource | FileCheck %s
@@ -7,6 +7,11 @@
 // RUN: %{check} many_epilogue_operands | FileCheck %s
 // RUN: %{check} copies_of_one_sum --tier=Scalar | FileCheck %s
 // RUN: prlimit --cpu=60 %{check} tangled_invariant | FileCheck %s
+// RUN: %{check} sum_into_one_column | FileCheck %s
+// RUN: %{check} nan_is_no_identity | FileCheck %s
+// RUN: %{check} nan_is_no_identity --target=cuda-emulated | FileCheck %s
+// RUN: %{check} product_with_two_users | FileCheck %s
+// RUN: %{check} tie_at_the_packer --target=tensix | FileCheck %s
 // CHECK: LOGOS_MM_PASS
 
 func.func @scalar_resource(%x: tensor<f32>) -> (tensor<f32>, tensor<bf16>, tensor<i1>) {
@@ -76,6 +81,50 @@ func.func @tangled_invariant(%x: tensor<!small>, %y: tensor<257x100x!small>) -> 
     linalg.yield %5 : !small
   }
   return %r : tensor<257x100x!small>
+}
+
+func.func @sum_into_one_column(%x: tensor<4x8xi32>, %start: tensor<4x8xi32>) -> tensor<4x8xi32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, 0)>],
+                       iterator_types = ["parallel", "reduction"]}
+      ins(%x : tensor<4x8xi32>) outs(%start : tensor<4x8xi32>) {
+  ^bb0(%term: i32, %total: i32):
+    %sum = arith.addi %term, %total : i32
+    linalg.yield %sum : i32
+  } -> tensor<4x8xi32>
+  return %r : tensor<4x8xi32>
+}
+
+func.func @nan_is_no_identity(%x: tensor<4x8x!small>) -> tensor<4x!small> {
+  %nan = arith.constant dense<0xFF> : tensor<4x!small>
+  %r = linalg.reduce { arith.maximumf } ins(%x : tensor<4x8x!small>) outs(%nan : tensor<4x!small>) dimensions = [1]
+  return %r : tensor<4x!small>
+}
+
+!square = tensor<16x16xbf16>
+#result = affine_map<(i, j, k) -> (i, j)>
+func.func @product_with_two_users(%x: !square, %y: !square, %start: !square) -> !square {
+  %r:2 = linalg.generic {
+      indexing_maps = [affine_map<(i, j, k) -> (i, k)>, affine_map<(i, j, k) -> (k, j)>, #result, #result],
+      iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%x, %y : !square, !square) outs(%start, %start : !square, !square) {
+  ^bb0(%a: bf16, %b: bf16, %total: bf16, %peak: bf16):
+    %product = arith.mulf %a, %b : bf16
+    %sum = arith.addf %product, %total : bf16
+    %max = arith.maximumf %product, %peak : bf16
+    linalg.yield %sum, %max : bf16, bf16
+  } -> (!square, !square)
+  return %r#0 : !square
+}
+
+// The clamp leaves no range, and -1028 lies halfway between two bf16.
+func.func @tie_at_the_packer(%x: !square) -> !square {
+  %start = arith.constant dense<0.0> : !square
+  %r = linalg.matmul ins(%x, %x : !square, !square) outs(%start : !square) -> !square
+  %low = arith.constant dense<-1024.0> : !square
+  %clamped = arith.minimumf %r, %low : !square
+  %half = arith.constant dense<4.0> : !square
+  %tie = arith.subf %clamped, %half : !square
+  return %tie : !square
 }
 
 {-# dialect_resources: {builtin: {

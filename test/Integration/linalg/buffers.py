@@ -112,3 +112,48 @@ assert sized(np.int64(5), np.float32(7)) == 7
 for count in (2**62 + 1, -1):
     with np.testing.assert_raises_regex(logos.Error, "negative, or too large to address"):
         sized(np.int64(count), np.float32(7))
+
+# An indirect call, and a buffer that grows.
+kernels = """
+!m = memref<4xi32>
+func.func private @copy(%from: !m, %to: !m) {
+  memref.copy %from, %to : !m to !m
+  return
+}
+func.func @indirect(%x: i32) -> i32 {
+  %last = arith.constant 3 : index
+  %zero = arith.constant 0 : i32
+  %from = memref.alloc() : !m
+  %to = memref.alloc() : !m
+  linalg.fill ins(%x : i32) outs(%from : !m)
+  linalg.fill ins(%zero : i32) outs(%to : !m)
+  %copy = func.constant @copy : (!m, !m) -> ()
+  func.call_indirect %copy(%from, %to) : (!m, !m) -> ()
+  %y = memref.load %to[%last] : !m
+  return %y : i32
+}
+func.func @grown(%x: i32) -> i32 {
+  %last = arith.constant 3 : index
+  %small = memref.alloc() : !m
+  memref.store %x, %small[%last] : !m
+  %large = memref.realloc %small : !m to memref<8xi32>
+  %y = memref.load %large[%last] : memref<8xi32>
+  return %y : i32
+}
+// Together, the iterations' buffers are larger than a stack.
+func.func @stacked(%x: i32) -> i32 {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %count = arith.constant 20000 : index
+  %y = scf.for %i = %zero to %count step %one iter_args(%held = %x) -> i32 {
+    %m = memref.alloca() : memref<1024xi32>
+    linalg.fill ins(%held : i32) outs(%m : memref<1024xi32>)
+    %at = arith.index_cast %held : i32 to index
+    %next = memref.load %m[%at] : memref<1024xi32>
+    scf.yield %next : i32
+  }
+  return %y : i32
+}"""
+for target in ("reference", "cpu"):
+    for entry in ("indirect", "grown", "stacked"):
+        assert logos.compile(kernels, entry=entry, target=target)(np.int32(7)) == 7, (target, entry)
