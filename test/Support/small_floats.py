@@ -55,6 +55,14 @@ def cases():
         integers = random.integers(-(2**31), 2**31, COUNT) >> random.integers(0, 32, COUNT)
         runs = [([integers.astype("i4")], round_once(integers.astype("f8"), dtype))]
         yield "arith.sitofp %v0 : {x} to {y}", ["i32"], name, runs
+        # Beside a tie of bf16, by less than f64 can tell.
+        ties = random.integers(257, 512, COUNT) << random.integers(20, 55, COUNT)
+        steps, signs = random.integers(-1, 2, COUNT), random.choice([-1, 1], COUNT)
+        near = ties * (1 + steps * 2.0**-40)
+        runs = [([signs * (ties + steps)], round_once(signs * near, dtype))]
+        yield "arith.sitofp %v0 : {x} to {y}", ["i64"], name, runs
+        runs = [([2 * ties + steps], round_once(2 * near, dtype))]
+        yield "arith.uitofp %v0 : {x} to {y}", ["i64"], name, runs
     f16 = every_code(np.float16)
     runs = [([f16], f16.astype("f4").astype(ml_dtypes.float8_e5m2))]
     yield "arith.truncf %v0 : {x} to {y}", ["f16"], "f8E5M2", runs

@@ -43,3 +43,11 @@ func.func @quad(%x: f32) -> f128 {
   %r = arith.extf %x : f32 to f128
   return %r : f128
 }
+
+// -----
+
+func.func @atomic(%x: bf16, %sum: memref<bf16>) -> bf16 {
+  // expected-error @+1 {{is not supported on 'bf16'}}
+  %r = memref.atomic_rmw addf %x, %sum[] : (bf16, memref<bf16>) -> bf16
+  return %r : bf16
+}

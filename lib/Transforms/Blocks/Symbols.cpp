@@ -2,6 +2,8 @@
 
 #include "Symbols.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -141,7 +143,7 @@ static Symbolic findRemainder(const Symbolic &x, const Symbolic &y) {
 
 /// The least and the most that a size or a position can be.
 static std::optional<std::pair<int64_t, int64_t>> getBounds(const Symbolic &x) {
-  constexpr int64_t kLargestExtent = int64_t(1) << 56;
+  constexpr int64_t kLargestExtent = logos::kMaxAddressable;
   if (x.kind == Form::Position)
     return {{0, kLargestExtent}};
   if (x.kind != Form::Size)

@@ -2,6 +2,8 @@
 
 #include "RowTracer.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
 using namespace mlir;
 using namespace logos::shapes;
 
@@ -65,12 +67,26 @@ FailureOr<SmallVector<RowAxis>> RowTracer::findLoops(linalg::LinalgOp op) {
   return nest;
 }
 
+/// Through a buffer, one row could reach another.
+static bool mayWrite(Block &body) {
+  auto visit = [](Operation *op) {
+    bool writes =
+        !isa<cf::AssertOp>(op) &&
+        (hasUnknownEffects(op) || hasEffect<MemoryEffects::Write>(op));
+    return writes ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return body.walk(visit).wasInterrupted();
+}
+
 LogicalResult RowTracer::visitLinalg(linalg::LinalgOp op) {
   FailureOr<SmallVector<RowAxis>> nest = findLoops(op);
   if (failed(nest))
     return failure();
   countWork(op, *nest);
   Block *body = op.getBlock();
+  if (SymbolSet symbols = RowTensor{*nest}.getSymbols();
+      symbols && mayWrite(*body))
+    return refuse(symbols, kOpaque);
   for (OpOperand *operand : op.getOpOperandsMatchingBBargs())
     scalars[op.getMatchingBlockArgument(operand)] =
         getTensor(operand->get(), /*mayHoldPositions=*/true)->element;

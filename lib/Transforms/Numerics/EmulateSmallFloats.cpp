@@ -14,6 +14,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 #include <cmath>
@@ -73,6 +74,17 @@ static FloatType getComputeType(Operation *op) {
   if (wideInteger || isa<math::FmaOp, vector::FMAOp>(op))
     return b.getF64Type();
   return b.getF32Type();
+}
+
+/// Returns an integer that f64 holds exactly, and that rounds to a small float
+/// as the i64 `value` does: the low bits of a large one merge into one.
+static Value dropLowBits(LaneBuilder &b, Value value, bool isSigned) {
+  using namespace arith;
+  constexpr int64_t kLowBits = 0x7ff;
+  Value sticky = b.apply<AddIOp>(b.apply<AndIOp>(value, kLowBits), kLowBits);
+  Value merged = b.apply<AndIOp>(b.apply<OrIOp>(value, sticky), ~kLowBits);
+  Value size = isSigned ? Value(math::AbsIOp::create(b, value)) : value;
+  return b.select(b.compare(CmpIPredicate::ugt, size, 1 << 30), merged, value);
 }
 
 /// Returns the factor that takes the subnormals of `value`'s type to f32's.
@@ -138,6 +150,10 @@ Value Emulator::convert(LaneBuilder &b, Value value, FloatType target) {
 LogicalResult Emulator::rewrite(Operation *op) {
   if (hidesArithmetic(op))
     return op->emitOpError("must be lowered to loops before this pass");
+  if (auto atomic = dyn_cast<memref::AtomicRMWOp>(op);
+      atomic && touchesSmallFloat(op) &&
+      atomic.getKind() != arith::AtomicRMWKind::assign)
+    return op->emitOpError("is not supported on ") << atomic.getType();
   if ((isa<LLVM::CallIntrinsicOp>(op) ||
        op->getName().getDialectNamespace() == "nvvm") &&
       touchesSmallFloat(op))
@@ -167,6 +183,10 @@ LogicalResult Emulator::rewrite(Operation *op) {
     for (OpOperand &operand : wide->getOpOperands())
       if (holdsSmallFloat(operand.get().getType()))
         operand.set(convert(b, operand.get(), compute));
+    if (isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+        getElementTypeOrSelf(op->getOperand(0)).isInteger(64))
+      wide->setOperand(
+          0, dropLowBits(b, op->getOperand(0), isa<arith::SIToFPOp>(op)));
     if (isa<math::IsNormalOp>(op))
       wide->setOperand(
           0, b.apply<arith::MulFOp>(wide->getOperand(0),

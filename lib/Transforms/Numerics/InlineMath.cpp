@@ -306,6 +306,8 @@ static void makeVector(Operation *op) {
 static LogicalResult inlineFunction(Operation *op) {
   using namespace math;
   if (auto power = dyn_cast<IPowIOp>(op)) {
+    if (getElementTypeOrSelf(power.getType()).isIndex())
+      return op->emitOpError("is not supported on an index");
     inlineIntegerPower(power);
     return success();
   }

@@ -51,6 +51,13 @@ for body, reason in (
     body = "%i = linalg.index 0 : index; " + body.replace("$n", f.dim(x, 0))
     refuses(f.finish(f.generic("i->i", [x], "i64", body)), 0, 0, reason)
 
+f = Dynamic()
+x = f.argument(["?"], "i64")
+body = "%m = memref.get_global @total : memref<i64>; "
+body += "%r = memref.atomic_rmw addi %a, %m[] : (i64, memref<i64>) -> i64"
+total = 'memref.global "private" @total : memref<i64> = dense<0>\n'
+refuses(total + f.finish(f.generic("i->i", [x], "i64", body)), 0, 0, "its rows are not known")
+
 # The two have one shape, but keep a row in different places.
 f = Dynamic()
 x = f.argument(["?", 4])
