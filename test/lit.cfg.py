@@ -35,6 +35,7 @@ if config.asan_runtime:
     config.environment["ASAN_OPTIONS"] = config.asan_options
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
     config.environment["LDFLAGS"] = shlex.join(sanitize)
+    config.environment["PRELOAD"] = " ".join(preload)
     config.environment["CC"] = config.c_compiler
     config.environment["CXX"] = str(Path(config.llvm_tools_dir, "clang++"))
 

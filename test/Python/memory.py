@@ -1,3 +1,5 @@
+# AddressSanitizer keeps freed memory in quarantine.
+# UNSUPPORTED: asan
 # RUN: %python %s
 """Compiling and dropping kernels, and calling them, does not grow the process."""
 

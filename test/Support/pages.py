@@ -23,8 +23,10 @@ def run_python(page):
 
 def run_shell(page, folder):
     """Runs the page's `sh` blocks, which name the checkout's folders, in `folder`."""
-    # What links a sanitized library needs the compiler and the flags that lit names.
-    script = 'cc() { command "${CC-cc}" ${LDFLAGS-} "$@"; }\n' + "".join(find_blocks(page, "sh"))
+    # What links or loads a sanitized library needs what lit names.
+    script = 'cc() { command "${CC-cc}" ${LDFLAGS-} "$@"; }\n'
+    script += 'mlir-opt-22() { ${PRELOAD-env} mlir-opt-22 "$@"; }\n'
+    script += "".join(find_blocks(page, "sh"))
     subprocess.run(["bash", "-euxo", "pipefail", "-c", script], cwd=folder, check=True)
 
 
