@@ -13,7 +13,7 @@ using namespace mlir;
 using namespace logos;
 
 namespace {
-/// Where the knobs of one Plan come from, besides its own ops.
+/// Where the knobs of one chain come from, besides its own ops.
 struct KnobSources {
   const Knobs &own, &forced, &fallback;
 
@@ -27,11 +27,6 @@ struct KnobSources {
   }
 };
 } // namespace
-
-static void writeTier(const Plan &plan, const KnobSources &sources) {
-  auto op = cast<ContractOp>(plan.contraction->op);
-  op.setTier(sources.pick(&Knobs::tier, op.getTier()));
-}
 
 static void writeTensixKnobs(const Plan &plan, const KnobSources &sources) {
   Knobs knobs = sources.fallback;
@@ -61,51 +56,64 @@ static void writeSharing(const Plan &plan, const KnobSources &sources) {
   });
 }
 
+static LogicalResult checkCount(ModuleOp module, ArrayRef<Knobs> contractions,
+                                size_t count) {
+  if (contractions.empty() || contractions.size() == count)
+    return success();
+  return emitError(UnknownLoc::get(module.getContext()))
+         << "there are knobs for " << contractions.size()
+         << " contraction(s), but the program has " << count;
+}
+
+/// A CPU also runs, and records, the contractions that have no Plan.
+static LogicalResult writeTiers(ModuleOp module, const Knobs &forced,
+                                ArrayRef<Knobs> contractions, Knobs fallback) {
+  SmallVector<ContractOp> ops;
+  module.walk([&](ContractOp op) { ops.push_back(op); });
+  if (failed(checkCount(module, contractions, ops.size())))
+    return failure();
+  if (module->hasAttr(cpu::tierAttrName))
+    fallback.tier.reset();
+  if (std::optional<Tier> tier =
+          forced.tier || !ops.empty() ? forced.tier : fallback.tier)
+    module->setAttr(cpu::tierAttrName,
+                    StringAttr::get(module.getContext(), stringifyTier(*tier)));
+  for (ContractOp op : ops) {
+    Knobs own = contractions.empty() ? Knobs() : contractions.consume_front();
+    KnobSources sources{own, forced, fallback};
+    op.setTier(sources.pick(&Knobs::tier, op.getTier()));
+  }
+  return success();
+}
+
 static LogicalResult writeKnobsInto(ModuleOp module,
                                     const CompileOptions &options,
                                     ArrayRef<Knobs> contractions,
-                                    Knobs fallback) {
+                                    const Knobs &fallback) {
   if (failed(runPipeline(module,
                          [](OpPassManager &pm) { buildFrontPipeline(pm); })))
     return failure();
-  Builder b(module);
-  if (options.target != Target::Cpu) {
-    if (options.arch)
-      module->setAttr(LogosDialect::archAttrName,
-                      b.getStringAttr(*options.arch));
-  } else {
-    if (module->hasAttr(cpu::tierAttrName))
-      fallback.tier.reset();
-    if (options.knobs.tier)
-      module->setAttr(cpu::tierAttrName,
-                      b.getStringAttr(stringifyTier(*options.knobs.tier)));
-  }
+  if (options.target == Target::Cpu)
+    return writeTiers(module, options.knobs, contractions, fallback);
+  if (options.arch)
+    module->setAttr(LogosDialect::archAttrName,
+                    StringAttr::get(module.getContext(), *options.arch));
 
   PlanAnalysis analysis(module);
   size_t count = llvm::count_if(analysis.getPlans(), [](const Plan &plan) {
     return plan.contraction.has_value();
   });
-  if (!contractions.empty() && contractions.size() != count)
-    return emitError(UnknownLoc::get(b.getContext()))
-           << "there are knobs for " << contractions.size()
-           << " contraction(s), but the program has " << count;
-  if (count == 0 && options.target == Target::Cpu && !options.knobs.tier &&
-      fallback.tier)
-    module->setAttr(cpu::tierAttrName,
-                    b.getStringAttr(stringifyTier(*fallback.tier)));
-
+  if (failed(checkCount(module, contractions, count)))
+    return failure();
   for (const Plan &plan : analysis.getPlans()) {
     Knobs own;
     if (plan.contraction && !contractions.empty())
       own = contractions.consume_front();
     KnobSources sources{own, options.knobs, fallback};
-    if (options.target == Target::Cuda ||
-        options.target == Target::CudaEmulated)
+    if (options.target != Target::Tensix)
       writeSharing(plan, sources);
-    else if (plan.contraction && options.target == Target::Tensix)
-      writeTensixKnobs(plan, sources);
     else if (plan.contraction)
-      writeTier(plan, sources);
+      writeTensixKnobs(plan, sources);
   }
   return success();
 }

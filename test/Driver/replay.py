@@ -56,6 +56,13 @@ softmax = INPUTS / "softmax_decomposed_f32.mlir"
 record(softmax, "--target=cuda-emulated", "--writers=3", "--sweep")
 assert matches(softmax, "last.jsonl") == [1, 2]
 
+# A CPU's contraction has a tier and a row even if it has no Plan.
+unplanned = [INPUTS.parents[1] / "cpu/surroundings.mlir", "--entry=alone_across_a_branch"]
+(row,) = record(*unplanned, "--max-error=1e-3", "--save-ir=saved.mlir")
+assert row["tier"] in Path("saved.mlir").read_text()
+assert matches(unplanned[0], "last.jsonl", unplanned[1]) == [1]
+assert "Scalar" in {row["tier"] for row in record(*unplanned, "--sweep", "--threads=1")}
+
 # Runs on files.
 rng = np.random.default_rng(0)
 files, others = (save(normal(rng, 8, 96), normal(rng, 96, 32), stem=stem) for stem in "xy")
