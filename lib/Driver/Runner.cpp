@@ -129,6 +129,9 @@ Error Runner::verify() {
 }
 
 Error Runner::time() {
+  // A program that writes a memref may give other results when it runs again.
+  if (!request.ledger.empty())
+    record.outputHash = hashArrays(getResults());
   Error error = Error::success();
   // One run of a simulator says all that there is to say.
   if (!record.modelledSeconds)

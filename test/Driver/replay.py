@@ -63,6 +63,15 @@ assert row["tier"] in Path("saved.mlir").read_text()
 assert matches(unplanned[0], "last.jsonl", unplanned[1]) == [1]
 assert "Scalar" in {row["tier"] for row in record(*unplanned, "--sweep", "--threads=1")}
 
+# The hash is that of the first run, whatever a benchmark then leaves in a memref.
+COUNTER = """func.func @count(%seen: memref<i32>) -> i32 {
+  %one = arith.constant 1 : i32
+  %before = memref.atomic_rmw addi %one, %seen[] : (i32, memref<i32>) -> i32
+  return %before : i32
+}"""
+record(write("counter.mlir", COUNTER), "--bench")
+assert matches("counter.mlir", "last.jsonl") == [1]
+
 # Runs on files.
 rng = np.random.default_rng(0)
 files, others = (save(normal(rng, 8, 96), normal(rng, 96, 32), stem=stem) for stem in "xy")

@@ -36,6 +36,8 @@ struct RunRecord {
   /// The knobs that overrode the IR, and those that a sweep set where the IR is
   /// silent. They also govern code outside contractions, which has no row.
   Knobs forced, swept;
+  /// The hash of the results, if a benchmark may since have written over them.
+  std::optional<std::string> outputHash;
 };
 
 /// Each of these prints ` name=value` pairs.
