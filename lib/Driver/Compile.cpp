@@ -64,10 +64,8 @@ static Error writeArtifacts(const CompileRequest &request,
       return error;
     paths += (path + "\n").str();
   }
-  if (Error error = files.commit())
-    return error;
   out << paths;
-  return Error::success();
+  return files.commit();
 }
 
 static Expected<Choice> searchAheadOfTime(const CompileRequest &request,

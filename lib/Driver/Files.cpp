@@ -43,9 +43,26 @@ static bool isReplaceable(StringRef path) {
 
 /// The absolute path behind any links, so that the links themselves stay.
 static std::string findDestination(StringRef path) {
+  namespace fs = std::filesystem;
+  constexpr int kMostLinks = 40;
   std::error_code ignored;
-  return std::filesystem::weakly_canonical(
-      std::filesystem::absolute(path.str(), ignored), ignored);
+  fs::path end = fs::absolute(path.str(), ignored);
+  // weakly_canonical stops at a link whose target does not exist yet.
+  for (int i = 0; i < kMostLinks && fs::is_symlink(end, ignored); ++i)
+    end = end.parent_path() / fs::read_symlink(end, ignored);
+  return fs::weakly_canonical(end, ignored);
+}
+
+bool logos::nameOneFile(StringRef a, StringRef b) {
+  return !a.empty() && !b.empty() && isReplaceable(a) && isReplaceable(b) &&
+         findDestination(a) == findDestination(b);
+}
+
+Error logos::flushStandardOutput() {
+  outs().flush();
+  std::error_code status = outs().error();
+  outs().clear_error();
+  return cannotWrite("standard output", status);
 }
 
 static std::error_code writeStream(StringRef path,
@@ -88,10 +105,7 @@ Error Outputs::add(StringRef path, function_ref<void(raw_ostream &)> write) {
     return error;
   if (path == "-") {
     write(outs());
-    outs().flush();
-    std::error_code status = outs().error();
-    outs().clear_error();
-    return cannotWrite("standard output", status);
+    return flushStandardOutput();
   }
   if (!isReplaceable(path))
     return cannotWrite(path,
@@ -115,6 +129,8 @@ Error Outputs::add(StringRef path, function_ref<void(raw_ostream &)> write) {
 }
 
 Error Outputs::commit() {
+  if (Error error = flushStandardOutput())
+    return error;
   for (; !drafts.empty(); drafts.pop_back()) {
     const Draft &draft = drafts.back();
     if (std::error_code status = sys::fs::rename(draft.path, draft.destination))

@@ -11,6 +11,24 @@
 using namespace llvm;
 using namespace logos;
 
+static Error checkPaths(const RunRequest &request) {
+  auto written = to_vector_of<StringRef>(request.outputs);
+  if (!request.savedIR.empty())
+    written.push_back(request.savedIR);
+  for (StringRef path : written) {
+    if (nameOneFile(path, request.ledger) || nameOneFile(path, request.replay))
+      return makeError("an output would replace the ledger {0}", path);
+    if (Error error = Outputs::check(path))
+      return error;
+  }
+  auto read = to_vector_of<StringRef>(request.inputs);
+  read.push_back(request.path);
+  for (StringRef path : read)
+    if (nameOneFile(path, request.ledger))
+      return makeError("the ledger would be appended to the input {0}", path);
+  return Error::success();
+}
+
 static Error checkRequest(const RunRequest &request, const Program &program) {
   if (!request.replay.empty() && (request.sweep || request.maxError))
     return makeError("--replay takes its knobs from the ledger, and so cannot "
@@ -27,11 +45,7 @@ static Error checkRequest(const RunRequest &request, const Program &program) {
     return makeError(
         "'{0}' needs an --output for each of its {1} result(s), but got {2}",
         program.getEntry(), results, request.outputs.size());
-  for (const std::string &path : request.outputs)
-    if (Error error = Outputs::check(path))
-      return error;
-  return request.savedIR.empty() ? Error::success()
-                                 : Outputs::check(request.savedIR);
+  return checkPaths(request);
 }
 
 static Error runOnce(const RunRequest &request, const Program &program,

@@ -90,10 +90,18 @@ def failures_change_nothing():
     Path("ledger").write_text(Path("ledger").read_text().replace('"seed":0', '"seed":1'))
     refuse(*run, "--output=b.npy", "--replay=ledger", says="did not give the recorded output")
 
+    for flag in ("--ledger=ledger", "--replay=./ledger"):
+        refuse(*run, "--output=ledger", flag, says="would replace the ledger")
+    refuse(*run[:2], "--save-ir=new", "--ledger=new", says="would replace the ledger")
+    refuse(*run[:2], "--ledger=squares.mlir", says="appended to the input squares.mlir")
+    full = ["sh", "-c", '"$@" > /dev/full', "sh"]
+    refuse(*full, *run, "--output=b.npy", "--check", says="cannot write standard output")
+
     Path("out/libsquares.a").mkdir(parents=True)
     write("out/squares.h", "earlier")
     compile = ["logos-compile", "squares.mlir", "--tier=scalar", "--save-ir=saved.mlir"]
     refuse(*compile, "-o", "out", says="cannot write out/libsquares.a")
+    refuse(*full, *compile, "-o", ".", says="cannot write standard output")
 
     refuse("logos-opt", "bad.mlir", "-o", "saved.mlir", says="bad.mlir:1:")
     refuse("logos-opt", "fails.mlir", "--logos-to-tensix", "-o", "fails.mlir", says="error:")
@@ -109,6 +117,13 @@ def links_modes_and_pipes_stay():
     assert Path("link.npy").is_symlink() and Path("pipe").is_fifo()
     assert stat.S_IMODE(Path("a.npy").stat().st_mode) == 0o640
     np.testing.assert_array_equal(np.load("a.npy") ** 2, squares)
+
+    Path("out/first").symlink_to("second")
+    Path("out/second").symlink_to("../unborn.mlir")
+    call("squares.mlir", "--save-ir=out/first")
+    assert Path("out/first").is_symlink() and Path("unborn.mlir").is_file()
+    Path("loop").symlink_to("loop")
+    refuse("logos-run", "squares.mlir", "--save-ir=loop", says="cannot write loop")
 
     printed = optimize("squares.mlir").stdout
     optimize("squares.mlir", "-o", "squares.mlir")

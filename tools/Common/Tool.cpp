@@ -3,6 +3,7 @@
 #include "Tool.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Files.h"
 
 #include "llvm/Support/Signals.h"
 
@@ -36,9 +37,9 @@ void logos::turnSignalsIntoErrors() {
 }
 
 int logos::report(Error error) {
+  error = joinErrors(std::move(error), flushStandardOutput());
   if (!error)
     return EXIT_SUCCESS;
-  outs().flush();
   errs() << toString(std::move(error)) << "\n";
   return EXIT_FAILURE;
 }

@@ -18,6 +18,12 @@ readFile(llvm::StringRef path);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> source);
 
+/// Whether both paths lead to one regular file, which need not exist yet.
+bool nameOneFile(llvm::StringRef a, llvm::StringRef b);
+
+/// Fails if standard output has lost anything since the last call.
+llvm::Error flushStandardOutput();
+
 /// The files of one run. Each is written beside its path, and none replaces
 /// what is there before `commit`. Standard output ("-"), a pipe and a device
 /// cannot be replaced, and so are written at once.
@@ -34,6 +40,7 @@ public:
 
   llvm::Error add(llvm::StringRef path,
                   llvm::function_ref<void(llvm::raw_ostream &)> write);
+  /// Replaces nothing if standard output has failed.
   llvm::Error commit();
 
 private:
