@@ -46,12 +46,13 @@ Expected<Program> logos::specializeToRequest(const Program &program,
   if (Error error = checkInputCount(program, files))
     return error;
   std::vector<std::vector<int64_t>> shapes(files.size());
-  for (auto [path, type, shape] :
-       zip_equal(files, program.getSignature().arguments, shapes))
+  SmallVector<bool> unpacked(files.size());
+  for (auto [path, type, shape, isWide] :
+       zip_equal(files, program.getSignature().arguments, shapes, unpacked))
     if (is_contained(type.shape, logos::ArrayType::kDynamic))
-      if (Error error = readNpyShape(path).moveInto(shape))
+      if (Error error = readNpyShape(path, &isWide).moveInto(shape))
         return error;
-  return program.specializeToArrays(shapes);
+  return program.specializeToArrays(shapes, unpacked);
 }
 
 Expected<std::vector<Array>> logos::loadArguments(const Program &program,

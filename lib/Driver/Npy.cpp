@@ -309,10 +309,13 @@ static Error checkType(const Header &header, const ArrayType &type) {
               getDescr(type.element), formatShape(type.getStorageShape())));
 }
 
-Expected<std::vector<int64_t>> logos::readNpyShape(StringRef path) {
+Expected<std::vector<int64_t>> logos::readNpyShape(StringRef path,
+                                                   bool *isWide) {
   std::vector<int64_t> shape;
   if (Error error = openNpy(path, [&](sys::fs::file_t, const Header &header) {
         append_range(shape, header.shape);
+        if (isWide)
+          *isWide = header.size > 1;
         return Error::success();
       }))
     return error;

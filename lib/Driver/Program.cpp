@@ -204,7 +204,8 @@ llvm::Expected<Program> Program::specialize(ArrayRef<int64_t> given) const {
 }
 
 llvm::Expected<Program>
-Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes) const {
+Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes,
+                            ArrayRef<bool> unpacked) const {
   if (shapes.size() != signature.arguments.size())
     return makeError("'{0}' takes {1} argument(s), but got {2}", entry,
                      signature.arguments.size(), shapes.size());
@@ -214,7 +215,10 @@ Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes) const {
        llvm::enumerate(signature.arguments, shapes)) {
     if (countDynamic(type) == 0)
       continue;
-    if (failed(verifyCompatibleShape(type.getStorageShape(), shape)))
+    bool holdsPairs = type.element.isPacked() &&
+                      !(index < unpacked.size() && unpacked[index]);
+    if (failed(verifyCompatibleShape(
+            holdsPairs ? type.getStorageShape() : type.shape, shape)))
       return diagnose([&]() -> LogicalResult {
         return emitError(getFunction().getArgument(index).getLoc())
                << "argument " << index << " is " << type.str()
@@ -223,8 +227,8 @@ Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes) const {
     for (auto [axis, extent] : llvm::enumerate(shape)) {
       if (type.shape[axis] != ArrayType::kDynamic)
         continue;
-      bool isPacked = type.element.isPacked() && axis + 1 == shape.size() &&
-                      llvm::isUInt<62>(extent);
+      bool isPacked =
+          holdsPairs && axis + 1 == shape.size() && llvm::isUInt<62>(extent);
       even.push_back(isPacked ? 2 * extent : extent);
       odd.push_back(even.back() - (isPacked && extent > 0));
     }

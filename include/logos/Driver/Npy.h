@@ -14,8 +14,10 @@ namespace logos {
 llvm::Expected<Array> readNpy(llvm::StringRef path, const ArrayType &type,
                               llvm::raw_ostream &notes);
 
-/// Reads only the shape of the file at `path`.
-llvm::Expected<std::vector<int64_t>> readNpyShape(llvm::StringRef path);
+/// Reads only the shape of the file at `path`. Sets `isWide` if its elements
+/// take more than a byte, and so cannot be pairs of i4.
+llvm::Expected<std::vector<int64_t>> readNpyShape(llvm::StringRef path,
+                                                  bool *isWide = nullptr);
 
 /// Prints the bytes of a file that holds `array`.
 void printNpy(llvm::raw_ostream &os, const Array &array);

@@ -40,9 +40,11 @@ public:
   /// or one for them all. It shares with this one what `derive` says.
   llvm::Expected<Program> specialize(llvm::ArrayRef<int64_t> given) const;
   /// The same from the shape of an array for each argument, in units of
-  /// storage. Those of static arguments are ignored.
+  /// storage, or in elements where `unpacked` says so. Those of static
+  /// arguments are ignored.
   llvm::Expected<Program>
-  specializeToArrays(llvm::ArrayRef<std::vector<int64_t>> shapes) const;
+  specializeToArrays(llvm::ArrayRef<std::vector<int64_t>> shapes,
+                     llvm::ArrayRef<bool> unpacked = {}) const;
   /// The numbers that this program was specialised to, one for each `?`.
   llvm::ArrayRef<int64_t> getExtents() const { return extents; }
 
