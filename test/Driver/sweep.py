@@ -61,6 +61,9 @@ tiers, cores = {row["tier"] for row in rows}, len(os.sched_getaffinity(0))
 assert tiers >= {"Scalar", record(product)[0]["tier"]} and len(rows) == len(tiers) * cores
 assert all(row["time_source"] == "measured" and row["check"] == "pass" for row in rows)
 assert all(row["rel_err"] < 1e-6 for row in rows)
+rows = record(*flags, "--threads=1", LOGOS_TIER=",".join(tiers))
+assert {row["tier"] for row in rows} == tiers
+call(product, "--max-error=1e-3", "-o", "out", tool="logos-compile", LOGOS_TIER=",".join(tiers))
 scalar = matmul.program(8, 32, 64).replace("ins(%a", '{logos.tier = "Scalar"} ins(%a')
 (row,) = record(write("scalar.mlir", scalar), "--sweep", "--threads=1")
 assert row["tier"] == "Scalar"

@@ -3,8 +3,6 @@
 #include "../Common/Tool.h"
 #include "logos/Driver/Run.h"
 
-#include <cstdlib>
-
 using namespace llvm;
 
 static cl::OptionCategory runFlags("Running");
@@ -51,10 +49,6 @@ static Error runProgram(const logos::SharedFlags &shared) {
     request.selection.erase("threads");
     if (shared.seed)
       request.selection["seed"] = std::to_string(*shared.seed);
-    // The environment would beat the rows' knobs, which go into the IR.
-    for (const logos::Setting &setting : logos::getSettings())
-      if (!setting.environment.empty())
-        unsetenv(setting.environment.str().c_str());
   }
   return logos::run(request, outs(), errs());
 }
