@@ -31,6 +31,8 @@ _NAMES = {
     for name, dtypes in _DTYPES.items()
     if name not in ("index", "i4", "ui4", "ui1") and not name.startswith("si")
 }
+# The least and the greatest value of the types that take half a byte.
+_NIBBLES = {"i4": (-8, 7), "si4": (-8, 7), "ui4": (0, 15)}
 
 # By DLPack's type code: NumPy's letter for a family, or the one type.
 _DLPACK_FAMILIES = {0: "i", 1: "u", 2: "f", 6: "b"}
@@ -82,6 +84,7 @@ class Slot:
     def __init__(self, name: str, array_type: _core.ArrayType) -> None:
         self.name = name
         self.type = str(array_type)
+        self.element = array_type.element
         self.shape = tuple(array_type.storage_shape)
         self.dtypes = [np.dtype(dtype) for dtype in _DTYPES[array_type.element]]
         self.writable = array_type.writable
@@ -132,6 +135,10 @@ class Slot:
         dtype = self.dtypes[0]
         if dtype.kind in "biu":
             low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+            nibble = _NIBBLES.get(self.element)
+            low, high = nibble or (low, high)
             if not isinstance(value, int) or not low <= value <= high:
                 raise Error(f"error: {self.name} is {self.type}, which cannot hold {value}")
+            if nibble:
+                value &= 0xF
         return np.array(value, dtype)

@@ -140,6 +140,13 @@ class KernelTest(unittest.TestCase):
         with self.assertRaisesRegex(logos.Error, "cannot hold 300"):
             kernel(x, 300, seen)
 
+    def test_a_number_must_fit_half_a_byte(self):
+        for element, low, high in (("i4", -8, 7), ("si4", -8, 7), ("ui4", 0, 15)):
+            kernel = logos.compile(f"!t = {element} func.func @f(%x: !t) -> !t {{ return %x: !t }}")
+            self.assertEqual((kernel(low), kernel(high)), (low & 0xF, high))
+            for value in (low - 1, high + 1):
+                self.assertRaisesRegex(logos.Error, "cannot hold", kernel, value)
+
     def test_eight_threads_compile_and_call(self):
         start = threading.Barrier(8)
 
