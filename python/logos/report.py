@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -55,15 +55,14 @@ def printable(text: object) -> str:
 
 def describe_program(run: Run) -> str:
     row = run.rows[0]
+    entry = f"{run['entry']} at {run['extents']}" if run["extents"] else run["entry"]
     if len(run.rows) > 1:
-        return printable(f"{row.get('entry')}: {len(run.rows)} contractions")
+        return printable(f"{entry}: {len(run.rows)} contractions")
     if row.get("m") is None:
-        return printable(row.get("entry"))
+        return printable(entry)
     sizes = ("m", "n", "k") if row.get("batch") in (1, None) else ("batch", "m", "n", "k")
     shape = " ".join(f"{name}={row.get(name)}" for name in sizes)
-    return printable(
-        f"{row.get('entry')}: {shape}, {row.get('lhs_type')} to {row.get('result_type')}"
-    )
+    return printable(f"{entry}: {shape}, {row.get('lhs_type')} to {row.get('result_type')}")
 
 
 def describe_knobs(run: Run, peers: Sequence[Run]) -> str:
@@ -252,18 +251,24 @@ def write_report(ledger: Path, output: Path, warn: Callable[[str], None]) -> Non
             f"warning: {bare} run(s) have no rel_err, and show only their time; "
             "--sweep, --max-error and --check record one, if it is finite"
         )
-    programs = list(group(runs, lambda run: (run["program_sha256"], run["entry"])).values())
+    programs = group(runs, lambda run: (run["program_sha256"], run["entry"], run["extents"]))
 
     with matplotlib.rc_context(STYLE):
-        figure = draw(programs)
+        figure = draw(list(programs.values()))
         # A long ledger's PNG is coarser, rather than larger than matplotlib allows.
         dpi = min(130, 30000 / figure.get_figheight())
         metadata = {"Date": None} if kind == "svg" else {}
         write_whole(output, lambda path: figure.savefig(path, dpi=dpi, metadata=metadata))
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Bad input exits with 1, as in logos-run."""
+        self.exit(1, f"{self.format_usage()}error: {message}\n")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="python -m logos.report", description="Plots a ledger's errors against its times."
     )
     parser.add_argument("ledger", type=Path, help="written by logos-run --ledger")

@@ -75,9 +75,15 @@ assert "cannot read" in plot("missing.jsonl", status=1)
 assert ".svg or .png" in plot("runs.jsonl", "plot.pdf", status=1)
 assert Path("plot.svg").read_bytes() == clean
 
+# Times at different extents do not compete.
+sized = (json.dumps(rows[0] | {"extents": extents}) for extents in ("8", "64"))
+plot(write("sized.jsonl", "\n".join(sized)), "sized.svg")
+assert all(f" at {extents}: m=" in Path("sized.svg").read_text() for extents in (8, 64))
+
 one = write("one.jsonl", json.dumps(rows[0] | {"rel_err": None}))
 command = [sys.executable, "-m", "logos.report", one, "-o", "plot.png"]
 subprocess.run(command, check=True)
+assert subprocess.run(command[:-1], capture_output=True).returncode == 1
 # A write that fails halfway leaves the earlier picture.
 full = subprocess.run(["prlimit", "--fsize=2000", *command], capture_output=True, text=True)
 assert full.returncode == 1 and "cannot write plot.png" in full.stderr, full.stderr
