@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import ml_dtypes
 import numpy as np
@@ -235,10 +235,31 @@ class Model:
         return [memory[array].view(dtype).reshape(shape) for dtype, shape, array in self.results]
 
 
-def read_npy(path: Path, dtype: Any) -> Array:
-    """bf16 travels as two raw bytes."""
-    array: Array = np.load(path)
-    return array.view(dtype) if array.dtype.kind in "uV" else array.astype(dtype)
+def convert(array: Array, dtype: np.dtype[Any]) -> Array:
+    """Takes what logos-run does: the same bits, or NumPy's default type for the kind."""
+    array = array.astype(array.dtype.newbyteorder("="))
+    is_integer = dtype.kind in "iu"
+    # bf16 and f8 travel as raw bytes, and a signless integer with either sign.
+    raw = "u" if dtype.kind == "i" else "uV" if dtype in (BF16, np.uint8) else ""
+    if array.dtype == dtype or (array.itemsize == dtype.itemsize and array.dtype.kind in raw):
+        return array.view(dtype)
+    if array.dtype != (np.int64 if is_integer else np.float64):
+        raise ValueError(f"holds {array.dtype}, but the program needs {dtype}")
+    narrow = array.astype(dtype)
+    if is_integer and (lost := array[narrow != array]).size:
+        raise ValueError(f"the value {lost[0]} does not fit {dtype}")
+    return narrow
+
+
+def read_npy(path: Path, dtype: Any, shape: list[int]) -> Array:
+    try:
+        with path.open("rb") as file:
+            array = np.lib.format.read_array(file)
+        if list(array.shape) != shape:
+            raise ValueError(f"has the shape {list(array.shape)}, but the program needs {shape}")
+        return convert(array, np.dtype(dtype))
+    except (OSError, ValueError) as error:
+        raise SystemExit(f"error: {path}: {error}") from error
 
 
 def make_random(rng: np.random.Generator, dtype: Any, shape: list[int]) -> Array:
@@ -253,8 +274,14 @@ def relative_error(found: Array, wanted: Array) -> float:
     return float(error and error / np.linalg.norm(wanted[np.isfinite(wanted)]))
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Bad input exits with 1, as in logos-run."""
+        self.exit(1, f"{self.format_usage()}error: {message}\n")
+
+
 def main(model: Model) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = Parser(description=__doc__)
     for flag in ("--input", "--output", "--expect"):
         parser.add_argument(flag, type=Path, action="append", default=[], metavar="FILE.npy")
     parser.add_argument("--device", type=int, default=0)
@@ -265,9 +292,10 @@ def main(model: Model) -> int:
             parser.error(f"the program has {counts[0]} argument(s) and {counts[1]} result(s)")
     rng = np.random.default_rng(0)
     arguments = [
-        read_npy(options.input[i], dtype) if options.input else make_random(rng, dtype, shape)
-        for i, (dtype, shape) in enumerate(model.arguments)
+        read_npy(options.input[i], *kind) if options.input else make_random(rng, *kind)
+        for i, kind in enumerate(model.arguments)
     ]
+    expected = [read_npy(path, *model.results[i][:2]) for i, path in enumerate(options.expect)]
 
     errors: list[float] = []
 
@@ -288,8 +316,7 @@ def main(model: Model) -> int:
     tolerance = model.tolerance
     if options.expect:
         tolerance = SFPU_TOLERANCE if any(p.approximate for p in model.programs) else 0
-        for path, result in zip(options.expect, results, strict=True):
-            errors.append(relative_error(result, read_npy(path, result.dtype)))
+        errors += map(relative_error, results, expected)
     if not errors:
         print(f"unchecked, for want of --expect:{model.configuration}")
         return 0
