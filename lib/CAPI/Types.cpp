@@ -12,22 +12,11 @@
 using namespace mlir;
 using namespace logos;
 
-namespace {
-struct FrameField {
-  StringRef name;
-  const char *LogosFrame::*text;
-  Mapping Frame::*mapping;
-};
-} // namespace
-
-static constexpr FrameField frameFields[] = {
-    {"chip", &LogosFrame::chip, &Frame::chip},
-    {"cluster", &LogosFrame::cluster, &Frame::cluster},
-    {"slice", &LogosFrame::slice, &Frame::slice},
-    {"row", &LogosFrame::row, &Frame::row},
-    {"time", &LogosFrame::time, &Frame::time},
-    {"packet", &LogosFrame::packet, &Frame::packet},
-    {"element", &LogosFrame::element, &Frame::element}};
+/// In the order of `kFrameFields`.
+static constexpr const char *LogosFrame::*frameTexts[] = {
+    &LogosFrame::chip,   &LogosFrame::cluster, &LogosFrame::slice,
+    &LogosFrame::row,    &LogosFrame::time,    &LogosFrame::packet,
+    &LogosFrame::element};
 
 /// `leading` are the parameters that only this kind of type has.
 template <typename Kind, typename... Leading>
@@ -40,8 +29,8 @@ static LogosError *getMappedType(MlirType elementType, MlirAttribute attribute,
     return capi::toC(makeError(
         "expected an element type and a #logos.axes of the same context"));
   Frame frame;
-  for (const FrameField &field : frameFields)
-    if (const char *text = texts.*field.text)
+  for (auto [field, member] : llvm::zip_equal(kFrameFields, frameTexts))
+    if (const char *text = texts.*member)
       if (llvm::Error error = Mapping::parse(text, axes.getAxes())
                                   .moveInto(frame.*field.mapping))
         return capi::toC(makeError("invalid {0}: {1}", field.name,
@@ -114,9 +103,9 @@ LogosFrame logosTypeGetFrame(MlirType type) {
   auto mapped = cast<MappedType>(unwrap(type));
   LogosFrame texts{};
   // A StringAttr's bytes end in a null, and last as long as the context.
-  for (const FrameField &field : frameFields) {
+  for (auto [field, member] : llvm::zip_equal(kFrameFields, frameTexts)) {
     std::string text = (mapped.getFrame().*field.mapping).str();
-    texts.*field.text = StringAttr::get(mapped.getContext(), text).data();
+    texts.*member = StringAttr::get(mapped.getContext(), text).data();
   }
   return texts;
 }

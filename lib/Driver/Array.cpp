@@ -3,6 +3,7 @@
 #include "logos/Driver/Array.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Transforms/Utils.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -34,13 +35,6 @@ uint64_t ElementType::encode(double value) const {
   return rounded.bitcastToAPInt().getZExtValue();
 }
 
-static uint64_t saturatingProduct(ArrayRef<int64_t> factors) {
-  uint64_t product = 1;
-  for (uint64_t factor : factors)
-    product = SaturatingMultiply(product, factor);
-  return product;
-}
-
 SmallVector<int64_t> ArrayType::getStorageShape() const {
   SmallVector<int64_t> storage = shape;
   if (element.isPacked() && !shape.empty() && shape.back() != kDynamic)
@@ -48,10 +42,10 @@ SmallVector<int64_t> ArrayType::getStorageShape() const {
   return storage;
 }
 
-uint64_t ArrayType::getNumElements() const { return saturatingProduct(shape); }
+uint64_t ArrayType::getNumElements() const { return countElements(shape); }
 
 uint64_t ArrayType::getByteSize() const {
-  return SaturatingMultiply<uint64_t>(saturatingProduct(getStorageShape()),
+  return SaturatingMultiply<uint64_t>(countElements(getStorageShape()),
                                       element.getStorageBytes());
 }
 

@@ -10,6 +10,8 @@
 
 using namespace llvm;
 using logos::BlockedEntry;
+using logos::definePrivate;
+using logos::startFunction;
 
 namespace {
 /// Builds the `LogosBlockNest` of Runtime/CPU.h, and the code around it.
@@ -24,14 +26,10 @@ public:
   void defineEntry(ArrayRef<uint64_t> offsets);
 
 private:
-  Constant *makeTable(Constant *value) {
-    return new GlobalVariable(module, value->getType(), /*isConstant=*/true,
-                              GlobalValue::PrivateLinkage, value);
-  }
   Constant *makeNumbers(ArrayRef<int64_t> numbers) {
-    return makeTable(ConstantDataArray::get(b.getContext(), numbers));
+    return definePrivate(module,
+                         ConstantDataArray::get(b.getContext(), numbers));
   }
-  Function *begin(const Twine &name, ArrayRef<Type *> parameters);
   Value *spill(Type *type, ArrayRef<Value *> values);
   Constant *describeNest(size_t inputCount);
   Function *defineAdapter(Function *block, uint64_t offset);
@@ -42,16 +40,6 @@ private:
   std::string name;
 };
 } // namespace
-
-Function *BlockEntryBuilder::begin(const Twine &name,
-                                   ArrayRef<Type *> parameters) {
-  auto *function = Function::Create(
-      FunctionType::get(b.getInt32Ty(), parameters, /*isVarArg=*/false),
-      Function::ExternalLinkage, name, module);
-  function->setDoesNotThrow();
-  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", function));
-  return function;
-}
 
 Value *BlockEntryBuilder::spill(Type *type, ArrayRef<Value *> values) {
   Value *array = b.CreateAlloca(type, b.getInt64(values.size()));
@@ -74,8 +62,8 @@ SmallVector<uint64_t> BlockEntryBuilder::definePrepare() {
       continue;
     }
     if (!prepare)
-      prepare = begin(name + logos::abi::kPrepareSuffix,
-                      own->getFunctionType()->params());
+      prepare = startFunction(b, module, name + logos::abi::kPrepareSuffix,
+                              own->getFunctionType());
     auto arguments = to_vector_of<Value *>(make_pointer_range(prepare->args()));
     arguments.back() =
         b.CreateConstGEP1_64(b.getInt8Ty(), arguments.back(), total);
@@ -95,7 +83,7 @@ SmallVector<uint64_t> BlockEntryBuilder::definePrepare() {
   }
   if (prepare) {
     b.CreateRet(b.getInt32(logos::abi::kSuccess));
-    auto *size = cast<GlobalVariable>(makeTable(b.getInt64(total)));
+    auto *size = definePrivate(module, b.getInt64(total));
     size->setName(name + logos::abi::kPackedBytesSuffix);
     size->setLinkage(GlobalValue::ExternalLinkage);
   }
@@ -126,12 +114,16 @@ Constant *BlockEntryBuilder::describeNest(size_t inputCount) {
     if (!is_contained(entry.stationary, index) ||
         index == entry.stationary.front())
       arrays.append({makeNumbers(layout), b.getInt64(layout.size())});
-  return makeTable(ConstantStruct::getAnon(
-      {makeTable(ConstantStruct::getAnon(b.getContext(), loops)),
-       makeTable(ConstantStruct::getAnon(b.getContext(), arrays)),
-       makeNumbers(nest.loopOfExtent), b.getInt64(nest.loops.size()),
-       b.getInt64(arrays.size() / 2), b.getInt64(inputCount),
-       b.getInt64(nest.loopOfExtent.size())}));
+  return definePrivate(
+      module,
+      ConstantStruct::getAnon(
+          {definePrivate(module,
+                         ConstantStruct::getAnon(b.getContext(), loops)),
+           definePrivate(module,
+                         ConstantStruct::getAnon(b.getContext(), arrays)),
+           makeNumbers(nest.loopOfExtent), b.getInt64(nest.loops.size()),
+           b.getInt64(arrays.size() / 2), b.getInt64(inputCount),
+           b.getInt64(nest.loopOfExtent.size())}));
 }
 
 void BlockEntryBuilder::defineEntry(ArrayRef<uint64_t> offsets) {
@@ -145,15 +137,17 @@ void BlockEntryBuilder::defineEntry(ArrayRef<uint64_t> offsets) {
 
   SmallVector<Type *> parameters(arrayCount, b.getPtrTy());
   parameters.append(entry.nest.loopOfExtent.size(), b.getInt64Ty());
-  auto arguments = to_vector_of<Value *>(
-      make_pointer_range(begin(name, parameters)->args()));
+  Function *function = startFunction(
+      b, module, name,
+      FunctionType::get(b.getInt32Ty(), parameters, /*isVarArg=*/false));
+  auto arguments = to_vector_of<Value *>(make_pointer_range(function->args()));
   FunctionCallee run =
       module.getOrInsertFunction("logosRunBlocks", b.getInt32Ty(), b.getPtrTy(),
                                  b.getPtrTy(), b.getPtrTy(), b.getPtrTy());
   b.CreateRet(b.CreateCall(
       run,
       {describeNest(arrayCount - entry.resultCount),
-       makeTable(ConstantStruct::getAnon(code)),
+       definePrivate(module, ConstantStruct::getAnon(code)),
        spill(b.getPtrTy(), ArrayRef(arguments).take_front(arrayCount)),
        spill(b.getInt64Ty(), ArrayRef(arguments).drop_front(arrayCount))}));
 }

@@ -41,6 +41,21 @@ LogicalResult logos::reportFailure(mlir::ModuleOp module, StringRef step,
          << " failed: " << StringRef(toString(std::move(error))).rtrim().str();
 }
 
+GlobalVariable *logos::definePrivate(Module &module, Constant *value,
+                                     bool isConstant) {
+  return new GlobalVariable(module, value->getType(), isConstant,
+                            GlobalValue::PrivateLinkage, value);
+}
+
+Function *logos::startFunction(IRBuilderBase &b, Module &module,
+                               const Twine &name, FunctionType *type) {
+  auto *function =
+      Function::Create(type, Function::ExternalLinkage, name, module);
+  function->setDoesNotThrow();
+  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", function));
+  return function;
+}
+
 void logos::gatherConstructors(Module &module, const Twine &name) {
   auto *function = Function::Create(
       FunctionType::get(Type::getVoidTy(module.getContext()), false),

@@ -10,7 +10,11 @@
 #include <memory>
 
 namespace llvm {
+class Constant;
 class Function;
+class FunctionType;
+class GlobalVariable;
+class IRBuilderBase;
 class LLVMContext;
 class Module;
 namespace orc {
@@ -26,6 +30,15 @@ llvm::SmallVector<llvm::StringRef> getAssertions(mlir::ModuleOp module);
 /// Reports that `step` failed on `module`.
 mlir::LogicalResult reportFailure(mlir::ModuleOp module, llvm::StringRef step,
                                   llvm::Error error);
+
+/// A private global that holds `value`.
+llvm::GlobalVariable *definePrivate(llvm::Module &module, llvm::Constant *value,
+                                    bool isConstant = true);
+
+/// Defines an exported function that does not throw, and moves `b` into it.
+llvm::Function *startFunction(llvm::IRBuilderBase &b, llvm::Module &module,
+                              const llvm::Twine &name,
+                              llvm::FunctionType *type);
 
 /// Replaces the list of constructors by a function `name` that calls them.
 void gatherConstructors(llvm::Module &module, const llvm::Twine &name);

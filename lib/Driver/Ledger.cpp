@@ -25,12 +25,6 @@ void logos::printShape(raw_ostream &out, const Contraction &contraction) {
       << " k=" << contraction.k;
 }
 
-void logos::printKnobs(raw_ostream &out, const Knobs &knobs) {
-  for (const auto &[name, setting] : knobs.list())
-    std::visit([&](auto value) { out << " " << name << "=" << value; },
-               setting);
-}
-
 std::string logos::hashSource(const Program &program) {
   return toHex(SHA256::hash(arrayRefFromStringRef(program.getSource())),
                /*LowerCase=*/true);

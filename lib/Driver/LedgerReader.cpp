@@ -3,10 +3,10 @@
 #include "LedgerReader.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Files.h"
 #include "logos/Driver/Ledger.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace logos;
@@ -145,9 +145,9 @@ static bool continuesRun(const RecordedRun &run, const json::Object &fields) {
 
 Expected<std::vector<RecordedRun>> logos::readLedger(StringRef path,
                                                      raw_ostream &warnings) {
-  auto file = MemoryBuffer::getFileOrSTDIN(path);
+  auto file = readFile(path);
   if (!file)
-    return makeError("cannot read {0}: {1}", path, file.getError().message());
+    return file.takeError();
   StringRef text = (*file)->getBuffer();
   text.consume_front("\xEF\xBB\xBF");
 

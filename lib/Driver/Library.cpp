@@ -16,7 +16,9 @@
 #include "llvm/Transforms/IPO/ConstantMerge.h"
 
 using namespace llvm;
+using logos::definePrivate;
 using logos::Library;
+using logos::startFunction;
 using logos::Variant;
 
 namespace {
@@ -35,17 +37,13 @@ public:
   std::optional<int64_t> packedBytes;
 
 private:
-  Constant *makeGlobal(Constant *value, bool isConstant = true) {
-    return new GlobalVariable(module, value->getType(), isConstant,
-                              GlobalValue::PrivateLinkage, value);
-  }
   Constant *makeString(StringRef text) {
-    return makeGlobal(ConstantDataArray::getString(b.getContext(), text));
+    return definePrivate(module,
+                         ConstantDataArray::getString(b.getContext(), text));
   }
   Constant *makeList(ArrayRef<StringRef> texts);
   Constant *getNull() { return Constant::getNullValue(b.getPtrTy()); }
 
-  Function *startFunction(StringRef suffix, FunctionType *type);
   Value *callRuntime(StringRef function, ArrayRef<Value *> arguments);
   void forward(StringRef suffix, unsigned field);
 
@@ -63,7 +61,7 @@ Constant *LibraryLinker::makeList(ArrayRef<StringRef> texts) {
   for (StringRef text : texts)
     items.push_back(makeString(text));
   items.push_back(getNull());
-  return makeGlobal(ConstantStruct::getAnon(items));
+  return definePrivate(module, ConstantStruct::getAnon(items));
 }
 
 bool LibraryLinker::add(const Variant &variant) {
@@ -114,14 +112,6 @@ bool LibraryLinker::add(const Variant &variant) {
   return true;
 }
 
-Function *LibraryLinker::startFunction(StringRef suffix, FunctionType *type) {
-  auto *function =
-      Function::Create(type, Function::ExternalLinkage, name + suffix, module);
-  function->setDoesNotThrow();
-  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", function));
-  return function;
-}
-
 /// Each takes the library first, and returns a pointer.
 Value *LibraryLinker::callRuntime(StringRef function,
                                   ArrayRef<Value *> arguments) {
@@ -139,7 +129,8 @@ void LibraryLinker::forward(StringRef suffix, unsigned field) {
   auto *model = dyn_cast<Function>(variants[0]->getAggregateElement(field));
   if (!model)
     return;
-  Function *function = startFunction(suffix, model->getFunctionType());
+  Function *function =
+      startFunction(b, module, name + suffix, model->getFunctionType());
   Value *variant = callRuntime("logosChooseVariant", {});
   auto *refuse = BasicBlock::Create(b.getContext(), "", function);
   auto *run = BasicBlock::Create(b.getContext(), "", function);
@@ -157,17 +148,20 @@ void LibraryLinker::forward(StringRef suffix, unsigned field) {
 void LibraryLinker::finish() {
   auto *rest = llvm::ArrayType::get(
       b.getInt8Ty(), sizeof(LogosLibrary) - offsetof(LogosLibrary, chosen));
-  library = makeGlobal(
-      ConstantStruct::getAnon({makeGlobal(ConstantStruct::getAnon(variants)),
-                               b.getInt64(variants.size()),
-                               Constant::getNullValue(rest)}),
+  library = definePrivate(
+      module,
+      ConstantStruct::getAnon(
+          {definePrivate(module, ConstantStruct::getAnon(variants)),
+           b.getInt64(variants.size()), Constant::getNullValue(rest)}),
       /*isConstant=*/false);
   forward("", 0);
   forward(logos::abi::kPrepareSuffix, 1);
-  startFunction("_tier", FunctionType::get(b.getPtrTy(), false));
+  startFunction(b, module, name + "_tier",
+                FunctionType::get(b.getPtrTy(), false));
   b.CreateRet(callRuntime("logosNameTier", {}));
-  Function *describe = startFunction(
-      "_error", FunctionType::get(b.getPtrTy(), b.getInt32Ty(), false));
+  Function *describe =
+      startFunction(b, module, name + "_error",
+                    FunctionType::get(b.getPtrTy(), b.getInt32Ty(), false));
   Value *message = callRuntime("logosDescribeStatus", describe->getArg(0));
   // The runtime's copy may come from a library that is older than this status.
   if (blocked)

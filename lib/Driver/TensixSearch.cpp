@@ -35,11 +35,6 @@ constexpr double kWorthwhileGain = 0.97;
 
 llvm::Expected<TensixSpace> TensixSpace::get(const Program &program,
                                              const CompileOptions &options) {
-  if (options.arch && *options.arch != tensix::kWormhole.name &&
-      *options.arch != tensix::kBlackhole.name)
-    return makeError(
-        "invalid arch '{0}' for Tensix: expected one of wormhole, blackhole",
-        *options.arch);
   llvm::Expected<Program> fixed = writeKnobs(program, options);
   if (!fixed)
     return fixed.takeError();

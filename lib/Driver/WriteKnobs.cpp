@@ -5,6 +5,7 @@
 #include "Backend.h"
 #include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Target/CPU/Tier.h"
+#include "logos/Target/Tensix/Chip.h"
 #include "logos/Target/Tensix/Settings.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -95,9 +96,11 @@ static LogicalResult writeKnobsInto(ModuleOp module,
     return failure();
   if (options.target == Target::Cpu)
     return writeTiers(module, options.knobs, contractions, fallback);
-  if (options.arch)
+  if (options.arch && options.target != Target::Tensix)
     module->setAttr(LogosDialect::archAttrName,
                     StringAttr::get(module.getContext(), *options.arch));
+  else if (options.arch && failed(tensix::setChip(module, *options.arch)))
+    return failure();
 
   PlanAnalysis analysis(module);
   size_t count = llvm::count_if(analysis.getPlans(), [](const Plan &plan) {

@@ -190,13 +190,7 @@ private:
   }
 
   Frame applyGiven(Frame frame) {
-    for (auto [name, field] : {std::pair("chip", &Frame::chip),
-                               {"cluster", &Frame::cluster},
-                               {"slice", &Frame::slice},
-                               {"row", &Frame::row},
-                               {"time", &Frame::time},
-                               {"packet", &Frame::packet},
-                               {"element", &Frame::element}})
+    for (auto [name, field] : kFrameFields)
       if (std::optional<Mapping> mapping = getMapping(name))
         frame.*field = *mapping;
     return frame;

@@ -119,6 +119,11 @@ struct Plan {
   void print(llvm::raw_ostream &os) const;
 };
 
+inline bool hasZeroPoint(const Plan::Operand &operand) {
+  return llvm::any_of(operand.widenings,
+                      [](const Plan::Widening &w) { return w.zeroPoint != 0; });
+}
+
 /// One loop of a Plan, or none where a product lacks the dimension.
 struct Dimension {
   std::optional<unsigned> loop;

@@ -40,9 +40,8 @@ struct RunRecord {
   std::optional<std::string> outputHash;
 };
 
-/// Each of these prints ` name=value` pairs.
+/// Prints ` name=value` pairs, as `printKnobs` does.
 void printShape(llvm::raw_ostream &out, const Contraction &contraction);
-void printKnobs(llvm::raw_ostream &out, const Knobs &knobs);
 
 /// Prints the target, and the shape and knobs of the largest contraction, as
 /// they follow LOGOS_MM_PASS.

@@ -35,6 +35,18 @@ struct Frame {
   bool operator==(const Frame &other) const;
 };
 
+/// A mapping of a frame, and its name in the IR.
+struct FrameField {
+  llvm::StringLiteral name;
+  Mapping Frame::*mapping;
+};
+
+inline constexpr FrameField kFrameFields[] = {
+    {"chip", &Frame::chip},      {"cluster", &Frame::cluster},
+    {"slice", &Frame::slice},    {"row", &Frame::row},
+    {"time", &Frame::time},      {"packet", &Frame::packet},
+    {"element", &Frame::element}};
+
 // NOLINTBEGIN(readability-identifier-naming): found by LLVM's hashing.
 llvm::hash_code hash_value(const Frame &frame);
 llvm::hash_code hash_value(const std::vector<Axis> &axes);

@@ -6,7 +6,6 @@
 #include "logos/Target/CPU/Tier.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace mlir;
 using namespace logos;
@@ -50,10 +49,9 @@ LogicalResult cpu::checkHostRuns(ModuleOp module) {
 }
 
 void cpu::dropMissingFeatures(ModuleOp module) {
-  static const llvm::StringMap<bool> host = llvm::sys::getHostCPUFeatures();
   auto isKept = [](StringAttr feature) {
-    auto found = host.find(feature.getValue().drop_front());
-    return found == host.end() || found->second;
+    auto found = getHostFeatures().find(feature.getValue().drop_front());
+    return found == getHostFeatures().end() || found->second;
   };
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (LLVM::TargetFeaturesAttr features = function.getTargetFeaturesAttr())

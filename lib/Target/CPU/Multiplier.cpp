@@ -13,11 +13,6 @@ bool cpu::fitsSigned(const Plan::Operand &operand, unsigned bits) {
   return llvm::isIntN(bits, low) && llvm::isIntN(bits, high);
 }
 
-bool cpu::hasZeroPoint(const Plan::Operand &operand) {
-  return llvm::any_of(operand.widenings,
-                      [](const Plan::Widening &w) { return w.zeroPoint != 0; });
-}
-
 bool cpu::areBfloats(const Plan::Operand &a, const Plan::Operand &b) {
   return a.storedType.isBF16() && b.storedType.isBF16();
 }

@@ -140,9 +140,8 @@ static constexpr TierInfo tiers[] = {scalar, avx2,      avxVnni,     avx512Vnni,
 ArrayRef<TierInfo> cpu::getTiers() { return tiers; }
 
 std::optional<StringRef> TierInfo::findMissingFeature() const {
-  static const llvm::StringMap<bool> host = llvm::sys::getHostCPUFeatures();
   for (StringRef feature : features)
-    if (!host.lookup(feature))
+    if (!getHostFeatures().lookup(feature))
       return feature;
   return std::nullopt;
 }
@@ -185,6 +184,11 @@ const TierInfo *cpu::requireTier(Tier tier, Location loc) {
     error << stringifyEnum(info.tier);
   });
   return nullptr;
+}
+
+const llvm::StringMap<bool> &cpu::getHostFeatures() {
+  static const llvm::StringMap<bool> host = llvm::sys::getHostCPUFeatures();
+  return host;
 }
 
 const TierInfo &cpu::getHostTier() {

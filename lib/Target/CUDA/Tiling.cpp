@@ -153,10 +153,8 @@ static bool chooseTensorTypes(Side &rows, Side &columns, Builder b) {
 static bool isReadable(const Side &side, const Tiling &t) {
   const Plan::Operand &operand = *side.operand;
   if (operand.packedBits || operand.storedType != side.type ||
-      llvm::any_of(operand.widenings,
-                   [](const Plan::Widening &w) { return w.zeroPoint != 0; }) ||
-      t.k.loops.size() != 1 || t.k.size % t.laneRun() != 0 ||
-      t.k.inner().strideIn(operand) != 1)
+      hasZeroPoint(operand) || t.k.loops.size() != 1 ||
+      t.k.size % t.laneRun() != 0 || t.k.inner().strideIn(operand) != 1)
     return false;
   return llvm::all_of(ArrayRef(operand.strides).drop_back(),
                       [&](int64_t step) { return step % t.laneRun() == 0; });

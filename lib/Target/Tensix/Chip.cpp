@@ -4,8 +4,6 @@
 
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 
-#include "mlir/IR/BuiltinOps.h"
-
 using namespace mlir;
 using namespace logos;
 
@@ -15,4 +13,15 @@ const tensix::Chip &tensix::getChip(Operation *op) {
         arch && isa<ModuleOp>(op))
       return arch == kWormhole.name ? kWormhole : kBlackhole;
   return kBlackhole;
+}
+
+LogicalResult tensix::setChip(ModuleOp module, StringRef name) {
+  Builder b(module);
+  std::string known = normalizeKeyword(name);
+  if (known != kWormhole.name && known != kBlackhole.name)
+    return emitError(b.getUnknownLoc())
+           << "invalid arch '" << name
+           << "' for Tensix: expected one of wormhole, blackhole";
+  module->setAttr(LogosDialect::archAttrName, b.getStringAttr(known));
+  return success();
 }

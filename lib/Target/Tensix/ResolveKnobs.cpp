@@ -90,15 +90,7 @@ struct ResolveKnobs : tensix::impl::ResolveKnobsPassBase<ResolveKnobs> {
 
   LogicalResult resolveChip() {
     ModuleOp module = getOperation();
-    std::string name =
-        arch.empty() ? getChip(module).name.str() : normalizeKeyword(arch);
-    if (name != kWormhole.name && name != kBlackhole.name)
-      return emitError(UnknownLoc::get(&getContext()))
-             << "invalid arch '" << arch
-             << "' for Tensix: expected one of wormhole, blackhole";
-    module->setAttr(LogosDialect::archAttrName,
-                    StringAttr::get(&getContext(), name));
-    return success();
+    return setChip(module, arch.empty() ? getChip(module).name.str() : arch);
   }
 
   /// A program that is already lowered has its knobs built in.

@@ -196,9 +196,7 @@ void Workload::print(raw_ostream &os) const {
      << "\n";
   if (kind == Kind::Matmul) {
     os << "  knobs   ";
-    for (const auto &[name, setting] : knobs.list())
-      std::visit([&](auto value) { os << " " << name << "=" << value; },
-                 setting);
+    printKnobs(os, knobs);
     os << "\n  tiles    block " << blocking.rows << "x" << blocking.columns
        << ", subblock " << blocking.subRows << "x" << blocking.subColumns
        << ", " << product.countKBlocks() << " K block(s) of " << product.kBlock

@@ -20,7 +20,6 @@ namespace logos::cpu {
 
 /// Whether every value of an integer operand fits in so many signed bits.
 bool fitsSigned(const Plan::Operand &operand, unsigned bits);
-bool hasZeroPoint(const Plan::Operand &operand);
 /// Whether the pair suits a tier's instruction on bf16.
 bool areBfloats(const Plan::Operand &a, const Plan::Operand &b);
 

@@ -3,7 +3,7 @@
 #ifndef LOGOS_TARGET_TENSIX_CHIP_H
 #define LOGOS_TARGET_TENSIX_CHIP_H
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace logos::tensix {
 
@@ -31,6 +31,8 @@ inline constexpr Chip kBlackhole = {"blackhole", 11,     10, 1'461'000, 64,
 
 /// The chip that `logos.arch` names on the module around `op`, or the newest.
 const Chip &getChip(mlir::Operation *op);
+/// Names the chip on `module`, or reports that there is no such chip.
+mlir::LogicalResult setChip(mlir::ModuleOp module, llvm::StringRef name);
 
 } // namespace logos::tensix
 

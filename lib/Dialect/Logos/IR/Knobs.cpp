@@ -97,6 +97,12 @@ SmallVector<std::pair<StringRef, Knobs::Setting>> Knobs::list() const {
   return settings;
 }
 
+void logos::printKnobs(raw_ostream &out, const Knobs &knobs) {
+  for (const auto &[name, setting] : knobs.list())
+    std::visit([&](auto value) { out << " " << name << "=" << value; },
+               setting);
+}
+
 void Knobs::readFrom(ContractOp op) {
   tier = op.getTier();
   fidelity = op.getFidelity();

@@ -55,11 +55,6 @@ Type logos::getAccumulatorType(Type type) {
 //===----------------------------------------------------------------------===//
 
 namespace {
-struct Field {
-  StringRef name;
-  Mapping Frame::*mapping;
-};
-
 /// What follows a stream's position, and is all of the other types.
 struct Body {
   Type elementType;
@@ -67,12 +62,6 @@ struct Body {
   Frame frame;
 };
 } // namespace
-
-static constexpr Field fields[] = {
-    {"chip", &Frame::chip},      {"cluster", &Frame::cluster},
-    {"slice", &Frame::slice},    {"row", &Frame::row},
-    {"time", &Frame::time},      {"packet", &Frame::packet},
-    {"element", &Frame::element}};
 
 /// Parses `T, #axes (, name = "mapping")* >`.
 static ParseResult parseBody(AsmParser &parser, Body &body) {
@@ -87,9 +76,9 @@ static ParseResult parseBody(AsmParser &parser, Body &body) {
     if (parser.parseKeyword(&name) || parser.parseEqual() ||
         parser.parseString(&text))
       return failure();
-    const Field *field =
-        llvm::find_if(fields, [&](const Field &f) { return f.name == name; });
-    if (field == std::end(fields))
+    const FrameField *field = llvm::find_if(
+        kFrameFields, [&](const FrameField &f) { return f.name == name; });
+    if (field == std::end(kFrameFields))
       return parser.emitError(loc) << "unknown mapping '" << name
                                    << "'; expected chip, cluster, slice, row, "
                                       "time, packet or element";
@@ -115,7 +104,7 @@ static Type parseStored(AsmParser &parser) {
 
 static void printBody(AsmPrinter &printer, MappedType type) {
   printer << type.getElementType() << ", " << Attribute(type.getAxes());
-  for (const Field &field : fields) {
+  for (const FrameField &field : kFrameFields) {
     std::string text = (type.getFrame().*field.mapping).str();
     if (text != "1")
       printer << ", " << field.name << " = \"" << text << '"';
@@ -132,7 +121,7 @@ static LogicalResult verifyBody(function_ref<InFlightDiagnostic()> emitError,
     return emitError() << elementType
                        << " is not an element type; expected i1, i4, i8, ui8, "
                           "i16, i32, f8E4M3FN, f8E5M2, f16, bf16 or f32";
-  for (const Field &field : fields) {
+  for (const FrameField &field : kFrameFields) {
     const Mapping &mapping = frame.*field.mapping;
     if (llvm::is_contained(absent, field.name) && mapping.size() != 1)
       return emitError() << kind << " has no " << field.name;

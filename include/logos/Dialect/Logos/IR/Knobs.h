@@ -39,6 +39,9 @@ struct Knobs {
   void writeTo(VectorReduceOp op) const;
 };
 
+/// Prints ` name=value` for each knob that is set.
+void printKnobs(llvm::raw_ostream &out, const Knobs &knobs);
+
 } // namespace logos
 
 #endif // LOGOS_DIALECT_LOGOS_IR_KNOBS_H
