@@ -23,7 +23,6 @@ logos_add_library(LogosDriver
   Library.cpp
   Limits.cpp
   Listing.cpp
-  Memory.cpp
   Npy.cpp
   Options.cpp
   PlainLoops.cpp
@@ -36,9 +35,12 @@ logos_add_library(LogosDriver
   Runner.cpp
   Screen.cpp
   Search.cpp
+  Summary.cpp
   Sweep.cpp
+  Temporaries.cpp
   TensixBackend.cpp
   TensixSearch.cpp
+  Weights.cpp
   WriteKnobs.cpp
 
   LINK

@@ -4,7 +4,8 @@
 
 #include "Blobs.h"
 #include "Codegen.h"
-#include "Memory.h"
+#include "Temporaries.h"
+#include "Weights.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Runtime/CPU.h"
 #include "logos/Transforms/ABI.h"

@@ -1,7 +1,7 @@
 //===- HostCode.cpp - Calls an entry point through its C interface --------===//
 
 #include "Backend.h"
-#include "Memory.h"
+#include "Weights.h"
 
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Executable.h"

@@ -18,13 +18,6 @@
 using namespace llvm;
 using namespace logos;
 
-void logos::printShape(raw_ostream &out, const Contraction &contraction) {
-  if (contraction.batch != 1)
-    out << " batch=" << contraction.batch;
-  out << " m=" << contraction.m << " n=" << contraction.n
-      << " k=" << contraction.k;
-}
-
 std::string logos::hashSource(const Program &program) {
   return toHex(SHA256::hash(arrayRefFromStringRef(program.getSource())),
                /*LowerCase=*/true);

@@ -1,20 +1,15 @@
-//===- Memory.cpp - The memory of code that runs in this process ----------===//
+//===- Weights.cpp - One copy of equal weights ----------------------------===//
 
-#include "Memory.h"
+#include "Weights.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
-#include <malloc.h>
 #include <mutex>
 #include <unordered_map>
 
 using namespace llvm;
 using namespace logos;
-
-/// From this size on, the C library may map and unmap a block each time.
-constexpr size_t kLargeTemporary = size_t(128) << 10;
 
 /// The live weights that equal `bytes`, or else what `keep` makes of them.
 static Expected<Weights> intern(ArrayRef<uint8_t> bytes,
@@ -58,29 +53,4 @@ Expected<Buffer> logos::allocateZeros(uint64_t size) {
   if (buffer)
     llvm::fill(buffer->bytes(), 0);
   return buffer;
-}
-
-/// A plain pointer, since a static kernel may outlive the thread's objects.
-static thread_local void *spareTemporary = nullptr;
-
-void *logos::allocateTemporary(size_t size) {
-  if (size < kLargeTemporary)
-    return std::malloc(size);
-  if (malloc_usable_size(spareTemporary) >= size)
-    return std::exchange(spareTemporary, nullptr);
-  dropSpareTemporary();
-  return expectedToOptional(Buffer::allocate(size))
-      .value_or(Buffer())
-      .release();
-}
-
-void logos::freeTemporary(void *memory) {
-  static thread_local scope_exit atThreadExit([] { dropSpareTemporary(); });
-  if (malloc_usable_size(memory) >= kLargeTemporary)
-    std::swap(memory, spareTemporary);
-  std::free(memory);
-}
-
-void logos::dropSpareTemporary() {
-  std::free(std::exchange(spareTemporary, nullptr));
 }

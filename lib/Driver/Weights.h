@@ -1,7 +1,7 @@
-//===- Memory.h - The memory of code that runs in this process ------------===//
+//===- Weights.h - One copy of equal weights ------------------------------===//
 
-#ifndef LOGOS_LIB_DRIVER_MEMORY_H
-#define LOGOS_LIB_DRIVER_MEMORY_H
+#ifndef LOGOS_LIB_DRIVER_WEIGHTS_H
+#define LOGOS_LIB_DRIVER_WEIGHTS_H
 
 #include "logos/Driver/Array.h"
 
@@ -17,13 +17,6 @@ llvm::Expected<Weights> shareCopy(llvm::StringRef bytes);
 /// For weights that are to be packed, whose gaps must compare equal too.
 llvm::Expected<Buffer> allocateZeros(uint64_t size);
 
-/// Stand for malloc and free. Each thread keeps its last large block for its
-/// next call, which would otherwise fault in every page again.
-void *allocateTemporary(size_t size);
-void freeTemporary(void *memory);
-/// Gives back the block that this thread keeps.
-void dropSpareTemporary();
-
 } // namespace logos
 
-#endif // LOGOS_LIB_DRIVER_MEMORY_H
+#endif // LOGOS_LIB_DRIVER_WEIGHTS_H
