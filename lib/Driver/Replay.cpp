@@ -73,7 +73,7 @@ static Expected<bool> replayRun(const RecordedRun &run, RunRequest request,
     return specialized.takeError();
   const Program &program = *specialized;
   CompileOptions options = run.options;
-  // Early rows do not say which arguments were stationary.
+  // A row may lack this field.
   if (!run.rows.front().fields.get("stationary"))
     options.stationary = request.options.stationary;
   append_range(options.stationary, program.getMarkedStationary());

@@ -66,7 +66,7 @@ private:
   bool isStrict;
   /// The tile products that may still go into close calls.
   double patience;
-  /// For each such run, its error over the estimate; ascending.
+  /// Each error that `learn` was given, over its estimate; ascending.
   std::vector<double> surprises = {1};
 };
 

@@ -1,7 +1,7 @@
 //===- Launcher.cpp - The files that run a function through ttnn ----------===//
 //
 // A launcher is launcher.py, followed by the function as a `Model`. No text of
-// the user's goes into it but the function's name.
+// the user's goes into it but the names of the function and of its buffers.
 //
 //===----------------------------------------------------------------------===//
 
