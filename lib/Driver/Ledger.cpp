@@ -18,19 +18,6 @@
 using namespace llvm;
 using namespace logos;
 
-void logos::printShape(raw_ostream &out, const Contraction &contraction) {
-  if (contraction.batch != 1)
-    out << " batch=" << contraction.batch;
-  out << " m=" << contraction.m << " n=" << contraction.n
-      << " k=" << contraction.k;
-}
-
-void logos::printKnobs(raw_ostream &out, const Knobs &knobs) {
-  for (const auto &[name, setting] : knobs.list())
-    std::visit([&](auto value) { out << " " << name << "=" << value; },
-               setting);
-}
-
 std::string logos::hashSource(const Program &program) {
   return toHex(SHA256::hash(arrayRefFromStringRef(program.getSource())),
                /*LowerCase=*/true);
@@ -59,7 +46,8 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
       {"schema", kLedgerSchema},
       {"program_sha256", hashSource(program)},
       {"input_sha256", record.inputHash},
-      {"output_sha256", hashArrays(results)},
+      {"output_sha256",
+       record.outputHash ? *record.outputHash : hashArrays(results)},
       {"entry", json::isUTF8(entry) ? entry.str() : json::fixUTF8(entry)},
       {"seed", record.seed},
       {"machine", sys::getHostCPUName()},

@@ -3,6 +3,7 @@
 #include "Tool.h"
 
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Files.h"
 
 #include "llvm/Support/Signals.h"
 
@@ -36,9 +37,9 @@ void logos::turnSignalsIntoErrors() {
 }
 
 int logos::report(Error error) {
+  error = joinErrors(std::move(error), flushStandardOutput());
   if (!error)
     return EXIT_SUCCESS;
-  outs().flush();
   errs() << toString(std::move(error)) << "\n";
   return EXIT_FAILURE;
 }
@@ -125,6 +126,11 @@ int logos::runTool(int argc, char **argv, StringRef overview,
         return error;
     if (Error error = parseSettings(settings).moveInto(flags.options))
       return error;
+    // The passes would read the environment again, and let it beat the knobs
+    // that a sweep or a replay writes into the IR.
+    for (const Setting &setting : getSettings())
+      if (!setting.environment.empty())
+        unsetenv(setting.environment.str().c_str());
     flags.options.stationary.assign(stationary.begin(), stationary.end());
     return action(flags);
   };

@@ -36,11 +36,12 @@ struct RunRecord {
   /// The knobs that overrode the IR, and those that a sweep set where the IR is
   /// silent. They also govern code outside contractions, which has no row.
   Knobs forced, swept;
+  /// The hash of the results, if a benchmark may since have written over them.
+  std::optional<std::string> outputHash;
 };
 
-/// Each of these prints ` name=value` pairs.
+/// Prints ` name=value` pairs, as `printKnobs` does.
 void printShape(llvm::raw_ostream &out, const Contraction &contraction);
-void printKnobs(llvm::raw_ostream &out, const Knobs &knobs);
 
 /// Prints the target, and the shape and knobs of the largest contraction, as
 /// they follow LOGOS_MM_PASS.
