@@ -236,14 +236,14 @@ class Model:
 
 
 def convert(array: Array, dtype: np.dtype[Any]) -> Array:
-    """Takes what logos-run does: the same bits, or NumPy's default type for the kind."""
+    """Takes the same bits, or any number. A float may round, and an integer must fit."""
     array = array.astype(array.dtype.newbyteorder("="))
     is_integer = dtype.kind in "iu"
     # bf16 and f8 travel as raw bytes, and a signless integer with either sign.
     raw = "u" if dtype.kind == "i" else "uV" if dtype in (BF16, np.uint8) else ""
     if array.dtype == dtype or (array.itemsize == dtype.itemsize and array.dtype.kind in raw):
         return array.view(dtype)
-    if array.dtype != (np.int64 if is_integer else np.float64):
+    if array.dtype.kind not in "biuf":
         raise ValueError(f"holds {array.dtype}, but the program needs {dtype}")
     narrow = array.astype(dtype)
     if is_integer and (lost := array[narrow != array]).size:

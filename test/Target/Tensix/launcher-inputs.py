@@ -1,5 +1,5 @@
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
-"""A launcher reads the files that logos-run reads, and refuses others before it opens a device."""
+"""A launcher reads files whose values fit, and refuses others before it opens a device."""
 
 import runpy
 import subprocess
@@ -25,6 +25,7 @@ for saved, wanted in (
     (ones, ones),
     (ones.view("u2"), ones),
     (np.ones(2), ones),
+    (np.ones(2, np.float32), ones),
 ):
     np.save("a.npy", saved)
     assert_array_equal(read_npy(Path("a.npy"), wanted.dtype, [2]), wanted, strict=True)
@@ -41,8 +42,8 @@ def refuses(message, *flags):
 write("ttnn.py", "from unittest.mock import Mock\nint8 = int32 = MathFidelity = Mock()")
 for saved, message in (
     (np.full((37, 67), 300), "the value 300 does not fit int8"),
-    (np.full((37, 67), 1.9), "holds float64, but the program needs int8"),
-    (np.ones((37, 67), np.uint16), "holds uint16"),
+    (np.full((37, 67), 1.9), "the value 1.9 does not fit int8"),
+    (np.ones((37, 67), np.complex64), "holds complex64, but the program needs int8"),
     (np.ones(2, np.int8), "has the shape [2]"),
 ):
     np.save("a.npy", saved)
