@@ -44,9 +44,15 @@ bool Tiling::fits(int64_t height, int64_t width, bool widens) const {
          countRegisters(dot(), dot().rows, dot().vectors);
 }
 
-static void chooseTiles(Tiling &t) {
+static void chooseTiles(Tiling &t, Caches caches) {
   const Dot &dot = t.dot();
-  int64_t vectors = evenPart(divideUp(t.n.extent, t.lanes()), dot.vectors);
+  // Rows that are read in place stream best in turns of two lines.
+  int64_t turn = 2 * cacheLine / (t.lanes() * bytesOf(t.packedType));
+  bool streams = t.canReadColumnsInPlace() && t.m.extent <= dot.rows &&
+                 t.n.extent * t.k * bytesOf(t.packedType) > caches.l2;
+  int64_t vectors =
+      evenPart(divideUp(t.n.extent, t.lanes()),
+               streams ? std::min<int64_t>(turn, dot.vectors) : dot.vectors);
   t.panel = vectors * t.lanes();
 
   // Equal heights: a short last tile would wait on its few accumulators.
@@ -65,9 +71,8 @@ static void chooseTiles(Tiling &t) {
   int64_t panels = 1, limit = maxPanels;
   if (t.isCostlyToWiden())
     limit = std::min(limit, enoughSums / (t.tileRows * vectors));
-  // Rows that are read in place stream best in turns of two lines.
   if (t.canReadColumnsInPlace())
-    limit = std::min(limit, 2 * cacheLine / (t.panel * bytesOf(t.packedType)));
+    limit = std::min(limit, turn / vectors);
   while (panels < limit && panels * t.panel < t.n.extent &&
          t.fits(t.tileRows, (panels + 1) * t.panel, /*widens=*/true))
     ++panels;
@@ -83,7 +88,7 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                      : choosePackedType(columns, multiplier.operandType)) {
   packsNibbles = columnsAreFixed && product == Product::Mul &&
                  dot().operandBits == 8 && fitsSigned(columns, 4);
-  chooseTiles(*this);
+  chooseTiles(*this, machine.caches);
   readsRowsInPlace =
       isContiguousInK(rows) && !hasZeroPoint(rows) &&
       rows.storedType.getIntOrFloatBitWidth() == dot().operandBits &&
