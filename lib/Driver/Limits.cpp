@@ -18,6 +18,11 @@ static LogicalResult checkSize(Value value) {
   auto type = dyn_cast<ShapedType>(value.getType());
   if (!type || !type.hasRank())
     return success();
+  // MLIR's reader of bytecode does not verify a builtin type.
+  if (llvm::any_of(type.getShape(), [](int64_t extent) {
+        return extent < 0 && ShapedType::isStatic(extent);
+      }))
+    return emitError(value.getLoc()) << type << " has a negative extent";
   Type element = type.getElementType();
   double bytes = element.isIntOrFloat()
                      ? llvm::divideCeil(element.getIntOrFloatBitWidth(), 8)
