@@ -36,3 +36,26 @@ func.func @yielded(%condition: i1, %other: memref<4xf32>) {
   call @use(%either) : (memref<4xf32>) -> ()
   return
 }
+
+// -----
+
+func.func private @use(memref<4xf32>)
+
+// CHECK-LABEL: @yielded_views_that_cancel
+// CHECK: call @use
+// CHECK: scf.if
+// CHECK-NEXT: memref.dealloc
+func.func @yielded_views_that_cancel(%condition: i1, %other: memref<4xf32>) {
+  %buffer = memref.alloc() : memref<4xf32>
+  %either = scf.if %condition -> memref<4xf32> {
+    %column = memref.expand_shape %other [[0, 1]] output_shape [4, 1]
+        : memref<4xf32> into memref<4x1xf32>
+    %same = memref.collapse_shape %column [[0, 1]]
+        : memref<4x1xf32> into memref<4xf32>
+    scf.yield %same : memref<4xf32>
+  } else {
+    scf.yield %buffer : memref<4xf32>
+  }
+  call @use(%either) : (memref<4xf32>) -> ()
+  return
+}

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace logos {
 #define GEN_PASS_DEF_FREEBUFFERSPASS
@@ -30,6 +31,22 @@ struct Lifetime {
   bool escapes = false;
   /// Whether the program frees it itself.
   bool freed = false;
+};
+
+/// Drops the buffers that a `bufferization.dealloc` is known not to own.
+struct FoldDeallocations : PassWrapper<FoldDeallocations, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FoldDeallocations)
+
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    bufferization::populateDeallocOpCanonicalizationPatterns(patterns,
+                                                             &getContext());
+    auto config = GreedyRewriteConfig().setRegionSimplificationLevel(
+        GreedySimplifyRegionLevel::Normal);
+    if (failed(
+            applyPatternsGreedily(getOperation(), std::move(patterns), config)))
+      signalPassFailure();
+  }
 };
 } // namespace
 
@@ -70,10 +87,12 @@ static DenseSet<Value> findFreedBuffers(ModuleOp module) {
 /// Upstream's deallocation, which is quadratic in a block's buffers and frees
 /// at its end. Its canonicalizers are left out: they merge casts that round
 /// twice, and rebuild an allocation without the mark that it is freed already.
+/// So is its simplification, which in MLIR 22 goes on asking an alias analysis
+/// about views that it has folded away. Aliases are compared at run time.
 static OpPassManager getOwnershipPipeline() {
   OpPassManager pm(ModuleOp::getOperationName());
   pm.addPass(bufferization::createOwnershipBasedBufferDeallocationPass());
-  pm.addPass(bufferization::createBufferDeallocationSimplificationPass());
+  pm.addPass(std::make_unique<FoldDeallocations>());
   pm.addPass(bufferization::createLowerDeallocationsPass());
   pm.addPass(createConvertBufferizationToMemRefPass());
   return pm;
