@@ -89,7 +89,8 @@ def fuzz(target, options):
     write_seeds(target, folder / "corpus")
     command = [options.fuzzer, f"--target={target}", folder / "corpus", f"-max_len={MAX_BYTES}"]
     command += [f"-timeout={SECONDS_PER_INPUT}", "-print_final_stats=1", "-verbosity=0"]
-    command += [f"-artifact_prefix={folder}/"]
+    # A damaged count makes one large allocation. That limit shows a stack; the total does not.
+    command += [f"-artifact_prefix={folder}/", "-malloc_limit_mb=256", "-rss_limit_mb=4096"]
     runs, upstream, fault, before = 0, 0, "", spent()
     deadline = time.monotonic() + options.seconds
     while not fault and (left := int(deadline - time.monotonic())) > 0:
