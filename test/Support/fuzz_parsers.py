@@ -1,6 +1,7 @@
 """Runs libFuzzer on each parser, from seeds that are cut out of the tests and examples."""
 
 import argparse
+import os
 import re
 import resource
 import subprocess
@@ -78,6 +79,17 @@ def is_upstream(report):
     return bool(reading) and not own
 
 
+def trace_again(fuzzer, path):
+    """Repeats a failure whose stack was cut short.
+
+    The alarm can ring where nothing unwinds, and an allocation's stack follows frame pointers,
+    which libMLIR lacks.
+    """
+    environment = os.environ | {"ASAN_OPTIONS": "fast_unwind_on_malloc=0"}
+    again = [*fuzzer, "-timeout=2", path]
+    return subprocess.run(again, env=environment, capture_output=True, errors="replace").stderr
+
+
 def spent():
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -100,10 +112,8 @@ def fuzz(target, options):
         if done.returncode == 0:
             continue
         report, written = done.stderr, re.search(r"Test unit written to (.*)", done.stderr)
-        # The alarm can ring where the stack cannot be unwound, so it gets a second try.
-        if "libFuzzer: timeout" in report and "LLVMFuzzerTestOneInput" not in report:
-            again = [*command[:2], "-timeout=2", written[1]]
-            report = subprocess.run(again, capture_output=True, errors="replace").stderr
+        if written and "LLVMFuzzerTestOneInput" not in report:
+            report = trace_again(command[:2], written[1])
         if is_upstream(report):
             upstream += 1
             saved = Path(written[1])
