@@ -14,6 +14,7 @@
 #include "logos/Pipelines/TensixPipeline.h"
 #include "logos/Transforms/Passes.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
@@ -22,6 +23,12 @@
 
 void logos::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<LogosDialect, smem::SmemDialect, tensix::TensixDialect>();
+  // Only a loaded dialect verifies its attributes on other ops. Text loads it
+  // for a name such as logos.fidelity, but bytecode and builders do not.
+  registry.addExtension(
+      +[](mlir::MLIRContext *context, mlir::func::FuncDialect *) {
+        context->loadDialect<LogosDialect>();
+      });
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   mlir::registerAllGPUToLLVMIRTranslations(registry);
