@@ -4,6 +4,8 @@
 
 #include "logos/Driver/Errors.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
@@ -15,6 +17,9 @@ using namespace logos;
 constexpr unsigned kTensorBytesLog2 = 44;
 
 static LogicalResult checkSize(Value value) {
+  if (getElementTypeOrSelf(value).isInteger(0))
+    return emitError(value.getLoc())
+           << value.getType() << " has integers of no bits, which LLVM lacks";
   auto type = dyn_cast<ShapedType>(value.getType());
   if (!type || !type.hasRank())
     return success();

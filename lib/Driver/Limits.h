@@ -7,7 +7,7 @@
 
 namespace logos {
 
-/// Reports the first tensor or memref that has too many bytes.
+/// Reports the first tensor or memref that has too many bytes, or value of i0.
 mlir::LogicalResult checkTensorSizes(mlir::ModuleOp module);
 
 /// Fails if the arguments and results of a static program cannot fit in memory.

@@ -38,6 +38,15 @@ refuse(identity("?x?"), f"--extents={2**22}", says=f"spans {2**46} bytes")
 refuse(TEMPORARY.replace("SIZE", str(2**42 + 1)), says="p.mlir:2:12: error:")
 refuse(TEMPORARY.replace("SIZE", str(2**42)), says="error: the program ran out of memory")
 
+no_bits = """func.func @f(%x: f32) -> f32 {
+  %i = arith.fptosi %x : f32 to i0
+  %q = arith.divsi %i, %i : i0
+  %y = arith.sitofp %q : i0 to f32
+  return %y : f32
+}"""
+for target in ("cpu", "reference", "tensix", "cuda-emulated"):
+    refuse(no_bits, f"--target={target}", says="p.mlir:2:8: error: 'i0' has integers of no bits")
+
 # Each array fits, but not all of them.
 needs = f"needs {5 * GIB} bytes for its arguments and {5 * GIB} for its results"
 for flags in ([], ["--sweep"], ["--max-error=1"], ["--target=tensix"]):

@@ -77,8 +77,10 @@ StringRef logos::abi::getTargetAttr(Operation *op, StringRef name) {
 
 int64_t logos::abi::getThreads(Operation *op) {
   auto threads = op->getAttrOfType<IntegerAttr>(kThreadsAttr);
-  return std::max<int64_t>(
-      threads ? threads.getValue().trySExtValue().value_or(1) : 1, 1);
+  // The zero of i0 has no sign to extend.
+  if (!threads || threads.getValue().isZero())
+    return 1;
+  return std::max<int64_t>(threads.getValue().trySExtValue().value_or(1), 1);
 }
 
 bool logos::abi::hasTargetFeature(Operation *op, StringRef feature) {

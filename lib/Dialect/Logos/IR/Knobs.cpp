@@ -25,7 +25,9 @@ static llvm::Error setKeyword(std::optional<Enum> &knob,
 static llvm::Error setCount(std::optional<int64_t> &knob, int64_t multiple,
                             NamedAttribute attribute) {
   int64_t value = 0;
-  if (auto number = dyn_cast<IntegerAttr>(attribute.getValue()))
+  // The zero of i0 has no sign to extend.
+  if (auto number = dyn_cast<IntegerAttr>(attribute.getValue());
+      number && !number.getValue().isZero())
     value = number.getValue().trySExtValue().value_or(0);
   else if (auto text = dyn_cast<StringAttr>(attribute.getValue()))
     llvm::to_integer(text.getValue(), value, 10);
