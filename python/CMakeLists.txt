@@ -1,9 +1,10 @@
 # The package is assembled under build/python, from links to its sources.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/logos)
-file(MAKE_DIRECTORY ${package})
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/logos
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/logos
   logos/*.py logos/*.pyi logos/py.typed)
 foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${package}/${folder})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/logos/${source} ${package}/${source} SYMBOLIC)
 endforeach()
 
@@ -19,7 +20,11 @@ nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
   bindings/Source.cpp
 )
 logos_join_sources(logos-python)
-target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder Python::NumPy)
+target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder)
+# Debian's python3-numpy puts its own, older headers among Python's. As a system folder, this one
+# would be searched after those.
+target_compile_options(logos-python PRIVATE
+  -I${Python_NumPy_INCLUDE_DIRS} --system-header-prefix=numpy/)
 set_target_properties(logos-python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 

@@ -59,6 +59,13 @@ def view_memory(value: Any, name: str) -> Array | None:
     if isinstance(value, np.ndarray):
         return value
     if hasattr(value, "__dlpack__"):
+        # DLPack drops the bit by which a PyTorch tensor is negated lazily.
+        if hasattr(value, "is_neg") and value.is_neg():
+            negated = view_memory(value.resolve_neg(), name)
+            assert negated is not None
+            # It is a copy, so a write to it would be lost.
+            negated.flags.writeable = False
+            return negated
         try:
             bits, code = _core.view_bits(value)
             return bits.view(_DLPACK_TYPES.get(code) or f"{_DLPACK_FAMILIES[code]}{bits.itemsize}")

@@ -1,0 +1,62 @@
+"""Compiles a PyTorch module.
+
+`capture` traces it into functional ATen ops. `program` and `graph` write each of those by one of
+the `rules`, in terms of a few `primitives` whose lowering is checked. `exporter` has torch-mlir
+turn these into linalg.
+"""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from logos._core import Error
+from logos._kernel import Kernel, compile
+from logos._torch.calls import adapt
+
+if TYPE_CHECKING:
+    from logos._torch.program import Program
+
+
+def _export(module: Any, examples: object, dynamic_shapes: Any, *, locations: bool) -> "Program":
+    for name in ("torch", "torch_mlir"):
+        if find_spec(name) is None:
+            raise Error(
+                f"error: no module named '{name}'; "
+                "install the extra with pip install 'logos-mlir[torch]'"
+            )
+    from logos._torch.capture import capture
+    from logos._torch.program import write_program
+
+    return write_program(capture(module, examples, dynamic_shapes), locations=locations)
+
+
+def export_torch(module: Any, example_inputs: object, *, dynamic_shapes: Any = None) -> str:
+    """Returns a PyTorch module as linalg on tensors, with its weights as constants.
+
+    The arguments are those of `from_torch`. The program takes the examples that are tensors, and
+    returns the module's results that are not None.
+    """
+    return _export(module, example_inputs, dynamic_shapes, locations=False).text
+
+
+def from_torch(
+    module: Any, example_inputs: object, *, dynamic_shapes: Any = None, **options: Any
+) -> Kernel:
+    """Compiles a PyTorch module, as its weights are now. Needs the `torch` extra.
+
+    Args:
+        module: A `torch.nn.Module`, normally in eval mode.
+        example_inputs: A tensor, a tuple of them, or a dict of keyword arguments. They fix
+            the types and shapes, and the value of any that is not a tensor. The kernel takes such
+            tensors, or NumPy arrays, by position in the same order, and returns NumPy arrays: a
+            tuple, if the module returns several.
+        dynamic_shapes: The extents that may differ from the examples', as for `torch.export`.
+        options: Those of `logos.compile`, such as `threads=2`.
+
+    Raises:
+        Error: If the module cannot be exported or compiled. It names the op and its line.
+    """
+    program = _export(module, example_inputs, dynamic_shapes, locations=True)
+    convention = program.convention
+    arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
+    kernel = compile(program.text, **options | arrays)
+    return adapt(kernel, convention, set(options.get("bind") or ()))

@@ -1,0 +1,91 @@
+"""Traces a module into a graph of functional ATen ops."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import torch
+from torch._decomp import get_decompositions
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils import _pytree as pytree
+
+from logos._core import Error
+from logos._torch import guards, places
+from logos._torch.rules import find_rule
+
+# Ops that Core ATen keeps or lacks, and that PyTorch can write in terms of simpler ones.
+_ALSO_DECOMPOSED = (
+    *("native_batch_norm", "_native_batch_norm_legit", "_native_batch_norm_legit_functional"),
+    *("_native_batch_norm_legit_no_training", "_batch_norm_no_update", "addmv", "dist"),
+    *("upsample_nearest2d", "upsample_bilinear2d", "upsample_bicubic2d", "upsample_trilinear3d"),
+    *("grid_sampler_2d", "narrow_copy", "unbind_copy", "as_strided_copy", "ldexp", "bucketize"),
+    *("tril_indices", "triu_indices", "_addmm_activation", "is_same_size"),
+)
+
+
+@dataclass(frozen=True)
+class Capture:
+    """An ExportedProgram, and the conditions on its extents that it does not itself record."""
+
+    program: Any
+    assumed: list[Any]
+
+
+@cache
+def _list_decompositions(is_dynamic: bool) -> dict[Any, Any]:
+    table = torch.export.default_decompositions().materialize()
+    table = table | get_decompositions([getattr(torch.ops.aten, name) for name in _ALSO_DECOMPOSED])
+    # These two flatten the batch into the rows, which suits all but a library's loop over it.
+    flattening = () if is_dynamic else (torch.ops.aten.linear.default, torch.ops.aten.matmul.default)
+    return {op: rule for op, rule in table.items() if op in flattening or not find_rule(op)}
+
+
+def _split_call(examples: object) -> tuple[tuple[object, ...], dict[str, object]]:
+    if isinstance(examples, Mapping):
+        return (), dict(examples)
+    return tuple(examples) if isinstance(examples, Sequence) else (examples,), {}
+
+
+def _copy_example(tensor: Any) -> Any:
+    """Examples that share memory would become one input. A copy also has no lazy negation."""
+    return tensor.detach().clone()
+
+
+def _refuse_views_of_storage(program: Any) -> None:
+    """A kernel is given an argument's elements, and knows neither its strides nor its storage."""
+    inputs = program.graph.find_nodes(op="placeholder")
+    tensors = [value for node in inputs if isinstance(value := node.meta.get("val"), torch.Tensor)]
+    for node in program.graph.nodes:
+        if str(node.target).startswith("aten.as_strided") and any(
+            torch._C._is_alias_of(node.args[0].meta["val"], tensor) for tensor in tensors
+        ):
+            complaint = f"cannot compile {node.target}: it depends on how an input lies in memory"
+            raise places.complain(places.find_node(node), complaint)
+
+
+def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
+    if not isinstance(module, torch.nn.Module):
+        raise Error(f"error: expected a torch.nn.Module, but got {type(module).__name__}")
+    try:
+        call = _split_call(examples)
+        # A collection knows its tensors by their identity.
+        if isinstance(dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs):
+            dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *call)
+        call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
+        # Any other attention kernel is traced with strides that its decomposition lacks.
+        with torch.no_grad(), sdpa_kernel(SDPBackend.MATH), warnings.catch_warnings():
+            # That is state, which the trace would silently forget.
+            warnings.filterwarnings("error", "The tensor attributes? .* assigned during export")
+            with guards.record_decisions() as assumed:
+                program = torch.export.export(module, *call, dynamic_shapes=dynamic_shapes)
+            assumed += guards.find_squeezes(program)
+            _refuse_views_of_storage(program)
+            table = dict(_list_decompositions(dynamic_shapes is not None))
+            return Capture(program.run_decompositions(table), assumed)
+    except Error:
+        raise
+    except Exception as error:
+        complaint = f"cannot export {type(module).__name__}: {error}"
+        raise places.complain(places.find_exception(error), complaint) from error

@@ -1,0 +1,96 @@
+"""Reductions and running folds. A reduced dimension stays, with an extent of 1."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+
+from logos._torch import layout, sizes
+from logos._torch.values import Value, cast, get_type, is_nan, primitive, where
+from logos._torch.writer import DType, Refusal, Type
+
+Dims = Sequence[int]
+
+
+def _reduce_type(x: Value, dims: Dims, dtype: DType = None) -> Type:
+    return get_type([1 if d in dims else size for d, size in enumerate(x.shape)], dtype or x.dtype)
+
+
+def count_terms(x: Value, dims: Dims) -> Any:
+    return math.prod(x.shape[dim] for dim in dims)
+
+
+def total(x: Value, dims: Dims) -> Value:
+    result = _reduce_type(x, dims)
+    if x.is_empty:
+        return layout.full(result.shape, 0, x.dtype)
+    return primitive("sum.dim_IntList", x.dtype, result, x, dims, True, None) if dims else x
+
+
+def mean(x: Value, dims: Dims) -> Value:
+    return total(x, dims) / count_terms(x, dims)
+
+
+def product(x: Value, dims: Dims) -> Value:
+    if x.is_empty:
+        return layout.full(_reduce_type(x, dims).shape, 1, x.dtype)
+    for dim in reversed(dims):
+        x = primitive("prod.dim_int", x.dtype, _reduce_type(x, [dim]), x, dim, True, None)
+    return x
+
+
+def any_of(x: Value, dims: Dims) -> Value:
+    if x.is_empty:
+        return layout.full(_reduce_type(x, dims).shape, False, x.dtype)
+    for dim in reversed(dims):
+        x = primitive("any.dim", x.dtype, _reduce_type(x, [dim]), x, dim, True)
+    return x
+
+
+def extreme(kind: str, x: Value, dims: Dims) -> Value:
+    """The "max" or the "min", which is NaN if any term is."""
+    for dim in reversed(dims):
+        sizes.require(x.shape[dim] > 0, f"no elements have a {kind}")
+        indices = _reduce_type(x, [dim], torch.int64)
+        x = primitive(f"{kind}.dim", x.dtype, _reduce_type(x, [dim]), x, dim, True, extra=[indices])
+    return x
+
+
+def holds(x: Value, best: Value) -> Value:
+    """Where `x` is `best`, an extreme of it."""
+    return x.eq(best) | is_nan(x) if x.dtype.is_floating_point else x.eq(best)
+
+
+def find_first(found: Value, dim: int) -> Value:
+    """The least index along `dim` at which `found` is true."""
+    return extreme("min", where(found, layout.positions(found, dim), found.shape[dim]), [dim])
+
+
+def get_limit(kind: str, dtype: DType) -> float:
+    """The value that changes no "max", or no "min"."""
+    if dtype.is_floating_point:
+        return -math.inf if kind == "max" else math.inf
+    return int(torch.iinfo(dtype).min if kind == "max" else torch.iinfo(dtype).max)
+
+
+def scan(x: Value, dim: int, combine: Callable[[Value, Value], Value], identity: Any) -> Value:
+    """Folds each element with those before it, in steps that double the reach."""
+    extent, reach = x.shape[dim], 1
+    if not isinstance(extent, int):
+        raise Refusal("its dimension is dynamic")
+    while reach < extent:
+        amounts = layout.replace([(0, 0)] * x.rank, dim, (reach, -reach))
+        x, reach = combine(layout.pad(x, amounts, identity), x), 2 * reach
+    return x
+
+
+def running_total(x: Value, dim: int) -> Value:
+    """Takes time that is quadratic in a dynamic extent."""
+    extent = x.shape[dim]
+    if isinstance(extent, int):
+        return scan(x, dim, Value.__add__, 0)
+    terms = layout.unsqueeze(layout.move_dim(x, dim, x.rank - 1), x.rank - 1)
+    counted = layout.count(extent) <= layout.count(extent, 1)
+    sums = total(where(counted, terms, cast(0, x.dtype)), [x.rank])
+    return layout.move_dim(layout.reshape(sums, sums.shape[:-1]), x.rank - 1, dim)

@@ -1,0 +1,174 @@
+"""Writes the nodes of a graph, each by its rule."""
+
+import operator
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import sympy
+import torch
+from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
+
+from logos._core import Error
+from logos._torch import layout, places, sizes
+from logos._torch.rules import find_rule, views
+from logos._torch.values import Value, cast, get_type, nothing
+from logos._torch.writer import (
+    Refusal,
+    Type,
+    get_body,
+    get_stored,
+    new_name,
+    quote,
+    spell_all,
+    write,
+)
+
+_SCALARS = (torch.SymInt, torch.SymFloat, torch.SymBool, int, float, bool)
+# Arguments that only say how a result is stored, which its type already does.
+_STORAGE = frozenset(
+    ("dtype", "layout", "device", "pin_memory", "memory_format", "non_blocking", "requires_grad")
+)
+# Assertions that the types, or those on scalars, already make.
+_REDUNDANT = ("aten._assert_tensor_metadata", "aten.sym_constrain_range")
+
+
+def read_type(example: Any) -> Type:
+    """The type of a tensor of the trace."""
+    if example.layout != torch.strided or example.is_nested or example.is_quantized:
+        raise Refusal("Logos has only dense tensors")
+    if free_unbacked_symbols(example.shape):
+        raise Refusal("the shape of its result depends on the values of its operands")
+    get_stored(example.dtype)
+    return get_type(example.shape, example.dtype)
+
+
+def locate(node: Any) -> None:
+    """Gives the ops that are written next the line of the model that `node` comes from."""
+    place = places.find_node(node)
+    get_body().location = f" loc({quote(place.file)}:{place.line}:1)" if place else ""
+
+
+def write_graph(module: Any, inputs: Sequence[Any]) -> list[Any]:
+    """Returns the outputs of a GraphModule. Each input is a Value or a scalar.
+
+    Raises:
+        Error: With every op that is refused, so that a model can be mended in one go.
+    """
+    known = dict(zip(module.graph.find_nodes(op="placeholder"), inputs, strict=True))
+    complaints: dict[str, Exception] = {}
+    for node in module.graph.nodes:
+        if node.op == "get_attr":
+            known[node] = operator.attrgetter(node.target)(module)
+        elif node.op == "call_function" and all(each in known for each in node.all_input_nodes):
+            locate(node)
+            arguments = torch.fx.node.map_arg((node.args, node.kwargs), known.__getitem__)
+            try:
+                known[node] = _write_node(node, *arguments)
+            except Exception as error:
+                complaints[_describe(node, error)] = error
+                with suppress(Refusal):
+                    known[node] = _imitate(node.meta.get("val"))
+    if complaints:
+        raise Error("\n".join(complaints)) from next(iter(complaints.values()))
+    return list(torch.fx.node.map_arg(module.graph.output_node().args[0], known.__getitem__))
+
+
+def _imitate(example: Any) -> Any:
+    """Stands for the result of an op that was refused."""
+    if isinstance(example, list | tuple):
+        return list(map(_imitate, example))
+    if not isinstance(example, torch.Tensor):
+        raise Refusal("it is not a tensor")
+    return nothing(read_type(example))
+
+
+def _describe(node: Any, error: Exception) -> str:
+    if isinstance(error, Error):
+        return str(error)
+    reason = error if isinstance(error, Refusal) else repr(error)
+    return str(places.complain(places.find_node(node), f"cannot compile {_name(node)}: {reason}"))
+
+
+def _name(node: Any) -> str:
+    """The op, and the one that the model called if that was decomposed."""
+    name = str(node.target)
+    sources = node.meta.get("from_node") or []
+    while sources and sources[0].from_node:
+        sources = sources[0].from_node
+    origin = sources[0].target if sources else name
+    return name if origin == name or not origin.startswith("aten.") else f"{name}, in {origin}"
+
+
+def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
+    op, example = node.target, node.meta.get("val")
+    if op is operator.getitem:
+        return arguments[0][arguments[1]]
+    if op is torch.ops.higher_order.cond:
+        return _write_branches(example, *arguments)
+    if op is torch.ops.aten._local_scalar_dense.default:
+        return _write_item(example, *arguments)
+    if op is torch.ops.aten._assert_scalar.default:
+        return sizes.require(*arguments)
+    if str(op).startswith(_REDUNDANT):
+        return None
+    if isinstance(example, _SCALARS):
+        return sizes.simplify(example)
+    if torch.Tag.nondeterministic_seeded in getattr(op, "tags", ()):
+        raise Refusal("it draws random numbers; if that is dropout, call the module's eval()")
+
+    is_single = isinstance(example, torch.Tensor)
+    examples = [example] if is_single else example or []
+    types = [None if each is None else read_type(each) for each in examples]
+    if types and all(each and each.is_empty for each in types):
+        results = [nothing(each) for each in types if each]
+    elif op is torch.ops.aten.as_strided.default:
+        results = [_write_strided(node, read_type(example), *_order(op, arguments, keywords))]
+    elif rule := find_rule(op):
+        made = rule(types[0] if is_single else types, *_order(op, arguments, keywords))
+        results = [made] if is_single else made or []
+    else:
+        raise Refusal("Logos has no checked lowering for it")
+    fitted = [each and _fit(result, each) for result, each in zip(results, types, strict=True)]
+    return fitted[0] if is_single else fitted
+
+
+def _order(op: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> list[Any]:
+    """All the arguments that a rule takes, by position."""
+    return [
+        arguments[i] if i < len(arguments) else keywords.get(formal.name, formal.default_value)
+        for i, formal in enumerate(op._schema.arguments)
+        if formal.name not in _STORAGE
+    ]
+
+
+def _fit(value: Value, wanted: Type) -> Value:
+    return layout.reshape(cast(value, wanted.dtype), wanted.shape)
+
+
+def _write_strided(node: Any, out: Type, x: Value, shape: Any, strides: Any, offset: Any) -> Value:
+    example = node.args[0].meta["val"]
+    start = 0 if offset is None else offset - sizes.simplify(example.storage_offset())
+    return views.view_storage(out, x, list(map(sizes.simplify, example.stride())), strides, start)
+
+
+def _write_item(example: Any, x: Value) -> Any:
+    """Gives a value to the symbol that stands for `x.item()`."""
+    item = sizes.simplify(example)
+    if isinstance(item, sympy.Basic):
+        (symbol,) = item.free_symbols
+        dtype = torch.int64 if symbol.is_integer else torch.float64
+        get_body().symbols[symbol] = layout.extract(cast(x, dtype))
+    return item
+
+
+def _write_branches(examples: Any, test: Any, first: Any, second: Any, inputs: Any) -> list[Value]:
+    types = [read_type(example) for example in examples]
+    condition = layout.extract(cast(test, torch.bool))
+    names = [new_name() for _ in types]
+    write(f"{', '.join(names)} = scf.if {condition} -> ({spell_all(types)}) {{")
+    for branch, end in ((first, "} else {"), (second, "}")):
+        results = map(_fit, write_graph(branch, inputs), types)
+        write(f"scf.yield {', '.join(result.name for result in results)} : {spell_all(types)}")
+        write(end)
+    return [Value(each.shape, each.dtype, name) for each, name in zip(types, names, strict=True)]

@@ -1,0 +1,55 @@
+"""Finds the line of the user's model that an op or an exception comes from."""
+
+import re
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
+from linecache import getline
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from logos._core import Error
+
+_LIBRARIES = (f"{Path(torch.__file__).parent}/", f"{Path(__file__).parent}/", "<eval_with_key>")
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+
+
+def complain(place: Place | None, complaint: str) -> Error:
+    """An error in the form of MLIR's, which quotes the line."""
+    if place is None:
+        return Error(f"error: {complaint}")
+    source = getline(place.file, place.line).strip()
+    return Error(f"{place.file}:{place.line}: error: {complaint}" + (source and f"\n  {source}"))
+
+
+def is_model(file: str) -> bool:
+    return not file.startswith(_LIBRARIES)
+
+
+def _choose(frames: Iterable[Place]) -> Place | None:
+    """The innermost that is not PyTorch's own, if there is one."""
+    places = list(frames)
+    return ([place for place in places if is_model(place.file)] or places or [None])[-1]
+
+
+def _read_trace(text: str) -> list[Place]:
+    return [Place(file, int(line)) for file, line in re.findall(r'File "(.*)", line (\d+)', text)]
+
+
+def find_node(node: Any) -> Place | None:
+    return _choose(_read_trace(node.meta.get("stack_trace") or ""))
+
+
+def find_exception(error: BaseException) -> Place | None:
+    """An exception from a pass over a graph has the model's frames in its text."""
+    if quoted := _read_trace(str(error).partition("Original traceback:")[2]):
+        return _choose(quoted)
+    frames = [Place(f.filename, f.lineno or 0) for f in traceback.extract_tb(error.__traceback__)]
+    return _choose(place for place in frames if is_model(place.file))

@@ -1,0 +1,25 @@
+"""How each op of PyTorch's Core ATen becomes primitives."""
+
+from logos._torch.rules import (
+    activations,
+    arithmetic,
+    creation,
+    indexing,
+    pooling,
+    products,
+    reductions,
+    views,
+)
+from logos._torch.rules.registry import find_rule
+
+__all__ = [
+    "activations",
+    "arithmetic",
+    "creation",
+    "find_rule",
+    "indexing",
+    "pooling",
+    "products",
+    "reductions",
+    "views",
+]

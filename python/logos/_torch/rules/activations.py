@@ -1,0 +1,124 @@
+"""Activations and normalisations. Narrow floats are rounded once, at the end."""
+
+import math
+from typing import Any
+
+import torch
+
+from logos._torch import folds, layout
+from logos._torch.rules.arithmetic import promote
+from logos._torch.rules.registry import rule
+from logos._torch.values import Value, cast, maximum, where, widen
+from logos._torch.writer import Refusal, Type
+
+
+@rule("relu")
+def _relu(out: Type, x: Value) -> Value:
+    x = widen(x)
+    return x.map("relu") if x.dtype.is_floating_point else maximum(x, 0)
+
+
+@rule("leaky_relu")
+def _leaky_relu(out: Type, x: Value, slope: float) -> Value:
+    x = widen(x)
+    return where(x > 0, x, x * slope)
+
+
+@rule("elu")
+def _elu(out: Type, x: Value, alpha: float, scale: float, input_scale: float) -> Value:
+    x = widen(x)
+    return where(x > 0, x * scale, (x * input_scale).map("expm1") * (alpha * scale))
+
+
+@rule("sigmoid")
+def _sigmoid(out: Type, x: Value) -> Value:
+    return 1 / ((-promote(out.dtype, x)[0]).map("exp") + 1)
+
+
+@rule("gelu")
+def _gelu(out: Type, x: Value, approximate: str) -> Value:
+    x = widen(x)
+    if approximate == "tanh":
+        step = ((x + x * x * x * 0.044715) * math.sqrt(2 / math.pi)).map("tanh")
+    else:
+        step = (x * math.sqrt(0.5)).map("erf")
+    return x * 0.5 * (step + 1)
+
+
+def _center_on_max(out: Type, x: Value, dim: int) -> tuple[Value, Value, list[int]]:
+    """Returns `x` less its maximum, that maximum, and the dimensions that it is over."""
+    x = promote(out.dtype, x)[0]
+    dims = [layout.wrap_dim(dim, x.rank)] if x.rank else []
+    peak = folds.extreme("max", x, dims)
+    return x - peak, peak, dims
+
+
+@rule("_softmax")
+def _softmax(out: Type, x: Value, dim: int, half_to_float: bool) -> Value:
+    x, _, dims = _center_on_max(out, x, dim)
+    weights = x.map("exp")
+    return weights / folds.total(weights, dims)
+
+
+@rule("_safe_softmax")
+def _safe_softmax(out: Type, x: Value, dim: int) -> Value:
+    """Attention's softmax, which gives zeros for a row that is wholly masked."""
+    x, peak, dims = _center_on_max(out, x, dim)
+    weights = x.map("exp")
+    return where(peak.eq(-math.inf), 0, weights / folds.total(weights, dims))
+
+
+@rule("_log_softmax")
+def _log_softmax(out: Type, x: Value, dim: int, half_to_float: bool) -> Value:
+    x, _, dims = _center_on_max(out, x, dim)
+    return x - folds.total(x.map("exp"), dims).map("log")
+
+
+def _standardize(x: Value, dims: list[int], epsilon: float) -> tuple[Value, Value, Value]:
+    """Returns it with the mean and the reciprocal of the deviation."""
+    mean = folds.mean(x, dims)
+    centered = x - mean
+    scale = (folds.mean(centered * centered, dims) + epsilon).map("rsqrt")
+    return centered * scale, mean, scale
+
+
+def _scale_and_shift(x: Value, weight: Value | None, bias: Value | None, trailing: int) -> Value:
+    def align(parameter: Value) -> Value:
+        return layout.reshape(cast(parameter, x.dtype), [*parameter.shape, *[1] * trailing])
+
+    x = x if weight is None else x * align(weight)
+    return x if bias is None else x + align(bias)
+
+
+@rule("native_layer_norm")
+def _layer_norm(
+    out: list[Type], x: Value, shape: list[Any], weight: Any, bias: Any, epsilon: float
+) -> tuple[Value, ...]:
+    dims = list(range(x.rank - len(shape), x.rank))
+    x, mean, scale = _standardize(widen(x), dims, epsilon)
+    if x.is_empty:
+        mean = layout.full(mean.shape, 0, mean.dtype)
+    return _scale_and_shift(x, weight, bias, 0), mean, scale
+
+
+@rule("native_group_norm")
+def _group_norm(
+    out: list[Type], x: Value, weight: Any, bias: Any, *sizes_and_epsilon: Any
+) -> tuple[Value, ...]:
+    batch, channels, area, groups, epsilon = sizes_and_epsilon
+    if not isinstance(channels, int):
+        raise Refusal("its channels are dynamic")
+    grouped = layout.reshape(widen(x), [batch, groups, channels // groups * area])
+    grouped, mean, scale = _standardize(grouped, [2], epsilon)
+    return _scale_and_shift(layout.reshape(grouped, x.shape), weight, bias, x.rank - 2), mean, scale
+
+
+@rule("erfc")
+def _erfc(out: Type, x: Value) -> Value:
+    """One less erf would lose the tail, where a continued fraction takes over."""
+    x = cast(cast(x, out.dtype), torch.float64)
+    fraction = x
+    for term in range(40, 0, -1):
+        fraction = x + (term / 2) / fraction
+    tail = (-x * x).map("exp") / (fraction * math.sqrt(math.pi))
+    return where(x > 2.5, tail, 1 - x.map("erf"))

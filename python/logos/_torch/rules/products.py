@@ -1,0 +1,124 @@
+"""Matrix products and convolutions. Narrow floats are summed in float32, and rounded once."""
+
+import math
+from typing import Any
+
+import torch
+
+from logos._torch import layout
+from logos._torch.rules.registry import rule
+from logos._torch.values import Value, broadcast_shapes, cast, get_type, primitive, widen
+from logos._torch.writer import Refusal, Size, Type
+
+
+def _widen_factor(x: Value) -> Value:
+    x = widen(x)
+    return cast(x, torch.int32) if x.dtype.itemsize < 4 else x
+
+
+@rule("mm", "bmm", "matmul.default", "_int_mm")
+def _multiply(out: Type | None, a: Value, b: Value) -> Value:
+    a, b = _widen_factor(a), _widen_factor(b)
+    a = layout.unsqueeze(a, 0) if a.rank == 1 else a
+    b = layout.unsqueeze(b, 1) if b.rank == 1 else b
+    batch = broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    result = get_type([*batch, a.shape[-2], b.shape[-1]], a.dtype)
+    if a.is_empty or b.is_empty:
+        return layout.full(result.shape, 0, a.dtype)
+    a, b = (layout.expand(side, batch + side.shape[-2:]) for side in (a, b))
+    return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
+
+
+@rule("addmm.default")
+def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) -> Value:
+    result = _multiply(None, a, b)
+    result = result if alpha == 1 else result * alpha
+    # A beta of 0 hides even NaN.
+    if beta == 0:
+        return result
+    bias = cast(bias, result.dtype)
+    return result + (bias if beta == 1 else bias * beta)
+
+
+@rule("linear.default")
+def _linear(out: Type, x: Value, weight: Value, bias: Value | None) -> Value:
+    result = _multiply(None, x, layout.permute(weight, range(weight.rank)[::-1]))
+    result = layout.reshape(result, out.shape)
+    return result if bias is None else result + cast(bias, result.dtype)
+
+
+def _spread(x: Value, dim: int, stride: int) -> Value:
+    """Puts `stride - 1` zeros after each element along `dim`."""
+    amounts = layout.replace([(0, 0)] * (x.rank + 1), dim + 1, (0, stride - 1))
+    padded = layout.pad(layout.unsqueeze(x, dim + 1), amounts, 0)
+    return layout.reshape(padded, layout.replace(x.shape, dim, x.shape[dim] * stride))
+
+
+def _transpose_kernel(weight: Value, groups: int) -> Value:
+    inputs, outputs, *window = weight.shape
+    weight = layout.reshape(weight, [groups, inputs // groups, outputs, *window])
+    weight = layout.move_dim(weight, 1, 2)
+    weight = layout.reshape(weight, [groups * outputs, inputs // groups, *window])
+    return layout.flip(weight, range(2, weight.rank))
+
+
+@rule("convolution")
+def _convolution(
+    out: Type,
+    x: Value,
+    weight: Value,
+    bias: Value | None,
+    stride: list[int],
+    padding: list[Size],
+    dilation: list[int],
+    transposed: bool,
+    output_padding: list[Size],
+    groups: int,
+) -> Value:
+    dtype = widen(x).dtype if out.dtype.is_floating_point else torch.int64
+    x, weight, spatial = cast(x, dtype), cast(weight, dtype), x.rank - 2
+    stride, padding, dilation = (
+        list(each) * (spatial // len(each)) for each in (stride, padding, dilation)
+    )
+    amounts = [(amount, amount) for amount in padding]
+    if transposed:
+        # The same as a plain convolution, by the mirrored kernel, of an input with gaps.
+        weight = _transpose_kernel(weight, groups)
+        for i in range(spatial):
+            x = _spread(x, i + 2, stride[i])
+            reach = dilation[i] * (weight.shape[i + 2] - 1)
+            before = reach - padding[i]
+            amounts[i] = before, out.shape[i + 2] + reach - before - x.shape[i + 2]
+        stride = [1] * spatial
+    x = layout.pad(x, [(0, 0), (0, 0), *amounts], 0)
+    result = _convolve(get_type(out.shape, dtype), x, weight, stride, dilation, groups)
+    if bias is None:
+        return result
+    return result + layout.reshape(cast(bias, dtype), [*bias.shape, *[1] * spatial])
+
+
+def _convolve(
+    out: Type, x: Value, weight: Value, stride: list[int], dilation: list[int], groups: int
+) -> Value:
+    """Without padding or a bias."""
+    if not isinstance(math.prod(weight.shape), int):
+        raise Refusal("its kernel has dynamic extents")
+    if groups > 1 and x.rank == 3:
+        flat = get_type([*out.shape[:2], 1, out.shape[2]], out.dtype)
+        x, weight = layout.unsqueeze(x, 2), layout.unsqueeze(weight, 2)
+        result = _convolve(flat, x, weight, [1, *stride], [1, *dilation], groups)
+        return layout.reshape(result, out.shape)
+    if groups > 1 and x.rank == 5:
+        inputs, outputs = weight.shape[1], weight.shape[0] // groups
+        part = get_type(layout.replace(out.shape, 1, outputs), out.dtype)
+        pairs = [
+            (
+                layout.take_slice(x, 1, group * inputs, inputs),
+                layout.take_slice(weight, 0, group * outputs, outputs),
+            )
+            for group in range(groups)
+        ]
+        return layout.concatenate([_convolve(part, *pair, stride, dilation, 1) for pair in pairs], 1)
+    zeros = [0] * len(stride)
+    operands = x, weight, None, stride, zeros, dilation, False, zeros, groups
+    return primitive("convolution", out.dtype, out, *operands)

@@ -1,0 +1,111 @@
+"""Sums, extremes and running folds along dimensions."""
+
+from functools import partial
+from typing import Any
+
+import torch
+
+from logos._torch import folds, layout, sizes
+from logos._torch.rules.registry import rule
+from logos._torch.values import Value, cast, is_nan, maximum, minimum, where, widen
+from logos._torch.writer import Type
+
+
+def _list_dims(x: Value, dims: Any) -> list[int]:
+    """None and an empty list mean all."""
+    dims = [dims] if isinstance(dims, int) else dims or range(x.rank)
+    return sorted(layout.wrap_dim(dim, x.rank) for dim in dims) if x.rank else []
+
+
+def _get_terms(out: Type, x: Value) -> Value:
+    x = cast(x, out.dtype)
+    return widen(x) if out.dtype.is_floating_point else cast(x, torch.int64)
+
+
+@rule("sum")
+def _sum(out: Type, x: Value, dims: Any = None, keep: bool = False) -> Value:
+    return folds.total(_get_terms(out, x), _list_dims(x, dims))
+
+
+@rule("prod")
+def _prod(out: Type, x: Value, dims: Any = None, keep: bool = False) -> Value:
+    return folds.product(_get_terms(out, x), _list_dims(x, dims))
+
+
+@rule("mean")
+def _mean(out: Type, x: Value, dims: Any = None, keep: bool = False) -> Value:
+    return folds.mean(_get_terms(out, x), _list_dims(x, dims))
+
+
+def _find_moments(x: Value, dims: Any, correction: Any) -> tuple[Value, Value]:
+    x, dims = widen(x), _list_dims(x, dims)
+    mean = folds.mean(x, dims)
+    centered = x - mean
+    freedom = sizes.greatest(folds.count_terms(x, dims) - (1 if correction is None else correction), 0)
+    return folds.total(centered * centered, dims) / freedom, mean
+
+
+@rule("var.correction", "prims.var")
+def _var(out: Type, x: Value, dims: Any, correction: Any, keep: bool = False) -> Value:
+    return _find_moments(x, dims, correction)[0]
+
+
+@rule("var_mean.correction")
+def _var_mean(out: list[Type], x: Value, dims: Any, correction: Any, keep: bool) -> Any:
+    return _find_moments(x, dims, correction)
+
+
+@rule("any")
+def _any(out: Type, x: Value, dims: Any = None, keep: bool = False) -> Value:
+    # Here alone, an empty list means no dimension.
+    return folds.any_of(cast(x, torch.bool), [] if dims == [] else _list_dims(x, dims))
+
+
+def _find_extreme(kind: str, out: Type, x: Value, dims: Any = None, keep: bool = False) -> Value:
+    return folds.extreme(kind, widen(x), _list_dims(x, dims))
+
+
+def _locate_extreme(kind: str, out: Any, x: Value, dim: int | None, keep: bool) -> Any:
+    """Returns the extreme and its first index."""
+    x = widen(x)
+    x, dim = (layout.flatten(x), 0) if dim is None or not x.rank else (x, dim % x.rank)
+    best = folds.extreme(kind, x, [dim])
+    return best, folds.find_first(folds.holds(x, best), dim)
+
+
+def _find_index(kind: str, *arguments: Any) -> Any:
+    return _locate_extreme(kind, *arguments)[1]
+
+
+def _as_rows(x: Value, dim: int) -> tuple[Value, int]:
+    return (x, dim % x.rank) if x.rank else (layout.flatten(x), 0)
+
+
+def _run_extreme(kind: str, out: list[Type], x: Value, dim: int) -> tuple[Value, Value]:
+    """Returns the extreme so far, and its last index."""
+    x, dim = _as_rows(widen(x), dim)
+    best = folds.scan(x, dim, maximum if kind == "max" else minimum, folds.get_limit(kind, x.dtype))
+    reached = where(x.eq(best) | is_nan(x), layout.positions(x, dim), 0)
+    return best, folds.scan(reached, dim, maximum, 0)
+
+
+for _kind in ("max", "min"):
+    rule(f"a{_kind}", f"{_kind}.default")(partial(_find_extreme, _kind))
+    rule(f"{_kind}.dim")(partial(_locate_extreme, _kind))
+    rule(f"arg{_kind}")(partial(_find_index, _kind))
+    rule(f"cum{_kind}.default")(partial(_run_extreme, _kind))
+
+
+@rule("cumsum.default")
+def _cumsum(out: Type, x: Value, dim: int) -> Value:
+    return folds.running_total(*_as_rows(_get_terms(out, x), dim))
+
+
+@rule("cumprod.default")
+def _cumprod(out: Type, x: Value, dim: int) -> Value:
+    return folds.scan(*_as_rows(_get_terms(out, x), dim), Value.__mul__, 1)
+
+
+@rule("_assert_async")
+def _assert_async(out: None, condition: Value, message: str = "an assertion failed") -> None:
+    layout.assert_true(cast(condition, torch.bool), message)

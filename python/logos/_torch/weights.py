@@ -1,0 +1,52 @@
+"""A module's tensors, as resources that torch-mlir knows only by name."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from logos._torch.values import Value, cast, define_value, nothing, write_element
+from logos._torch.writer import Refusal, Type
+
+# The first four bytes of a resource.
+_ALIGNMENT = "40000000"
+
+
+class Weights:
+    def __init__(self) -> None:
+        self._tensors: dict[str, Any] = {}
+        self._values: dict[Any, Value] = {}
+
+    def write(self, name: str, tensor: Any) -> Value:
+        """A constant that holds `tensor`. Tied weights share one."""
+        if tensor.is_meta:
+            raise Refusal("it is on the meta device, and has no values")
+        key = tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.dtype, tensor.is_neg()
+        if key not in self._values:
+            self._values[key] = self._write(name, tensor.detach().cpu().resolve_neg())
+        return self._values[key]
+
+    def _write(self, name: str, tensor: Any) -> Value:
+        like = Type(tuple(tensor.shape), tensor.dtype)
+        if tensor.numel() < 2:
+            return write_element(tensor) if tensor.numel() else nothing(like)
+        if like.dtype == torch.bool:
+            return cast(self._write(name, tensor.to(torch.int8)), torch.bool)
+        name = f"w{len(self._tensors)}_{re.sub('[^A-Za-z0-9]', '_', name)}"
+        self._tensors[name] = tensor
+        return define_value(f"arith.constant dense_resource<{name}> : {like.spell()}", like)
+
+    def attach(self, program: str) -> str:
+        """Appends the bytes of the resources that `program` uses."""
+        used = set(re.findall(r"arith\.constant dense_resource<(\w+)>", program))
+        return "".join([program, *self._spell([name for name in self._tensors if name in used])])
+
+    def _spell(self, names: list[str]) -> Iterator[str]:
+        for name in names:
+            yield ",\n" if name != names[0] else "{-#\n  dialect_resources: {\n    builtin: {\n"
+            yield f'      {name}: "0x{_ALIGNMENT}'
+            yield self._tensors[name].contiguous().view(-1).view(torch.uint8).numpy().data.hex()
+            yield '"'
+        if names:
+            yield "\n    }\n  }\n#-}\n"

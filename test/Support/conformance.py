@@ -1,0 +1,245 @@
+"""Runs each op of PyTorch's OpInfo through `logos.from_torch`, on several samples and dtypes.
+
+A sample is right, refused with a logos.Error, or a failure: a wrong result, any other exception,
+or a dead process. The exit status is 1 if any failed.
+"""
+
+import argparse
+import copy
+import gc
+import json
+import os
+import re
+import signal
+import sys
+import time
+import traceback
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import modules
+import torch
+from torch.testing._internal.common_methods_invocations import op_db
+from torch.utils import _pytree as pytree
+
+import logos
+
+# How many samples of each dtype an op gets.
+SAMPLES = {
+    torch.float32: 5,
+    torch.float16: 1,
+    torch.bfloat16: 1,
+    torch.float64: 1,
+    torch.int64: 2,
+    torch.int8: 1,
+    torch.uint8: 2,
+    torch.bool: 1,
+}
+MOST_ELEMENTS = 200_000
+SECONDS_AN_OP = 300
+# Their elements are whatever the memory held.
+UNINITIALIZED = re.compile(r"(new_)?empty|resize_")
+
+
+@dataclass
+class Case:
+    label: str
+    op: object
+    leaves: list
+    structure: object
+
+    @property
+    def tensors(self):
+        return [leaf for leaf in self.leaves if isinstance(leaf, torch.Tensor)]
+
+    def __call__(self, tensors):
+        given = iter(tensors)
+        leaves = [next(given) if isinstance(each, torch.Tensor) else each for each in self.leaves]
+        first, arguments, keywords = pytree.tree_unflatten(leaves, self.structure)
+        return pytree.tree_leaves(self.op(first, *arguments, **keywords))
+
+    def run(self, tensors):
+        """PyTorch's results, or None if it refuses."""
+        try:
+            return self([tensor.clone() for tensor in tensors])
+        except Exception:
+            return None
+
+
+def get_name(op):
+    return f"{op.name}.{op.variant_test_name}".rstrip(".")
+
+
+def choose_cases(op, times):
+    """Spreads the choice over the op's samples, so that each dtype gets other ones."""
+    cases = []
+    for turn, (dtype, count) in enumerate(SAMPLES.items()):
+        if not op.supports_dtype(dtype, "cpu"):
+            continue
+        torch.manual_seed(turn)
+        samples = list(op.sample_inputs("cpu", dtype))
+        count = min(count * times, len(samples))
+        for i in range(count):
+            number = int((i + turn * 0.382 % 1) * len(samples) / count)
+            sample = samples[number]
+            flat = pytree.tree_flatten((sample.input, sample.args, sample.kwargs))
+            case = Case(f"{str(dtype).removeprefix('torch.')} #{number}", op.op, *flat)
+            is_small = sum(tensor.numel() for tensor in case.tensors) <= MOST_ELEMENTS
+            if is_small and case.run(case.tensors) is not None:
+                cases.append(case)
+    return cases
+
+
+def join(cases):
+    """One module for all the cases. Line N of its source is case N, which an error then names."""
+    lines, start = [], 0
+    for number, case in enumerate(cases):
+        lines.append(f"cases[{number}](x[{start}:{(start := start + len(case.tensors))}]),")
+    source = "lambda *x: [" + "\n".join(lines) + "]"
+    return modules.Call(eval(compile(source, "<cases>", "eval"), {"cases": cases}))
+
+
+def spoil(tensor):
+    """A copy with NaN and infinities among its floats."""
+    if not tensor.is_floating_point() or tensor.numel() < 4:
+        return tensor
+    flat = tensor.flatten().clone()
+    flat[torch.randperm(len(flat))[:3]] = flat.new_tensor([torch.nan, torch.inf, -torch.inf])
+    return flat.view(tensor.shape)
+
+
+def compare(case, tensors, got):
+    """Narrow floats may also be close to what float64 gives, since PyTorch rounds more often."""
+    right = case.run(tensors)
+    if len(got) != len(right):
+        return f"got {len(got)} results, right is {len(right)}"
+    for number, (ours, theirs) in enumerate(zip(got, right, strict=True)):
+        difference = modules.find_difference(ours, theirs, slack=4)
+        if difference and isinstance(theirs, torch.Tensor) and theirs.is_floating_point():
+            exact = case.run([x.double() if x.is_floating_point() else x for x in tensors])
+            if exact and not modules.find_difference(ours, exact[number].to(theirs.dtype), slack=4):
+                continue
+        if difference:
+            return f"result {number}: {difference}"
+    return None
+
+
+def judge(op, cases):
+    """Yields each case with its outcome and the reason. They are split only after an error."""
+    if not cases:
+        return
+    inputs = [case.tensors for case in cases]
+    try:
+        kernel = logos.from_torch(join(cases), tuple(pytree.tree_leaves(inputs)))
+        differences = list(find_differences(op, kernel, cases, inputs))
+    except logos.Error as error:
+        found = re.findall(r"<cases>:(\d+)(?::\d+)?: (?:error: )?(.*)", str(error))
+        reasons = {int(line) - 1: reason for line, reason in reversed(found)}
+        if len(cases) == 1:
+            reasons.setdefault(0, str(error).partition("\n")[0])
+        yield from ((cases[number], "refused", reason) for number, reason in reasons.items())
+        rest = [case for number, case in enumerate(cases) if number not in reasons]
+        for part in [rest] if reasons else (rest[: len(rest) // 2], rest[len(rest) // 2 :]):
+            yield from judge(op, part)
+        return
+    for case, difference in zip(cases, differences, strict=True):
+        yield case, "failed" if difference else "right", difference
+
+
+def call(kernel, cases, inputs):
+    """The kernel's results, as a list for each case."""
+    counts = [len(case.run(case.tensors)) for case in cases]
+    got = kernel(*(tensor.clone() for tensor in pytree.tree_leaves(inputs)))
+    got = list(got) if isinstance(got, tuple) else [got] * sum(counts)
+    assert len(got) == sum(counts), f"got {len(got)} results, right is {sum(counts)}"
+    return [got[sum(counts[:i]) :][:count] for i, count in enumerate(counts)]
+
+
+def find_differences(op, kernel, cases, inputs):
+    results = call(kernel, cases, inputs)
+    if UNINITIALIZED.match(op.name):
+        return [None] * len(cases)
+    differences = list(map(compare, cases, inputs, results))
+    spoilt = [list(map(spoil, tensors)) for tensors in inputs]
+    spoilt = [new if c.run(new) else old for c, new, old in zip(cases, spoilt, inputs, strict=True)]
+    if not SPOILT.match(get_name(op)):
+        again = map(compare, cases, spoilt, call(kernel, cases, spoilt))
+        return [a or (b and f"with NaN, {b}") for a, b in zip(differences, again, strict=True)]
+    return differences
+
+
+SPOILT = re.compile("xxx")
+
+
+def run_op(op, times):
+    """Returns a row for each case. The op runs in a child, which shares the imported modules."""
+    reader, writer = os.pipe()
+    if not (child := os.fork()):
+        signal.alarm(SECONDS_AN_OP)
+        try:
+            rows = [(case.label, *rest) for case, *rest in judge(op, choose_cases(op, times))]
+        except Exception:
+            rows = [("all", "failed", traceback.format_exc())]
+        with open(writer, "w") as pipe:
+            json.dump(rows, pipe)
+        os._exit(0)
+    os.close(writer)
+    with open(reader) as pipe:
+        text = pipe.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return [("all", "failed", f"the process died, with {status}")] if status else json.loads(text)
+
+
+def summarize(records):
+    samples = Counter(outcome for rows in records.values() for _, outcome, _ in rows)
+    ops = Counter()
+    for rows in records.values():
+        outcomes = {outcome for _, outcome, _ in rows}
+        kind = "failed" if "failed" in outcomes else " and ".join(sorted(outcomes)) or "no sample"
+        ops[kind] += 1
+    for title, counts in (("samples", samples), ("ops", ops)):
+        listed = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
+        print(f"{counts.total()} {title}: {listed}")
+    return samples["failed"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ops", nargs="?", default=".*", help="a regular expression for whole names")
+    parser.add_argument("--times", type=int, default=1, help="take this many times the samples")
+    parser.add_argument("--log", type=Path, help="write each op's outcomes here, as JSON lines")
+    parser.add_argument("--resume", action="store_true", help="skip the ops that passed in the log")
+    parser.add_argument("--verbose", action="store_true", help="print each refusal too")
+    flags = parser.parse_args()
+
+    records = {}
+    if flags.resume and flags.log.exists():
+        for line in flags.log.read_text().splitlines():
+            records |= json.loads(line)
+    elif flags.log:
+        flags.log.write_text("")
+    # The first export imports much, and the children's collections would copy every page.
+    modules.agree(torch.nn.LayerNorm(3), (torch.ones(2, 3),))
+    gc.freeze()
+
+    for op in op_db:
+        name = get_name(op)
+        has_passed = name in records and all(row[1] != "failed" for row in records[name])
+        if has_passed or not re.fullmatch(flags.ops, name):
+            continue
+        start = time.time()
+        records[name] = rows = run_op(op, flags.times)
+        print("TIME", name, round(time.time() - start, 1), flush=True)
+        if flags.log:
+            with flags.log.open("a") as log:
+                print(json.dumps({name: rows}), file=log)
+        for label, outcome, reason in rows:
+            if outcome == "failed" or (flags.verbose and outcome == "refused"):
+                print(f"{name}, {label}: {outcome}: {reason}", flush=True)
+    gc.unfreeze()
+    return bool(summarize(records))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
