@@ -18,6 +18,7 @@ nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
   bindings/Mapping.cpp
   bindings/Module.cpp
   bindings/Source.cpp
+  bindings/Unlocked.cpp
 )
 logos_join_sources(logos-python)
 target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder)

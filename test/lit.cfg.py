@@ -73,6 +73,9 @@ if vendor := lit_config.params.get("vendor"):
     config.available_features.add("tensix-vendor")
     config.substitutions.append(("%vendor", shlex.quote(vendor)))
 
+if lit_config.params.get("torch"):
+    config.available_features.add("torch")
+
 # `REQUIRES: avx2` and the like name a flag of the host's CPU.
 for line in Path("/proc/cpuinfo").read_text().splitlines():
     if line.startswith(("flags", "Features")):

@@ -4,6 +4,7 @@
 
 #include "Errors.h"
 #include "logos/Driver/Arguments.h"
+#include "logos/Driver/Compiling.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Kernel.h"
 
@@ -67,6 +68,9 @@ struct LogosKernel {
 
 static llvm::Expected<LogosKernel *> compileKernel(StringRef source,
                                                    const LogosOptions &given) {
+  Compiling compiling;
+  if (llvm::Error error = compiling.check())
+    return error;
   llvm::Expected<CompileOptions> options = parseSettings(given.settings);
   if (!options)
     return options.takeError();

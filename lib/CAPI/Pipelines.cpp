@@ -3,6 +3,7 @@
 #include "logos-c/Pipelines.h"
 
 #include "Errors.h"
+#include "logos/Driver/Compiling.h"
 #include "logos/Pipelines/Registration.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -22,6 +23,9 @@ static LogosError *withValidModule(MlirModule wrapped,
                                    function_ref<LogicalResult(ModuleOp)> use) {
   if (mlirModuleIsNull(wrapped))
     return capi::toC(llvm::createStringError("error: the module is null"));
+  Compiling compiling;
+  if (llvm::Error error = compiling.check())
+    return capi::toC(std::move(error));
   ModuleOp module = unwrap(wrapped);
   return capi::catchErrors(module.getContext(), [&] {
     return failure(failed(verify(module)) || failed(use(module)));
@@ -29,9 +33,9 @@ static LogosError *withValidModule(MlirModule wrapped,
 }
 
 LogosError *logosRunPipeline(MlirModule module, const char *pipeline) {
-  static std::once_flag once;
-  std::call_once(once, registerAllPasses);
   return withValidModule(module, [&](ModuleOp op) -> LogicalResult {
+    static std::once_flag once;
+    std::call_once(once, registerAllPasses);
     DialectRegistry registry;
     registerAll(registry);
     op.getContext()->appendDialectRegistry(registry);

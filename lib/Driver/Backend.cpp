@@ -2,6 +2,7 @@
 
 #include "Backend.h"
 
+#include "logos/Driver/Compiling.h"
 #include "logos/Driver/Errors.h"
 
 #include "mlir/IR/Verifier.h"
@@ -45,6 +46,9 @@ static llvm::Error checkStationary(const Signature &signature,
 llvm::Error logos::withBackend(
     const Program &program, CompileOptions options, Description &description,
     function_ref<LogicalResult(const Backend &, const Job &)> action) {
+  Compiling compiling;
+  if (llvm::Error error = compiling.check())
+    return error;
   SmallVector<unsigned> &stationary = options.stationary;
   if (llvm::Error error = checkStationary(program.getSignature(), stationary))
     return error;
@@ -74,6 +78,7 @@ Contraction logos::describeContraction(const Plan &plan, const Knobs &knobs) {
 LogicalResult logos::runPipeline(ModuleOp module,
                                  function_ref<void(OpPassManager &)> build) {
   PassManager pm(module.getContext());
+  stopWhenInterrupted(pm);
   build(pm);
   return pm.run(module);
 }
@@ -82,6 +87,7 @@ LogicalResult
 logos::runCodegenPipeline(ModuleOp module,
                           function_ref<void(OpPassManager &)> build) {
   PassManager pm(module.getContext());
+  stopWhenInterrupted(pm);
   pm.enableVerifier(false);
   build(pm);
   return failure(failed(pm.run(module)) || failed(verify(module)));

@@ -8,6 +8,7 @@ logos_add_library(LogosDriver
   Check.cpp
   Codegen.cpp
   Compile.cpp
+  Compiling.cpp
   CPUBackend.cpp
   CUDABackend.cpp
   Emulation.cpp
@@ -23,12 +24,14 @@ logos_add_library(LogosDriver
   Library.cpp
   Limits.cpp
   Listing.cpp
+  Nesting.cpp
   Npy.cpp
   Options.cpp
   PlainLoops.cpp
   Profile.cpp
   Program.cpp
   Random.cpp
+  Reading.cpp
   ReferenceBackend.cpp
   Replay.cpp
   Run.cpp
@@ -40,6 +43,7 @@ logos_add_library(LogosDriver
   Temporaries.cpp
   TensixBackend.cpp
   TensixSearch.cpp
+  Trial.cpp
   Weights.cpp
   WriteKnobs.cpp
 

@@ -4,6 +4,7 @@
 
 #include "PlainLoops.h"
 
+#include "logos/Driver/Compiling.h"
 #include "logos/Transforms/ABI.h"
 
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
@@ -14,6 +15,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -104,6 +106,14 @@ struct Recovery {
   std::jmp_buf resume;
   std::string message;
 };
+
+/// LLVM cannot be stopped, but it can skip every pass that is optional.
+struct InterruptGate : OptPassGate {
+  bool isEnabled() const override { return logos::isInterrupted(); }
+  bool shouldRunPass(StringRef, StringRef) const override {
+    return !isEnabled();
+  }
+};
 } // namespace
 
 static thread_local Recovery *currentRecovery = nullptr;
@@ -173,6 +183,8 @@ logos::compileToObject(std::unique_ptr<LLVMContext> context,
   module->setTargetTriple((*machine)->getTargetTriple());
   module->setDataLayout((*machine)->createDataLayout());
 
+  InterruptGate gate;
+  context->setOptPassGate(gate);
   Recovery recovery;
   context->setDiagnosticHandlerCallBack(onDiagnostic, &recovery);
   std::unique_ptr<MemoryBuffer> object;

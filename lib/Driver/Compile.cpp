@@ -48,23 +48,30 @@ static Error writeArtifacts(const CompileRequest &request,
                             ArrayRef<Artifact> artifacts, StringRef resolvedIR,
                             raw_ostream &out) {
   StringRef folder = request.folder;
+  std::vector<std::string> paths;
+  for (const Artifact &artifact : artifacts) {
+    SmallString<128> path(folder);
+    sys::path::append(path, artifact.name);
+    paths.emplace_back(path);
+  }
+  paths.push_back(request.savedIR);
   if (std::error_code status = sys::fs::create_directories(folder))
     return makeError("cannot create {0}: {1}", folder, status.message());
+  if (Error error =
+          checkOutputsAreDistinct(paths, request.path, request.inputs))
+    return error;
   Outputs files;
   if (!request.savedIR.empty())
     if (Error error = files.add(request.savedIR,
                                 [&](raw_ostream &os) { os << resolvedIR; }))
       return error;
-  std::string paths;
-  for (const Artifact &artifact : artifacts) {
-    SmallString<128> path(folder);
-    sys::path::append(path, artifact.name);
+  paths.pop_back();
+  for (auto [path, artifact] : zip_equal(paths, artifacts))
     if (Error error =
             files.add(path, [&](raw_ostream &os) { os << artifact.contents; }))
       return error;
-    paths += (path + "\n").str();
-  }
-  out << paths;
+  for (StringRef path : paths)
+    out << path << "\n";
   return files.commit();
 }
 

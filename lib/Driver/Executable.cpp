@@ -6,6 +6,7 @@
 #include "Codegen.h"
 #include "Temporaries.h"
 #include "Weights.h"
+#include "logos/Driver/Compiling.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Runtime/CPU.h"
 #include "logos/Transforms/ABI.h"
@@ -15,6 +16,7 @@
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 using logos::Executable;
@@ -91,7 +93,13 @@ construct(orc::LLJIT &jit, ArrayRef<logos::Blob> blobs) {
 }
 
 Executable::Executable() = default;
-Executable::~Executable() { dropSpareTemporary(); }
+Executable::~Executable() {
+  dropSpareTemporaries();
+  Compiling compiling;
+  if (!compiling.isAdmitted())
+    BuryPointer(std::move(jit));
+  jit.reset();
+}
 
 std::unique_ptr<Executable> Executable::load(mlir::ModuleOp module) {
   auto fail = [&](StringRef step, Error error) {

@@ -55,7 +55,28 @@ static std::string findDestination(StringRef path) {
 
 bool logos::nameOneFile(StringRef a, StringRef b) {
   return !a.empty() && !b.empty() && isReplaceable(a) && isReplaceable(b) &&
-         findDestination(a) == findDestination(b);
+         (findDestination(a) == findDestination(b) ||
+          sys::fs::equivalent(a, b));
+}
+
+Error logos::checkOutputsAreDistinct(ArrayRef<std::string> outputs,
+                                     StringRef program,
+                                     ArrayRef<std::string> inputs) {
+  // The shell may have redirected standard input from a file.
+  auto isRead = [](StringRef output, StringRef input) {
+    return nameOneFile(output, input == "-" ? "/dev/stdin" : input);
+  };
+  for (auto [index, output] : enumerate(outputs)) {
+    if (isRead(output, program))
+      return makeError("an output would overwrite the program {0}", output);
+    for (StringRef input : inputs)
+      if (isRead(output, input))
+        return makeError("an output would overwrite the input {0}", output);
+    for (StringRef earlier : outputs.take_front(index))
+      if (nameOneFile(output, earlier))
+        return makeError("two outputs would be written to {0}", output);
+  }
+  return Error::success();
 }
 
 Error logos::flushStandardOutput() {
@@ -112,9 +133,6 @@ Error Outputs::add(StringRef path, function_ref<void(raw_ostream &)> write) {
                        writeStream(path, sys::fs::CD_OpenExisting, write));
 
   std::string destination = findDestination(path);
-  for (const Draft &draft : drafts)
-    if (draft.destination == destination)
-      return makeError("two outputs would be written to {0}", path);
   // LLVM's temporary files would also take a % in the folder for a wildcard.
   SmallString<128> name, draft(sys::path::parent_path(destination));
   sys::fs::createUniquePath(".logos-%%%%%%%%%%%%", name,

@@ -2,15 +2,17 @@
 
 #include "logos/Driver/Program.h"
 
+#include "Diagnostics.h"
 #include "Limits.h"
+#include "logos/Driver/Compiling.h"
 #include "logos/Driver/Errors.h"
 #include "logos/Driver/Files.h"
+#include "logos/Driver/Reading.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/Registration.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
 
-#include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
@@ -21,14 +23,24 @@
 using namespace mlir;
 using namespace logos;
 
-static std::unique_ptr<MLIRContext> createContext() {
+static void destroyContext(MLIRContext *context) {
+  if (Compiling compiling; compiling.isAdmitted())
+    delete context;
+}
+
+static std::shared_ptr<MLIRContext> createContext() {
   DialectRegistry registry;
   registerDialects(registry);
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
-  auto context =
-      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  std::shared_ptr<MLIRContext> context(
+      new MLIRContext(registry, MLIRContext::Threading::DISABLED),
+      destroyContext);
   context->printOpOnDiagnostic(false);
+  // Nearly every program needs these, and the trial of reading it would load
+  // them only for itself.
+  for (StringRef dialect : {"func", "linalg"})
+    context->getOrLoadDialect(dialect);
   return context;
 }
 
@@ -43,12 +55,17 @@ static size_t countDynamic(ArrayRef<ArrayType> types) {
 
 llvm::Expected<Program>
 Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
+  Compiling compiling;
+  if (llvm::Error error = compiling.check())
+    return error;
   if (llvm::Error error = dropByteOrderMark(std::move(source)).moveInto(source))
     return error;
   Program program;
+  program.context = createContext();
+  if (llvm::Error error = checkReadable(*source, *program.context))
+    return error;
   program.sources = std::make_shared<llvm::SourceMgr>();
   program.sources->AddNewSourceBuffer(std::move(source), SMLoc());
-  program.context = createContext();
   if (llvm::Error error = program.diagnose([&] {
         program.module =
             parseSourceFile<ModuleOp>(program.sources, program.context.get());
@@ -100,6 +117,7 @@ LogicalResult Program::selectEntry(StringRef name) {
     return failure();
   // What the entry does not use must not stop it compiling.
   PassManager pm(context.get());
+  stopWhenInterrupted(pm);
   pm.addPass(createSymbolDCEPass());
   // Extents flow within one function.
   if (countDynamicExtents() + countDynamic(signature.results) != 0)
@@ -186,6 +204,7 @@ llvm::Expected<Program> Program::specialize(ArrayRef<int64_t> given) const {
                  << "the arguments of '" << entry << "' have " << count
                  << " '?'; give the --input arrays, or the --extents";
         PassManager pm(context.get());
+        stopWhenInterrupted(pm);
         pm.addPass(
             createSpecializeShapesPass({.extents = llvm::to_vector(given)}));
         return pm.run(*copy);
@@ -249,19 +268,16 @@ std::string Program::print() const {
 
 llvm::Error Program::diagnose(function_ref<LogicalResult()> action,
                               std::string *remarks) const {
+  Compiling compiling;
+  if (llvm::Error error = compiling.check())
+    return error;
   std::string text;
   llvm::raw_string_ostream os(text);
-  SourceMgrDiagnosticHandler handler(*sources, context.get(), os);
-  // The one above would print "<unknown>:0:".
-  ScopedDiagnosticHandler unlocated(context.get(), [&](Diagnostic &diagnostic) {
-    if (!isa<UnknownLoc>(diagnostic.getLocation()) ||
-        diagnostic.getSeverity() != DiagnosticSeverity::Error)
-      return failure();
-    os << "error: " << diagnostic << "\n";
-    return success();
-  });
-
-  if (failed(action()))
+  QuotingHandler handler(*sources, context.get(), os);
+  LogicalResult result = action();
+  if (llvm::Error error = compiling.check())
+    return error;
+  if (failed(result))
     return text.empty() ? makeError("the program could not be compiled")
                         : llvm::createStringError(StringRef(text).rtrim());
   if (remarks)

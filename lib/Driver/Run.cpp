@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace logos;
 
 static Error checkPaths(const RunRequest &request) {
-  auto written = to_vector_of<StringRef>(request.outputs);
+  std::vector<std::string> written = request.outputs;
   if (!request.savedIR.empty())
     written.push_back(request.savedIR);
   for (StringRef path : written) {
@@ -21,12 +21,8 @@ static Error checkPaths(const RunRequest &request) {
     if (Error error = Outputs::check(path))
       return error;
   }
-  auto read = to_vector_of<StringRef>(request.inputs);
-  read.push_back(request.path);
-  for (StringRef path : read)
-    if (nameOneFile(path, request.ledger))
-      return makeError("the ledger would be appended to the input {0}", path);
-  return Error::success();
+  written.push_back(request.ledger);
+  return checkOutputsAreDistinct(written, request.path, request.inputs);
 }
 
 static Error checkRequest(const RunRequest &request, const Program &program) {

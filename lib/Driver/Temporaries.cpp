@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 
+#include <atomic>
 #include <malloc.h>
 
 using namespace llvm;
@@ -14,27 +15,38 @@ using namespace logos;
 /// From this size on, the C library may map and unmap a block each time.
 constexpr size_t kLargeTemporary = size_t(128) << 10;
 
-/// A plain pointer, since a static kernel may outlive the thread's objects.
-static thread_local void *spareTemporary = nullptr;
+/// Any thread may empty any of these, with no lock that a fork could copy.
+/// Threads that share one only reuse less.
+static std::atomic<void *> spareTemporaries[256];
+
+static std::atomic<void *> &getSpareTemporary() {
+  static std::atomic<size_t> threads = 0;
+  static thread_local std::atomic<void *> &spare =
+      spareTemporaries[threads++ % std::size(spareTemporaries)];
+  static thread_local scope_exit atThreadExit(
+      [] { std::free(spare.exchange(nullptr)); });
+  return spare;
+}
 
 void *logos::allocateTemporary(size_t size) {
   if (size < kLargeTemporary)
     return std::malloc(size);
-  if (malloc_usable_size(spareTemporary) >= size)
-    return std::exchange(spareTemporary, nullptr);
-  dropSpareTemporary();
+  void *spare = getSpareTemporary().exchange(nullptr);
+  if (malloc_usable_size(spare) >= size)
+    return spare;
+  std::free(spare);
   return expectedToOptional(Buffer::allocate(size))
       .value_or(Buffer())
       .release();
 }
 
 void logos::freeTemporary(void *memory) {
-  static thread_local scope_exit atThreadExit([] { dropSpareTemporary(); });
   if (malloc_usable_size(memory) >= kLargeTemporary)
-    std::swap(memory, spareTemporary);
+    memory = getSpareTemporary().exchange(memory);
   std::free(memory);
 }
 
-void logos::dropSpareTemporary() {
-  std::free(std::exchange(spareTemporary, nullptr));
+void logos::dropSpareTemporaries() {
+  for (std::atomic<void *> &spare : spareTemporaries)
+    std::free(spare.exchange(nullptr));
 }

@@ -11,8 +11,8 @@ namespace logos {
 /// next call, which would otherwise fault in every page again.
 void *allocateTemporary(size_t size);
 void freeTemporary(void *memory);
-/// Gives back the block that this thread keeps.
-void dropSpareTemporary();
+/// Gives back the blocks that all threads keep.
+void dropSpareTemporaries();
 
 } // namespace logos
 

@@ -2,6 +2,8 @@
 
 #include "Weights.h"
 
+#include "logos/Driver/Compiling.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -15,10 +17,14 @@ using namespace logos;
 static Expected<Weights> intern(ArrayRef<uint8_t> bytes,
                                 function_ref<Expected<Buffer>()> keep) {
   static std::mutex mutex;
-  static std::unordered_map<uint64_t, std::weak_ptr<const Buffer>> live;
+  // A thread may prepare a kernel while another exits.
+  static auto &live =
+      *new std::unordered_map<uint64_t, std::weak_ptr<const Buffer>>;
   static size_t sweepAt = 0;
 
   uint64_t hash = xxh3_64bits(bytes);
+  // No fork may copy the lock.
+  Compiling compiling;
   std::scoped_lock lock(mutex);
   if (live.size() > sweepAt) {
     std::erase_if(live, [](auto &entry) { return entry.second.expired(); });

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Call.h"
+#include "Unlocked.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Alignment.h"
@@ -135,7 +136,7 @@ nb::object Call::operator()(const nb::tuple &arguments, nb::handle out) const {
   }
 
   {
-    nb::gil_scoped_release unlocked;
+    Unlocked unlocked;
     unwrap(run(read, written));
   }
   if (!out.is_none() || arrays.empty())

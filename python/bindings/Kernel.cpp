@@ -3,6 +3,7 @@
 #include "logos/Driver/Kernel.h"
 #include "Call.h"
 #include "Source.h"
+#include "Unlocked.h"
 #include "logos/Driver/Inspect.h"
 #include "logos/Driver/Search.h"
 
@@ -38,11 +39,14 @@ static llvm::StringRef viewText(nb::handle text) {
 namespace {
 /// A program, which one thread may use at a time.
 struct Parsed {
-  Parsed(const Source &source, llvm::StringRef entry)
-      : program(unwrap(Program::parse(source.view(), entry))) {
-    source.evict();
+  Parsed(std::shared_ptr<const Source> text, llvm::StringRef entry)
+      : source(std::move(text)),
+        program(unwrap(Program::parse(source->view(), entry))) {
+    source->evict();
   }
 
+  /// The program views it.
+  std::shared_ptr<const Source> source;
   Program program;
   std::mutex mutex;
 };
@@ -62,17 +66,18 @@ struct Recipe {
     source = std::make_shared<Source>(viewText(text), std::move(name));
   }
 
-  /// Calls `action` on the program and the options, without the GIL.
+  /// Calls `action` on the program and the options, as `runInterruptibly` does.
   template <typename Action>
   auto apply(Action action) const {
-    nb::gil_scoped_release unlocked;
-    llvm::scope_exit evict([&] { source->evict(); });
-    std::shared_ptr<Parsed> own =
-        parsed ? parsed : std::make_shared<Parsed>(*source, entry);
-    std::scoped_lock lock(own->mutex);
-    if (!shapes)
-      return action(own->program, options);
-    return action(unwrap(own->program.specializeToArrays(*shapes)), options);
+    return python::computeInterruptibly([*this, action = std::move(action)] {
+      llvm::scope_exit evict([&] { source->evict(); });
+      std::shared_ptr<Parsed> own =
+          parsed ? parsed : std::make_shared<Parsed>(source, entry);
+      std::scoped_lock lock(own->mutex);
+      if (!shapes)
+        return action(own->program, options);
+      return action(unwrap(own->program.specializeToArrays(*shapes)), options);
+    });
   }
 
   std::shared_ptr<const Source> source;
@@ -88,29 +93,36 @@ struct Recipe {
 /// Every stage's name, with its IR unless `only` names another.
 static auto printStages(const Recipe &recipe,
                         const std::optional<std::string> &only) {
-  std::vector<std::pair<std::string, std::string>> stages;
-  recipe.apply([&](const Program &program, const CompileOptions &options) {
-    unwrap(forEachStage(
-        program, options, [&](llvm::StringRef name, mlir::ModuleOp module) {
-          llvm::raw_string_ostream os(stages.emplace_back(name, "").second);
-          if (!only || name == *only)
-            module.print(os);
-        }));
-  });
-  return stages;
+  return recipe.apply(
+      [only](const Program &program, const CompileOptions &options) {
+        std::vector<std::pair<std::string, std::string>> stages;
+        unwrap(forEachStage(
+            program, options, [&](llvm::StringRef name, mlir::ModuleOp module) {
+              llvm::raw_string_ostream os(stages.emplace_back(name, "").second);
+              if (!only || name == *only)
+                module.print(os);
+            }));
+        return stages;
+      });
 }
 
-/// The bytes of an argument that the search may overwrite if it is a memref.
 using Bytes = nb::ndarray<const uint8_t, nb::c_contig, nb::device::cpu>;
 
 /// The recipe of the program with the chosen knobs in it, and their error.
 static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
                                         const std::map<size_t, Bytes> &given) {
+  // The search overwrites a memref, and outlives the arrays if interrupted.
+  auto copies = std::make_shared<std::map<size_t, Buffer>>();
+  for (const auto &[index, bytes] : given) {
+    Buffer &copy = (*copies)[index] = unwrap(Buffer::allocate(bytes.size()));
+    std::copy_n(bytes.data(), bytes.size(), copy.data());
+  }
   auto [text, error] =
-      recipe.apply([&](const Program &program, const CompileOptions &options) {
+      recipe.apply([copies, maxError](const Program &program,
+                                      const CompileOptions &options) {
         std::vector<void *> inputs(program.getSignature().arguments.size());
-        for (const auto &[index, bytes] : given)
-          inputs.at(index) = const_cast<uint8_t *>(bytes.data());
+        for (const auto &[index, copy] : *copies)
+          inputs.at(index) = copy.data();
         // In Python only the bound arguments are stationary, whatever is
         // marked.
         Program unmarked = unwrap(program.derive(program.clone()));
@@ -163,19 +175,18 @@ void python::bindKernel(nb::module_ &module) {
           [](Kernel &kernel, const Call &call) {
             unwrap(kernel.prepare(call.getBoundPointers()));
           },
-          nb::call_guard<nb::gil_scoped_release>());
+          nb::call_guard<python::Unlocked>());
 
   nb::class_<Recipe>(module, "Recipe")
       .def(
           nb::init<nb::handle, std::string, std::string,
                    std::map<std::string, std::string>, std::vector<unsigned>>())
-      .def(
-          "parse",
-          [](Recipe &recipe) {
-            recipe.parsed =
-                std::make_shared<Parsed>(*recipe.source, recipe.entry);
-          },
-          nb::call_guard<nb::gil_scoped_release>())
+      .def("parse",
+           [](Recipe &recipe) {
+             recipe.parsed = computeInterruptibly([recipe] {
+               return std::make_shared<Parsed>(recipe.source, recipe.entry);
+             });
+           })
       .def("forget_parse", [](Recipe &recipe) { recipe.parsed.reset(); })
       .def("specialize",
            [](Recipe recipe, Recipe::Shapes shapes) {
@@ -190,11 +201,17 @@ void python::bindKernel(nb::module_ &module) {
            })
       .def("compile",
            [](const Recipe &recipe) {
-             return unwrap(recipe.apply(Kernel::compile));
+             return recipe.apply(
+                 [](const Program &program, const auto &options) {
+                   return unwrap(Kernel::compile(program, options));
+                 });
            })
       .def("assembly",
            [](const Recipe &recipe) {
-             return unwrap(recipe.apply(getAssembly));
+             return recipe.apply(
+                 [](const Program &program, const auto &options) {
+                   return unwrap(getAssembly(program, options));
+                 });
            })
       .def("read_arguments",
            [](const Recipe &recipe) {

@@ -1,9 +1,11 @@
 """Keeps what is slow to make, for several threads."""
 
+import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 T = TypeVar("T")
 
@@ -14,6 +16,11 @@ class Cache(Generic[T]):
     def __init__(self, size: int) -> None:
         self._size = size
         self._values: OrderedDict[Hashable, T] = OrderedDict()
+        self.renew_locks()
+        _CACHES.add(self)
+
+    def renew_locks(self) -> None:
+        """The child of a fork lacks the threads that may hold the old ones."""
         self._using, self._making = threading.Lock(), threading.Lock()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -36,3 +43,12 @@ class Cache(Generic[T]):
             if value is not None:
                 self._values.move_to_end(key)
             return value
+
+
+def _renew_all_locks() -> None:
+    for cache in _CACHES:
+        cache.renew_locks()
+
+
+_CACHES: WeakSet[Cache[Any]] = WeakSet()
+os.register_at_fork(after_in_child=_renew_all_locks)

@@ -93,7 +93,7 @@ def failures_change_nothing():
     for flag in ("--ledger=ledger", "--replay=./ledger"):
         refuse(*run, "--output=ledger", flag, says="would replace the ledger")
     refuse(*run[:2], "--save-ir=new", "--ledger=new", says="would replace the ledger")
-    refuse(*run[:2], "--ledger=squares.mlir", says="appended to the input squares.mlir")
+    refuse(*run[:2], "--ledger=squares.mlir", says="would overwrite the program squares.mlir")
     full = ["sh", "-c", '"$@" > /dev/full', "sh"]
     refuse(*full, *run, "--output=b.npy", "--check", says="cannot write standard output")
 
@@ -104,7 +104,26 @@ def failures_change_nothing():
     refuse(*full, *compile, "-o", ".", says="cannot write standard output")
 
     refuse("logos-opt", "bad.mlir", "-o", "saved.mlir", says="bad.mlir:1:")
-    refuse("logos-opt", "fails.mlir", "--logos-to-tensix", "-o", "fails.mlir", says="error:")
+    refuse("logos-opt", "fails.mlir", "--logos-to-tensix", "-o", "saved.mlir", says="error:")
+
+
+def no_output_replaces_what_a_run_reads():
+    np.save("x.npy", np.ones(900, np.float32))
+    Path("alias").symlink_to("squares.mlir")
+    os.link("squares.mlir", "twin")
+    run = ["logos-run", "squares.mlir", "--input=x.npy"]
+    compile = ["logos-compile", "squares.mlir", "--tier=scalar", "-o", "."]
+    for path in ("./squares.mlir", "alias", "twin", "x.npy"):
+        says = f"would overwrite the {'input' if path == 'x.npy' else 'program'} {path}"
+        refuse(*run, "--output=a.npy", f"--output={path}", says=says)
+        for flag in ("--save-ir", "--ledger"):
+            refuse(*run, f"{flag}={path}", says=says)
+        refuse(*compile, "--input=x.npy", "--max-error=1", f"--save-ir={path}", says=says)
+    refuse("logos-opt", "squares.mlir", "-o", "alias", says="would overwrite the program")
+    refuse("sh", "-c", "logos-run - --save-ir=alias < squares.mlir", says="the program alias")
+    refuse(*compile, "--save-ir=squares.h", says="two outputs would be written to")
+    write("squares.h", SQUARES)
+    refuse(compile[0], "squares.h", *compile[2:], says="would overwrite the program ./squares.h")
 
 
 def links_modes_and_pipes_stay():
@@ -125,12 +144,9 @@ def links_modes_and_pipes_stay():
     Path("loop").symlink_to("loop")
     refuse("logos-run", "squares.mlir", "--save-ir=loop", says="cannot write loop")
 
-    printed = optimize("squares.mlir").stdout
-    optimize("squares.mlir", "-o", "squares.mlir")
-    assert Path("squares.mlir").read_text() == printed
-
 
 write("squares.mlir", SQUARES)
 programs_as_editors_save_them()
 failures_change_nothing()
+no_output_replaces_what_a_run_reads()
 links_modes_and_pipes_stay()

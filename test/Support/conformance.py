@@ -96,8 +96,9 @@ def join(cases):
     lines, start = [], 0
     for number, case in enumerate(cases):
         lines.append(f"cases[{number}](x[{start}:{(start := start + len(case.tensors))}]),")
-    source = "lambda *x: [" + "\n".join(lines) + "]"
-    return modules.Call(eval(compile(source, "<cases>", "eval"), {"cases": cases}))
+    names = {"cases": cases}
+    exec(compile("def forward(*x): return [" + "\n".join(lines) + "]", "<cases>", "exec"), names)
+    return modules.Call(names["forward"])
 
 
 def spoil(tensor):

@@ -2,19 +2,36 @@
 
 #include "../Common/Tool.h"
 #include "logos/Driver/Files.h"
+#include "logos/Driver/Reading.h"
 #include "logos/Pipelines/Registration.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectRegistry.h"
+#include "mlir/IR/MLIRContext.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace llvm;
 
+/// Text may be several programs, or have errors on purpose. If it crashes the
+/// parser, that is an error like any other crash of this tool.
+static Error checkSource(MemoryBufferRef source,
+                         const mlir::DialectRegistry &registry,
+                         const mlir::MlirOptMainConfig &config) {
+  if (!mlir::isBytecode(source))
+    return logos::checkBrackets(source);
+  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
+  return logos::checkReadable(source, context);
+}
+
 /// MLIR's own main refuses a byte-order mark, and deletes the earlier output
 /// when it fails. Sets `passed` unless MLIR has reported an error.
 static Error optimize(StringRef input, StringRef output,
                       mlir::DialectRegistry &registry, bool &passed) {
+  if (Error error = logos::checkOutputsAreDistinct(output.str(), input))
+    return error;
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();
   std::unique_ptr<MemoryBuffer> source = MemoryBuffer::getMemBuffer("");
   if (!config.shouldShowDialects() && !config.shouldListPasses())
@@ -22,6 +39,8 @@ static Error optimize(StringRef input, StringRef output,
       return error;
   if (Error error =
           logos::dropByteOrderMark(std::move(source)).moveInto(source))
+    return error;
+  if (Error error = checkSource(*source, registry, config))
     return error;
   logos::Outputs outputs;
   if (Error error = outputs.add(output, [&](raw_ostream &os) {

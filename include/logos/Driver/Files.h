@@ -3,6 +3,7 @@
 #ifndef LOGOS_DRIVER_FILES_H
 #define LOGOS_DRIVER_FILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -20,6 +21,12 @@ dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> source);
 
 /// Whether both paths lead to one regular file, which need not exist yet.
 bool nameOneFile(llvm::StringRef a, llvm::StringRef b);
+
+/// Fails if one of the files that a run writes is the program, one of its other
+/// inputs, or another output. Empty paths are ignored.
+llvm::Error checkOutputsAreDistinct(llvm::ArrayRef<std::string> outputs,
+                                    llvm::StringRef program,
+                                    llvm::ArrayRef<std::string> inputs = {});
 
 /// Fails if standard output has lost anything since the last call.
 llvm::Error flushStandardOutput();

@@ -1,7 +1,9 @@
 """Traces a module into a graph of functional ATen ops."""
 
+import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -23,6 +25,7 @@ _ALSO_DECOMPOSED = (
     *("grid_sampler_2d", "narrow_copy", "unbind_copy", "as_strided_copy", "ldexp", "bucketize"),
     *("tril_indices", "triu_indices", "_addmm_activation", "is_same_size"),
 )
+_ASSIGNED = "The tensor attributes?"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Capture:
 
     program: Any
     assumed: list[Any]
+    # Where the module's `forward` starts.
+    place: places.Place | None
 
 
 @cache
@@ -51,6 +56,37 @@ def _split_call(examples: object) -> tuple[tuple[object, ...], dict[str, object]
 def _copy_example(tensor: Any) -> Any:
     """Examples that share memory would become one input. A copy also has no lazy negation."""
     return tensor.detach().clone()
+
+
+@contextmanager
+def _record_assignments() -> Iterator[set[str]]:
+    """Collects the attributes that are given a new tensor, of which torch.export only warns."""
+    assigned: set[str] = set()
+    show = warnings.showwarning
+
+    def record(message: Warning | str, *details: Any, **more: Any) -> None:
+        if found := re.match(f"{_ASSIGNED} (.*) (was|were) assigned", str(message)):
+            assigned.update(map(_simplify_path, found[1].split(", ")))
+        else:
+            show(message, *details, **more)
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", _ASSIGNED)
+        warnings.showwarning = record
+        yield assigned
+
+
+def _simplify_path(path: str) -> str:
+    return ".".join(re.findall(r"\w+", path.removeprefix("self.")))
+
+
+def _refuse_attributes_as_state(program: Any, assigned: set[str]) -> None:
+    """An attribute that is only assigned is a cache or a record. One also read is state."""
+    nodes = program.graph.find_nodes(op="placeholder")
+    for node, spec in zip(nodes, program.graph_signature.input_specs, strict=True):
+        if node.users and _simplify_path(spec.target or "") in assigned:
+            complaint = f"the module updates its own '{spec.target}', and a kernel keeps no state"
+            raise places.complain(places.find_node(next(iter(node.users))), complaint)
 
 
 def _refuse_views_of_storage(program: Any) -> None:
@@ -75,15 +111,14 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
             dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *call)
         call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
         # Any other attention kernel is traced with strides that its decomposition lacks.
-        with torch.no_grad(), sdpa_kernel(SDPBackend.MATH), warnings.catch_warnings():
-            # That is state, which the trace would silently forget.
-            warnings.filterwarnings("error", "The tensor attributes? .* assigned during export")
-            with guards.record_decisions() as assumed:
+        with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
+            with guards.record_decisions() as assumed, _record_assignments() as assigned:
                 program = torch.export.export(module, *call, dynamic_shapes=dynamic_shapes)
+            _refuse_attributes_as_state(program, assigned)
             assumed += guards.find_squeezes(program)
             _refuse_views_of_storage(program)
             table = dict(_list_decompositions(dynamic_shapes is not None))
-            return Capture(program.run_decompositions(table), assumed)
+            return Capture(program.run_decompositions(table), assumed, places.find_forward(module))
     except Error:
         raise
     except Exception as error:

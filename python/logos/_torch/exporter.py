@@ -32,8 +32,10 @@ def lower(text: str, *, locations: bool) -> str:
         *(["--mlir-print-debuginfo"] if locations else []),
     ]
     seconds = _BASE_SECONDS + _SECONDS_A_LINE * text.count("\n")
+    # It knows the math dialect only as one that linalg needs, so this loads that first.
+    source = f"#linalg_first = #linalg.iterator_type<parallel> {text}".encode()
     try:
-        done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=seconds)
+        done = subprocess.run(command, input=source, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired as error:
         raise _complain(f"did not finish in {seconds:.0f} seconds", error.stderr) from None
     except OSError as error:

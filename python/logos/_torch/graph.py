@@ -19,7 +19,6 @@ from logos._torch.writer import (
     get_body,
     get_stored,
     new_name,
-    quote,
     spell_all,
     write,
 )
@@ -43,12 +42,6 @@ def read_type(example: Any) -> Type:
     return get_type(example.shape, example.dtype)
 
 
-def locate(node: Any) -> None:
-    """Gives the ops that are written next the line of the model that `node` comes from."""
-    place = places.find_node(node)
-    get_body().location = f" loc({quote(place.file)}:{place.line}:1)" if place else ""
-
-
 def write_graph(module: Any, inputs: Sequence[Any]) -> list[Any]:
     """Returns the outputs of a GraphModule. Each input is a Value or a scalar.
 
@@ -61,7 +54,7 @@ def write_graph(module: Any, inputs: Sequence[Any]) -> list[Any]:
         if node.op == "get_attr":
             known[node] = operator.attrgetter(node.target)(module)
         elif node.op == "call_function" and all(each in known for each in node.all_input_nodes):
-            locate(node)
+            get_body().location = places.spell(places.find_node(node))
             arguments = torch.fx.node.map_arg((node.args, node.kwargs), known.__getitem__)
             try:
                 known[node] = _write_node(node, *arguments)

@@ -1,6 +1,8 @@
 """Finds the line of the user's model that an op or an exception comes from."""
 
+import inspect
 import re
+import sysconfig
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,8 +13,10 @@ from typing import Any
 import torch
 
 from logos._core import Error
+from logos._torch.writer import quote
 
 _LIBRARIES = (f"{Path(torch.__file__).parent}/", f"{Path(__file__).parent}/", "<eval_with_key>")
+_STANDARD = sysconfig.get_path("stdlib")
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ def complain(place: Place | None, complaint: str) -> Error:
 
 
 def is_model(file: str) -> bool:
-    return not file.startswith(_LIBRARIES)
+    is_standard = file.startswith(_STANDARD) and "-packages" not in file
+    return not is_standard and not file.startswith(_LIBRARIES)
 
 
 def _choose(frames: Iterable[Place]) -> Place | None:
@@ -53,3 +58,13 @@ def find_exception(error: BaseException) -> Place | None:
         return _choose(quoted)
     frames = [Place(f.filename, f.lineno or 0) for f in traceback.extract_tb(error.__traceback__)]
     return _choose(place for place in frames if is_model(place.file))
+
+
+def find_forward(module: Any) -> Place | None:
+    code = getattr(inspect.unwrap(module.forward), "__code__", None)
+    return Place(code.co_filename, code.co_firstlineno) if code else None
+
+
+def spell(place: Place | None) -> str:
+    """As the end of an op's line."""
+    return f" loc({quote(place.file)}:{place.line}:1)" if place else " loc(unknown)"

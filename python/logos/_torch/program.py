@@ -47,6 +47,20 @@ def _leave(value: Value) -> str:
     return _change_sign(value.name, value.spell(), _spell_outside(value))
 
 
+def _read_buffer(name: str, like: Type) -> str:
+    buffer, outside = _spell_outside(like, "memref"), _spell_outside(like)
+    tensor = define(f'"bufferization.to_tensor"({name}) {{restrict}} : ({buffer}) -> {outside}')
+    # Dynamic extents are followed through a slice, but not through that op.
+    extents = [
+        str(size)
+        if isinstance(size, int)
+        else define(f"memref.dim {name}, {define(f'arith.constant {dim} : index')} : {buffer}")
+        for dim, size in enumerate(like.shape)
+    ]
+    window = f"{[0] * like.rank} [{', '.join(extents)}] {[1] * like.rank}"
+    return define(f"tensor.extract_slice {tensor}{window} : {outside} to {outside}")
+
+
 class _Function:
     """Writes the function of one ExportedProgram."""
 
@@ -61,21 +75,22 @@ class _Function:
         self._written: dict[str, tuple[int, str]] = {}
 
     def write(self, assumed: list[Any], locations: bool) -> Program:
-        program = self._program
+        program, location = self._program, get_body().location
         self._refuse_state()
         nodes = program.graph.find_nodes(op="placeholder")
         inputs = list(map(self._write_input, nodes, program.graph_signature.input_specs))
         guards.enforce(program, dict(self._arguments), assumed)
         outputs = graph.write_graph(program.graph_module, inputs)
-        get_body().location = ""
+        get_body().location = location
         results = self._write_outputs(outputs)
         present = [result for result in results if result is not None]
         types = ", ".join(map(_spell_outside, present))
         write(f"return {', '.join(map(_leave, present))} : {types}" if present else "return")
-        header = f"func.func @main({', '.join(self._parameters)}) -> ({types})"
+        parameters = ", ".join(parameter + location for parameter in self._parameters)
+        header = f"func.func @main({parameters}) -> ({types})"
         # Then a dynamic extent is never broadcast, as torch.export too assumes.
         lines = [f"{header} attributes {{torch.assume_strict_symbolic_shapes}} {{"]
-        text = exporter.lower("\n".join([*lines, *get_body().lines, "}"]), locations=locations)
+        text = exporter.lower("\n".join([*lines, *get_body().lines, "}" + location]), locations=locations)
         text = text.replace(" attributes {torch.assume_strict_symbolic_shapes}", "", 1)
         convention = Convention(
             program.call_spec.in_spec,
@@ -129,7 +144,7 @@ class _Function:
             buffer = _spell_outside(like, "memref")
             self._parameters.append(f"{name}: {buffer}")
             self._written[node.name] = position, name
-            name = define(f'"bufferization.to_tensor"({name}) {{restrict}} : ({buffer}) -> {outside}')
+            name = _read_buffer(name, like)
         else:
             self._parameters.append(f"{name}: {outside}")
         value = Value(like.shape, like.dtype, _change_sign(name, outside, like.spell()))
@@ -159,7 +174,7 @@ class _Function:
 
 def write_program(captured: Capture, *, locations: bool) -> Program:
     """With `locations`, each op names its line of the model."""
-    with writing(Body()):
+    with writing(Body(location=places.spell(captured.place))):
         try:
             return _Function(captured.program).write(captured.assumed, locations)
         except Refusal as error:

@@ -150,6 +150,8 @@ def _compute_number(value: Any, kind: str) -> str:
         return compute(operands[0], kind)
     if function == "OpaqueUnaryFn_sqrt":
         return define(f"math.sqrt {compute(operands[0], kind)} : f64")
+    if function == "floor" and all(each.is_integer for each in operands[0].as_numer_denom()):
+        return _fold("arith.floordivsi", operands[0].as_numer_denom(), kind)
     if function in _ROUNDINGS:
         name = define(f"math.{_ROUNDINGS[function]} {compute(operands[0], 'f64')} : f64")
         return name if real else define(f"arith.fptosi {name} : f64 to i64")

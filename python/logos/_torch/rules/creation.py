@@ -6,7 +6,7 @@ import torch
 
 from logos._torch import layout, sizes
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, cast
+from logos._torch.values import Value, cast, get_working, where
 from logos._torch.writer import Type
 
 
@@ -32,3 +32,15 @@ def _arange(out: Type, start: Any, end: Any, step: Any) -> Value:
 @rule("prims.iota")
 def _iota(out: Type, length: Any, start: Any, step: Any) -> Value:
     return _arange(out, start, None, step)
+
+
+@rule("linspace")
+def _linspace(out: Type, start: Any, end: Any, steps: Any) -> Value:
+    """PyTorch's decomposition rounds the ends and the step otherwise than its kernel does."""
+    dtype = get_working(out.dtype) if out.dtype.is_floating_point else torch.float64
+    first, last = (cast(cast(bound, out.dtype), dtype) for bound in (start, end))
+    if steps == 1:
+        return first
+    step, index = (last - first) / (steps - 1), layout.count(steps)
+    rising, falling = cast(index, dtype), cast(cast(steps - 1, torch.int64) - index, dtype)
+    return where(index < steps // 2, first + step * rising, last - step * falling)

@@ -1,0 +1,39 @@
+//===- Trial.h - Tries what may crash or hang in a child process ----------===//
+
+#ifndef LOGOS_LIB_DRIVER_TRIAL_H
+#define LOGOS_LIB_DRIVER_TRIAL_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace logos {
+
+struct Trial {
+  enum Outcome : uint8_t {
+    Passed,
+    Failed,
+    Crashed,
+    TimedOut,
+    Interrupted,
+    /// The system would not start a process.
+    NotRun,
+  };
+
+  Outcome outcome = NotRun;
+  /// All that the action wrote, even if it then crashed.
+  std::string output;
+};
+
+/// What the child may take, beyond the memory that it starts with.
+struct Allowance {
+  unsigned cpuSeconds;
+  uint64_t bytes;
+};
+
+/// Runs `action` in a copy of this process. It returns whether it passed.
+Trial runTrial(llvm::function_ref<bool(llvm::raw_ostream &)> action,
+               Allowance allowance);
+
+} // namespace logos
+
+#endif // LOGOS_LIB_DRIVER_TRIAL_H

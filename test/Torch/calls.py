@@ -1,0 +1,151 @@
+# RUN: %python %s
+"""A kernel takes and returns what its module does, and refuses what the trace did not cover."""
+
+import numpy as np
+import torch
+from modules import Call, agree, check, refusal
+from torch import nn, randn, tensor
+from torch.export import Dim
+
+import logos
+
+X = tensor([0.5, -1.0, 2.0])
+
+
+def examples_may_be_anything_alike():
+    agree(lambda a, b, c: a - 2 * b + c, (X, X, X[:]), (X, randn(3), randn(3)))
+    agree(lambda x: x @ x.T, (randn(4, 3).T,), (randn(3, 4),))
+    lazily_negated = tensor([1 + 2j, 3 - 4j, 5j]).conj().imag
+    kernel = logos.from_torch(Call(torch.relu), (lazily_negated,))
+    assert kernel(lazily_negated).tolist() == [0, 4, 0]
+    assert kernel(X.clone().requires_grad_()).tolist() == [0.5, 0, 2]
+    assert "read-only" in refusal(kernel, X, out=lazily_negated)
+
+
+def python_values_are_fixed():
+    def scale(x, factor, flag, mode, nothing):
+        return x * factor if flag and mode == "on" and nothing is None else x
+
+    kernel = agree(scale, (X, 2.0, True, "on", None))
+    assert kernel(X).tolist() == (2 * X).tolist()
+    for position, other in ((1, 0.5), (1, 2), (2, False), (3, "off"), (4, X), (1, tensor(2.0))):
+        call = [X, 2.0, True, "on", None]
+        call[position] = other
+        assert f"argument {position} was" in refusal(kernel, *call)
+    text = logos.export_torch(Call(torch.mul), (X, 2.0))
+    assert "expected 1 argument" in refusal(logos.compile(text), X, 0.5)
+    bound = logos.from_torch(Call(lambda a, n, b: a * n + b), (X, 2, X), bind={2: X})
+    assert bound(X, 2).tolist() == (3 * X).tolist()
+
+
+def structures_are_flattened():
+    class Named(nn.Module):
+        def forward(self, first, second):
+            return {"difference": first - second, "none": None, "count": len(first), "same": first}
+
+    results = logos.from_torch(Named(), {"second": X, "first": X})(X, 3 * X)
+    assert results[0].tolist() == (2 * X).tolist() and results[1] is None and results[2] == 3
+    example = [X, X], {"a": X, "b": X}
+    other = [randn(3), randn(3)], {"b": randn(3), "a": randn(3)}
+    kernel = agree(lambda pair, named: pair[0] / pair[1] + named["a"] - named["b"], example, other)
+    assert kernel(X, X, X, X).tolist() == [1, 1, 1]
+    assert "not nested" in refusal(kernel, [X], {"a": X, "b": X})
+
+
+def inputs_are_changed_in_place():
+    agree(nn.Sequential(nn.ReLU(inplace=True), nn.Linear(3, 2)), (X,))
+    agree(lambda x: x.add_(200), (tensor([1, 100], dtype=torch.uint8),))
+    kernel = agree(lambda a, b: (a.clone(), a[1:].mul_(2).sum() + b, a), (X, X + 1))
+    assert "share memory" in refusal(kernel, *[X.clone()] * 2)
+    shapes = {"inputs": ({0: Dim("rows")},)}
+    agree(lambda x: x.neg_() + 1, (X,), (randn(5),), dynamic_shapes=shapes)
+
+
+def state_is_refused():
+    class Total(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.total = torch.zeros(3)
+
+        def forward(self, x):
+            self.total = self.total + x
+            return self.total
+
+    class InPlace(Total):
+        def forward(self, x):
+            return self.total.add_(x) * 2
+
+    class Record(Total):
+        def forward(self, x):
+            self.total = x.exp()
+            return self.total * 2
+
+    agree(Record(), (X,), (-X,))
+    for module in (Total(), InPlace(), nn.Sequential(nn.ReLU(), Total())):
+        assert "total" in refusal(logos.from_torch, module, (X,))
+    assert "keeps no state" in refusal(logos.from_torch, nn.BatchNorm1d(3), (randn(2, 3),))
+
+
+def weights_are_copied():
+    class Tables(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("mask", torch.rand(3) < 0.5, persistent=False)
+            self.bytes = tensor([[3, 200], [255, 0]], dtype=torch.uint8).T
+            self.first, self.second = nn.Linear(3, 3), nn.Linear(3, 3)
+            self.second.weight = self.first.weight
+
+        def forward(self, x):
+            return self.second(self.first(x)) * self.mask, self.bytes * 1.0
+
+    module = Tables()
+    kernel = agree(module, (X,))
+    assert logos.export_torch(module, X).count("_weight:") == 1
+    before = kernel(X)[0]
+    module.first.weight.zero_()
+    assert np.array_equal(kernel(X)[0], before)
+
+
+def extents_stay_in_what_was_traced():
+    def rows(function, dim, right, wrong):
+        options = {"dynamic_shapes": {"inputs": ({0: dim},)}}
+        kernel = agree(function, (randn(5, 2),), *[(randn(n, 2),) for n in right], **options)
+        from_text = logos.compile(logos.export_torch(Call(function), (randn(5, 2),), **options))
+        for n in wrong:
+            for each in (kernel, from_text):
+                assert "exported for" in refusal(each, randn(n, 2)), n
+
+    rows(lambda x: x * 2 if len(x.shape) and x.shape[0] <= 6 else x, Dim.AUTO, [0, 1, 6], [7])
+    rows(lambda x: x * 2 if x.shape[0] % 2 else x, Dim.AUTO, [1, 7], [4])
+    rows(lambda x: x + 1, Dim("n", min=3, max=8), [3, 8], [2, 9])
+    rows(lambda x: x[1:].view(-1, 4), 2 * Dim("n") + 1, [7, 9], [6])
+    rows(lambda x: x.squeeze(), Dim("n"), [0, 2], [1])
+    rows(lambda x: x[:2], Dim.AUTO, [2, 9], [1])
+    rows(lambda x: x + 1 if x.numel() else x.sum(), Dim("n"), [1, 2], [0])
+    rows(lambda x: x + 1 if x.shape[0] == 1 else x, Dim("n"), [2], [1])
+    rows(lambda x: (x.cumsum(0), x.mean(0), x[-1] * x.shape[0] ** -0.5), Dim("n"), [1, 9], [0])
+
+    n = Dim("n")
+    both = {"inputs": ({0: n}, {0: n})}
+    kernel = agree(lambda a, b: (a * 2, b.sum() / a.shape[0]), (X, X), dynamic_shapes=both)
+    assert "exported for" in refusal(kernel, X, randn(4))
+    kernel = agree(torch.add, (X, X, ), dynamic_shapes=both)
+    assert "exported for" in refusal(kernel, X, randn(1))
+
+    shapes = torch.export.ShapesCollection()
+    shapes[X] = {0: n}
+    kernel = agree(torch.mul, (X, 2), (randn(7), 2), dynamic_shapes=shapes)
+    assert isinstance(kernel, logos.DynamicKernel)
+    check(kernel.specialize(randn(4), 2), torch.mul, (randn(4), 2))
+
+
+for test in (
+    examples_may_be_anything_alike,
+    python_values_are_fixed,
+    structures_are_flattened,
+    inputs_are_changed_in_place,
+    state_is_refused,
+    weights_are_copied,
+    extents_stay_in_what_was_traced,
+):
+    test()
