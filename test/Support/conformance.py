@@ -5,20 +5,20 @@ or a dead process. The exit status is 1 if any failed.
 """
 
 import argparse
-import copy
 import gc
+import io
 import json
 import os
 import re
 import signal
 import sys
-import time
 import traceback
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import modules
+import numpy as np
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.utils import _pytree as pytree
@@ -40,6 +40,8 @@ MOST_ELEMENTS = 200_000
 SECONDS_AN_OP = 300
 # Their elements are whatever the memory held.
 UNINITIALIZED = re.compile(r"(new_)?empty|resize_")
+# PyTorch's kernels and its own decompositions, which Logos follows, disagree on NaN in these.
+FINITE_ONLY = re.compile(r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*)")
 
 
 @dataclass
@@ -101,21 +103,25 @@ def join(cases):
     return modules.Call(names["forward"])
 
 
-def spoil(tensor):
-    """A copy with NaN and infinities among its floats."""
+def spoil(tensor, *values):
+    """A copy with `values` among its floats."""
     if not tensor.is_floating_point() or tensor.numel() < 4:
         return tensor
     flat = tensor.flatten().clone()
-    flat[torch.randperm(len(flat))[:3]] = flat.new_tensor([torch.nan, torch.inf, -torch.inf])
+    flat[torch.randperm(len(flat))[: len(values)]] = flat.new_tensor(values)
     return flat.view(tensor.shape)
 
 
-def compare(case, tensors, got):
+def compare(case, tensors, got, blur=False):
     """Narrow floats may also be close to what float64 gives, since PyTorch rounds more often."""
     right = case.run(tensors)
     if len(got) != len(right):
         return f"got {len(got)} results, right is {len(right)}"
     for number, (ours, theirs) in enumerate(zip(got, right, strict=True)):
+        if blur and isinstance(theirs, torch.Tensor) and theirs.is_floating_point():
+            # Whether infinities make NaN depends on the order of the arithmetic.
+            ours = np.where(np.isfinite(ours), ours, ours.dtype.type(np.nan))
+            theirs = theirs.nan_to_num(torch.nan, torch.nan, torch.nan)
         difference = modules.find_difference(ours, theirs, slack=4)
         if difference and isinstance(theirs, torch.Tensor) and theirs.is_floating_point():
             exact = case.run([x.double() if x.is_floating_point() else x for x in tensors])
@@ -126,13 +132,15 @@ def compare(case, tensors, got):
     return None
 
 
-def judge(op, cases):
+def judge(op, cases, is_dynamic):
     """Yields each case with its outcome and the reason. They are split only after an error."""
     if not cases:
         return
     inputs = [case.tensors for case in cases]
+    example = tuple(pytree.tree_leaves(inputs))
+    shapes = {"inputs": tuple([torch.export.Dim.AUTO] * tensor.ndim for tensor in example)}
     try:
-        kernel = logos.from_torch(join(cases), tuple(pytree.tree_leaves(inputs)))
+        kernel = logos.from_torch(join(cases), example, dynamic_shapes=shapes if is_dynamic and example else None)
         differences = list(find_differences(op, kernel, cases, inputs))
     except logos.Error as error:
         found = re.findall(r"<cases>:(\d+)(?::\d+)?: (?:error: )?(.*)", str(error))
@@ -142,7 +150,7 @@ def judge(op, cases):
         yield from ((cases[number], "refused", reason) for number, reason in reasons.items())
         rest = [case for number, case in enumerate(cases) if number not in reasons]
         for part in [rest] if reasons else (rest[: len(rest) // 2], rest[len(rest) // 2 :]):
-            yield from judge(op, part)
+            yield from judge(op, part, is_dynamic)
         return
     for case, difference in zip(cases, differences, strict=True):
         yield case, "failed" if difference else "right", difference
@@ -160,26 +168,30 @@ def call(kernel, cases, inputs):
 def find_differences(op, kernel, cases, inputs):
     results = call(kernel, cases, inputs)
     if UNINITIALIZED.match(op.name):
+        shapes = [[tuple(each.shape) for each in case.run(case.tensors)] for case in cases]
+        assert shapes == [[array.shape for array in arrays] for arrays in results], "other shapes"
         return [None] * len(cases)
     differences = list(map(compare, cases, inputs, results))
-    spoilt = [list(map(spoil, tensors)) for tensors in inputs]
-    spoilt = [new if c.run(new) else old for c, new, old in zip(cases, spoilt, inputs, strict=True)]
-    if not SPOILT.match(get_name(op)):
-        again = map(compare, cases, spoilt, call(kernel, cases, spoilt))
-        return [a or (b and f"with NaN, {b}") for a, b in zip(differences, again, strict=True)]
+    if FINITE_ONLY.fullmatch(op.name):
+        return differences
+    for values in ([torch.nan], [torch.inf, -torch.inf]):
+        spoilt = [[spoil(tensor, *values) for tensor in tensors] for tensors in inputs]
+        spoilt = [new if case.run(new) else case.tensors for case, new in zip(cases, spoilt, strict=True)]
+        for i, results in enumerate(call(kernel, cases, spoilt)):
+            difference = compare(cases[i], spoilt[i], results, blur=torch.inf in values)
+            differences[i] = differences[i] or (difference and f"with {values}, {difference}")
     return differences
 
 
-SPOILT = re.compile("xxx")
-
-
-def run_op(op, times):
+def run_op(op, flags):
     """Returns a row for each case. The op runs in a child, which shares the imported modules."""
     reader, writer = os.pipe()
     if not (child := os.fork()):
         signal.alarm(SECONDS_AN_OP)
+        # torch.export prints the graph so far when it fails.
+        sys.stderr = io.StringIO()
         try:
-            rows = [(case.label, *rest) for case, *rest in judge(op, choose_cases(op, times))]
+            rows = [(case.label, *rest) for case, *rest in judge(op, choose_cases(op, flags.times), flags.dynamic)]
         except Exception:
             rows = [("all", "failed", traceback.format_exc())]
         with open(writer, "w") as pipe:
@@ -209,6 +221,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ops", nargs="?", default=".*", help="a regular expression for whole names")
     parser.add_argument("--times", type=int, default=1, help="take this many times the samples")
+    parser.add_argument("--dynamic", action="store_true", help="export every extent as dynamic")
     parser.add_argument("--log", type=Path, help="write each op's outcomes here, as JSON lines")
     parser.add_argument("--resume", action="store_true", help="skip the ops that passed in the log")
     parser.add_argument("--verbose", action="store_true", help="print each refusal too")
@@ -229,9 +242,7 @@ def main():
         has_passed = name in records and all(row[1] != "failed" for row in records[name])
         if has_passed or not re.fullmatch(flags.ops, name):
             continue
-        start = time.time()
-        records[name] = rows = run_op(op, flags.times)
-        print("TIME", name, round(time.time() - start, 1), flush=True)
+        records[name] = rows = run_op(op, flags)
         if flags.log:
             with flags.log.open("a") as log:
                 print(json.dumps({name: rows}), file=log)

@@ -107,23 +107,34 @@ def weights_are_copied():
 
 
 def extents_stay_in_what_was_traced():
-    def rows(function, dim, right, wrong):
+    def rows(function, dim, right, wrong, retraced=()):
         options = {"dynamic_shapes": {"inputs": ({0: dim},)}}
         kernel = agree(function, (randn(5, 2),), *[(randn(n, 2),) for n in right], **options)
         from_text = logos.compile(logos.export_torch(Call(function), (randn(5, 2),), **options))
-        for n in wrong:
-            for each in (kernel, from_text):
+        for n in retraced:
+            check(kernel, function, (randn(n, 2),))
+        for each, sizes in ((kernel, wrong), (from_text, [*wrong, *retraced])):
+            for n in sizes:
                 assert "exported for" in refusal(each, randn(n, 2)), n
 
     rows(lambda x: x * 2 if len(x.shape) and x.shape[0] <= 6 else x, Dim.AUTO, [0, 1, 6], [7])
     rows(lambda x: x * 2 if x.shape[0] % 2 else x, Dim.AUTO, [1, 7], [4])
     rows(lambda x: x + 1, Dim("n", min=3, max=8), [3, 8], [2, 9])
     rows(lambda x: x[1:].view(-1, 4), 2 * Dim("n") + 1, [7, 9], [6])
-    rows(lambda x: x.squeeze(), Dim("n"), [0, 2], [1])
+    rows(lambda x: x.squeeze(), Dim("n"), [0, 2], [], retraced=[1])
     rows(lambda x: x[:2], Dim.AUTO, [2, 9], [1])
     rows(lambda x: x + 1 if x.numel() else x.sum(), Dim("n"), [1, 2], [0])
-    rows(lambda x: x + 1 if x.shape[0] == 1 else x, Dim("n"), [2], [1])
-    rows(lambda x: (x.cumsum(0), x.mean(0), x[-1] * x.shape[0] ** -0.5), Dim("n"), [1, 9], [0])
+    rows(lambda x: x + 1 if x.shape[0] == 1 else x, Dim("n"), [2], [], retraced=[1])
+    rows(lambda x: (x.cumsum(0), x.mean(0), x[-1] * x.shape[0] ** -0.5), Dim("n"), [1, 9], [])
+
+    class Apart(nn.Linear):
+        def forward(self, x):
+            return super().forward(x) if x.shape[0] > 1 else self.bias - x
+
+    apart = Apart(2, 2)
+    kernel = agree(apart, (randn(3, 2),), dynamic_shapes=[{0: Dim("n")}])
+    apart.bias.data += 1
+    assert "weights have changed" in refusal(kernel, randn(1, 2))
 
     n = Dim("n")
     both = {"inputs": ({0: n}, {0: n})}

@@ -108,6 +108,9 @@ def layers_of_sequences():
     agree(lambda x, m: (attend(x, x, x, m), attend(x, x, x, is_causal=True)), (x, mask))
     agree(nn.LSTM(8, 4, bidirectional=True).eval(), (x[0],))
     agree(nn.GRU(8, 4).eval(), (x[0],))
+    bags = [nn.EmbeddingBag(9, 3, mode=mode, padding_idx=2) for mode in ("sum", "mean", "max")]
+    inputs = tensor([1, 2, 8, 8, 0, 2]), tensor([0, 3, 3, 5])
+    agree(lambda *inputs: [bag(*inputs) for bag in bags], inputs)
 
 
 def tensors_may_be_empty():

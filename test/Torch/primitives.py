@@ -111,6 +111,11 @@ for dtype in (*FLOATS, *NARROW, *INTEGERS, torch.uint8, torch.bool):
         steps += [(multiply, (x, draw(dtype, 5, 6)))]
     for function, inputs in steps:
         modules.agree(function, inputs)
+    # Only a dynamic batch is not flattened first.
+    if dtype in (*FLOATS, *INTEGERS[2:]):
+        a, b = draw(dtype, 3, 2, 4, 5), draw(dtype, 2, 5, 3)
+        shapes = {"inputs": ({0: torch.export.Dim("batch")}, None)}
+        modules.agree(torch.matmul, (a, b), (a[:1], b), dynamic_shapes=shapes)
 
 listed = {(op, dtype) for op, dtypes in primitives.ALLOWED.items() for dtype in dtypes}
 assert listed == exercised, sorted(map(str, listed ^ exercised))

@@ -5,6 +5,7 @@ the `rules`, in terms of a few `primitives` whose lowering is checked. `exporter
 turn these into linalg.
 """
 
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -59,4 +60,8 @@ def from_torch(
     convention = program.convention
     arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
     kernel = compile(program.text, **options | arrays)
-    return adapt(kernel, convention, set(options.get("bind") or ()))
+
+    from logos._torch.retrace import make_detour
+
+    detour = make_detour(module, program, partial(from_torch, **options))
+    return adapt(kernel, convention, set(options.get("bind") or ()), detour)

@@ -1,5 +1,6 @@
 """Kernels that are called as their module was, where that is not as their program is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,8 +48,8 @@ class Convention:
             if position not in self.fixed
         }
 
-    def pass_arguments(self, arguments: tuple[object, ...], bound: set[int]) -> list[object]:
-        """Checks a call's arguments, and returns those that the program takes."""
+    def pass_arguments(self, arguments: tuple[object, ...], bound: set[int]) -> dict[int, object]:
+        """Checks a call's arguments, and returns those that the program takes, by position."""
         values = list(arguments)
         if not bound and any(isinstance(value, list | tuple | dict) for value in values):
             values = self._flatten(values)
@@ -61,7 +62,7 @@ class Convention:
         given = dict(zip(free, values, strict=True))
         self._check_fixed(given)
         self._check_apart(given)
-        return [value for position, value in given.items() if position not in self.fixed]
+        return {position: value for position, value in given.items() if position not in self.fixed}
 
     def add_absent(self, result: Any) -> Any:
         if not self.absent:
@@ -107,34 +108,46 @@ class Convention:
                     )
 
 
+# Finds another kernel of the module for some inputs, or None if the first one serves.
+Detour = Callable[[dict[int, object]], Kernel | None]
+
+
 class _ModuleKernel(Kernel):
-    def __init__(self, kernel: Any, convention: Convention, bound: set[int]) -> None:
-        self._kernel, self._convention, self._omitted = kernel, convention, bound
+    def __init__(
+        self, kernel: Kernel, convention: Convention, bound: set[int], detour: Detour | None = None
+    ) -> None:
+        self._kernel = self._called = kernel
+        self._convention, self._omitted, self._detour = convention, bound, detour
         self.measured_error = kernel.measured_error
 
     def __call__(self, *arguments: object, out: Any = None) -> Any:
-        convention = self._convention
-        result = self._kernel(*convention.pass_arguments(arguments, self._omitted), out=out)
-        self.measured_error = self._kernel.measured_error
-        return convention.add_absent(result) if out is None else result
+        passed = self._convention.pass_arguments(arguments, self._omitted)
+        other = self._detour and self._detour(passed)
+        self._called = kernel = other or self._kernel
+        result = kernel(*passed.values(), out=out)
+        self.measured_error = kernel.measured_error
+        return self._convention.add_absent(result) if out is None and not other else result
 
     def ir(self, stage: str = "input") -> str:
-        return str(self._kernel.ir(stage))
+        return self._called.ir(stage)
 
     def _get_code(self) -> Code:
-        code: Code = self._kernel._get_code()
-        return code
+        return self._called._get_code()
 
 
 class _DynamicModuleKernel(_ModuleKernel, DynamicKernel):
     def specialize(self, *arguments: object) -> Kernel:
         passed = self._convention.pass_arguments(arguments, self._omitted)
-        return _ModuleKernel(self._kernel.specialize(*passed), self._convention, self._omitted)
+        if other := self._detour and self._detour(passed):
+            return other
+        assert isinstance(self._kernel, DynamicKernel)
+        static = self._kernel.specialize(*passed.values())
+        return _ModuleKernel(static, self._convention, self._omitted)
 
 
-def adapt(kernel: Kernel, convention: Convention, bound: set[int]) -> Kernel:
+def adapt(kernel: Kernel, convention: Convention, bound: set[int], detour: Detour | None) -> Kernel:
     """`bound` are the positions of the module's inputs that calls leave out."""
-    if convention.is_plain:
+    if convention.is_plain and not detour:
         return kernel
     kind = _DynamicModuleKernel if isinstance(kernel, DynamicKernel) else _ModuleKernel
-    return kind(kernel, convention, bound)
+    return kind(kernel, convention, bound, detour)

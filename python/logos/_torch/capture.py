@@ -33,7 +33,7 @@ class Capture:
     """An ExportedProgram, and the conditions on its extents that it does not itself record."""
 
     program: Any
-    assumed: list[Any]
+    decisions: list[Any]
     # Where the module's `forward` starts.
     place: places.Place | None
 
@@ -89,16 +89,22 @@ def _refuse_attributes_as_state(program: Any, assigned: set[str]) -> None:
             raise places.complain(places.find_node(next(iter(node.users))), complaint)
 
 
-def _refuse_views_of_storage(program: Any) -> None:
-    """A kernel is given an argument's elements, and knows neither its strides nor its storage."""
+def _refuse_unfaithful_ops(program: Any) -> None:
+    """Finds the ops whose decomposition would not compute what they do."""
     inputs = program.graph.find_nodes(op="placeholder")
     tensors = [value for node in inputs if isinstance(value := node.meta.get("val"), torch.Tensor)]
     for node in program.graph.nodes:
-        if str(node.target).startswith("aten.as_strided") and any(
-            torch._C._is_alias_of(node.args[0].meta["val"], tensor) for tensor in tensors
-        ):
-            complaint = f"cannot compile {node.target}: it depends on how an input lies in memory"
-            raise places.complain(places.find_node(node), complaint)
+        op, reason = str(node.target), None
+        if op.startswith("aten.as_strided"):
+            if any(torch._C._is_alias_of(node.args[0].meta["val"], each) for each in tensors):
+                reason = "it depends on how an input lies in memory"
+        elif re.match(r"aten\._?upsample_(?!nearest)", op):
+            if not node.meta["val"].is_floating_point():
+                reason = "PyTorch interpolates integers in a fixed point of its own"
+        elif op.startswith("aten._scaled_dot_product_flash"):
+            reason = "its second result is internal; call scaled_dot_product_attention"
+        if reason:
+            raise places.complain(places.find_node(node), f"cannot compile {op}: {reason}")
 
 
 def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
@@ -112,13 +118,13 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
         call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
         # Any other attention kernel is traced with strides that its decomposition lacks.
         with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
-            with guards.record_decisions() as assumed, _record_assignments() as assigned:
+            with guards.record_decisions() as decisions, _record_assignments() as assigned:
                 program = torch.export.export(module, *call, dynamic_shapes=dynamic_shapes)
             _refuse_attributes_as_state(program, assigned)
-            assumed += guards.find_squeezes(program)
-            _refuse_views_of_storage(program)
+            decisions += guards.find_squeezes(program)
+            _refuse_unfaithful_ops(program)
             table = dict(_list_decompositions(dynamic_shapes is not None))
-            return Capture(program.run_decompositions(table), assumed, places.find_forward(module))
+            return Capture(program.run_decompositions(table), decisions, places.find_forward(module))
     except Error:
         raise
     except Exception as error:

@@ -80,12 +80,15 @@ def _describe(node: Any, error: Exception) -> str:
     if isinstance(error, Error):
         return str(error)
     reason = error if isinstance(error, Refusal) else repr(error)
-    return str(places.complain(places.find_node(node), f"cannot compile {_name(node)}: {reason}"))
+    return str(places.complain(places.find_node(node), f"cannot compile {name_op(node)}: {reason}"))
 
 
-def _name(node: Any) -> str:
+def name_op(node: Any) -> str:
     """The op, and the one that the model called if that was decomposed."""
-    name = str(node.target)
+    if node.target is operator.getitem:
+        return name_op(node.args[0])
+    has_effect = node.target is torch.ops.higher_order.with_effects
+    name = str(node.args[1] if has_effect else node.target)
     sources = node.meta.get("from_node") or []
     while sources and sources[0].from_node:
         sources = sources[0].from_node
@@ -96,7 +99,9 @@ def _name(node: Any) -> str:
 def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
     op, example = node.target, node.meta.get("val")
     if op is operator.getitem:
-        return arguments[0][arguments[1]]
+        if (part := arguments[0][arguments[1]]) is None and example is not None:
+            raise Refusal(f"its result {arguments[1]} is only for gradients")
+        return part
     if op is torch.ops.higher_order.cond:
         return _write_branches(example, *arguments)
     if op is torch.ops.aten._local_scalar_dense.default:
@@ -112,6 +117,8 @@ def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
 
     is_single = isinstance(example, torch.Tensor)
     examples = [example] if is_single else example or []
+    if not isinstance(op, torch._ops.OpOverload):
+        raise Refusal("Logos has no checked lowering for it")
     types = [None if each is None else read_type(each) for each in examples]
     if types and all(each and each.is_empty for each in types):
         results = [nothing(each) for each in types if each]
@@ -122,7 +129,7 @@ def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
         results = [made] if is_single else made or []
     else:
         raise Refusal("Logos has no checked lowering for it")
-    fitted = [each and _fit(result, each) for result, each in zip(results, types, strict=True)]
+    fitted = [each and result and _fit(result, each) for result, each in zip(results, types, strict=True)]
     return fitted[0] if is_single else fitted
 
 

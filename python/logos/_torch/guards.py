@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 from unittest.mock import patch
 
@@ -11,6 +12,18 @@ import torch
 
 from logos._torch import places, sizes
 from logos._torch.writer import Refusal, Tensor, define, get_body
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """Conditions on the arguments' extents, which are symbols such as `argument0.shape[1]`."""
+
+    # The position and the dimension that each symbol stands for.
+    extents: dict[Any, tuple[int, int]]
+    # What torch.export guards.
+    guarded: list[Any]
+    # What it took for granted.
+    decided: list[Any]
 
 
 @contextmanager
@@ -23,18 +36,16 @@ def record_decisions() -> Iterator[list[Any]]:
     decisions: list[Any] = []
     decide = torch.SymBool.__bool__
 
-    def record(condition: Any) -> bool:
-        expression = condition.node.expr
-        outcome = bool(decide(condition))
-        frame = sys._getframe(1)
-        # The truth of a SymInt is found by a method of its own.
-        if frame.f_code.co_name == "__bool__" and frame.f_back:
-            frame = frame.f_back
-        if places.is_model(frame.f_code.co_filename):
+    def record(value: Any) -> bool:
+        condition = value != 0 if isinstance(value, torch.SymInt) else value
+        if isinstance(condition, bool):
+            return condition
+        expression, outcome = condition.node.expr, bool(decide(condition))
+        if places.is_model(sys._getframe(1).f_code.co_filename):
             decisions.append(expression if outcome else sympy.Not(expression))
         return outcome
 
-    with patch.object(torch.SymBool, "__bool__", record):
+    with patch.object(torch.SymBool, "__bool__", record), patch.object(torch.SymInt, "__bool__", record):
         yield decisions
 
 
@@ -50,53 +61,66 @@ def find_squeezes(program: Any) -> Iterator[Any]:
                         yield sympy.Ne(shape[dim].node.expr, 1)
 
 
-def enforce(program: Any, arguments: dict[int, Tensor], assumed: list[Any]) -> None:
+def enforce(program: Any, arguments: dict[int, Tensor], decisions: list[Any]) -> Assumptions:
     """Gives each symbol its value from the arguments, and asserts all that the trace assumed."""
-    symbols = get_body().symbols
-    extents = [
-        (f"argument{position}.shape[{dim}]", argument, dim, size)
-        for position, argument in arguments.items()
-        for dim, size in enumerate(argument.shape)
-        if not isinstance(size, int)
-    ]
-    names, conditions = {}, []
-    for label, argument, dim, size in sorted(extents, key=lambda each: not each[3].is_Symbol):
-        index = define(f"arith.constant {dim} : index")
-        extent = define(f"tensor.dim {argument.name}, {index} : {argument.spell()}")
-        actual = sympy.Dummy(label, integer=True)
-        symbols[actual] = define(f"arith.index_cast {extent} : index to i64")
-        names[actual] = sympy.Symbol(label)
-        for symbol in size.free_symbols - symbols.keys():
-            # A derived dimension, such as 2 * n + 1, may be all that gives n.
-            scale, offset = size.diff(symbol), size.subs(symbol, 0)
-            if not scale.is_Integer or not offset.is_Integer:
-                raise Refusal(f"{label} is {size}, from which {symbol} cannot be found")
-            root = (actual - offset) // scale
-            symbols[symbol], names[symbol] = sizes.compute(root), root.xreplace(names)
-            if size == symbol:
-                break
-        else:
-            conditions.append(sympy.Eq(actual, size))
-
     environment = _find_shape_environment(program)
     if environment is None:
-        return
-    # SymPy answers `n == 0` at once, so a decision that names nothing may rest on any extent.
-    if sympy.true in assumed:
-        conditions += [actual > 0 for actual in names if isinstance(actual, sympy.Dummy)]
-    assumed = [*assumed, *(guard.expr for guard in environment.guards)]
+        return Assumptions({}, [], [])
+    extents, roots, guarded = _read_extents(arguments)
+    guarded += [guard.expr for guard in environment.guards]
     for ranges in (program.range_constraints, environment.var_to_range):
         for size, bounds in ranges.items():
             # torch.export gives 2 as the bound of an extent that has none.
             if bounds.lower > 2:
-                assumed.append(size >= bounds.lower)
+                guarded.append(size >= bounds.lower)
             if bounds.upper.is_Integer:
-                assumed.append(size <= bounds.upper)
-    conditions += [environment.replace(sympy.sympify(each)) for each in assumed]
-    for condition in dict.fromkeys(conditions):
-        # The other symbols come from data, and the graph has assertions of its own for them.
-        if condition.free_symbols <= symbols.keys():
-            sizes.require(condition, f"the module was exported for {condition.xreplace(names)}")
+                guarded.append(size <= bounds.upper)
+    # SymPy answers `n == 0` at once, so a decision that names nothing may rest on any extent.
+    if sympy.true in decisions:
+        decisions = [*decisions, *(extent > 0 for extent in extents)]
+
+    def rewrite(conditions: list[Any]) -> list[Any]:
+        rewritten = (environment.replace(sympy.sympify(c)).xreplace(roots) for c in conditions)
+        # Other symbols come from data, and the graph has assertions of its own for them.
+        known = get_body().symbols.keys()
+        return [each for each in dict.fromkeys(rewritten) if each.free_symbols <= known]
+
+    assumptions = Assumptions(extents, rewrite(guarded), rewrite(decisions))
+    for condition in dict.fromkeys(assumptions.guarded + assumptions.decided):
+        sizes.require(condition, f"the module was exported for {_spell(condition)}")
+    return assumptions
+
+
+def _read_extents(
+    arguments: dict[int, Tensor],
+) -> tuple[dict[Any, tuple[int, int]], dict[Any, Any], list[Any]]:
+    """Returns their symbols, those of torch.export in terms of them, and how they must agree."""
+    symbols, extents, traced = get_body().symbols, {}, {}
+    for position, argument in arguments.items():
+        for dim, size in enumerate(argument.shape):
+            if not isinstance(size, int):
+                extent = sympy.Symbol(f"argument{position}.shape[{dim}]", integer=True)
+                extents[extent], traced[extent] = (position, dim), size
+                index = define(f"arith.constant {dim} : index")
+                index = define(f"tensor.dim {argument.name}, {index} : {argument.spell()}")
+                symbols[extent] = define(f"arith.index_cast {index} : index to i64")
+
+    roots = {}
+    for extent, size in sorted(traced.items(), key=lambda pair: not pair[1].is_Symbol):
+        for symbol in size.free_symbols - symbols.keys():
+            # A derived dimension, such as 2 * n + 1, may be all that gives n.
+            scale, offset = size.diff(symbol), size.subs(symbol, 0)
+            if not scale.is_Integer or not offset.is_Integer:
+                raise Refusal(f"{extent} is {size}, from which {symbol} cannot be found")
+            roots[symbol] = (extent - offset) // scale
+            symbols[symbol] = sizes.compute(roots[symbol])
+    return extents, roots, [sympy.Eq(extent, size) for extent, size in traced.items()]
+
+
+def _spell(condition: Any) -> str:
+    if isinstance(condition, sympy.Rel):
+        return f"{condition.lhs} {condition.rel_op} {condition.rhs}"
+    return str(condition)
 
 
 def _find_shape_environment(program: Any) -> Any:

@@ -1,9 +1,10 @@
 """Moves the elements of tensors, without computing on them.
 
-Reshapes and slices are written in the tensor dialect, with the sizes that torch.export knows.
-torch-mlir would guess at the dynamic ones.
+Reshapes, slices and indexing are written in MLIR's own dialects, with the sizes that torch.export
+knows. torch-mlir guesses at the dynamic ones, or gives up.
 """
 
+import json
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -13,8 +14,8 @@ from typing import Any
 import torch
 
 from logos._torch import sizes
-from logos._torch.values import Value, cast, define_value, get_type, nothing, primitive
-from logos._torch.writer import DType, Size, Type, define, quote, write
+from logos._torch.values import Value, broadcast_shapes, cast, define_value, get_type, nothing, primitive
+from logos._torch.writer import DType, Refusal, Size, Type, define, new_name, quote, spell_all, write
 
 
 def wrap_dim(dim: int, rank: int) -> int:
@@ -194,12 +195,55 @@ def extract(x: Value) -> str:
     return define(f"tensor.extract {x.name}[] : {x.spell()}")
 
 
+def pick(x: Value, indices: dict[int, Value], place: int, *, wraps: bool = False) -> Value:
+    """Indexes some dimensions by tensors, whose common shape goes to `place` among the others.
+
+    Logos checks each index. A negative one fails, or counts from the end if it `wraps`.
+    """
+    inserted = broadcast_shapes(*(index.shape for index in indices.values()))
+    kept = [dim for dim in range(x.rank) if dim not in indices]
+    shape = [x.shape[dim] for dim in kept]
+    result = get_type([*shape[:place], *inserted, *shape[place:]], x.dtype)
+    start = nothing(result)
+    if result.is_empty:
+        return start
+    if x.is_empty:
+        raise Refusal("it indexes an empty tensor")
+
+    loops, end = [f"d{i}" for i in range(result.rank)], place + len(inserted)
+    inputs = [cast(index, torch.int64) for index in indices.values()]
+    accesses = [
+        ["0" if size == 1 else loop for size, loop in zip(i.shape, loops[end - i.rank :], strict=False)]
+        for i in inputs
+    ]
+    maps = [f"affine_map<({', '.join(loops)}) -> ({', '.join(a)})>" for a in (*accesses, loops)]
+    name, elements = new_name(), [new_name() for _ in inputs]
+    write(
+        f"{name} = linalg.generic {{indexing_maps = [{', '.join(maps)}], "
+        f"iterator_types = {json.dumps(['parallel'] * result.rank)}}} "
+        f"ins({', '.join(each.name for each in inputs)} : {spell_all(inputs)}) "
+        f"outs({start.name} : {result.spell()}) {{"
+    )
+    arguments = "".join(f"{element}: i64, " for element in elements)
+    write(f"^bb0({arguments}{new_name()}: {x.element}):")
+    coordinates = {}
+    for dim, element in zip(indices, elements, strict=True):
+        if wraps:
+            is_negative = define(f"arith.cmpi slt, {element}, {sizes.compute(0)} : i64")
+            from_end = define(f"arith.addi {element}, {sizes.compute(x.shape[dim])} : i64")
+            element = define(f"arith.select {is_negative}, {from_end}, {element} : i64")
+        coordinates[dim] = define(f"arith.index_cast {element} : i64 to index")
+    for i, dim in enumerate(kept):
+        coordinates[dim] = define(f"linalg.index {i + len(inserted) * (i >= place)} : index")
+    at = ", ".join(coordinates[dim] for dim in range(x.rank))
+    write(f"linalg.yield {define(f'tensor.extract {x.name}[{at}] : {x.spell()}')} : {x.element}")
+    write(f"}} -> {result.spell()}")
+    return Value(result.shape, x.dtype, name)
+
+
 def select_along(x: Value, dim: int, index: Value) -> Value:
-    """Puts the dimensions of `index`, which are not negative, in the place of `dim`."""
-    flat = flatten(cast(index, torch.int64))
-    result = get_type(replace(x.shape, dim, *flat.shape), x.dtype)
-    selected = primitive("index_select", x.dtype, result, x, dim, flat)
-    return reshape(selected, replace(x.shape, dim, *index.shape))
+    """Puts the dimensions of `index` in the place of `dim`."""
+    return pick(x, {dim: index}, dim)
 
 
 def assert_true(condition: Value, complaint: str) -> None:

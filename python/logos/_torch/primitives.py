@@ -14,6 +14,13 @@ _INTEGERS = (torch.int8, torch.int16, torch.int32, torch.int64)
 _NUMBERS = (*_FLOATS, *_INTEGERS)
 _BITS = (torch.bool, *_INTEGERS)
 _ANY = (torch.bool, *_NUMBERS, *_NARROW_FLOATS)
+# What is converted to each dtype directly. `to.dtype` is listed once for each.
+_SOURCES = {
+    **dict.fromkeys((torch.int8, torch.int16), _BITS),
+    **dict.fromkeys((torch.int32, torch.int64, torch.float64), (torch.bool, *_NUMBERS)),
+    **dict.fromkeys(_NARROW_FLOATS, (torch.float32,)),
+    torch.float32: _ANY,
+}
 
 FUNCTIONS = (
     *("exp", "expm1", "log", "log1p", "log2", "log10", "sqrt", "rsqrt", "erf"),
@@ -32,18 +39,14 @@ ALLOWED: dict[str, tuple[Any, ...]] = {
     **{f"bitwise_{side}_shift.Tensor": _INTEGERS for side in ("left", "right")},
     "div.Tensor_mode": _INTEGERS,
     "where.self": _ANY,
-    # A conversion is listed under its result's dtype.
-    **{f"to.dtype:{to}": (torch.bool, *_INTEGERS) for to in _INTEGERS[:2]},
-    **{f"to.dtype:{to}": (torch.bool, *_NUMBERS) for to in (*_INTEGERS[2:], torch.float64)},
-    f"to.dtype:{torch.float32}": _ANY,
-    **{f"to.dtype:{to}": (torch.float32,) for to in _NARROW_FLOATS},
+    **{f"to.dtype:{to}": tuple(s for s in sources if s != to) for to, sources in _SOURCES.items()},
     **dict.fromkeys(("sum.dim_IntList", "prod.dim_int"), (*_FLOATS, torch.int64)),
     **dict.fromkeys(("max.dim", "min.dim"), _NUMBERS),
     "any.dim": (torch.bool,),
     **dict.fromkeys(("mm", "bmm", "matmul"), (*_FLOATS, torch.int32, torch.int64)),
     "convolution": (*_FLOATS, torch.int64),
-    **dict.fromkeys(("permute", "broadcast_to", "cat"), _ANY),
-    **dict.fromkeys(("embedding", "gather", "index_select", "index.Tensor_hacked_twin"), _ANY),
+    **dict.fromkeys(("permute", "broadcast_to", "cat", "embedding"), _ANY),
+    "gather": (torch.bool, *_NUMBERS, torch.float16, torch.bfloat16),
     "arange.start_step": (torch.int64,),
 }
 

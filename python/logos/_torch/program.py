@@ -29,6 +29,10 @@ from logos._torch.writer import (
 class Program:
     text: str
     convention: Convention
+    assumptions: guards.Assumptions
+    # The examples as arguments and keywords, and all the module's tensors.
+    examples: Any
+    weights: list[Any]
 
 
 def _spell_outside(like: Type, kind: str = "tensor") -> str:
@@ -74,12 +78,12 @@ class _Function:
         # The position and the memref of each input that the module writes, by its node's name.
         self._written: dict[str, tuple[int, str]] = {}
 
-    def write(self, assumed: list[Any], locations: bool) -> Program:
+    def write(self, decisions: list[Any], locations: bool) -> Program:
         program, location = self._program, get_body().location
         self._refuse_state()
         nodes = program.graph.find_nodes(op="placeholder")
         inputs = list(map(self._write_input, nodes, program.graph_signature.input_specs))
-        guards.enforce(program, dict(self._arguments), assumed)
+        assumptions = guards.enforce(program, dict(self._arguments), decisions)
         outputs = graph.write_graph(program.graph_module, inputs)
         get_body().location = location
         results = self._write_outputs(outputs)
@@ -100,14 +104,18 @@ class _Function:
             [i for i, result in enumerate(results) if result is None],
             len(results),
         )
-        return Program(self._weights.attach(text), convention)
+        weights = [*program.state_dict.values(), *program.constants.values()]
+        text = self._weights.attach(text)
+        return Program(text, convention, assumptions, program.example_inputs, weights)
 
     def _refuse_state(self) -> None:
         nodes = self._program.graph.output_node().args[0]
         for node, spec in zip(nodes, self._program.graph_signature.output_specs, strict=True):
-            if spec.kind not in (OutputKind.USER_OUTPUT, OutputKind.USER_INPUT_MUTATION):
-                what = f"updates its own '{spec.target}'" if spec.target else "has a side effect"
-                complaint = f"the module {what}, by {node.target}, and a kernel keeps no state"
+            if spec.kind in (OutputKind.BUFFER_MUTATION, OutputKind.PARAMETER_MUTATION):
+                complaint = (
+                    f"cannot compile {graph.name_op(node)}: it updates the module's "
+                    f"'{spec.target}', and a kernel keeps no state"
+                )
                 raise places.complain(places.find_node(node), complaint)
 
     def _write_input(self, node: Any, spec: Any) -> Any:
@@ -116,9 +124,10 @@ class _Function:
         try:
             if is_argument:
                 return self._write_argument(node, position)
-            if spec.kind in (InputKind.CUSTOM_OBJ, InputKind.TOKEN):
+            if spec.kind == InputKind.CUSTOM_OBJ:
                 raise Refusal("it is not a tensor")
-            if not node.users:
+            # The op that takes a token, for its side effect, is refused by name.
+            if not node.users or spec.kind == InputKind.TOKEN:
                 return None
             graph.read_type(node.meta["val"])
             tensor = self._program.state_dict.get(spec.target)
@@ -176,6 +185,6 @@ def write_program(captured: Capture, *, locations: bool) -> Program:
     """With `locations`, each op names its line of the model."""
     with writing(Body(location=places.spell(captured.place))):
         try:
-            return _Function(captured.program).write(captured.assumed, locations)
+            return _Function(captured.program).write(captured.decisions, locations)
         except Refusal as error:
             raise Error(f"error: cannot compile the module: {error}") from None

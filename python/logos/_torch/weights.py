@@ -13,6 +13,12 @@ from logos._torch.writer import Refusal, Type
 _ALIGNMENT = "40000000"
 
 
+def view_bytes(tensor: Any) -> memoryview:
+    """The elements in row-major order."""
+    dense = tensor.detach().cpu().resolve_neg().contiguous()
+    return memoryview(dense.view(-1).view(torch.uint8).numpy())
+
+
 class Weights:
     def __init__(self) -> None:
         self._tensors: dict[str, Any] = {}
@@ -46,7 +52,7 @@ class Weights:
         for name in names:
             yield ",\n" if name != names[0] else "{-#\n  dialect_resources: {\n    builtin: {\n"
             yield f'      {name}: "0x{_ALIGNMENT}'
-            yield self._tensors[name].contiguous().view(-1).view(torch.uint8).numpy().data.hex()
+            yield view_bytes(self._tensors[name]).hex()
             yield '"'
         if names:
             yield "\n    }\n  }\n#-}\n"

@@ -133,9 +133,9 @@ def new_name() -> str:
 
 
 def write(op: str) -> None:
-    """Writes an op. One that opens a region gets its location where that closes."""
+    """Writes an op. One that opens a region gets its location where that closes, and a label none."""
     body = get_body()
-    body.lines.append(op if op.endswith("{") else op + body.location)
+    body.lines.append(op if op.endswith(("{", ":")) else op + body.location)
 
 
 def define(op: str) -> str:

@@ -91,7 +91,7 @@ def _was_rounded_up(remainder: Value, b: Value) -> Value:
     return remainder.ne(0) & ((remainder < 0) ^ (b < 0))
 
 
-def _divide_down(a: Value, b: Value) -> Value:
+def divide_down(a: Value, b: Value) -> Value:
     remainder = _find_truncated_remainder(a, b)
     borrow = cast(_was_rounded_up(remainder, b), a.dtype)
     if not a.dtype.is_floating_point:
@@ -107,7 +107,7 @@ def _divide_down(a: Value, b: Value) -> Value:
 def _div(out: Type, a: Any, b: Any, mode: str | None = None) -> Value:
     x, y = promote(out.dtype, a)[0], _promote_factor(out.dtype, b)
     if mode == "floor":
-        return _divide_down(x, y)
+        return divide_down(x, y)
     if not x.dtype.is_floating_point:
         return divide_toward_zero(x, y)
     return _truncate(widen(cast(x / y, out.dtype))) if mode else x / y

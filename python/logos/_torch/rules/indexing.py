@@ -7,12 +7,14 @@ from typing import Any
 import torch
 
 from logos._torch import folds, layout, sizes
+from logos._torch.rules.arithmetic import divide_down
 from logos._torch.rules.registry import rule
 from logos._torch.values import (
     Value,
     broadcast_shapes,
     cast,
     get_type,
+    maximum,
     primitive,
     where,
     widen,
@@ -50,34 +52,17 @@ def _gather(out: Type, x: Value, dim: int, index: Value, sparse_gradient: bool) 
     return primitive("gather", x.dtype, Type(index.shape, x.dtype), x, dim % x.rank, index, False)
 
 
-def _read_indices(x: Value, indices: list[Value | None]) -> tuple[list[int], list[Value], int]:
-    """Returns the indexed dimensions, their indices in one shape, and where that shape goes."""
+def _read_indices(indices: list[Value | None]) -> tuple[dict[int, Value], int]:
+    """Returns them by dimension, and where their shape goes among the other dimensions."""
     given = {dim: index for dim, index in enumerate(indices) if index is not None}
     if any(index.dtype in (torch.bool, torch.uint8) for index in given.values()):
         raise Refusal("how many elements a mask selects depends on its values")
-    shape = broadcast_shapes(*(index.shape for index in given.values()))
-    dims = list(given)
-    place = dims[0] if dims[-1] - dims[0] < len(dims) else 0
-    return dims, [layout.expand(cast(i, torch.int64), shape) for i in given.values()], place
-
-
-def _order_result(rank: int, inserted: int, place: int) -> list[int]:
-    """The permutation that moves the first `inserted` dimensions to `place`."""
-    rest = list(range(inserted, rank))
-    return [*rest[:place], *range(inserted), *rest[place:]]
+    return given, min(given) if max(given) - min(given) < len(given) else 0
 
 
 @rule("index.Tensor", "_unsafe_index.Tensor")
 def _index(out: Type, x: Value, indices: list[Value | None]) -> Value:
-    dims, given, place = _read_indices(x, indices)
-    if len(dims) == 1:
-        index = given[0]
-        return layout.select_along(x, dims[0], where(index < 0, index + x.shape[dims[0]], index))
-    given = [_at_least_1d(index) for index in given]
-    x = layout.permute(x, dims + [dim for dim in range(x.rank) if dim not in dims])
-    result = get_type(given[0].shape + x.shape[len(dims) :], x.dtype)
-    picked = primitive("index.Tensor_hacked_twin", x.dtype, result, x, given)
-    return layout.permute(picked, _order_result(result.rank, given[0].rank, place))
+    return layout.pick(x, *_read_indices(indices), wraps=True)
 
 
 def _check_range(index: Value, extent: Size) -> Value:
@@ -135,16 +120,17 @@ def _index_put(
             mask = layout.reshape(last, [*last.shape, *[1] * trailing])
             updates = cast(updates, x.dtype)
             return where(mask, cast(widen(x) + widen(updates), x.dtype) if accumulate else updates, x)
-    dims, given, place = _read_indices(x, indices)
-    kept = [dim for dim in range(x.rank) if dim not in dims]
+    given, place = _read_indices(indices)
+    inserted = broadcast_shapes(*(index.shape for index in given.values()))
+    kept = [dim for dim in range(x.rank) if dim not in given]
     shape = [x.shape[dim] for dim in kept]
-    shape[place:place] = given[0].shape
-    selection = get_type(shape, x.dtype)
+    selection = get_type([*shape[:place], *inserted, *shape[place:]], x.dtype)
     coordinates = {
-        dim: layout.positions(selection, i + given[0].rank * (i >= place))
+        dim: layout.positions(selection, i + len(inserted) * (i >= place))
         for i, dim in enumerate(kept)
     }
-    for dim, index in zip(dims, given, strict=True):
+    for dim, index in given.items():
+        index = cast(index, torch.int64)
         index = _check_range(where(index < 0, index + x.shape[dim], index), x.shape[dim])
         coordinates[dim] = layout.reshape(index, [*index.shape, *[1] * (len(kept) - place)])
     offsets = _find_offsets(x, [coordinates[dim] for dim in range(x.rank)])
@@ -176,12 +162,35 @@ def _scatter_add(out: Type, x: Value, dim: int, index: Value, source: Value) -> 
 
 @rule("scatter_reduce.two")
 def _scatter_reduce(
-    out: Type, x: Value, dim: int, index: Value, source: Value, how: str, include_self: bool
+    out: Type, x: Value, dim: int, index: Value, source: Any, how: str, include_self: bool
 ) -> Value:
-    if how not in _COMBINATIONS:
-        raise Refusal(f"its reduction is {how}")
     x = widen(x)
+    if how == "mean":
+        ones = layout.full(x.shape, 1, x.dtype)
+        sums = _scatter_reduce(out, x, dim, index, source, "sum", include_self)
+        counts = _scatter_reduce(out, ones, dim, index, 1, "sum", include_self)
+        return sums / counts if x.dtype.is_floating_point else divide_down(sums, counts)
     if not include_self:
         identity = {"sum": 0, "prod": 1}[how] if how[0] != "a" else folds.get_limit(how[1:], x.dtype)
         x = _scatter(x, dim, index, identity, None)
     return _scatter(x, dim, index, source, how)
+
+
+@rule("_embedding_bag", "_embedding_bag_forward_only")
+def _embedding_bag(
+    out: list[Type], table: Value, ids: Value, starts: Value, *options: Any
+) -> tuple[Value | None, ...]:
+    _, mode, _, scales, _, padding = options
+    bags, ids = out[0].shape[0], cast(ids, torch.int64)
+    rows = widen(layout.select_along(table, 0, ids))
+    rows = rows if scales is None else rows * layout.unsqueeze(widen(scales), 1)
+    has_started = cast(starts, torch.int64) <= layout.count(ids.shape[0], 1)
+    owners = folds.total(cast(has_started, torch.int64), [1]) - 1
+    # One more bag takes the padding, and what follows the last offset.
+    owners = where(layout.unsqueeze(ids.eq(padding), 1), bags, owners)
+    counts = _scatter(layout.full([bags + 1, 1], 0, rows.dtype), 0, owners, 1, "sum")
+    is_max = mode == 2
+    result = layout.full([bags + 1, rows.shape[1]], -math.inf if is_max else 0, rows.dtype)
+    result = _scatter(result, 0, layout.expand(owners, rows.shape), rows, "amax" if is_max else "sum")
+    result = result / maximum(counts, 1) if mode == 1 else where(counts > 0, result, 0)
+    return layout.take_slice(result, 0, 0, bags), None, None, None

@@ -1,7 +1,7 @@
 """Pools. Each dimension's windows are gathered and reduced in turn."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import torch
@@ -19,6 +19,9 @@ from logos._torch.values import (
     widen,
 )
 from logos._torch.writer import Size, Type
+
+# A kernel gains nothing from vectors along a window this short.
+_MOST_UNROLLED_TAPS = 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,19 @@ class _Windows:
     def align(self, table: Value, x: Value) -> Value:
         """Makes `table` broadcast to `x`, from `dim` on."""
         return layout.reshape(table, [*table.shape, *[1] * (x.rank - self.dim - table.rank)])
+
+    def add_up(self, x: Value) -> Value:
+        length = self.taps.shape[1]
+        if not isinstance(length, int) or length > _MOST_UNROLLED_TAPS:
+            taps = self.gather(x)
+            masked = where(self.align(self.inside, taps), taps, 0)
+            return self.drop_taps(folds.total(masked, [self.dim + 1]))
+        terms = []
+        for tap in range(length):
+            at, inside = (layout.flatten(layout.take_slice(table, 1, tap, 1)) for table in (self.taps, self.inside))
+            term = layout.select_along(x, self.dim, where(inside, at, 0))
+            terms.append(where(self.align(inside, term), term, 0))
+        return reduce(Value.__add__, terms)
 
     def drop_taps(self, x: Value) -> Value:
         return layout.reshape(x, layout.replace(x.shape, self.dim + 1))
@@ -74,8 +90,7 @@ def _average(x: Value, windows: list[_Windows], with_padding: bool, divisor: int
     x = widen(x) if x.dtype.is_floating_point else cast(x, torch.int64)
     counts = cast(1, torch.int64)
     for each in windows:
-        taps = each.gather(x)
-        x = each.drop_taps(folds.total(where(each.align(each.inside, taps), taps, 0), [each.dim + 1]))
+        x = each.add_up(x)
         counted = folds.total(cast(each.padded if with_padding else each.inside, torch.int64), [1])
         counts = counts * each.align(layout.flatten(counted), x)
     by = cast(divisor or counts, x.dtype)

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
-from logos._torch import layout
+from logos._torch import folds, layout
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, broadcast_shapes, cast, get_type, primitive, widen
+from logos._torch.values import Value, broadcast_shapes, cast, divide_toward_zero, get_type, primitive, where, widen
 from logos._torch.writer import Refusal, Size, Type
 
 
@@ -47,19 +47,27 @@ def _linear(out: Type, x: Value, weight: Value, bias: Value | None) -> Value:
     return result if bias is None else result + cast(bias, result.dtype)
 
 
-def _spread(x: Value, dim: int, stride: int) -> Value:
-    """Puts `stride - 1` zeros after each element along `dim`."""
-    amounts = layout.replace([(0, 0)] * (x.rank + 1), dim + 1, (0, stride - 1))
-    padded = layout.pad(layout.unsqueeze(x, dim + 1), amounts, 0)
-    return layout.reshape(padded, layout.replace(x.shape, dim, x.shape[dim] * stride))
-
-
-def _transpose_kernel(weight: Value, groups: int) -> Value:
-    inputs, outputs, *window = weight.shape
-    weight = layout.reshape(weight, [groups, inputs // groups, outputs, *window])
-    weight = layout.move_dim(weight, 1, 2)
-    weight = layout.reshape(weight, [groups * outputs, inputs // groups, *window])
-    return layout.flip(weight, range(2, weight.rank))
+def _convolve_transposed(
+    out: Type, x: Value, weight: Value, groups: int, *settings: list[Size]
+) -> Value:
+    """Multiplies each input by every tap, and then sums the products that land together."""
+    (batch, inputs, *image), (_, outputs, *window) = x.shape, weight.shape
+    weight = layout.reshape(weight, [groups, inputs // groups, outputs * math.prod(window)])
+    x = layout.reshape(x, [batch, groups, inputs // groups, math.prod(image)])
+    terms = _multiply(None, layout.permute(weight, [0, 2, 1]), x)
+    terms = layout.reshape(terms, [batch, groups * outputs, *window, *image])
+    for i, (stride, padding, dilation) in reversed(list(enumerate(zip(*settings, strict=True)))):
+        # The taps of the dimensions before this one are still there.
+        tap_dim, dim = 2 + i, 3 + 2 * i
+        taps = layout.count(window[i])
+        scaled = layout.count(out.shape[2 + i], 1) + padding - taps * dilation
+        source = divide_toward_zero(scaled, stride)
+        lands = (source * stride).eq(scaled) & (source >= 0) & (source < image[i])
+        terms = layout.pick(terms, {tap_dim: taps, dim: where(lands, source, 0)}, dim - 1)
+        lands = layout.reshape(lands, [*lands.shape, *[1] * (terms.rank - dim - 1)])
+        terms = folds.total(where(lands, terms, 0), [dim])
+        terms = layout.reshape(terms, layout.replace(terms.shape, dim))
+    return terms
 
 
 @rule("convolution")
@@ -80,18 +88,11 @@ def _convolution(
     stride, padding, dilation = (
         list(each) * (spatial // len(each)) for each in (stride, padding, dilation)
     )
-    amounts = [(amount, amount) for amount in padding]
     if transposed:
-        # The same as a plain convolution, by the mirrored kernel, of an input with gaps.
-        weight = _transpose_kernel(weight, groups)
-        for i in range(spatial):
-            x = _spread(x, i + 2, stride[i])
-            reach = dilation[i] * (weight.shape[i + 2] - 1)
-            before = reach - padding[i]
-            amounts[i] = before, out.shape[i + 2] + reach - before - x.shape[i + 2]
-        stride = [1] * spatial
-    x = layout.pad(x, [(0, 0), (0, 0), *amounts], 0)
-    result = _convolve(get_type(out.shape, dtype), x, weight, stride, dilation, groups)
+        result = _convolve_transposed(out, x, weight, groups, stride, padding, dilation)
+    else:
+        x = layout.pad(x, [(amount, amount) for amount in (0, 0, *padding)], 0)
+        result = _convolve(get_type(out.shape, dtype), x, weight, stride, dilation, groups)
     if bias is None:
         return result
     return result + layout.reshape(cast(bias, dtype), [*bias.shape, *[1] * spatial])

@@ -1,5 +1,6 @@
 """Sums, extremes and running folds along dimensions."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -7,7 +8,7 @@ import torch
 
 from logos._torch import folds, layout, sizes
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, cast, is_nan, maximum, minimum, where, widen
+from logos._torch.values import Value, absolute, cast, is_nan, maximum, minimum, where, widen
 from logos._torch.writer import Type
 
 
@@ -104,6 +105,17 @@ def _cumsum(out: Type, x: Value, dim: int) -> Value:
 @rule("cumprod.default")
 def _cumprod(out: Type, x: Value, dim: int) -> Value:
     return folds.scan(*_as_rows(_get_terms(out, x), dim), Value.__mul__, 1)
+
+
+def _add_exponentials(a: Value, b: Value) -> Value:
+    low, high = minimum(a, b), maximum(a, b)
+    is_settled = low.eq(high) & absolute(high).eq(math.inf)
+    return where(is_settled, high, (low - high).map("exp").map("log1p") + high)
+
+
+@rule("logcumsumexp.default")
+def _logcumsumexp(out: Type, x: Value, dim: int) -> Value:
+    return folds.scan(*_as_rows(widen(x), dim), _add_exponentials, -math.inf)
 
 
 @rule("_assert_async")

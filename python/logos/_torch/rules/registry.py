@@ -2,7 +2,8 @@
 
 A rule takes the type of its op's result, or a list of them, and then the op's arguments in the
 order of its schema, less those that only say how to store the result. It may return any dtype, and
-any shape with the right elements in order: the caller converts and reshapes.
+any shape with the right elements in order: the caller converts and reshapes. None stands for
+a result that it does not compute.
 """
 
 from collections.abc import Callable
