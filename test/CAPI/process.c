@@ -31,7 +31,8 @@ static void require(int condition) {
 /// Returns null if the process is exiting.
 static LogosKernel *compile(void) {
   LogosKernel *kernel = NULL;
-  LogosError *error = logosKernelCompile(kNegate, strlen(kNegate), NULL, &kernel);
+  LogosError *error =
+      logosKernelCompile(kNegate, strlen(kNegate), NULL, &kernel);
   require(!error || strstr(logosErrorGetMessage(error), "is exiting"));
   logosErrorDestroy(error);
   return kernel;

@@ -37,10 +37,10 @@ def branches(depth):
     return f"func.func @f(%x: f32, %c: i1) -> f32 {{\n{body} return %r : f32 }}"
 
 
-def chain(sign, first, step):
+def chain(sign, first, step, length=20_000):
     """Aliases, each of which holds the one before."""
-    links = [f"{sign}a{i + 1} = {step.format(f'{sign}a{i}')}\n" for i in range(20_000)]
-    return f"{sign}a20000", f"{sign}a0 = {first}\n{''.join(links)}"
+    links = [f"{sign}a{i + 1} = {step.format(f'{sign}a{i}')}\n" for i in range(length)]
+    return f"{sign}a{length}", f"{sign}a0 = {first}\n{''.join(links)}"
 
 
 def text_that_crashes_the_parser():
@@ -49,6 +49,10 @@ def text_that_crashes_the_parser():
     assert refusal(TYPO + blob).startswith("<string>:2:")
     assert "hex string" in refusal(with_attribute(1) + blob.replace('00"', 'zz"'))
     assert "malformed" in refusal(with_attribute(f"affine_map<(d) -> ({'- ' * 10**6}d)>"))
+    # Its complaint about this value would never end.
+    value, aliases = chain("#", "1", "[{0}, {0}]", length=60)
+    endless = f'{aliases} %c = "arith.constant"() <{{value = {value}}}> : () -> f32'
+    assert "MLIR's reader does not" in refusal(endless)
     # A host that has its children reaped for it gets the same answers.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     assert refusal(TYPO).startswith("<string>:2:") and logos.compile(with_attribute(1))(2) == 2

@@ -119,6 +119,9 @@ def temporaries_go_with_their_kernel():
 
 if sys.argv[1:] == ["exit"]:
     start_work()
+    for target in ("tensix", "cuda-emulated"):
+        simulated = logos.compile(matmul.program(32, 32, 32, "f32"), target)
+        start(lambda turn, kernel=simulated: kernel(ONES[:32, :32], ONES[:32, :32]))
     sys.exit(7)
 fork()
 exit_with_daemons()

@@ -112,7 +112,7 @@ def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
         return None
     if isinstance(example, _SCALARS):
         return sizes.simplify(example)
-    if torch.Tag.nondeterministic_seeded in getattr(op, "tags", ()):
+    if torch.Tag.nondeterministic_seeded in getattr(op, "tags", ()) and not find_rule(op):
         raise Refusal("it draws random numbers; if that is dropout, call the module's eval()")
 
     is_single = isinstance(example, torch.Tensor)

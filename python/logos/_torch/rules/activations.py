@@ -24,6 +24,14 @@ def _leaky_relu(out: Type, x: Value, slope: float) -> Value:
     return where(x > 0, x, x * slope)
 
 
+@rule("rrelu_with_noise_functional")
+def _rrelu(out: list[Type], x: Value, noise: Value, *options: Any) -> tuple[Value, Value]:
+    lower, upper, training, _ = options
+    if training:
+        raise Refusal("it draws random numbers; call the module's eval()")
+    return _leaky_relu(out[0], x, (lower + upper) / 2), noise
+
+
 @rule("elu")
 def _elu(out: Type, x: Value, alpha: float, scale: float, input_scale: float) -> Value:
     x = widen(x)

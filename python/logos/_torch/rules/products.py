@@ -29,9 +29,14 @@ def _multiply(out: Type | None, a: Value, b: Value) -> Value:
     return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
 
 
-@rule("addmm.default")
+def _sum_batch(x: Value) -> Value:
+    return folds.total(x if x.dtype.is_floating_point else cast(x, torch.int64), [0])
+
+
+@rule("addmm.default", "addbmm.default")
 def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) -> Value:
     result = _multiply(None, a, b)
+    result = result if a.rank == 2 else _sum_batch(result)
     result = result if alpha == 1 else result * alpha
     # A beta of 0 hides even NaN.
     if beta == 0:
