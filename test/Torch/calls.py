@@ -71,7 +71,11 @@ def state_is_refused():
             self.total = self.total + x
             return self.total
 
-    class InPlace(Total):
+    class InPlace(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.total = nn.Buffer(torch.zeros(3))
+
         def forward(self, x):
             return self.total.add_(x) * 2
 
@@ -80,9 +84,25 @@ def state_is_refused():
             self.total = x.exp()
             return self.total * 2
 
+    class Late(nn.Module):
+        total = None
+
+        def forward(self, x):
+            self.total = x if self.total is None else self.total + x
+            return self.total
+
+    class Counter(nn.Module):
+        total = 0
+
+        def forward(self, x):
+            self.total += 1
+            return x * self.total
+
     agree(Record(), (X,), (-X,))
-    for module in (Total(), InPlace(), nn.Sequential(nn.ReLU(), Total())):
-        assert "total" in refusal(logos.from_torch, module, (X,))
+    agree(nn.utils.weight_norm(nn.Linear(3, 2)), (X,))
+    for module in (Total(), InPlace(), Late(), Counter(), nn.Sequential(nn.ReLU(), Total())):
+        text = refusal(logos.from_torch, module, (X,))
+        assert "total'" in text and "keeps no state" in text, text
     assert "keeps no state" in refusal(logos.from_torch, nn.BatchNorm1d(3), (randn(2, 3),))
 
 
@@ -127,6 +147,8 @@ def extents_stay_in_what_was_traced():
     rows(lambda x: x + 1 if x.shape[0] == 1 else x, Dim("n"), [2], [], retraced=[1])
     rows(lambda x: (x.cumsum(0), x.mean(0), x[-1] * x.shape[0] ** -0.5), Dim("n"), [1, 9], [])
 
+    rows(lambda x: nn.functional.interpolate(x.T[None], scale_factor=1.7), Dim.AUTO, [4, 10], [])
+
     class Apart(nn.Linear):
         def forward(self, x):
             return super().forward(x) if x.shape[0] > 1 else self.bias - x
@@ -140,7 +162,14 @@ def extents_stay_in_what_was_traced():
     both = {"inputs": ({0: n}, {0: n})}
     kernel = agree(lambda a, b: (a * 2, b.sum() / a.shape[0]), (X, X), dynamic_shapes=both)
     assert "exported for" in refusal(kernel, X, randn(4))
-    kernel = agree(torch.add, (X, X, ), dynamic_shapes=both)
+    kernel = agree(
+        torch.add,
+        (
+            X,
+            X,
+        ),
+        dynamic_shapes=both,
+    )
     assert "exported for" in refusal(kernel, X, randn(1))
 
     shapes = torch.export.ShapesCollection()

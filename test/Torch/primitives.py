@@ -29,7 +29,22 @@ def list_edges(dtype):
     if dtype == torch.bool:
         return torch.tensor([False, True])
     if dtype.is_floating_point:
-        numbers = [0.0, -0.0, 0.1, 0.5, -0.75, 1, -1, 1.5, 2.5, -3, 7, math.inf, -math.inf, math.nan]
+        numbers = [
+            0.0,
+            -0.0,
+            0.1,
+            0.5,
+            -0.75,
+            1,
+            -1,
+            1.5,
+            2.5,
+            -3,
+            7,
+            math.inf,
+            -math.inf,
+            math.nan,
+        ]
         return torch.tensor(numbers, dtype=torch.float64).to(dtype)
     limits = torch.iinfo(dtype)
     numbers = [0, 1, 2, 7, limits.bits - 1, limits.bits, limits.max - 1, limits.max]
@@ -39,7 +54,11 @@ def list_edges(dtype):
 def draw(dtype, *shape):
     if dtype.is_floating_point:
         return torch.randn(shape).to(dtype)
-    return torch.randint(0, 2, shape).bool() if dtype == torch.bool else torch.randint(-100, 100, shape).to(dtype)
+    return (
+        torch.randint(0, 2, shape).bool()
+        if dtype == torch.bool
+        else torch.randint(-100, 100, shape).to(dtype)
+    )
 
 
 def compute(column, row, divisor):
@@ -92,8 +111,8 @@ def move(x, index, mask):
 
 def convert(x, finite):
     """To every dtype. A float that no integer holds has no defined conversion."""
-    floats = [x.to(dtype) for dtype in (*FLOATS, *NARROW[:2], torch.bool)]
-    return floats + [finite.to(dtype) for dtype in (*INTEGERS, torch.uint8, *NARROW[2:])]
+    floats = [x.to(dtype) for dtype in (*FLOATS, *NARROW, torch.bool)]
+    return floats + [finite.to(dtype) for dtype in (*INTEGERS, torch.uint8)]
 
 
 for dtype in (*FLOATS, *NARROW, *INTEGERS, torch.uint8, torch.bool):
@@ -114,8 +133,9 @@ for dtype in (*FLOATS, *NARROW, *INTEGERS, torch.uint8, torch.bool):
     # Only a dynamic batch is not flattened first.
     if dtype in (*FLOATS, *INTEGERS[2:]):
         a, b = draw(dtype, 3, 2, 4, 5), draw(dtype, 2, 5, 3)
-        shapes = {"inputs": ({0: torch.export.Dim("batch")}, None)}
-        modules.agree(torch.matmul, (a, b), (a[:1], b), dynamic_shapes=shapes)
+        batch, heads = torch.export.dims("batch", "heads")
+        for shapes in (({0: batch}, None), ({0: batch, 1: heads}, {0: heads})):
+            modules.agree(torch.matmul, (a, b), (a[:1], b), dynamic_shapes={"inputs": shapes})
 
 listed = {(op, dtype) for op, dtypes in primitives.ALLOWED.items() for dtype in dtypes}
 assert listed == exercised, sorted(map(str, listed ^ exercised))

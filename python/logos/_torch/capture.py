@@ -1,9 +1,7 @@
 """Traces a module into a graph of functional ATen ops."""
 
 import re
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,7 +12,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils import _pytree as pytree
 
 from logos._core import Error
-from logos._torch import guards, places
+from logos._torch import guards, places, state
 from logos._torch.rules import find_rule
 
 # Ops that Core ATen keeps or lacks, and that PyTorch can write in terms of simpler ones.
@@ -25,7 +23,6 @@ _ALSO_DECOMPOSED = (
     *("grid_sampler_2d", "narrow_copy", "unbind_copy", "as_strided_copy", "ldexp", "bucketize"),
     *("tril_indices", "triu_indices", "_addmm_activation", "is_same_size"),
 )
-_ASSIGNED = "The tensor attributes?"
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,9 @@ def _list_decompositions(is_dynamic: bool) -> dict[Any, Any]:
     table = torch.export.default_decompositions().materialize()
     table = table | get_decompositions([getattr(torch.ops.aten, name) for name in _ALSO_DECOMPOSED])
     # These two flatten the batch into the rows, which suits all but a library's loop over it.
-    flattening = () if is_dynamic else (torch.ops.aten.linear.default, torch.ops.aten.matmul.default)
+    flattening = (
+        () if is_dynamic else (torch.ops.aten.linear.default, torch.ops.aten.matmul.default)
+    )
     return {op: rule for op, rule in table.items() if op in flattening or not find_rule(op)}
 
 
@@ -56,37 +55,6 @@ def _split_call(examples: object) -> tuple[tuple[object, ...], dict[str, object]
 def _copy_example(tensor: Any) -> Any:
     """Examples that share memory would become one input. A copy also has no lazy negation."""
     return tensor.detach().clone()
-
-
-@contextmanager
-def _record_assignments() -> Iterator[set[str]]:
-    """Collects the attributes that are given a new tensor, of which torch.export only warns."""
-    assigned: set[str] = set()
-    show = warnings.showwarning
-
-    def record(message: Warning | str, *details: Any, **more: Any) -> None:
-        if found := re.match(f"{_ASSIGNED} (.*) (was|were) assigned", str(message)):
-            assigned.update(map(_simplify_path, found[1].split(", ")))
-        else:
-            show(message, *details, **more)
-
-    with warnings.catch_warnings():
-        warnings.filterwarnings("always", _ASSIGNED)
-        warnings.showwarning = record
-        yield assigned
-
-
-def _simplify_path(path: str) -> str:
-    return ".".join(re.findall(r"\w+", path.removeprefix("self.")))
-
-
-def _refuse_attributes_as_state(program: Any, assigned: set[str]) -> None:
-    """An attribute that is only assigned is a cache or a record. One also read is state."""
-    nodes = program.graph.find_nodes(op="placeholder")
-    for node, spec in zip(nodes, program.graph_signature.input_specs, strict=True):
-        if node.users and _simplify_path(spec.target or "") in assigned:
-            complaint = f"the module updates its own '{spec.target}', and a kernel keeps no state"
-            raise places.complain(places.find_node(next(iter(node.users))), complaint)
 
 
 def _refuse_unfaithful_ops(program: Any) -> None:
@@ -113,18 +81,22 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
     try:
         call = _split_call(examples)
         # A collection knows its tensors by their identity.
-        if isinstance(dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs):
+        if isinstance(
+            dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs
+        ):
             dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *call)
         call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
         # Any other attention kernel is traced with strides that its decomposition lacks.
         with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
-            with guards.record_decisions() as decisions, _record_assignments() as assigned:
+            with guards.record_decisions() as decisions, state.record_changes(module) as changed:
                 program = torch.export.export(module, *call, dynamic_shapes=dynamic_shapes)
-            _refuse_attributes_as_state(program, assigned)
+            state.refuse_state(module, program, changed)
             decisions += guards.find_squeezes(program)
             _refuse_unfaithful_ops(program)
             table = dict(_list_decompositions(dynamic_shapes is not None))
-            return Capture(program.run_decompositions(table), decisions, places.find_forward(module))
+            return Capture(
+                program.run_decompositions(table), decisions, places.find_forward(module)
+            )
     except Error:
         raise
     except Exception as error:

@@ -29,7 +29,7 @@ def total(x: Value, dims: Dims) -> Value:
 
 
 def mean(x: Value, dims: Dims) -> Value:
-    return total(x, dims) / count_terms(x, dims)
+    return total(x, dims) / cast(count_terms(x, dims), x.dtype)
 
 
 def product(x: Value, dims: Dims) -> Value:

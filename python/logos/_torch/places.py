@@ -41,7 +41,8 @@ def is_model(file: str) -> bool:
 def _choose(frames: Iterable[Place]) -> Place | None:
     """The innermost that is not PyTorch's own, if there is one."""
     places = list(frames)
-    return ([place for place in places if is_model(place.file)] or places or [None])[-1]
+    places = [place for place in places if is_model(place.file)] or places
+    return places[-1] if places else None
 
 
 def _read_trace(text: str) -> list[Place]:

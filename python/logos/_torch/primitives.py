@@ -43,7 +43,8 @@ ALLOWED: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("sum.dim_IntList", "prod.dim_int"), (*_FLOATS, torch.int64)),
     **dict.fromkeys(("max.dim", "min.dim"), _NUMBERS),
     "any.dim": (torch.bool,),
-    **dict.fromkeys(("mm", "bmm", "matmul"), (*_FLOATS, torch.int32, torch.int64)),
+    **dict.fromkeys(("mm", "bmm"), (*_FLOATS, torch.int32, torch.int64)),
+    "matmul": _FLOATS,
     "convolution": (*_FLOATS, torch.int64),
     **dict.fromkeys(("permute", "broadcast_to", "cat", "embedding"), _ANY),
     "gather": (torch.bool, *_NUMBERS, torch.float16, torch.bfloat16),
@@ -65,7 +66,9 @@ def apply(op: str, dtype: Any, operands: Sequence[Any], results: Sequence[Type])
         Tensor(
             result.shape,
             result.dtype,
-            define(f"torch_c.to_builtin_tensor {name} : {result.spell_torch()} -> {result.spell()}"),
+            define(
+                f"torch_c.to_builtin_tensor {name} : {result.spell_torch()} -> {result.spell()}"
+            ),
         )
         for name, result in zip(made, results, strict=True)
     ]

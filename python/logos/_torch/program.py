@@ -94,7 +94,9 @@ class _Function:
         header = f"func.func @main({parameters}) -> ({types})"
         # Then a dynamic extent is never broadcast, as torch.export too assumes.
         lines = [f"{header} attributes {{torch.assume_strict_symbolic_shapes}} {{"]
-        text = exporter.lower("\n".join([*lines, *get_body().lines, "}" + location]), locations=locations)
+        text = exporter.lower(
+            "\n".join([*lines, *get_body().lines, "}" + location]), locations=locations
+        )
         text = text.replace(" attributes {torch.assume_strict_symbolic_shapes}", "", 1)
         convention = Convention(
             program.call_spec.in_spec,
@@ -168,9 +170,10 @@ class _Function:
                 position, buffer = self._written[spec.target]
                 like = self._arguments[position]
                 value = layout.reshape(cast(value, like.dtype), like.shape)
+                types = f"{_spell_outside(like)}, {_spell_outside(like, 'memref')}"
                 write(
                     f'"bufferization.materialize_in_destination"({_leave(value)}, {buffer}) '
-                    f"{{writable}} : ({_spell_outside(like)}, {_spell_outside(like, 'memref')}) -> ()"
+                    f"{{writable}} : ({types}) -> ()"
                 )
             elif value is None or isinstance(value, Value):
                 results.append(value)

@@ -35,7 +35,6 @@ _ROUNDINGS = {
     "FloorToInt": "floor",
     "floor": "floor",
     "RoundToInt": "roundeven",
-    "TruncToInt": "trunc",
     "TruncToFloat": "trunc",
 }
 
@@ -152,6 +151,8 @@ def _compute_number(value: Any, kind: str) -> str:
         return define(f"math.sqrt {compute(operands[0], kind)} : f64")
     if function == "floor" and all(each.is_integer for each in operands[0].as_numer_denom()):
         return _fold("arith.floordivsi", operands[0].as_numer_denom(), kind)
+    if function == "TruncToInt":
+        return define(f"arith.fptosi {compute(operands[0], 'f64')} : f64 to i64")
     if function in _ROUNDINGS:
         name = define(f"math.{_ROUNDINGS[function]} {compute(operands[0], 'f64')} : f64")
         return name if real else define(f"arith.fptosi {name} : f64 to i64")

@@ -194,6 +194,9 @@ def cast(x: Any, dtype: DType) -> Value:
         step = torch.float32
     elif source.is_floating_point and is_integer(dtype):
         step = torch.int32 if dtype.itemsize < 4 or dtype == torch.int32 else torch.int64
+    # It has no infinity, and PyTorch saturates where MLIR gives NaN.
+    if step == torch.float8_e4m3fn:
+        x = minimum(maximum(x, torch.finfo(step).min), torch.finfo(step).max)
     stored = get_stored(step)
     operands = x, _CODES[stored], False, False, None
     return cast(primitive(f"to.dtype:{stored}", source, Type(x.shape, step), *operands), dtype)

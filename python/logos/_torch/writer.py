@@ -133,7 +133,7 @@ def new_name() -> str:
 
 
 def write(op: str) -> None:
-    """Writes an op. One that opens a region gets its location where that closes, and a label none."""
+    """Writes an op. A line that opens a region or a block has no location."""
     body = get_body()
     body.lines.append(op if op.endswith(("{", ":")) else op + body.location)
 

@@ -114,8 +114,6 @@ def _group_norm(
     out: list[Type], x: Value, weight: Any, bias: Any, *sizes_and_epsilon: Any
 ) -> tuple[Value, ...]:
     batch, channels, area, groups, epsilon = sizes_and_epsilon
-    if not isinstance(channels, int):
-        raise Refusal("its channels are dynamic")
     grouped = layout.reshape(widen(x), [batch, groups, channels // groups * area])
     grouped, mean, scale = _standardize(grouped, [2], epsilon)
     return _scale_and_shift(layout.reshape(grouped, x.shape), weight, bias, x.rank - 2), mean, scale

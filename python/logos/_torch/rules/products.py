@@ -7,7 +7,16 @@ import torch
 
 from logos._torch import folds, layout
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, broadcast_shapes, cast, divide_toward_zero, get_type, primitive, where, widen
+from logos._torch.values import (
+    Value,
+    broadcast_shapes,
+    cast,
+    divide_toward_zero,
+    get_type,
+    primitive,
+    where,
+    widen,
+)
 from logos._torch.writer import Refusal, Size, Type
 
 
@@ -26,6 +35,9 @@ def _multiply(out: Type | None, a: Value, b: Value) -> Value:
     if a.is_empty or b.is_empty:
         return layout.full(result.shape, 0, a.dtype)
     a, b = (layout.expand(side, batch + side.shape[-2:]) for side in (a, b))
+    if len(batch) > 1 and not a.dtype.is_floating_point:
+        a, b = (layout.reshape(side, [math.prod(batch), *side.shape[-2:]]) for side in (a, b))
+        return layout.reshape(_multiply(None, a, b), result.shape)
     return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
 
 
@@ -107,7 +119,7 @@ def _convolve(
     out: Type, x: Value, weight: Value, stride: list[int], dilation: list[int], groups: int
 ) -> Value:
     """Without padding or a bias."""
-    if not isinstance(math.prod(weight.shape), int):
+    if groups > 1 and not isinstance(math.prod(weight.shape), int):
         raise Refusal("its kernel has dynamic extents")
     if groups > 1 and x.rank == 3:
         flat = get_type([*out.shape[:2], 1, out.shape[2]], out.dtype)
@@ -124,7 +136,9 @@ def _convolve(
             )
             for group in range(groups)
         ]
-        return layout.concatenate([_convolve(part, *pair, stride, dilation, 1) for pair in pairs], 1)
+        return layout.concatenate(
+            [_convolve(part, *pair, stride, dilation, 1) for pair in pairs], 1
+        )
     zeros = [0] * len(stride)
     operands = x, weight, None, stride, zeros, dilation, False, zeros, groups
     return primitive("convolution", out.dtype, out, *operands)
