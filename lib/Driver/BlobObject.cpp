@@ -1,4 +1,4 @@
-//===- BlobObject.cpp - Large constants as an object file -----------------===//
+//===- BlobObject.cpp - Large constants as object files -------------------===//
 
 #include "Blobs.h"
 
@@ -16,13 +16,18 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/MCTargetOptions.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 
 using namespace llvm;
 
 constexpr unsigned kBlobAlignment = 64;
 
-Expected<std::string>
-logos::ConstantPool::emitObject(const Triple &triple) const {
+/// Both a member of an archive and a fragment in LLVM have a largest size.
+constexpr size_t kMostObjectBytes = size_t(1) << 30;
+
+static Expected<std::unique_ptr<MemoryBuffer>>
+emitConstants(const Triple &triple,
+              ArrayRef<std::pair<StringRef, std::string>> symbols) {
   std::string message;
   const llvm::Target *target = TargetRegistry::lookupTarget(triple, message);
   if (!target)
@@ -52,15 +57,35 @@ logos::ConstantPool::emitObject(const Triple &triple) const {
   // Without this section, a linker would make the stack executable.
   streamer->switchSection(
       context.getELFSection(".note.GNU-stack", ELF::SHT_PROGBITS, 0));
-  streamer->switchSection(sections->getReadOnlySection());
+  // On x86 a linker puts this after all that code must reach within 2 GiB.
+  streamer->switchSection(context.getELFSection(
+      ".lrodata", ELF::SHT_PROGBITS,
+      ELF::SHF_ALLOC | (triple.isX86() ? ELF::SHF_X86_64_LARGE : 0)));
   for (const auto &[image, name] : symbols) {
     MCSymbol *symbol = context.getOrCreateSymbol(name);
     streamer->emitSymbolAttribute(symbol, MCSA_Global);
     streamer->emitSymbolAttribute(symbol, MCSA_Hidden);
     streamer->emitValueToAlignment(Align(kBlobAlignment));
     streamer->emitLabel(symbol);
-    streamer->emitBytes(image);
+    for (size_t at = 0; at < image.size(); at += kMostObjectBytes)
+      streamer->emitBytes(image.substr(at, kMostObjectBytes));
   }
   streamer->finish();
-  return std::string(object);
+  return std::make_unique<SmallVectorMemoryBuffer>(
+      std::move(object), /*RequiresNullTerminator=*/false);
+}
+
+Expected<std::vector<std::unique_ptr<MemoryBuffer>>>
+logos::ConstantPool::emitObjects(const Triple &triple) const {
+  std::vector<std::unique_ptr<MemoryBuffer>> objects;
+  for (ArrayRef rest = symbols.getArrayRef(); !rest.empty();) {
+    size_t count = 0;
+    for (size_t bytes = 0; count < rest.size() && bytes < kMostObjectBytes;)
+      bytes += rest[count++].first.size();
+    if (Error error = emitConstants(triple, rest.take_front(count))
+                          .moveInto(objects.emplace_back()))
+      return error;
+    rest = rest.drop_front(count);
+  }
+  return objects;
 }

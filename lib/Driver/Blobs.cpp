@@ -85,28 +85,3 @@ std::vector<Blob> logos::takeBlobs(ModuleOp module) {
   });
   return blobs;
 }
-
-void ConstantPool::take(ModuleOp module) {
-  DenseMap<StringAttr, StringAttr> renamed;
-  DenseSet<StringAttr> declared;
-  for (auto global : llvm::to_vector(module.getOps<LLVM::GlobalOp>())) {
-    StringRef image = getImage(global);
-    if (image.empty())
-      continue;
-    auto name = StringAttr::get(
-        module.getContext(),
-        symbols.try_emplace(image, prefix + std::to_string(symbols.size()))
-            .first->second);
-    renamed[global.getSymNameAttr()] = name;
-    global.setSymNameAttr(name);
-    global.removeValueAttr();
-    global.setLinkage(LLVM::Linkage::External);
-    global.setVisibility_(LLVM::Visibility::Hidden);
-    if (!declared.insert(name).second)
-      global.erase();
-  }
-  module.walk([&](LLVM::AddressOfOp address) {
-    if (StringAttr name = renamed.lookup(address.getGlobalNameAttr().getAttr()))
-      address.setGlobalName(name);
-  });
-}

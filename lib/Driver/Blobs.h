@@ -10,6 +10,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace logos {
@@ -29,16 +30,19 @@ struct Blob {
 /// slots.
 std::vector<Blob> takeBlobs(mlir::ModuleOp module);
 
-/// The large constants of a library, in an object file of their own.
+/// The large constants of a library, in object files of their own.
 class ConstantPool {
 public:
   explicit ConstantPool(std::string prefix) : prefix(std::move(prefix)) {}
 
-  /// Leaves declarations in the lowered module. Equal constants are kept once.
-  void take(mlir::ModuleOp module);
-  bool empty() const { return symbols.empty(); }
+  /// Returns the symbol of `bytes`. Equal constants are kept once.
+  std::string add(llvm::StringRef bytes) {
+    return symbols.try_emplace(bytes, prefix + std::to_string(symbols.size()))
+        .first->second;
+  }
   /// The target must have been initialised.
-  llvm::Expected<std::string> emitObject(const llvm::Triple &triple) const;
+  llvm::Expected<std::vector<std::unique_ptr<llvm::MemoryBuffer>>>
+  emitObjects(const llvm::Triple &triple) const;
 
 private:
   std::string prefix;

@@ -22,8 +22,9 @@ static Error checkEntryName(StringRef name) {
   if (!name.empty() &&
       all_of(name, [](char c) { return isAlnum(c) || c == '_'; }))
     return Error::success();
-  return makeError("the entry's name '{0}' may hold only ASCII letters, digits "
-                   "and underscores, since it names files and functions",
+  return makeError("the name '{0}' may hold only ASCII letters, digits and "
+                   "underscores, since it names files and functions; choose "
+                   "another with --name",
                    name);
 }
 
@@ -143,6 +144,8 @@ static Error compileProgram(const CompileRequest &request,
 Error logos::compile(const CompileRequest &request, raw_ostream &out,
                      raw_ostream &diagnostics) {
   Expected<Program> program = Program::load(request.path, request.entry);
+  if (program && !request.name.empty())
+    program = program->rename(request.name);
   if (!program)
     return program.takeError();
   if (request.extents.empty())

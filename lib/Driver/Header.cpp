@@ -16,10 +16,16 @@ constexpr const char *kHeader = R"(/* Written by logos-compile. Tiers: {2}.
  * Arrays are row-major. No output may overlap another array. Any number of
  * threads may call at once. The functions return 0 on success. */
 
-#ifndef LOGOS_{1}_H
-#define LOGOS_{1}_H
+#ifndef LOGOS_{1}_{5}_H
+#define LOGOS_{1}_{5}_H
 
 #include <stdint.h>
+
+/* Asks the linker for this very library. If another one also defines logos_{0},
+ * linking fails; give each a name of its own with logos-compile --name. */
+#ifdef __GNUC__
+__asm__(".globl logos_{0}_{5}");
+#endif
 
 #ifdef __cplusplus
 extern "C" {{
@@ -143,5 +149,6 @@ std::string logos::printHeader(const Program &program,
     return stringifyTier(variant.tier);
   });
   return formatv(kHeader, entry, entry.upper(), join(tiers, ", "),
-                 library.usesThreads ? " and -pthread" : "", functions);
+                 library.usesThreads ? " and -pthread" : "", functions,
+                 library.fingerprint);
 }

@@ -36,6 +36,8 @@ struct Variant {
 
 struct Library {
   std::string archive;
+  /// Tells it from any other library with the same entry's name.
+  std::string fingerprint;
   /// The most that any variant needs, if the entry has stationary arguments.
   std::optional<int64_t> packedBytes;
   bool usesThreads = false;

@@ -163,12 +163,29 @@ OwningOpRef<ModuleOp> Program::clone(ArrayRef<unsigned> stationary) const {
 }
 
 llvm::Expected<Program> Program::derive(OwningOpRef<ModuleOp> copy) const {
+  return derive(std::move(copy), entry);
+}
+
+llvm::Expected<Program> Program::rename(StringRef name) const {
+  OwningOpRef<ModuleOp> copy = clone(markedStationary);
+  SymbolTable symbols(*copy);
+  auto holder = symbols.lookup<SymbolOpInterface>(name);
+  if (name != entry &&
+      ((holder && (holder.isDeclaration() ||
+                   failed(symbols.renameToUnique(holder, {})))) ||
+       failed(symbols.rename(symbols.lookup(entry), name))))
+    return makeError("the program needs the name '{0}' for itself", name);
+  return derive(std::move(copy), name);
+}
+
+llvm::Expected<Program> Program::derive(OwningOpRef<ModuleOp> copy,
+                                        StringRef name) const {
   Program derived;
   derived.sources = sources;
   derived.context = context;
   derived.module = std::move(copy);
   derived.extents = extents;
-  if (llvm::Error error = diagnose([&] { return derived.selectEntry(entry); }))
+  if (llvm::Error error = diagnose([&] { return derived.selectEntry(name); }))
     return error;
   return derived;
 }

@@ -24,6 +24,8 @@ struct CompileRequest {
   std::string savedIR;
   /// Numbers for the `?` of the arguments, which then compile as static ones.
   std::vector<int64_t> extents;
+  /// Of the files and the functions. If it is empty, they take the entry's.
+  std::string name;
 };
 
 /// Compiles a program ahead of time into `request.folder`, and prints the path

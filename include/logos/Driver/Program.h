@@ -58,6 +58,9 @@ public:
   /// but only one thread may use them at a time.
   llvm::Expected<Program> derive(mlir::OwningOpRef<mlir::ModuleOp> copy) const;
 
+  /// Returns this program with another name for its entry, as `derive` does.
+  llvm::Expected<Program> rename(llvm::StringRef name) const;
+
   /// The IR as text, which parses to the same program.
   std::string print() const;
 
@@ -68,6 +71,8 @@ public:
 
 private:
   Program() = default;
+  llvm::Expected<Program> derive(mlir::OwningOpRef<mlir::ModuleOp> copy,
+                                 llvm::StringRef name) const;
   mlir::LogicalResult selectEntry(llvm::StringRef name);
   mlir::func::FuncOp getFunction() const;
   mlir::LogicalResult readSignature(mlir::func::FuncOp function);

@@ -28,6 +28,14 @@ typedef void (*LogosTask)(void *context, int64_t begin, int64_t end,
 void logosShareWork(LogosTask task, void *context, int64_t chunks,
                     int64_t threads);
 
+/// Whether this CPU and its system support a feature that some tier needs, by
+/// LLVM's name for it.
+int logosHasFeature(const char *name);
+
+/// Returns zeros that start on a cache line and last until the code is
+/// unloaded, or null.
+void *logosReserveWeights(uint64_t bytes);
+
 /// One tier's code in a library.
 typedef struct LogosVariant {
   void *entry, *prepare;

@@ -7,9 +7,9 @@
 
 namespace logos {
 
-/// The bytes of three object files.
+/// The bytes of the object files.
 struct RuntimeObjects {
-  std::string_view dispatch, threads, blocks;
+  std::string_view blocks, dispatch, features, threads, weights;
 };
 
 RuntimeObjects getRuntimeObjects(bool aarch64);

@@ -1,11 +1,11 @@
 # For code that is loaded into this process, or compiled with the stock tools.
-add_library(LogosCPURuntime STATIC Threads.c)
+add_library(LogosCPURuntime STATIC Features.c Threads.c)
 set_target_properties(LogosCPURuntime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # logos-compile carries the same code as objects for each architecture.
 find_program(LOGOS_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 foreach(arch x86_64 aarch64)
-  foreach(name Blocks Dispatch Threads)
+  foreach(name Blocks Dispatch Features Threads Weights)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}-${arch}.o)
     add_custom_command(OUTPUT ${object}
       COMMAND ${LOGOS_CLANG} --target=${arch}-linux-gnu -std=c11 -O2 -fPIC -ffreestanding

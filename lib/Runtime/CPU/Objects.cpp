@@ -12,13 +12,19 @@
 
 LOGOS_EMBED(x86Blocks, "Blocks-x86_64.o")
 LOGOS_EMBED(x86Dispatch, "Dispatch-x86_64.o")
+LOGOS_EMBED(x86Features, "Features-x86_64.o")
 LOGOS_EMBED(x86Threads, "Threads-x86_64.o")
+LOGOS_EMBED(x86Weights, "Weights-x86_64.o")
 LOGOS_EMBED(armBlocks, "Blocks-aarch64.o")
 LOGOS_EMBED(armDispatch, "Dispatch-aarch64.o")
+LOGOS_EMBED(armFeatures, "Features-aarch64.o")
 LOGOS_EMBED(armThreads, "Threads-aarch64.o")
+LOGOS_EMBED(armWeights, "Weights-aarch64.o")
 
 logos::RuntimeObjects logos::getRuntimeObjects(bool aarch64) {
   if (aarch64)
-    return {armDispatch(), armThreads(), armBlocks()};
-  return {x86Dispatch(), x86Threads(), x86Blocks()};
+    return {armBlocks(), armDispatch(), armFeatures(), armThreads(),
+            armWeights()};
+  return {x86Blocks(), x86Dispatch(), x86Features(), x86Threads(),
+          x86Weights()};
 }

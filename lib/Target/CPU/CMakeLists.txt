@@ -17,5 +17,6 @@ logos_add_library(LogosCPUTarget
 
   LINK
   LogosAnalysis
+  LogosCPURuntime
   LogosTransforms
 )

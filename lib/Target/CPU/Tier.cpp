@@ -3,6 +3,7 @@
 #include "logos/Target/CPU/Tier.h"
 
 #include "logos/Dialect/Logos/IR/Knobs.h"
+#include "logos/Runtime/CPU.h"
 #include "logos/Transforms/ABI.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -187,7 +188,14 @@ const TierInfo *cpu::requireTier(Tier tier, Location loc) {
 }
 
 const llvm::StringMap<bool> &cpu::getHostFeatures() {
-  static const llvm::StringMap<bool> host = llvm::sys::getHostCPUFeatures();
+  static const llvm::StringMap<bool> host = [] {
+    llvm::StringMap<bool> found;
+    for (const TierInfo &info : tiers)
+      for (StringRef feature : info.features)
+        if (!found.contains(feature))
+          found[feature] = logosHasFeature(feature.str().c_str());
+    return found;
+  }();
   return host;
 }
 

@@ -111,7 +111,7 @@ llvm::ArrayRef<TierInfo> getTiers();
 const TierInfo *findTier(Tier tier);
 /// The same, with an error at `loc` if it has none.
 const TierInfo *requireTier(Tier tier, mlir::Location loc);
-/// Whether this machine has each feature that LLVM can detect.
+/// Whether this machine has each feature that some tier needs.
 const llvm::StringMap<bool> &getHostFeatures();
 const TierInfo &getHostTier();
 Family getHostFamily();
