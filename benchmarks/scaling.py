@@ -28,10 +28,49 @@ func.func @main(%x0: !x, %w: !w) -> !x {{
 }}"""
 
 
-JOBS: dict[str, Callable[[int], str]] = {
-    "100 layers in a stack": lambda scale: layers(100 * scale),
-    "100 layers on one input": lambda scale: layers(100 * scale, stacked=False),
-    "One layer of 8,192 rows": lambda scale: layers(1, rows=8192 * scale),
+STEP = """
+  %x{i} = tensor.extract_slice %x[{i}, 0] [1, 64] [1, 1] : !all to !row
+  %p{i} = linalg.matmul ins(%h{i}, %w : !row, !w) outs(%x{i} : !row) -> !row
+  %h{next} = math.tanh %p{i} : !row
+  %y{next} = tensor.insert_slice %h{next} into %y{i}[{i}, 0] [1, 64] [1, 1] : !row into !all"""
+
+INSERT = """
+  %i{i} = arith.constant {i} : index
+  %v{next} = arith.addf %v{i}, %v0 : f32
+  %t{next} = tensor.insert %v{next} into %t{i}[%i{i}] : !t"""
+
+
+def recurrence(count: int) -> str:
+    """An unrolled recurrent layer, which keeps the state of each step."""
+    body = "".join(STEP.format(i=i, next=i + 1) for i in range(count))
+    return f"""
+!all = tensor<{count}x64xf32>
+!row = tensor<1x64xf32>
+!w = tensor<64x64xf32>
+func.func @main(%x: !all, %w: !w, %h0: !row) -> !all {{
+  %y0 = tensor.empty() : !all{body}
+  return %y{count} : !all
+}}"""
+
+
+def inserts(count: int) -> str:
+    """One tensor, filled an element at a time."""
+    body = "".join(INSERT.format(i=i, next=i + 1) for i in range(count))
+    return f"""
+!t = tensor<{count}xf32>
+func.func @main(%t0: !t, %v0: f32) -> !t {{{body}
+  return %t{count} : !t
+}}"""
+
+
+HOSTS = ["cpu", "reference"]
+TARGETS = [*HOSTS, "tensix", "cuda-emulated"]
+JOBS: dict[str, tuple[Callable[[int], str], list[str]]] = {
+    "100 layers in a stack": (lambda scale: layers(100 * scale), TARGETS),
+    "100 layers on one input": (lambda scale: layers(100 * scale, stacked=False), TARGETS),
+    "One layer of 8,192 rows": (lambda scale: layers(1, rows=8192 * scale), TARGETS),
+    "200 steps of a recurrence": (lambda scale: recurrence(200 * scale), HOSTS),
+    "A chain of 5,000 inserts": (lambda scale: inserts(5000 * scale), HOSTS),
 }
 
 
@@ -50,8 +89,8 @@ def measure(text: str, target: str) -> tuple[float, int]:
 def main() -> None:
     print("| Job | Target | Seconds | Ten times the job | Megabytes | Ten times the job |")
     print("|---|---|--:|--:|--:|--:|")
-    for name, job in JOBS.items():
-        for target in ("cpu", "reference", "tensix", "cuda-emulated"):
+    for name, (job, targets) in JOBS.items():
+        for target in targets:
             (time, memory), (more_time, more_memory) = (measure(job(n), target) for n in (1, 10))
             cells = f"{time:.2f} | {more_time:.2f} | {memory} | {more_memory}"
             print(f"| {name} | `{target}` | {cells} |", flush=True)

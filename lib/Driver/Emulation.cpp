@@ -73,6 +73,8 @@ private:
     llvm::StringRef name = callee ? callee->getName() : "an indirect call";
     if (std::optional<int32_t> instruction = emulator::findInstruction(name))
       replaceIntrinsic(call, *instruction);
+    else if (call.getIntrinsicID() == llvm::Intrinsic::trap)
+      callHook(emulator::divide, b.getInt32(1));
     else if (!callee || callee->isTargetIntrinsic() ||
              (callee->isIntrinsic() ? call.mayReadOrWriteMemory() &&
                                           !llvm::isAssumeLikeIntrinsic(&call)
@@ -103,7 +105,7 @@ private:
               b.getInt32(alignment.value()), b.getInt32(writes)});
   }
 
-  /// A GPU gives some value where the host would raise a signal.
+  /// One that was written in the LLVM dialect has no trap ahead of it.
   void guardDivision(llvm::Instruction &op) {
     using namespace llvm;
     if (isSafeToSpeculativelyExecute(&op))

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -51,6 +52,26 @@ struct SpareTangledLoops : PassInfoMixin<SpareTangledLoops> {
 };
 } // namespace
 
+/// Scheduling a block takes time that grows as the square of its length. LLVM
+/// would join blocks again that a plain branch connects, but not an empty asm.
+static void splitLongBlocks(Function &function) {
+  constexpr size_t kLongestBlock = 512;
+  SmallVector<Instruction *> cuts;
+  for (BasicBlock &block : function)
+    for (auto [position, op] :
+         enumerate(make_range(block.getFirstInsertionPt(), block.end())))
+      if ((position + 1) % kLongestBlock == 0)
+        cuts.push_back(&op);
+  auto *type = FunctionType::get(Type::getVoidTy(function.getContext()), false);
+  for (Instruction *cut : reverse(cuts)) {
+    BasicBlock *head = cut->getParent(), *rest = head->splitBasicBlock(cut);
+    head->getTerminator()->eraseFromParent();
+    CallBrInst::Create(type,
+                       InlineAsm::get(type, "", "", /*hasSideEffects=*/true),
+                       rest, {}, {}, "", head);
+  }
+}
+
 void logos::optimizePlainLoops(Module &module, TargetMachine &machine) {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
@@ -69,9 +90,13 @@ void logos::optimizePlainLoops(Module &module, TargetMachine &machine) {
   cantFail(builder.parsePassPipeline(passes, kVectorizeLoops));
   // A kernel is already blocked and vectorised, and goes to the code generator
   // as it would to llc. A function without loops only calls others, once.
-  for (Function &function : module)
-    if (!function.isDeclaration() &&
-        !function.hasFnAttribute(Attribute::NoInline) &&
-        !functions.getResult<LoopAnalysis>(function).empty())
+  for (Function &function : module) {
+    if (function.isDeclaration() ||
+        (function.hasFnAttribute(Attribute::NoInline) &&
+         function.getName().starts_with("logos.")))
+      continue;
+    if (!functions.getResult<LoopAnalysis>(function).empty())
       passes.run(function, functions);
+    splitLongBlocks(function);
+  }
 }

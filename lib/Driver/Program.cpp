@@ -71,6 +71,10 @@ StringRef Program::getSource() const {
 }
 
 LogicalResult Program::selectEntry(StringRef name) {
+  PassManager flattening(context.get());
+  flattening.addPass(createFlattenModulesPass());
+  if (failed(flattening.run(*module)))
+    return failure();
   SmallVector<func::FuncOp> candidates;
   SmallVector<StringRef> names;
   for (auto function : module->getOps<func::FuncOp>()) {

@@ -15,7 +15,7 @@ using namespace mlir;
 
 void logos::buildCpuPlanningPipeline(OpPassManager &pm,
                                      const CpuPipelineOptions &options) {
-  buildFrontPipeline(pm, /*remarks=*/true, /*groupsRows=*/true);
+  buildFrontPipeline(pm, /*remarks=*/true, /*forCpu=*/true);
   pm.addPass(cpu::createResolveTiersPass(
       {.tier = options.tier, .threads = options.threads}));
 }

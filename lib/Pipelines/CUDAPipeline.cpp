@@ -38,6 +38,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
 
   OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
   kernels.addPass(createLowerAffinePass());
+  kernels.addPass(createTrapDivisionsPass());
   kernels.addPass(createCSEPass());
   kernels.addPass(createSCFToControlFlowPass());
   // These go first: the patterns for NVVM would call libdevice for their ops.
@@ -45,6 +46,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
   kernels.addPass(createArithToLLVMConversionPass());
   kernels.addPass(cuda::createLowerKernelsPass());
   kernels.addPass(createReconcileUnrealizedCastsPass());
+  kernels.addPass(createReadBoolsAsBytesPass());
   pm.addPass(createGpuModuleToBinaryPass(
       {.compilationTarget = options.bitcode ? "llvm" : "isa"}));
   pm.addPass(cuda::createDropCompileTimesPass());

@@ -12,16 +12,18 @@
 
 using namespace mlir;
 
-void logos::buildFrontPipeline(OpPassManager &pm, bool remarks,
-                               bool groupsRows) {
+void logos::buildFrontPipeline(OpPassManager &pm, bool remarks, bool forCpu) {
+  pm.addPass(createFlattenModulesPass());
   pm.addPass(createCheckDigitsPass());
   pm.addPass(createCheckRegistersPass());
   // Chains fuse, and weights are seen to be stationary, within one function.
   buildInliningPipeline(pm);
+  if (forCpu)
+    pm.addPass(createCheckOpsPass());
   pm.addPass(createSnapshotBuffersPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(createSplitDividedLoopsPass());
-  if (groupsRows) {
+  if (forCpu) {
     pm.addPass(createGatherSlicesPass());
     pm.addPass(createDecomposeSoftmaxPass());
     pm.addPass(createGroupRowsPass());

@@ -1,7 +1,7 @@
 //===- LowerToLLVM.cpp - The tail that host pipelines share ---------------===//
 //
 // The canonicalizer is absent on purpose. Before bufferization it would hide
-// a kernel's reads from the analysis, and it merges casts that round twice.
+// a kernel's reads from the copy planner, and it merges casts that round twice.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +16,6 @@
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
-#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
@@ -37,16 +36,13 @@ static void addBufferization(OpPassManager &pm) {
   pm.addPass(createMakeSignlessPass());
   pm.addPass(createDefineEntryPointsPass());
   buildInliningPipeline(pm);
+  pm.addPass(createLimitRecursionPass());
+  pm.addNestedPass<func::FuncOp>(createExpandControlFlowPass());
+  pm.addPass(createExpandTensorOpsPass());
   pm.addPass(createPrepareBufferizationPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
-
-  bufferization::OneShotBufferizePassOptions options;
-  options.allowReturnAllocsFromLoops = true;
-  options.bufferizeFunctionBoundaries = true;
-  options.functionBoundaryTypeConversion =
-      bufferization::LayoutMapOption::IdentityLayoutMap;
-  pm.addPass(bufferization::createOneShotBufferizePass(options));
-
+  pm.addPass(createBufferizePass());
+  pm.addPass(createCompensateSumsPass());
   pm.addNestedPass<func::FuncOp>(createForwardResultsPass());
   pm.addPass(createFreeBuffersPass());
 }
@@ -70,10 +66,11 @@ static void addLoops(OpPassManager &pm, const LowerToLLVMOptions &options) {
 static void addLLVM(OpPassManager &pm) {
   pm.addPass(createNumberAssertionsPass());
   pm.addPass(createUseBarePointersPass());
-  pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createConvertVectorToLLVMPass({.force32BitVectorIndices = false}));
   pm.addPass(createSCFToControlFlowPass());
   pm.addPass(createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(createReadBoolsAsBytesPass());
   pm.addPass(createReturnStatusPass());
   pm.addPass(createShareKernelsPass());
   pm.addPass(createFinalizeModulePass());

@@ -13,6 +13,8 @@
 #include "mlir/Pass/PassRegistry.h"
 
 void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
+  pm.addPass(createFlattenModulesPass());
+  pm.addPass(createCheckOpsPass());
   pm.addPass(createCheckDigitsPass());
   pm.addPass(createCheckRegistersPass());
   pm.addPass(createSnapshotBuffersPass());

@@ -9,19 +9,34 @@ logos_add_library(LogosTransforms
   Boundary/ABI.cpp
   Boundary/DefineEntryPoints.cpp
   Boundary/FinalizeModule.cpp
-  Boundary/GuardTraps.cpp
+  Boundary/FlattenModules.cpp
   Boundary/NumberAssertions.cpp
+  Boundary/ReadBoolsAsBytes.cpp
   Boundary/ReturnStatus.cpp
   Boundary/ShareKernels.cpp
   Boundary/UseBarePointers.cpp
+  Buffers/Bufferize.cpp
   Buffers/ExpandCopies.cpp
   Buffers/ForwardResults.cpp
   Buffers/FreeBuffers.cpp
+  Buffers/InsertCopies.cpp
   Buffers/OutlineLoops.cpp
+  Buffers/Ownership.cpp
   Buffers/PrepareBufferization.cpp
   Buffers/ReuseBuffers.cpp
   Definitions.cpp
+  Guards/CheckOps.cpp
+  Guards/ExpandControlFlow.cpp
+  Guards/Guard.cpp
+  Guards/GuardDivisions.cpp
+  Guards/GuardLinalg.cpp
+  Guards/GuardMemRefs.cpp
+  Guards/GuardTraps.cpp
+  Guards/GuardVectors.cpp
+  Guards/LimitRecursion.cpp
+  Guards/TrapDivisions.cpp
   Numerics/BoundErrors.cpp
+  Numerics/CompensateSums.cpp
   Numerics/EmulateSmallFloats.cpp
   Numerics/ExpandPowers.cpp
   Numerics/FloatCasts.cpp
@@ -31,12 +46,14 @@ logos_add_library(LogosTransforms
   Numerics/MakeSignless.cpp
   Numerics/MathApproximations.cpp
   Numerics/Retype.cpp
+  Numerics/RoundingModes.cpp
   Numerics/WidenAccumulators.cpp
   Recursion.cpp
   Shapes/RaiseBroadcasts.cpp
   Shapes/RefineTypes.cpp
   Shapes/SpecializeShapes.cpp
   Tensors/DecomposeSoftmax.cpp
+  Tensors/ExpandTensorOps.cpp
   Tensors/GatherSlices.cpp
   Tensors/SnapshotBuffers.cpp
   Tensors/SplitDividedLoops.cpp

@@ -3,6 +3,7 @@
 #include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
@@ -93,6 +94,57 @@ TypedAttr logos::getIdentity(ImplicitLocOpBuilder &b, arith::AtomicRMWKind kind,
   auto real = dyn_cast<FloatType>(type);
   bool isFinite = real && !APFloat::semanticsHasInf(real.getFloatSemantics());
   return arith::getIdentityValueAttr(kind, type, b, b.getLoc(), isFinite);
+}
+
+LogicalResult logos::checkLoopExtents(linalg::LinalgOp op) {
+  struct Witness {
+    int64_t extent = ShapedType::kDynamic;
+    unsigned operand = 0, axis = 0;
+  };
+  SmallVector<Witness> loops(op.getNumLoops());
+  for (OpOperand &operand : op->getOpOperands()) {
+    AffineMap map = op.getMatchingIndexingMap(&operand);
+    for (auto [axis, extent] : llvm::enumerate(op.getShape(&operand))) {
+      auto loop = dyn_cast<AffineDimExpr>(map.getResult(axis));
+      if (!loop || ShapedType::isDynamic(extent))
+        continue;
+      Witness &first = loops[loop.getPosition()];
+      if (ShapedType::isDynamic(first.extent))
+        first = {extent, operand.getOperandNumber(), unsigned(axis)};
+      if (first.extent != extent)
+        return op.emitOpError()
+               << "has extents that disagree: dimension " << first.axis
+               << " of operand " << first.operand << " is " << first.extent
+               << ", but dimension " << axis << " of operand "
+               << operand.getOperandNumber() << " is " << extent;
+    }
+  }
+  if (llvm::any_of(op.getStaticLoopRanges(),
+                   [](int64_t extent) { return extent <= 0; }))
+    return success();
+  for (OpOperand &operand : op->getOpOperands())
+    if (llvm::is_contained(op.getShape(&operand), 0))
+      return op.emitOpError()
+             << "indexes operand " << operand.getOperandNumber()
+             << ", which is empty";
+  return success();
+}
+
+Value logos::findViewedBuffer(Value value) {
+  while (Operation *op = value.getDefiningOp()) {
+    if (!isa<ViewLikeOpInterface, bufferization::ToTensorOp,
+             tensor::ExtractSliceOp>(op))
+      break;
+    value = op->getOperand(0);
+  }
+  return value;
+}
+
+bool logos::writesBuffer(Operation *op, Value operand) {
+  if (auto source = dyn_cast<bufferization::ToTensorOp>(op))
+    return source.getWritable();
+  return isa<BaseMemRefType>(operand.getType()) &&
+         hasEffect<MemoryEffects::Write>(op, operand);
 }
 
 void logos::assertAtRunTime(Operation *op) {

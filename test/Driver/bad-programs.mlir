@@ -42,14 +42,13 @@ func.func @unresolved() {
 // LLVM cannot be unwound, so what it held at a fatal error is never freed.
 // RUN: env LSAN_OPTIONS=detect_leaks=0 not logos-run %s --entry unselectable 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=SELECT
-// SELECT: error: code generation failed: Cannot select
-func.func @unselectable() -> i32 {
-  %0 = llvm.call_intrinsic "llvm.amdgcn.workitem.id.x"() : () -> i32
-  return %0 : i32
+// SELECT: error: code generation failed: 64-bit code requested
+func.func @unselectable(%x: i32) -> i32 attributes {logos.target_cpu = "i386"} {
+  return %x : i32
 }
 
 // RUN: not logos-run %s --entry endless 2>&1 | FileCheck %s --check-prefix=ENDLESS
-// ENDLESS: error: the compiler or the program crashed
+// ENDLESS: error: assertion failed at {{.+}}: calls nest more than 4096 deep
 func.func @endless(%x: f32) -> f32 attributes {no_inline} {
   %0 = call @endless(%x) : (f32) -> f32
   %1 = arith.divf %x, %0 : f32

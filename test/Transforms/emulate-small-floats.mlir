@@ -30,14 +30,6 @@ func.func @intrinsic(%sum: vector<4xf32>, %x: vector<8xbf16>) -> vector<4xf32> {
 
 // -----
 
-func.func @directed(%x: f32) -> bf16 {
-  // expected-error @+1 {{can only round to nearest even}}
-  %r = arith.truncf %x upward : f32 to bf16
-  return %r : bf16
-}
-
-// -----
-
 func.func @quad(%x: f32) -> f128 {
   // expected-error @+1 {{computes in 'f128', which is not supported}}
   %r = arith.extf %x : f32 to f128

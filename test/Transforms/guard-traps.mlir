@@ -9,9 +9,9 @@ func.func @lanes(%a: vector<3xi8>, %b: vector<3xi8>) -> vector<3xi8> {
   return %r : vector<3xi8>
 }
 
-// CHECK-LABEL: @kernel
+// CHECK-LABEL: @logos.kernel
 // CHECK-NOT: cf.assert
-func.func @kernel(%buffer: memref<8xf32>, %i: index) -> f32 attributes {no_inline} {
+func.func @logos.kernel(%buffer: memref<8xf32>, %i: index) -> f32 attributes {no_inline} {
   %c4 = arith.constant 4 : index
   %j = arith.divsi %i, %c4 : index
   %r = memref.load %buffer[%j] : memref<8xf32>

@@ -5,6 +5,7 @@
 // CHECK-NEXT: call @[[ZERO]](%arg1)
 // CHECK-NEXT: call @[[ONE:linalg.fill.[0-9]+]](%arg1)
 // CHECK-NEXT: memref.copy
+// CHECK-NEXT: memref.cast {{.+}} offset: ?
 // CHECK-NEXT: call @linalg.copy
 // CHECK: func.func private @[[ZERO]]
 // CHECK-NEXT: arith.constant 0.0

@@ -30,7 +30,8 @@ func.func @written_before_another_block(%m: memref<4xf32>, %x: f32) -> tensor<4x
 // Another buffer is written meanwhile, and this one only by the last use.
 // CHECK-LABEL: @updated_in_place
 // CHECK-NOT: alloc_tensor
-func.func @updated_in_place(%m: memref<4xf32>, %other: memref<4xf32>, %x: f32) {
+func.func @updated_in_place(%m: memref<4xf32>, %x: f32) {
+  %other = memref.alloc() : memref<4xf32>
   linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
   %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
   %a = arith.negf %t : tensor<4xf32>

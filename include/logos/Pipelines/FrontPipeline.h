@@ -11,9 +11,9 @@ namespace logos {
 
 /// Checks the program's own chains, and converts what it can of the rest to
 /// the logos dialect. With `remarks`, says why each other op was left alone.
-/// `groupsRows` is for a target that has kernels for row groups.
+/// `forCpu` makes row groups too, and refuses what plain loops cannot guard.
 void buildFrontPipeline(mlir::OpPassManager &pm, bool remarks = false,
-                        bool groupsRows = false);
+                        bool forCpu = false);
 
 } // namespace logos
 

@@ -73,6 +73,10 @@ mlir::FailureOr<mlir::MemRefType> getDynamicBufferType(mlir::Type type,
 /// that of its module, or else "".
 llvm::StringRef getTargetAttr(mlir::Operation *op, llvm::StringRef name);
 
+/// Whether `op` is a kernel that Logos generated. Its accesses need no guards,
+/// and it writes only buffers that were allocated for it.
+bool isKernel(mlir::Operation *op);
+
 /// Returns the threads of a module or a kernel: 1 unless it names more.
 int64_t getThreads(mlir::Operation *op);
 

@@ -9,13 +9,30 @@ include "mlir/Pass/PassBase.td"
 // On tensors
 //===----------------------------------------------------------------------===//
 
+def FlattenModulesPass : Pass<"logos-flatten-modules", "mlir::ModuleOp"> {
+  let summary = "Move what nested modules hold into the outermost one";
+  let description = [{
+    A private symbol whose name is taken gets another. Two public symbols with
+    one name are an error, as are modules whose `logos.*` attributes disagree.
+  }];
+}
+
+def CheckOpsPass : Pass<"logos-check-ops", "mlir::ModuleOp"> {
+  let summary = "Refuse the ops whose divisions and accesses cannot be guarded";
+  let description = [{
+    The error names the op, and its dialect if none of that is supported. The
+    pass also refuses a linalg op whose static extents disagree, and a write to a
+    constant.
+  }];
+}
+
 def SnapshotBuffersPass : Pass<"logos-snapshot-buffers", "mlir::ModuleOp"> {
   let summary = "Copy a tensor whose buffer may change while it is needed";
   let description = [{
     A `bufferization.to_tensor` has the value that its buffer holds at that
     point. Fusion moves a read as late as the last op that follows from it, so
     the tensor is copied if the buffer may be written or freed before then.
-    Allocations, globals and a public function's arguments are told apart.
+    Allocations, globals and the caller's arrays are told apart.
   }];
   let dependentDialects = ["mlir::bufferization::BufferizationDialect"];
 }
@@ -49,8 +66,8 @@ def GatherSlicesPass : Pass<"logos-gather-slices"> {
 def WidenAccumulatorsPass : Pass<"logos-widen-accumulators"> {
   let summary = "Accumulate sums of narrow floats in f32";
   let description = [{
-    Where a linalg op on tensors adds a term to an accumulator narrower than
-    f32, the accumulator is extended first and the result is rounded once. A
+    Where a linalg op adds a term to an accumulator narrower than f32,
+    the accumulator is extended first and the result is rounded once. A
     term that is a product is multiplied in f32 too.
   }];
   let dependentDialects = ["mlir::arith::ArithDialect",
@@ -92,6 +109,7 @@ def DefineEntryPointsPass
     A public function `F` becomes private, and `logos_F` calls it. The entry
     point takes one row-major buffer for each argument, then one for each
     result. A scalar travels as a buffer of rank 0, and i4 as packed bytes.
+    A tensor that shares bytes with a memref argument is copied first.
     An argument marked `logos.packed` adds the constant `logos_F_packed_bytes`.
 
     Every other function gets the suffix `.local`, so that none can clash with
@@ -102,26 +120,86 @@ def DefineEntryPointsPass
                            "mlir::bufferization::BufferizationDialect",
                            "mlir::LLVM::LLVMDialect",
                            "mlir::linalg::LinalgDialect",
-                           "mlir::memref::MemRefDialect"];
+                           "mlir::memref::MemRefDialect",
+                           "mlir::scf::SCFDialect"];
+}
+
+def LimitRecursionPass : Pass<"logos-limit-recursion", "mlir::ModuleOp"> {
+  let summary = "Fail an assertion before recursion overflows the stack";
+  let description = [{
+    A function that can call itself takes its depth as one more argument, and
+    asserts that it is below 4,096. Its `memref.alloca` ops move to the heap.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::cf::ControlFlowDialect"];
+}
+
+def ExpandControlFlowPass
+    : Pass<"logos-expand-control-flow", "mlir::func::FuncOp"> {
+  let summary = "Lower affine ops, and make loops and switches safe to lower";
+  let description = [{
+    Affine divisors and the steps of loops are asserted to be positive. An
+    `scf.for` whose last step might wrap around counts its turns instead. The
+    cases of an `scf.index_switch` are numbered from 0, since upstream compares
+    only 32 bits of them. A loop of blocks becomes an `scf.while` in a function
+    that may allocate, so that its buffers can be freed.
+  }];
+}
+
+def ExpandTensorOpsPass : Pass<"logos-expand-tensor-ops"> {
+  let summary = "Rewrite padding, packing and concatenation in simpler ops";
+  let description = [{
+    A `tensor.pad` by a negative amount cuts elements off. `linalg.pack` and
+    `linalg.unpack` become gathers. Extents that are not static are asserted to
+    agree, in these and in `tensor.concat`.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::cf::ControlFlowDialect",
+                           "mlir::linalg::LinalgDialect",
+                           "mlir::scf::SCFDialect",
+                           "mlir::tensor::TensorDialect"];
 }
 
 def PrepareBufferizationPass : Pass<"logos-prepare-bufferization"> {
   let summary = "Put tensor ops in the form that bufferizes best";
   let description = [{
-    Decomposes the ops that have no lowering on buffers, turns splat constants
-    into fills, and gives each destination its own `tensor.empty` and
-    `linalg.fill`. Buffers then live briefly, no fill is copied, and the
-    analysis stays linear. An edge of a conditional branch that carries tensors
-    gets a block of its own, and a `memref.alloca` that might overflow the stack
-    moves to the heap.
+    Turns splat constants into fills, and gives each destination its own
+    `tensor.empty` and `linalg.fill`. Buffers then live briefly, and no fill is
+    copied. An edge of a conditional branch that carries tensors gets a block of
+    its own, and a `memref.alloca` that might overflow the stack moves to the
+    heap.
 
     Nothing is folded: folding `to_buffer(to_tensor(x))` would hide a read of
-    the tensor from the analysis.
+    the tensor from `logos-insert-copies`.
   }];
-  let dependentDialects = ["mlir::affine::AffineDialect",
-                           "mlir::arith::ArithDialect",
+  let dependentDialects = ["mlir::arith::ArithDialect",
                            "mlir::cf::ControlFlowDialect",
                            "mlir::linalg::LinalgDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
+def InsertCopiesPass : Pass<"logos-insert-copies", "mlir::ModuleOp"> {
+  let summary = "Copy tensors until every op can write in place";
+  let description = [{
+    An op that writes a tensor, and a loop, branch or return that passes one on,
+    takes its buffer. It gets a copy instead if the buffer is needed later, or
+    belongs to an argument, a constant or another tensor. Where only slices of
+    the buffer are needed later, those are copied. The time is linear.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::bufferization::BufferizationDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
+def BufferizePass : Pass<"logos-bufferize", "mlir::ModuleOp"> {
+  let summary = "Replace tensors by buffers";
+  let description = [{
+    Runs `logos-insert-copies`, and then upstream's rewrite of each op in place.
+    Functions take and return row-major buffers.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::bufferization::BufferizationDialect",
+                           "mlir::memref::MemRefDialect",
                            "mlir::tensor::TensorDialect"];
 }
 
@@ -165,11 +243,23 @@ def ForwardResultsPass : Pass<"logos-forward-results", "mlir::func::FuncOp"> {
   let dependentDialects = ["mlir::memref::MemRefDialect"];
 }
 
+def CompensateSumsPass : Pass<"logos-compensate-sums"> {
+  let summary = "Keep the long float sums of plain loops from drifting";
+  let description = [{
+    A linalg op that adds more than 64 terms into an element, or a contraction
+    that adds more than 65,536, carries each rounding error into the next term,
+    as in Kahan's summation. So does one whose length is not static.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::memref::MemRefDialect"];
+}
+
 def FreeBuffersPass : Pass<"logos-free-buffers", "mlir::ModuleOp"> {
   let summary = "Free each buffer after its last use";
   let description = [{
     A buffer that never leaves its block is freed in linear time. If any other
-    remains, upstream's ownership-based deallocation takes care of it.
+    remains, upstream's ownership-based deallocation takes care of it. The
+    program's own `memref.dealloc` ops are dropped first.
   }];
 }
 
@@ -185,14 +275,29 @@ def ReuseBuffersPass : Pass<"logos-reuse-buffers", "mlir::func::FuncOp"> {
 def GuardTrapsPass : Pass<"logos-guard-traps", "mlir::func::FuncOp"> {
   let summary = "Assert what would otherwise raise a signal";
   let description = [{
-    Integer divisions are checked for a zero divisor and for overflow. Loads,
-    stores and subviews are checked against their bounds, except in `no_inline`
-    functions, which are generated kernels. A buffer too large to address is an
-    error, or fails an assertion if its extents are not static.
+    Integer divisions are checked for a zero divisor and for overflow. Each view
+    is checked against its source, each load and store against its view, and the
+    extents of a copy or a linalg op against one another. Only the accesses of
+    generated kernels are trusted. A buffer too large to address is an error, or
+    fails an assertion if its extents are not static.
   }];
   let dependentDialects = ["mlir::affine::AffineDialect",
                            "mlir::arith::ArithDialect",
                            "mlir::cf::ControlFlowDialect",
+                           "mlir::memref::MemRefDialect",
+                           "mlir::scf::SCFDialect",
+                           "mlir::vector::VectorDialect"];
+}
+
+def TrapDivisionsPass : Pass<"logos-trap-divisions"> {
+  let summary = "Trap ahead of an integer division by zero, or one that overflows";
+  let description = [{
+    For GPU kernels, which have no status to fail with, and where such a division
+    would give an arbitrary value.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::cf::ControlFlowDialect",
+                           "mlir::LLVM::LLVMDialect",
                            "mlir::scf::SCFDialect",
                            "mlir::vector::VectorDialect"];
 }
@@ -232,9 +337,11 @@ def EmulateSmallFloatsPass
   let description = [{
     Arithmetic extends its operands and rounds its result. Casts become integer
     code that rounds to nearest even, except between f16 and f32 in a function
-    with `+f16c` or `+neon`. No call into compiler-rt remains.
+    with `+f16c` or `+neon`. No call into compiler-rt remains. An `arith.truncf`
+    of any type that has another rounding mode gets a correction.
   }];
-  let dependentDialects = ["mlir::arith::ArithDialect"];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::math::MathDialect"];
 }
 
 def InlineMathPass : Pass<"logos-inline-math"> {
@@ -288,6 +395,15 @@ def UseBarePointersPass : Pass<"logos-use-bare-pointers"> {
 //===----------------------------------------------------------------------===//
 // On the LLVM dialect
 //===----------------------------------------------------------------------===//
+
+def ReadBoolsAsBytesPass : Pass<"logos-read-bools-as-bytes"> {
+  let summary = "Take any byte but zero for true";
+  let description = [{
+    LLVM assumes that the byte of an i1 is 0 or 1, which a caller's array need
+    not keep to.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
 
 def ReturnStatusPass : Pass<"logos-return-status", "mlir::ModuleOp"> {
   let summary = "Make entry points return a status, and leak nothing on failure";

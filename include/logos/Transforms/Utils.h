@@ -4,6 +4,7 @@
 #define LOGOS_TRANSFORMS_UTILS_H
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 
@@ -45,6 +46,20 @@ mlir::Value buildOrderedKey(mlir::ImplicitLocOpBuilder &b, mlir::Value real,
 /// The identity of `kind`. It is finite in a type that has no infinity.
 mlir::TypedAttr getIdentity(mlir::ImplicitLocOpBuilder &b,
                             mlir::arith::AtomicRMWKind kind, mlir::Type type);
+
+/// Fails with an error if static extents of `op`'s operands disagree.
+/// Upstream's verifier passes over an extent of 0.
+mlir::LogicalResult checkLoopExtents(mlir::linalg::LinalgOp op);
+
+/// What `value` is a view or a slice of, through any number of those.
+mlir::Value findViewedBuffer(mlir::Value value);
+
+/// Whether `operand` is a memref that `op` writes, or lets be written as a
+/// tensor.
+bool writesBuffer(mlir::Operation *op, mlir::Value operand);
+
+/// Whether `op` itself asserts, or may be given a guard that does.
+bool mayFail(mlir::Operation *op);
 
 /// Puts before `op` the assertions that upstream has for it, if any.
 void assertAtRunTime(mlir::Operation *op);

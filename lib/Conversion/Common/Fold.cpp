@@ -2,6 +2,8 @@
 
 #include "logos/Conversion/Common/Fold.h"
 
+#include "logos/Transforms/Summation.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
@@ -41,6 +43,18 @@ Value Fold::getTerms(const Point &point) {
 Value Fold::combine(Value lhs, Value rhs) {
   return arith::getReductionOp(toArithKind(kind, identity.getType()), b,
                                b.getLoc(), lhs, rhs);
+}
+
+Value Fold::foldTerms(int64_t count, Value start,
+                      function_ref<Value(Offset, Value)> add) {
+  return b.cascade(
+      count, 1, isFloatSum() ? kCascadeRadix : count, {start},
+      [&](Offset index, int64_t, const Values &sum) -> Values {
+        return {add(index, sum[0])};
+      },
+      [&](const Values &sum, const Values &part) -> Values {
+        return {combine(sum[0], part[0])};
+      })[0];
 }
 
 void Fold::finish(Value lanes, const Point &point) {

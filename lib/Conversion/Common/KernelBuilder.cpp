@@ -2,6 +2,8 @@
 
 #include "logos/Conversion/Common/KernelBuilder.h"
 
+#include "logos/Transforms/Summation.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -77,6 +79,42 @@ Values KernelBuilder::foldChunks(
                       });
   int64_t tail = extent % width;
   return tail == 0 ? whole : body(extent - tail, tail, whole);
+}
+
+Values KernelBuilder::cascade(
+    int64_t extent, int64_t width, int64_t leaf, const Values &start,
+    function_ref<Values(Offset, int64_t, const Values &)> body,
+    function_ref<Values(const Values &, const Values &)> merge) {
+  if (extent <= leaf)
+    return foldChunks(extent, width, start, body);
+  auto foldLeaf = [&](const Offset &index) {
+    Offset first = index * (leaf / width);
+    Values whole = fold(first, min(first + leaf / width, extent / width), start,
+                        [&](Offset chunk, const Values &carried) {
+                          return body(chunk * width, width, carried);
+                        });
+    int64_t tail = extent % width;
+    if (tail == 0)
+      return whole;
+    return ifEqual(
+        index, extent / leaf, [&] { return body(extent - tail, tail, whole); },
+        [&] { return whole; });
+  };
+  // Merges the parts of one node, each of which holds `part` elements.
+  auto foldNode = [&](auto &self, const Offset &index, int64_t part) -> Values {
+    Offset first = index * kCascadeRadix;
+    return fold(
+        first, min(first + kCascadeRadix, llvm::divideCeilSigned(extent, part)),
+        start, [&](Offset child, const Values &carried) {
+          return merge(carried, part == leaf
+                                    ? foldLeaf(child)
+                                    : self(self, child, part / kCascadeRadix));
+        });
+  };
+  int64_t part = leaf;
+  while ((extent - 1) / part >= kCascadeRadix)
+    part *= kCascadeRadix;
+  return foldNode(foldNode, 0, part);
 }
 
 Values KernelBuilder::ifEqual(const Offset &a, int64_t b,

@@ -234,6 +234,8 @@ static llvm::Error checkShapes(LinalgOp op, OpOperand *init) {
     for (auto [index, extent] :
          llvm::zip(map.getResults(), op.getShape(&operand)))
       slices |= isa<AffineConstantExpr>(index) && extent != 1;
+    if (llvm::is_contained(op.getShape(&operand), 0))
+      return because("operand {0} is empty", operand.getOperandNumber());
     if (slices || !map.isProjectedPermutation(/*allowZeroInResults=*/true))
       return because("operand {0} is indexed by {1}, not by distinct loops",
                      operand.getOperandNumber(), map);

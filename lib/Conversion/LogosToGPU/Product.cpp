@@ -3,6 +3,8 @@
 #include "Fragments.h"
 #include "Kernels.h"
 
+#include "logos/Transforms/Summation.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -103,8 +105,25 @@ private:
     for (int64_t i = 0; i < depth; ++i)
       state.append(prefetch(getStep(i)));
     int64_t perStep = (int64_t(state.size()) - count) / depth;
+    // The sums of a writer's finished spans of K then follow the operands.
+    int64_t spanSteps = kContractionSpan / t.stepSize();
+    bool addsSpans = stepsEach > spanSteps && !t.sumType.isInteger();
+    if (addsSpans)
+      state.append(count, Value(state.front()));
+    auto endSpan = [&](Values now) {
+      for (int64_t i = 0; i < count; ++i) {
+        Value &total = now[now.size() - count + i];
+        total = b.add(total, now[i]);
+        now[i] = b.zeros(countLanes(total), t.sumType);
+      }
+      return now;
+    };
     auto advance = [&](Values &now, int64_t slot, const Step &step,
                        std::optional<Step> next) {
+      if (addsSpans)
+        now = b.ifEqual(
+            step.index % spanSteps, 0, [&] { return endSpan(now); },
+            [&] { return now; });
       auto operands =
           MutableArrayRef(now).slice(count + slot * perStep, perStep);
       if (t.usesTensorCores)
@@ -130,6 +149,8 @@ private:
       advance(state, i % depth, getStep(i),
               i + depth < stepsEach ? std::optional(getStep(i + depth))
                                     : std::nullopt);
+    if (addsSpans)
+      return Values(ArrayRef<Value>(endSpan(state)).take_back(count));
     state.truncate(count);
     return state;
   }

@@ -45,7 +45,10 @@ Grid cuda::emitMapKernel(ThreadBuilder &b, const Plan &plan) {
   if (fold.identity)
     return b.spread(kept.size, [&](Offset index) {
       Point output = Point(plan).at(kept.loops, index);
-      Value sum = fold.addRun(fold.getIdentity(), output, 0, fold.span.size, 1);
+      Value sum = fold.foldTerms(
+          fold.span.size, fold.getIdentity(), [&](Offset term, Value carried) {
+            return fold.addRun(carried, output, term, 1, 1);
+          });
       fold.finish(b.toLane(sum), output);
     });
 
@@ -69,12 +72,12 @@ Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
   int64_t threads = sharing.writers * warpSize, stride = threads * reductionRun;
   int64_t lanes = std::gcd(fold.span.inner().extent, reductionRun);
 
-  Value sum = b.fold(
-      0, fold.span.size / stride, {fold.getIdentity()},
-      [&](Offset turn, const Values &carried) -> Values {
+  Value sum = fold.foldTerms(
+      fold.span.size / stride, fold.getIdentity(),
+      [&](Offset turn, Value carried) {
         Offset first = (turn * threads + thread) * reductionRun;
-        return {fold.addRun(carried[0], output, first, reductionRun, lanes)};
-      })[0];
+        return fold.addRun(carried, output, first, reductionRun, lanes);
+      });
   if (int64_t tail = fold.span.size % stride) {
     Offset start = thread * reductionRun;
     sum = fold.addRun(sum, output, start + (fold.span.size - tail),

@@ -258,15 +258,35 @@ private:
       return correct(
           Values(vectors.size(), b.zeros(lanes, t.multiplier.sumType)), height);
     };
-    auto resume = [&] {
+    auto load = [&](const Offset &at) {
       Values sums;
       for (auto [m, n] : vectors)
-        sums.push_back(
-            b.load(workspace.partials, partials + m * t.strip + n, lanes));
-      // A block that is packed alone has headers of its own.
-      return t.packing == Packing::ByBlock ? correct(sums, height) : sums;
+        sums.push_back(b.load(workspace.partials, at + m * t.strip + n, lanes));
+      return sums;
     };
-    Values sums = b.ifEqual(block.kBlock, 0, start, resume);
+    auto resume = [&] {
+      // A block that is packed alone has headers of its own.
+      return t.packing == Packing::ByBlock ? correct(load(partials), height)
+                                           : load(partials);
+    };
+    Offset totals = partials + t.partialsSize() / 2;
+    auto addTotals = [&](Values sums) {
+      for (auto [sum, total] : llvm::zip_equal(sums, load(totals)))
+        sum = b.add(total, sum);
+      return sums;
+    };
+    auto startSpan = [&] {
+      Values finished = b.ifEqual(block.kBlock, 0, start,
+                                  [&] { return addTotals(load(partials)); });
+      for (auto [place, sum] : llvm::zip_equal(vectors, finished))
+        b.store(sum, workspace.partials,
+                totals + place.first * t.strip + place.second);
+      return start();
+    };
+    Values sums = t.addsSpans()
+                      ? b.ifEqual(block.kBlock % (kContractionSpan / t.blockK),
+                                  0, startSpan, resume)
+                      : b.ifEqual(block.kBlock, 0, start, resume);
 
     Value result = b.buffers.at(plan.result.value);
     Point corner = outer.at(t.m, row).at(t.n, strip * t.strip);
@@ -283,6 +303,10 @@ private:
     sums = t.dequantization && !t.widensStrips
                ? emitTileOfCodes(b, t, tile, sums)
                : emitTile(b, t, tile, sums);
+    if (t.addsSpans())
+      sums = b.ifEqual(
+          block.kBlock, t.kBlocks() - 1, [&] { return addTotals(sums); },
+          [&] { return sums; });
     auto store = [&](bool direct) {
       for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
         auto [m, n] = place;

@@ -2,6 +2,8 @@
 
 #include "Reduction.h"
 
+#include "logos/Transforms/Summation.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -60,6 +62,26 @@ Value Reduction::add(Value sum, Value chunk) {
                   b.pad(b.slice(chunk, first, std::min(width, lanes - first)),
                         width, identity));
   return sum;
+}
+
+Values
+Reduction::foldRow(KernelBuilder &b, MutableArrayRef<Reduction> reductions,
+                   int64_t extent, int64_t chunk,
+                   function_ref<Values(Offset, int64_t, const Values &)> add) {
+  Values start;
+  int64_t leaf = extent;
+  for (Reduction &reduction : reductions) {
+    start.push_back(reduction.start());
+    if (reduction.kind == AtomicRMWKind::addf)
+      leaf = kCascadeRadix * reduction.width;
+  }
+  return b.cascade(extent, chunk, leaf, start, add,
+                   [&](Values sums, const Values &parts) {
+                     for (auto [sum, part, reduction] :
+                          llvm::zip_equal(sums, parts, reductions))
+                       sum = reduction.combine(sum, part);
+                     return sums;
+                   });
 }
 
 Value Reduction::finish(Value sum) {

@@ -1,8 +1,8 @@
 //===- Reduction.h - Folds a row that runs along the lanes ----------------===//
 //
-// Element i goes to lane i mod the width, in ascending order, and the lanes are
-// then folded by halves. Sweeps and row kernels both do this, so a sum's bits
-// do not depend on which of them runs it.
+// Element i goes to lane i mod the width, in ascending order. Each lane of a
+// float sum cascades, and the lanes are then folded by halves. Sweeps and row
+// kernels both do this, so a sum's bits do not depend on which of them runs it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,12 +26,19 @@ public:
   mlir::Value start();
   /// `chunk` may have any length; only the last is not a multiple of the width.
   mlir::Value add(mlir::Value sum, mlir::Value chunk);
+  /// Joins what two runs of `add` gave.
+  mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
   /// Returns one lane.
   mlir::Value finish(mlir::Value sum);
 
-private:
-  mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
+  /// Folds a row of `extent` into each of `reductions`. `add` takes `chunk`
+  /// elements at a time, or fewer at the end.
+  static Values
+  foldRow(KernelBuilder &b, llvm::MutableArrayRef<Reduction> reductions,
+          int64_t extent, int64_t chunk,
+          llvm::function_ref<Values(Offset, int64_t, const Values &)> add);
 
+private:
   KernelBuilder &b;
   mlir::arith::AtomicRMWKind kind;
   mlir::TypedAttr identity;

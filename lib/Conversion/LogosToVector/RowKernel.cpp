@@ -58,18 +58,15 @@ private:
 
   void emitPass(const RowGraph::Pass &pass) {
     SmallVector<Reduction> reductions;
-    Values initial;
-    for (unsigned fold : pass.folded) {
+    for (unsigned fold : pass.folded)
       reductions.emplace_back(b, graph.nodes[fold].member->combiner, tier);
-      initial.push_back(reductions.back().start());
-    }
     // A long run of dependent steps needs more lanes to fill the pipeline.
     bool hasMath = llvm::any_of(pass.computed, [&](unsigned index) {
       return isa_and_present<math::ExpOp, math::TanhOp, math::ErfOp>(
           graph.nodes[index].op);
     });
-    Values sums = b.foldChunks(
-        shape.columns, getFoldWidth(tier) * (hasMath ? 2 : 1), initial,
+    Values sums = Reduction::foldRow(
+        b, reductions, shape.columns, getFoldWidth(tier) * (hasMath ? 2 : 1),
         [&](Offset first, int64_t count, Values carried) {
           column = first;
           lanes = count;

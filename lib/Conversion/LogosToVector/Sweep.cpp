@@ -54,28 +54,44 @@ private:
                 [&] { return emitVector(lanes.extent - tail, tail); });
   }
 
+  /// Folds what `getPart` gives at each point of `dimensions`.
+  Value foldParts(ArrayRef<Dimension> dimensions, const Point &point,
+                  Value start, function_ref<Value(const Point &)> getPart,
+                  function_ref<Value(Value, Value)> combine) {
+    if (dimensions.empty())
+      return getPart(point);
+    return fold.foldTerms(
+        dimensions.front().extent, start, [&](Offset index, Value sum) {
+          return combine(sum, foldParts(dimensions.drop_front(),
+                                        point.at(dimensions.front(), index),
+                                        start, getPart, combine));
+        });
+  }
+
   /// Each lane is an output of its own.
-  Value reduceInLanes(const Point &start) {
-    return b.foldNest(folded, start, {b.splat(start.lanes, fold.identity)},
-                      [&](const Point &point, const Values &sum) -> Values {
-                        return {fold.combine(sum[0], fold.getTerms(point))};
-                      })[0];
+  Value reduceInLanes(const Point &first) {
+    auto combine = [&](Value x, Value y) { return fold.combine(x, y); };
+    auto getTerms = [&](const Point &point) { return fold.getTerms(point); };
+    Value start = b.splat(first.lanes, fold.identity);
+    Value total = foldParts(folded, first, start, getTerms, combine);
+    return folded.empty() ? combine(start, total) : total;
   }
 
   /// The lanes are parts of one output, folded at the end in a fixed order.
-  Value reduceAcrossLanes(const Point &start) {
+  Value reduceAcrossLanes(const Point &first) {
     Type type = fold.identity.getType();
     Reduction reduction(b, toArithKind(fold.kind, type), type, width);
-    auto addRow = [&](const Point &row, const Values &initial) {
-      return b.foldChunks(
-          lanes.extent, width, initial,
-          [&](Offset first, int64_t count, const Values &sum) -> Values {
-            return {reduction.add(
-                sum[0], fold.getTerms(row.along(lanes, first, count)))};
-          });
+    auto combine = [&](Value x, Value y) { return reduction.combine(x, y); };
+    auto foldRow = [&](const Point &row) {
+      return Reduction::foldRow(
+          b, reduction, lanes.extent, width,
+          [&](Offset at, int64_t count, const Values &sum) -> Values {
+            return {reduction.add(sum[0],
+                                  fold.getTerms(row.along(lanes, at, count)))};
+          })[0];
     };
     return reduction.finish(
-        b.foldNest(folded, start, {reduction.start()}, addRow)[0]);
+        foldParts(folded, first, reduction.start(), foldRow, combine));
   }
 
   KernelBuilder &b;

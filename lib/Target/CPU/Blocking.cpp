@@ -187,8 +187,14 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
   bool mayWiden = t.tileCount > 1 &&
                   (t.packsNibbles ||
                    t.packedType.getIntOrFloatBitWidth() < t.dot().operandBits);
-  for (int64_t depth :
-       listParts(t.k, std::lcm(std::max(granule, 2 * line), t.stepDepth()))) {
+  int64_t least = std::lcm(std::max(granule, 2 * line), t.stepDepth());
+  SmallVector<int64_t> depths;
+  if (!t.addsSpans())
+    depths = listParts(t.k, least);
+  else
+    for (int64_t depth = kContractionSpan; depth >= least; depth /= 2)
+      depths.push_back(depth);
+  for (int64_t depth : depths) {
     if (mustWiden || mayWiden)
       choices.push_back({Packing::Whole, true, 1, 1, depth});
     if (!mustWiden)
@@ -204,10 +210,14 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
     // Unless it all fits in L1, no more rows than can share a set.
     int64_t apart =
         t.kLoops.front().strideIn(t.columns) * bytesOf(t.packedType);
-    int64_t depth = t.k * apart <= caches.l1 ? t.k : cacheWays;
+    int64_t depth =
+        t.k * apart <= caches.l1 && !t.addsSpans() ? t.k : cacheWays;
     int64_t multiple =
         std::max(t.dot().unroll, t.readsRowsInPlace ? 1 : granule);
-    choices.push_back({Packing::None, false, 1, 1, roundUp(depth, multiple)});
+    depth = roundUp(depth, multiple);
+    choices.push_back(
+        {Packing::None, false, 1, 1,
+         t.addsSpans() ? int64_t(llvm::bit_ceil(uint64_t(depth))) : depth});
   }
   return choices;
 }

@@ -3,6 +3,7 @@
 #include "logos/Target/CPU/Dequantization.h"
 
 #include "logos/Target/CPU/Machine.h"
+#include "logos/Transforms/Summation.h"
 
 using namespace mlir;
 using namespace logos;
@@ -55,6 +56,8 @@ static bool holdsCodes(const Plan::Operand *operand) {
 
 static std::optional<Dequantization> tryRun(const Plan &source,
                                             const Factors &f, int64_t run) {
+  if (f.k > kContractionSpan && kContractionSpan % run != 0)
+    return std::nullopt;
   SmallVector<Span> spans;
   for (const Dimension &matrix : f.getColumnLoops())
     spans.push_back({matrix.strideIn(f.columns), matrix.extent});

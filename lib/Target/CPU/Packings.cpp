@@ -3,6 +3,8 @@
 #include "Packings.h"
 
 #include "logos/Target/CPU/Passes.h"
+#include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -48,11 +50,22 @@ Packings::Packings(func::FuncOp function, const SymbolTable &symbols)
   });
 }
 
-/// A kernel writes only buffers that were allocated for it.
 bool Packings::isKernelCall(Operation *op) const {
   auto call = dyn_cast<func::CallOp>(op);
-  return call && call.getCallee().starts_with("logos.") &&
-         symbols.lookup<func::FuncOp>(call.getCallee()).getNoInline();
+  return call && abi::isKernel(symbols.lookup(call.getCallee()));
+}
+
+/// Whether running `op` ahead of time could fail, where a call might not run
+/// it.
+bool Packings::isRiskyToHoist(Operation *op) const {
+  if (op->getBlock() == &func::FuncOp(function).front())
+    return false;
+  if (isKernelCall(op))
+    op = symbols.lookup(cast<func::CallOp>(op).getCallee());
+  auto check = [](Operation *inner) {
+    return WalkResult(failure(mayFail(inner)));
+  };
+  return op->walk(check).wasInterrupted();
 }
 
 std::optional<PackingSlice> Packings::trace(func::CallOp call) const {
@@ -103,6 +116,8 @@ std::optional<PackingSlice> Packings::trace(func::CallOp call) const {
       needed.insert_range(user->getOperands());
     }
   }
+  if (llvm::any_of(ops, [&](Operation *op) { return isRiskyToHoist(op); }))
+    return std::nullopt;
   slice.ops = llvm::to_vector(ops);
   llvm::sort(slice.ops, [&](Operation *a, Operation *b) {
     return positions.at(a) < positions.at(b);

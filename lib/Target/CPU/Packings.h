@@ -40,6 +40,7 @@ public:
 
 private:
   bool isKernelCall(mlir::Operation *op) const;
+  bool isRiskyToHoist(mlir::Operation *op) const;
   std::optional<PackingSlice> trace(mlir::func::CallOp call) const;
   bool isNeeded(mlir::Operation *op) const;
 

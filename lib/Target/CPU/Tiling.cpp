@@ -141,7 +141,8 @@ int64_t Tiling::columnCopySize() const {
 int64_t Tiling::partialsSize() const {
   if (resultIsPlain && !splitsK())
     return 0;
-  return blockRows() * strip * (splitsK() ? blockStrips : 1);
+  return blockRows() * strip * (splitsK() ? blockStrips : 1) *
+         (addsSpans() ? 2 : 1);
 }
 
 int64_t Tiling::getScratchBytes() const {

@@ -22,10 +22,8 @@ namespace logos::cuda {
 using namespace mlir;
 using namespace logos;
 
-/// Refuses what LLVM would need a library for, or would round wrongly.
+/// Refuses what LLVM would need a library for.
 static WalkResult checkHasInstruction(Operation *op) {
-  if (isa<LLVM::ConstrainedFPTruncIntr>(op))
-    return emitError(op->getLoc(), "GPU kernels round only to nearest even");
   if (!isa<LLVM::SIToFPOp, LLVM::UIToFPOp, LLVM::FPToSIOp, LLVM::FPToUIOp>(op))
     return WalkResult::advance();
   for (Value value : {op->getOperand(0), Value(op->getResult(0))})

@@ -10,6 +10,8 @@
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Utils.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -23,10 +25,41 @@ InFlightDiagnostic logos::refuseExtent(func::FuncOp function, unsigned argument,
          << " cannot be '?' in a library: ";
 }
 
+/// The first op, in `root` or in what it calls, whose effect outlasts the call.
+static Operation *findSideEffect(func::FuncOp root) {
+  SymbolTableCollection symbols;
+  SetVector<func::FuncOp> functions;
+  functions.insert(root);
+  Operation *found = nullptr;
+  auto changes = [](Operation *op, Value operand) {
+    return writesBuffer(op, operand) &&
+           !isa_and_present<memref::AllocOp, memref::AllocaOp,
+                            bufferization::ToBufferOp>(
+               findViewedBuffer(operand).getDefiningOp());
+  };
+  for (size_t i = 0; i < functions.size() && !found; ++i) {
+    func::FuncOp(functions[i]).walk([&](Operation *op) {
+      auto call = dyn_cast<func::CallOp>(op);
+      auto callee = call ? symbols.lookupNearestSymbolFrom<func::FuncOp>(
+                               op, call.getCalleeAttr())
+                         : nullptr;
+      if (callee && !callee.isDeclaration())
+        functions.insert(callee);
+      else if (!found && (isa<CallOpInterface>(op) ||
+                          llvm::any_of(op->getOperands(), [&](Value operand) {
+                            return changes(op, operand);
+                          })))
+        found = op;
+    });
+  }
+  return found;
+}
+
 /// Counts the `?`, and refuses those that no analysis could allow.
 static FailureOr<size_t> countSymbols(func::FuncOp function) {
   const Type *buffer =
       llvm::find_if(function.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>);
+  Operation *effect = findSideEffect(function);
   size_t count = 0;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
     auto shaped = dyn_cast<ShapedType>(type);
@@ -40,6 +73,13 @@ static FailureOr<size_t> countSymbols(func::FuncOp function) {
         return refuseExtent(function, index, axis)
                << "every block would write to the memref argument "
                << buffer - function.getArgumentTypes().begin();
+      if (effect) {
+        InFlightDiagnostic error = refuseExtent(function, index, axis)
+                                   << "every block would repeat a side effect";
+        error.attachNote(effect->getLoc())
+            << "at this '" << effect->getName() << "'";
+        return error;
+      }
       if (++count > size_t(std::numeric_limits<SymbolSet>::digits))
         return refuseExtent(function, index, axis) << "there are too many";
     }

@@ -4,6 +4,7 @@
 
 #include "logos/Transforms/Utils.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/StringExtras.h"
@@ -73,6 +74,12 @@ StringRef logos::abi::getTargetAttr(Operation *op, StringRef name) {
             dyn_cast_if_present<StringAttr>(op->getDiscardableAttr(name)))
       return value;
   return "";
+}
+
+bool logos::abi::isKernel(Operation *op) {
+  auto function = dyn_cast_if_present<func::FuncOp>(op);
+  return function && function.getNoInline() &&
+         function.getName().starts_with("logos.");
 }
 
 int64_t logos::abi::getThreads(Operation *op) {

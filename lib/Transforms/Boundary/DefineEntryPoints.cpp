@@ -9,7 +9,9 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace logos {
@@ -70,7 +72,38 @@ static bool isEmpty(Type type) {
   return shaped && llvm::is_contained(shaped.getShape(), 0);
 }
 
-static Value readArgument(ImplicitLocOpBuilder &b, Value buffer, Type type) {
+/// Returns `buffer`, or a copy of it if it shares bytes with any of `written`.
+static Value detachFrom(ImplicitLocOpBuilder &b, Value buffer,
+                        ArrayRef<Value> written) {
+  auto getRange = [&](Value memory) -> std::pair<Value, Value> {
+    auto type = cast<MemRefType>(memory.getType());
+    Value begin = memref::ExtractAlignedPointerAsIndexOp::create(b, memory);
+    Value bytes = arith::ConstantIndexOp::create(
+        b, type.getNumElements() *
+               int64_t(DataLayout().getTypeSize(type.getElementType())));
+    return {begin, arith::AddIOp::create(b, begin, bytes)};
+  };
+  auto [begin, end] = getRange(buffer);
+  Value overlaps = arith::ConstantIntOp::create(b, 0, 1);
+  for (Value other : written) {
+    auto [otherBegin, otherEnd] = getRange(other);
+    Value first = arith::MaxUIOp::create(b, begin, otherBegin);
+    Value last = arith::MinUIOp::create(b, end, otherEnd);
+    overlaps = arith::OrIOp::create(
+        b, overlaps,
+        arith::CmpIOp::create(b, arith::CmpIPredicate::ult, first, last));
+  }
+  Value copy = memref::AllocOp::create(b, cast<MemRefType>(buffer.getType()));
+  scf::IfOp::create(b, overlaps, [&](OpBuilder &, Location) {
+    memref::CopyOp::create(b, buffer, copy);
+    scf::YieldOp::create(b);
+  });
+  return arith::SelectOp::create(b, overlaps, copy, buffer);
+}
+
+/// `written` are the caller's arrays that the program may change.
+static Value readArgument(ImplicitLocOpBuilder &b, Value buffer, Type type,
+                          ArrayRef<Value> written) {
   if (isEmpty(type))
     buffer = memref::AllocaOp::create(b, getUnpackedType(type));
   if (isa<MemRefType>(type))
@@ -84,6 +117,8 @@ static Value readArgument(ImplicitLocOpBuilder &b, Value buffer, Type type) {
                         b, element, arith::ShRUIOp::create(b, byte, offset));
                   });
     buffer = nibbles;
+  } else if (isa<TensorType>(type) && !isEmpty(type) && !written.empty()) {
+    buffer = detachFrom(b, buffer, written);
   }
   if (!isa<TensorType>(type))
     return memref::LoadOp::create(b, buffer);
@@ -157,10 +192,13 @@ static LogicalResult defineEntryPoint(func::FuncOp function, StringRef name) {
   abi::copyTargetAttrs(function, entry);
 
   b.setInsertionPointToStart(entry.addEntryBlock());
-  SmallVector<Value> arguments;
+  SmallVector<Value> arguments, written;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (isa<MemRefType>(type) && !function.getArgAttr(index, abi::kPackedAttr))
+      written.push_back(entry.getArgument(index));
   for (auto [buffer, type] :
        llvm::zip(entry.getArguments(), function.getArgumentTypes()))
-    arguments.push_back(readArgument(b, buffer, type));
+    arguments.push_back(readArgument(b, buffer, type, written));
   auto call = func::CallOp::create(b, function, arguments);
   for (auto [result, buffer] :
        llvm::zip_equal(call.getResults(),

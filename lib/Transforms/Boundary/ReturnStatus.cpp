@@ -140,7 +140,7 @@ private:
   void createFrame();
   void createFailureBlock();
   void continueIf(Value condition, Value status);
-  void continueIfSuccess(Value statusAddress);
+  void continueIfSuccess(Value statusAddress, bool isFrames);
   void rewriteCall(LLVM::CallOp call);
 
   LLVM::LLVMFuncOp function;
@@ -150,7 +150,8 @@ private:
   Type pointer;
   bool isEntry, isInitializer;
   Value frame;
-  /// Takes the status as its argument.
+  /// Finds the status in the frame. As its argument, that would take LLVM time
+  /// that grows as the square of the places that can fail.
   Block *failureBlock = nullptr;
 };
 } // namespace
@@ -183,38 +184,41 @@ void StatusRewriter::createFrame() {
 
 void StatusRewriter::createFailureBlock() {
   OpBuilder::InsertionGuard guard(b);
-  failureBlock = b.createBlock(&function.getBody(), function.getBody().end(),
-                               b.getI32Type(), b.getLoc());
-  Value status = failureBlock->getArgument(0);
+  failureBlock = b.createBlock(&function.getBody(), function.getBody().end());
+  Value status = LLVM::LoadOp::create(b, b.getI32Type(), getStatusAddress());
   if ((isEntry || isInitializer) && allocates)
     LLVM::CallOp::create(b, TypeRange(), kFreeAll, frame);
   if (isEntry) {
     LLVM::ReturnOp::create(b, status);
     return;
   }
-  LLVM::StoreOp::create(b, status,
-                        isInitializer ? getInitializerStatusAddress()
-                                      : getStatusAddress());
+  if (isInitializer)
+    LLVM::StoreOp::create(b, status, getInitializerStatusAddress());
   SmallVector<Value, 1> results;
   for (Type type : function.getResultTypes())
     results.push_back(LLVM::PoisonOp::create(b, type));
   LLVM::ReturnOp::create(b, results);
 }
 
-/// Splits the block at the insertion point, and fails unless `condition` holds.
+/// Splits the block at the insertion point, and fails unless `condition` holds:
+/// with `status`, or else with the one that the frame has.
 void StatusRewriter::continueIf(Value condition, Value status) {
-  Block *head = b.getBlock();
+  Block *head = b.getBlock(), *failure = failureBlock;
   Block *rest = head->splitBlock(b.getInsertionPoint());
+  if (status) {
+    failure = b.createBlock(failureBlock);
+    LLVM::StoreOp::create(b, status, getStatusAddress());
+    LLVM::BrOp::create(b, failureBlock);
+  }
   b.setInsertionPointToEnd(head);
-  LLVM::CondBrOp::create(b, condition, rest, ValueRange(), failureBlock,
-                         status);
+  LLVM::CondBrOp::create(b, condition, rest, failure);
 }
 
-void StatusRewriter::continueIfSuccess(Value statusAddress) {
+void StatusRewriter::continueIfSuccess(Value statusAddress, bool isFrames) {
   Value status = LLVM::LoadOp::create(b, b.getI32Type(), statusAddress);
   continueIf(LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::eq, status,
                                   getI32(abi::kSuccess)),
-             status);
+             isFrames ? Value() : status);
 }
 
 void StatusRewriter::rewriteCall(LLVM::CallOp call) {
@@ -228,7 +232,7 @@ void StatusRewriter::rewriteCall(LLVM::CallOp call) {
   if (ArrayAttr attrs = call.getArgAttrsAttr())
     call.setArgAttrsAttr(withOneMoreArgument(attrs));
   if (getCallee(call) != "malloc")
-    return continueIfSuccess(getStatusAddress());
+    return continueIfSuccess(getStatusAddress(), /*isFrames=*/true);
   call.setCallee(kAllocate);
   Value allocated =
       LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::ne, call.getResult(),
@@ -254,7 +258,7 @@ void StatusRewriter::run(bool checkInitializers) {
   createFrame();
   createFailureBlock();
   if (checkInitializers)
-    continueIfSuccess(getInitializerStatusAddress());
+    continueIfSuccess(getInitializerStatusAddress(), /*isFrames=*/false);
   // Backwards, so that each split moves only the ops up to the next one.
   for (LLVM::CallOp call : llvm::reverse(calls))
     rewriteCall(call);

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 
 namespace logos {
 #define GEN_PASS_DEF_EXPANDCOPIESPASS
@@ -18,7 +19,13 @@ static LogicalResult expand(memref::CopyOp copy) {
   auto target = dyn_cast<MemRefType>(copy.getTarget().getType());
   if (!source || !target)
     return copy.emitOpError("cannot be lowered on unranked buffers");
-  if (source.getLayout().isIdentity() && target.getLayout().isIdentity())
+  // Upstream lowers a copy between such buffers to memcpy.
+  auto isOneRun = [](MemRefType type) {
+    return type.getLayout().isIdentity() ||
+           (type.hasStaticShape() && type.getNumElements() > 0 &&
+            memref::isStaticShapeAndContiguousRowMajor(type));
+  };
+  if (isOneRun(source) && isOneRun(target))
     return success();
   IRRewriter rewriter(copy);
   rewriter.replaceOpWithNewOp<linalg::CopyOp>(copy, copy.getSource(),

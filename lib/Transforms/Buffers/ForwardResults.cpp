@@ -2,7 +2,6 @@
 
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
-#include "logos/Transforms/Recursion.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -40,15 +39,6 @@ static memref::AllocOp getWholeAllocation(Value view) {
   return alloc;
 }
 
-/// Whether the program frees `buffer` itself, or some view of it.
-static bool isFreed(Value buffer) {
-  return llvm::any_of(buffer.getUsers(), [](Operation *user) {
-    return isa<memref::DeallocOp>(user) ||
-           (isa<ViewLikeOpInterface>(user) &&
-            recurse([&] { return isFreed(user->getResult(0)); }));
-  });
-}
-
 static void forward(BlockArgument out) {
   if (!out.hasOneUse())
     return;
@@ -57,7 +47,7 @@ static void forward(BlockArgument out) {
     return;
   // In any other block the allocation might run more than once.
   memref::AllocOp alloc = getWholeAllocation(copy.getSource());
-  if (!alloc || alloc->getBlock() != out.getOwner() || isFreed(alloc))
+  if (!alloc || alloc->getBlock() != out.getOwner())
     return;
 
   IRRewriter rewriter(alloc);

@@ -4,7 +4,6 @@
 
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -29,8 +28,6 @@ struct Lifetime {
   Operation *lastUser = nullptr;
   /// Whether it may be reached in a way that SSA uses do not show.
   bool escapes = false;
-  /// Whether the program frees it itself.
-  bool freed = false;
 };
 
 /// Drops the buffers that a `bufferization.dealloc` is known not to own.
@@ -56,7 +53,6 @@ static Lifetime getLifetime(memref::AllocOp alloc) {
   aliases.insert(alloc);
   for (size_t i = 0; i < aliases.size(); ++i) {
     for (Operation *user : aliases[i].getUsers()) {
-      lifetime.freed |= isa<memref::DeallocOp>(user);
       Operation *ancestor = alloc->getBlock()->findAncestorOpInBlock(*user);
       if (!ancestor || user->hasTrait<OpTrait::IsTerminator>() ||
           isa<RegionBranchOpInterface, memref::ExtractAlignedPointerAsIndexOp>(
@@ -72,16 +68,6 @@ static Lifetime getLifetime(memref::AllocOp alloc) {
     }
   }
   return lifetime;
-}
-
-/// The buffers that may reach a `memref.dealloc`, through branches too.
-static DenseSet<Value> findFreedBuffers(ModuleOp module) {
-  BufferViewFlowAnalysis flow(module);
-  DenseSet<Value> freed;
-  module.walk([&](memref::DeallocOp dealloc) {
-    freed.insert_range(flow.resolveReverse(dealloc.getMemref()));
-  });
-  return freed;
 }
 
 /// Upstream's deallocation, which is quadratic in a block's buffers and frees
@@ -110,19 +96,19 @@ struct FreeBuffers : logos::impl::FreeBuffersPassBase<FreeBuffers> {
     if (failed(runPipeline(expansion, getOperation())))
       return signalPassFailure();
 
+    // The program's own might free a buffer twice, too early, or not its own.
+    getOperation().walk([](memref::DeallocOp op) { op.erase(); });
+
     // Insertions invalidate a block's order, so all the queries come first.
     SmallVector<std::pair<memref::AllocOp, Lifetime>> lifetimes;
     getOperation().walk([&](memref::AllocOp alloc) {
       lifetimes.emplace_back(alloc, getLifetime(alloc));
     });
-    DenseSet<Value> freed = findFreedBuffers(getOperation());
 
     OpBuilder b(&getContext());
     SmallVector<Operation *> settled;
     for (auto [alloc, lifetime] : lifetimes) {
-      if (lifetime.freed || freed.contains(alloc)) {
-        settled.push_back(alloc);
-      } else if (!lifetime.escapes) {
+      if (!lifetime.escapes) {
         settled.push_back(alloc);
         b.setInsertionPointAfter(lifetime.lastUser);
         memref::DeallocOp::create(b, alloc.getLoc(), alloc);

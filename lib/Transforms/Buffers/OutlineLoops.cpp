@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -17,6 +18,23 @@ namespace logos {
 
 using namespace mlir;
 using namespace logos;
+
+/// Loops over views that differ only in where they start can then be one.
+static void hideOffsets(Operation *op) {
+  OpBuilder b(op);
+  for (OpOperand &operand : op->getOpOperands()) {
+    auto type = dyn_cast<MemRefType>(operand.get().getType());
+    auto layout =
+        type ? dyn_cast<StridedLayoutAttr>(type.getLayout()) : nullptr;
+    if (!layout || ShapedType::isDynamic(layout.getOffset()))
+      continue;
+    MemRefType general =
+        MemRefType::Builder(type).setLayout(b.getAttr<StridedLayoutAttr>(
+            ShapedType::kDynamic, layout.getStrides()));
+    operand.set(
+        memref::CastOp::create(b, op->getLoc(), general, operand.get()));
+  }
+}
 
 /// Builds a detached function that runs `op`, and lists the values it takes.
 static OwningOpRef<func::FuncOp> outline(Operation *op,
@@ -57,6 +75,7 @@ struct OutlineLoops : logos::impl::OutlineLoopsPassBase<OutlineLoops> {
     SymbolTable symbols(getOperation());
     DefinitionSet outlined;
     for (auto [index, op] : llvm::enumerate(ops)) {
+      hideOffsets(op);
       SmallVector<Value> arguments;
       OwningOpRef<func::FuncOp> fresh = outline(op, arguments);
       func::FuncOp callee = outlined.intern(*fresh);

@@ -3,12 +3,9 @@
 #include "logos/Transforms/Passes.h"
 #include "logos/Transforms/Utils.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -40,7 +37,8 @@ static LogicalResult prepareResource(arith::ConstantOp constant,
   if (width < 8 && type.getElementType().isInteger())
     constant.setValueAttr(DenseElementsAttr::get(
         type, llvm::map_to_vector(data, [&](char byte) {
-          return APInt(8, static_cast<uint8_t>(byte)).trunc(width);
+          return APInt(8, width == 1 ? byte != 0 : static_cast<uint8_t>(byte))
+              .trunc(width);
         })));
   else if (type.getRank() == 0)
     constant.setValueAttr(DenseElementsAttr::getFromRawBuffer(type, data));
@@ -71,30 +69,6 @@ static LogicalResult prepareConstant(RewriterBase &rewriter,
   return success();
 }
 
-static bool isEmptyTensor(Value tensor) {
-  return llvm::is_contained(cast<ShapedType>(tensor.getType()).getShape(), 0);
-}
-
-/// Upstream would insert an empty operand at an offset that is out of bounds.
-static void dropEmptyOperands(RewriterBase &rewriter, tensor::ConcatOp concat) {
-  if (isEmptyTensor(concat) && concat.getType().hasStaticShape())
-    rewriter.replaceOpWithNewOp<tensor::EmptyOp>(concat, concat.getType(),
-                                                 ValueRange());
-  else if (!llvm::all_of(concat.getInputs(), isEmptyTensor))
-    concat->setOperands(llvm::filter_to_vector(
-        concat.getInputs(), [](Value input) { return !isEmptyTensor(input); }));
-}
-
-/// The same for a pad, whose region then gives every element.
-static void dropEmptySource(RewriterBase &rewriter, tensor::PadOp pad) {
-  if (!isEmptyTensor(pad.getSource()) || !pad.getType().hasStaticShape())
-    return;
-  auto generate = tensor::GenerateOp::create(rewriter, pad.getLoc(),
-                                             pad.getType(), ValueRange());
-  generate.getBody().takeBody(pad.getRegion());
-  rewriter.replaceOp(pad, generate);
-}
-
 /// Upstream retypes the operands of only one edge between two blocks. So where
 /// there is a choice, each edge that carries tensors gets a block of its own.
 static void splitEdges(RewriterBase &rewriter, BranchOpInterface branch) {
@@ -117,7 +91,7 @@ static void splitEdges(RewriterBase &rewriter, BranchOpInterface branch) {
 /// A stack that overflows is a signal, where a full heap is a status. A
 /// lowered loop gives back none of the stack that its iterations took.
 static void limitStack(RewriterBase &rewriter, memref::AllocaOp alloca) {
-  constexpr uint64_t kMostOnStack = 1 << 16;
+  constexpr uint64_t kMostOnStack = 1 << 10;
   MemRefType type = alloca.getType();
   bool runsOnce = alloca->getBlock()->isEntryBlock() &&
                   isa<FunctionOpInterface>(alloca->getParentOp());
@@ -130,10 +104,6 @@ static void limitStack(RewriterBase &rewriter, memref::AllocaOp alloca) {
 
 static LogicalResult decompose(Operation *op) {
   IRRewriter rewriter(op);
-  auto require = [&](LogicalResult lowered) -> LogicalResult {
-    return succeeded(lowered) ? success()
-                              : op->emitOpError("could not be decomposed");
-  };
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case([&](arith::ConstantOp constant) {
         return prepareConstant(rewriter, constant);
@@ -146,14 +116,6 @@ static LogicalResult decompose(Operation *op) {
                                                       bitcast.getSource());
         return success();
       })
-      .Case([&](tensor::ConcatOp concat) {
-        dropEmptyOperands(rewriter, concat);
-        return success();
-      })
-      .Case([&](tensor::PadOp pad) {
-        dropEmptySource(rewriter, pad);
-        return success();
-      })
       .Case([&](BranchOpInterface branch) {
         splitEdges(rewriter, branch);
         return success();
@@ -161,12 +123,6 @@ static LogicalResult decompose(Operation *op) {
       .Case([&](memref::AllocaOp alloca) {
         limitStack(rewriter, alloca);
         return success();
-      })
-      .Case([&](linalg::PackOp pack) {
-        return require(linalg::lowerPack(rewriter, pack));
-      })
-      .Case([&](linalg::UnPackOp unpack) {
-        return require(linalg::lowerUnPack(rewriter, unpack));
       })
       .Default([](Operation *) { return success(); });
 }
@@ -184,16 +140,6 @@ static void privatizeInit(OpOperand &init) {
   }
 }
 
-/// The analysis of each use visits all the others. Nothing writes this tensor,
-/// so they cannot conflict, and need not know of each other.
-static void privatizeReads(bufferization::ToTensorOp source) {
-  if (source.getWritable())
-    return;
-  OpBuilder b(source);
-  for (OpOperand &use : llvm::make_early_inc_range(source->getUses()))
-    use.set(b.clone(*source)->getResult(0));
-}
-
 namespace {
 struct PrepareBufferization
     : logos::impl::PrepareBufferizationPassBase<PrepareBufferization> {
@@ -207,7 +153,6 @@ struct PrepareBufferization
       for (OpOperand &init : op.getDpsInitsMutable())
         privatizeInit(init);
     });
-    root->walk(privatizeReads);
     // On buffers a dead op has effects, so this is the last chance to drop it.
     eraseUnusedOps(root);
   }

@@ -7,6 +7,7 @@
 
 #include "FloatCasts.h"
 #include "Retype.h"
+#include "RoundingModes.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
 
@@ -167,11 +168,6 @@ LogicalResult Emulator::rewrite(Operation *op) {
              << type << ", which is not supported";
   if (!touchesSmallFloat(op))
     return success();
-  if (auto truncate = dyn_cast<arith::TruncFOp>(op);
-      truncate && truncate.getRoundingmode().value_or(
-                      arith::RoundingMode::to_nearest_even) !=
-                      arith::RoundingMode::to_nearest_even)
-    return op->emitOpError("can only round to nearest even");
 
   LaneBuilder b(op);
   SmallVector<Value> results;
@@ -232,6 +228,7 @@ namespace {
 struct EmulateSmallFloats
     : logos::impl::EmulateSmallFloatsPassBase<EmulateSmallFloats> {
   void runOnOperation() override {
+    getOperation().walk(expandRoundingMode);
     Emulator emulator;
     WalkResult result = getOperation().walk(
         [&](Operation *op) -> WalkResult { return emulator.rewrite(op); });

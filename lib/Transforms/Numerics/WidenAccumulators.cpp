@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -23,23 +24,32 @@ static Operation *matchNarrowSum(linalg::LinalgOp op, OpOperand &init) {
   return narrow ? sum : nullptr;
 }
 
-/// Casts each element of `tensor` to `element`.
+/// Casts each element of `from` into `to`. Returns the tensor, or the buffer.
 template <typename CastOp>
-static Value castTensor(OpBuilder &b, Location loc, Value tensor,
-                        Type element) {
-  Value empty = tensor::EmptyOp::create(
-      b, loc, tensor::getMixedSizes(b, loc, tensor), element);
-  unsigned rank = cast<ShapedType>(tensor.getType()).getRank();
-  return linalg::GenericOp::create(
-             b, loc, empty.getType(), tensor, empty,
-             SmallVector<AffineMap>(2, b.getMultiDimIdentityMap(rank)),
-             SmallVector<utils::IteratorType>(rank,
-                                              utils::IteratorType::parallel),
-             [&](OpBuilder &body, Location, ValueRange args) {
-               Value result = CastOp::create(body, loc, element, args[0]);
-               linalg::YieldOp::create(body, loc, result);
-             })
-      .getResult(0);
+static Value castInto(OpBuilder &b, Location loc, Value from, Value to) {
+  auto type = cast<ShapedType>(to.getType());
+  auto generic = linalg::GenericOp::create(
+      b, loc, isa<TensorType>(type) ? TypeRange(ValueRange(to)) : TypeRange(),
+      from, to,
+      SmallVector<AffineMap>(2, b.getMultiDimIdentityMap(type.getRank())),
+      SmallVector<utils::IteratorType>(type.getRank(),
+                                       utils::IteratorType::parallel),
+      [&](OpBuilder &body, Location, ValueRange args) {
+        Value result =
+            CastOp::create(body, loc, type.getElementType(), args[0]);
+        linalg::YieldOp::create(body, loc, result);
+      });
+  return isa<TensorType>(type) ? generic.getResult(0) : to;
+}
+
+/// A new tensor or buffer with the shape of `model`.
+static Value allocateLike(OpBuilder &b, Location loc, Value model,
+                          Type element) {
+  if (isa<TensorType>(model.getType()))
+    return tensor::EmptyOp::create(b, loc, tensor::getMixedSizes(b, loc, model),
+                                   element);
+  return memref::AllocOp::create(b, loc, memref::getMixedSizes(b, loc, model),
+                                 element);
 }
 
 /// Makes the scalar `op` compute in f32.
@@ -54,9 +64,10 @@ static void widenScalar(Operation *op) {
 
 static void widenInit(linalg::GenericOp op, OpOperand &init, Operation *sum) {
   OpBuilder b(op);
-  Type narrow = getElementTypeOrSelf(init.get());
-  init.set(
-      castTensor<arith::ExtFOp>(b, op.getLoc(), init.get(), b.getF32Type()));
+  Location loc = op.getLoc();
+  Value narrow = init.get();
+  init.set(castInto<arith::ExtFOp>(
+      b, loc, narrow, allocateLike(b, loc, narrow, b.getF32Type())));
   op.getMatchingBlockArgument(&init).setType(b.getF32Type());
 
   for (OpOperand &term : sum->getOpOperands()) {
@@ -72,18 +83,23 @@ static void widenInit(linalg::GenericOp op, OpOperand &init, Operation *sum) {
   }
   widenScalar(sum);
 
+  b.setInsertionPointAfter(op);
+  if (!isa<TensorType>(narrow.getType())) {
+    castInto<arith::TruncFOp>(b, loc, init.get(), narrow);
+    return;
+  }
   OpResult result = op.getTiedOpResult(&init);
   SmallVector<OpOperand *> uses(llvm::make_pointer_range(result.getUses()));
   result.setType(init.get().getType());
-  b.setInsertionPointAfter(op);
-  Value rounded = castTensor<arith::TruncFOp>(b, op.getLoc(), result, narrow);
+  Value rounded = castInto<arith::TruncFOp>(
+      b, loc, result,
+      allocateLike(b, loc, result, getElementTypeOrSelf(narrow)));
   for (OpOperand *use : uses)
     use->set(rounded);
 }
 
 static void widen(linalg::LinalgOp op) {
-  if (!op.hasPureTensorSemantics() ||
-      llvm::none_of(op.getDpsInitsMutable(),
+  if (llvm::none_of(op.getDpsInitsMutable(),
                     [&](OpOperand &init) { return matchNarrowSum(op, init); }))
     return;
 

@@ -182,10 +182,12 @@ static LogicalResult refinePad(tensor::PadOp pad) {
   if (!low || !high || !shape)
     return success();
   for (auto [extent, before, after] : llvm::zip_equal(*shape, *low, *high)) {
-    if (failed(checkExtents(pad.getLoc(), {before, after})))
-      return failure();
+    if (!llvm::isInt<60>(before) || !llvm::isInt<60>(after))
+      return pad.emitOpError("pads by more than can be addressed");
     extent += before + after;
   }
+  if (failed(checkExtents(pad.getLoc(), *shape)))
+    return failure();
   pad.getLowMutable().clear();
   pad.getHighMutable().clear();
   pad.setStaticLow(*low);
@@ -303,40 +305,6 @@ static LogicalResult refineElementwise(Operation *op) {
   return shape ? settle(op, *shape) : success();
 }
 
-/// Upstream's verifier passes over an operand's extent of 0.
-static LogicalResult checkLoops(linalg::LinalgOp op) {
-  struct Witness {
-    int64_t extent = ShapedType::kDynamic;
-    unsigned operand = 0, axis = 0;
-  };
-  SmallVector<Witness> loops(op.getNumLoops());
-  for (OpOperand &operand : op->getOpOperands()) {
-    AffineMap map = op.getMatchingIndexingMap(&operand);
-    for (auto [axis, extent] : llvm::enumerate(op.getShape(&operand))) {
-      auto loop = dyn_cast<AffineDimExpr>(map.getResult(axis));
-      if (!loop || ShapedType::isDynamic(extent))
-        continue;
-      Witness &first = loops[loop.getPosition()];
-      if (ShapedType::isDynamic(first.extent))
-        first = {extent, operand.getOperandNumber(), unsigned(axis)};
-      if (first.extent != extent)
-        return op.emitOpError()
-               << "has extents that disagree: dimension " << first.axis
-               << " of operand " << first.operand << " is " << first.extent
-               << ", but dimension " << axis << " of operand "
-               << operand.getOperandNumber() << " is " << extent;
-    }
-  }
-  if (llvm::is_contained(op.getStaticLoopRanges(), 0))
-    return success();
-  for (OpOperand &operand : op->getOpOperands())
-    if (llvm::is_contained(op.getShape(&operand), 0))
-      return op.emitOpError()
-             << "indexes operand " << operand.getOperandNumber()
-             << ", which is empty";
-  return success();
-}
-
 static LogicalResult refineDestinationStyle(DestinationStyleOpInterface op) {
   dropOperandCasts(op);
   for (OpResult result : op->getResults())
@@ -345,13 +313,22 @@ static LogicalResult refineDestinationStyle(DestinationStyleOpInterface op) {
         shape && failed(setShape(result, *shape)))
       return failure();
   if (auto structured = dyn_cast<linalg::LinalgOp>(*op);
-      structured && failed(checkLoops(structured)))
+      structured && failed(checkLoopExtents(structured)))
     return failure();
-  if (failed(verify(op, /*verifyRecursively=*/false)))
-    return failure();
-  if (!llvm::all_of(op->getOperands(), isStatic))
-    assertAtRunTime(op);
-  return success();
+  return verify(op, /*verifyRecursively=*/false);
+}
+
+/// A tile's size must be a number exactly where the packed type has one.
+template <typename Op>
+static LogicalResult refinePacking(Op op, Value packed) {
+  if (findShape(packed)) {
+    std::optional<Extents> tiles = getConstantIntValues(op.getMixedTiles());
+    if (!tiles)
+      return success();
+    op.getInnerTilesMutable().clear();
+    op.setStaticInnerTiles(*tiles);
+  }
+  return refineDestinationStyle(op);
 }
 
 LogicalResult shapes::refineTypes(Operation *op) {
@@ -389,11 +366,17 @@ LogicalResult shapes::refineTypes(Operation *op) {
         dropOperandCasts(access);
         return verify(access);
       })
-      .Case<linalg::LinalgOp, linalg::SoftmaxOp, linalg::PackOp,
-            linalg::UnPackOp, tensor::InsertOp>([](Operation *destined) {
-        return refineDestinationStyle(
-            cast<DestinationStyleOpInterface>(destined));
+      .Case([](linalg::PackOp pack) {
+        return refinePacking(pack, pack.getDest());
       })
+      .Case([](linalg::UnPackOp unpack) {
+        return refinePacking(unpack, unpack.getSource());
+      })
+      .Case<linalg::LinalgOp, linalg::SoftmaxOp, tensor::InsertOp>(
+          [](Operation *destined) {
+            return refineDestinationStyle(
+                cast<DestinationStyleOpInterface>(destined));
+          })
       .Default([](Operation *other) {
         return OpTrait::hasElementwiseMappableTraits(other)
                    ? refineElementwise(other)

@@ -1,6 +1,7 @@
 //===- SnapshotBuffers.cpp - Copies tensors whose buffers change ----------===//
 
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -16,7 +17,8 @@ using namespace logos;
 using bufferization::MaterializeInDestinationOp;
 using bufferization::ToTensorOp;
 
-/// Identifies an allocation, a global or an argument. Null stands for any.
+/// Identifies an allocation, a global or a caller's arrays. Null stands for
+/// any.
 using Origin = const void *;
 
 /// A position after every op of a block.
@@ -28,16 +30,18 @@ static bool isPublicFunction(Operation *op) {
 }
 
 static Origin findOrigin(Value buffer) {
-  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
-    buffer = view.getViewSource();
+  buffer = findViewedBuffer(buffer);
   if (auto global = buffer.getDefiningOp<memref::GetGlobalOp>())
     return global.getNameAttr().getAsOpaquePointer();
+  if (isa_and_present<memref::AllocOp, memref::AllocaOp>(
+          buffer.getDefiningOp()))
+    return buffer.getAsOpaquePointer();
+  // A caller may give one array for several arguments.
   Block *block = buffer.getParentBlock();
-  bool isDistinct =
-      isa<BlockArgument>(buffer)
-          ? block->isEntryBlock() && isPublicFunction(block->getParentOp())
-          : isa<memref::AllocOp, memref::AllocaOp>(buffer.getDefiningOp());
-  return isDistinct ? buffer.getAsOpaquePointer() : nullptr;
+  return isa<BlockArgument>(buffer) && block->isEntryBlock() &&
+                 isPublicFunction(block->getParentOp())
+             ? block
+             : nullptr;
 }
 
 namespace {

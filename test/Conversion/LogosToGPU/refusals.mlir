@@ -43,14 +43,6 @@ func.func @wide(%x: f64) -> f64 {
 
 // -----
 
-func.func @directed(%x: f64) -> f32 {
-  // expected-error @below {{GPU kernels round only to nearest even}}
-  %r = arith.truncf %x downward : f64 to f32
-  return %r : f32
-}
-
-// -----
-
 func.func @very_wide(%x: i64) -> f32 {
   %w = arith.extsi %x : i64 to i128
   // expected-error @below {{GPU kernels cannot cast floats to or from 'i128'}}

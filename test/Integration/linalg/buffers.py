@@ -110,7 +110,7 @@ func.func @main(%count: index, %x: f32) -> f32 {
 }""")
 assert sized(np.int64(5), np.float32(7)) == 7
 for count in (2**62 + 1, -1):
-    with np.testing.assert_raises_regex(logos.Error, "negative, or too large to address"):
+    with np.testing.assert_raises_regex(logos.Error, "is negative|too large to address"):
         sized(np.int64(count), np.float32(7))
 
 # An indirect call, and a buffer that grows.

@@ -9,6 +9,7 @@ from runs import call, write
 
 inputs = Path(sys.argv[1])
 REDUCED, MIXED = "it is reduced", "its rows are mixed"
+REPEATED = "every block would repeat a side effect"
 OBSERVED = "a row depends on its position or on the number of rows"
 
 
@@ -56,7 +57,22 @@ x = f.argument(["?"], "i64")
 body = "%m = memref.get_global @total : memref<i64>; "
 body += "%r = memref.atomic_rmw addi %a, %m[] : (i64, memref<i64>) -> i64"
 total = 'memref.global "private" @total : memref<i64> = dense<0>\n'
-refuses(total + f.finish(f.generic("i->i", [x], "i64", body)), 0, 0, "its rows are not known")
+refuses(total + f.finish(f.generic("i->i", [x], "i64", body)), 0, 0, REPEATED)
+
+# The same holds for an effect that no row takes part in, wherever it is.
+COUNT = """%m = memref.get_global @total : memref<i64>
+%one = arith.constant 1 : i64
+%old = memref.atomic_rmw addi %one, %m[] : (i64, memref<i64>) -> i64"""
+CALL = "func.call @count() : () -> ()"
+for effect, callee in (
+    (COUNT, ""),
+    (CALL, f"func.func private @count() attributes {{no_inline}} {{ {COUNT}\nreturn }}"),
+    (CALL, "func.func private @count()"),
+):
+    f = Dynamic()
+    x = f.argument(["?"], "i64")
+    f.lines.append(effect)
+    refuses(total + callee + "\n" + f.finish(x), 0, 0, REPEATED)
 
 # The two have one shape, but keep a row in different places.
 f = Dynamic()

@@ -18,8 +18,18 @@ public:
   mlir::Value getTerms(const Point &point);
   /// Of scalars or of vectors.
   mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
+  /// Folds `count` terms in order, from `start`, which holds only identities.
+  /// `add` folds the one at an index into a sum. A float sum cascades.
+  mlir::Value
+  foldTerms(int64_t count, mlir::Value start,
+            llvm::function_ref<mlir::Value(Offset, mlir::Value)> add);
   /// Applies the stages after the fold, and writes the result.
   void finish(mlir::Value lanes, const Point &point);
+
+  /// Whether the order of the terms can change the result.
+  bool isFloatSum() const {
+    return kind == ReduceKind::Add && llvm::isa<mlir::FloatAttr>(identity);
+  }
 
   ReduceKind kind = ReduceKind::Add;
   /// Where a fold starts, in its type. Null if the Plan does not fold.

@@ -47,6 +47,13 @@ public:
   Values
   foldChunks(int64_t extent, int64_t width, const Values &initial,
              llvm::function_ref<Values(Offset, int64_t, const Values &)> body);
+  /// Like `foldChunks`, but each `leaf` elements are folded apart, from
+  /// `start`. `merge` joins those in a tree of the radix `kCascadeRadix`, whose
+  /// shape depends only on position. `width` divides `leaf`.
+  Values
+  cascade(int64_t extent, int64_t width, int64_t leaf, const Values &start,
+          llvm::function_ref<Values(Offset, int64_t, const Values &)> body,
+          llvm::function_ref<Values(const Values &, const Values &)> merge);
   /// Builds `equal` to run where `a == b`, and `otherwise`, if any, elsewhere.
   Values ifEqual(const Offset &a, int64_t b, llvm::function_ref<Values()> equal,
                  llvm::function_ref<Values()> otherwise = nullptr);

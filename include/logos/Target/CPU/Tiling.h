@@ -12,7 +12,8 @@
 //         after the last block of K, run the epilogue on the strip
 //
 // Each output has one accumulator and takes K in ascending order, so no choice
-// made here changes a result's bits.
+// made here changes a result's bits. A float sum starts a new one at each
+// multiple of `kContractionSpan`, where a block of K then always starts too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,6 +23,7 @@
 #include "logos/Target/CPU/Dequantization.h"
 #include "logos/Target/CPU/Machine.h"
 #include "logos/Target/CPU/Multiplier.h"
+#include "logos/Transforms/Summation.h"
 
 namespace logos::cpu {
 
@@ -89,6 +91,12 @@ struct Tiling : Factors, Blocking {
   int64_t kBlocks() const { return divideUp(k, blockK); }
   int64_t blockRows() const { return blockTiles * tileRows; }
   bool splitsK() const { return blockK < k; }
+  /// Whether the sums of finished spans of K wait in a second half of the
+  /// partial sums.
+  bool addsSpans() const {
+    return k > kContractionSpan &&
+           llvm::isa<mlir::FloatType>(multiplier.sumType);
+  }
 
   /// In elements of `packedType`: what precedes a panel's first group, one
   /// group of a panel, a panel of `depth`, and the panels of one outer index.

@@ -1,0 +1,112 @@
+//===- CheckOps.cpp - Refuses what cannot be guarded ----------------------===//
+
+#include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace logos {
+#define GEN_PASS_DEF_CHECKOPSPASS
+#include "logos/Transforms/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+/// Each op of these is guarded, cannot trap, or is named below.
+constexpr StringLiteral kGuardedDialects[] = {
+    "affine", "arith", "bufferization", "cf",    "complex",
+    "func",   "index", "linalg",        "logos", "math",
+    "memref", "scf",   "tensor",        "ub",    "vector"};
+constexpr StringLiteral kUnguardedOps[] = {"affine.dma_start",
+                                           "affine.dma_wait",
+                                           "bufferization.dealloc",
+                                           "bufferization.dealloc_tensor",
+                                           "memref.distinct_objects",
+                                           "memref.dma_start",
+                                           "memref.dma_wait",
+                                           "tensor.gather",
+                                           "tensor.scatter",
+                                           "ub.unreachable",
+                                           "vector.mask",
+                                           "vector.print",
+                                           "vector.type_cast",
+                                           "vector.vscale"};
+
+/// Front ends drop and restore the signedness of integers with these casts.
+static bool changesOnlySignedness(UnrealizedConversionCastOp op) {
+  auto strip = [](Type type) -> Type {
+    auto shaped = dyn_cast<ShapedType>(type);
+    return shaped ? shaped.clone(toSignless(shaped.getElementType()))
+                  : toSignless(type);
+  };
+  return llvm::equal(llvm::map_range(op->getOperandTypes(), strip),
+                     llvm::map_range(op->getResultTypes(), strip));
+}
+
+static LogicalResult checkKind(Operation *op) {
+  if (auto cast = dyn_cast<UnrealizedConversionCastOp>(op))
+    return changesOnlySignedness(cast)
+               ? success()
+               : op->emitOpError("may change only the signedness of integers");
+  StringRef dialect = op->getName().getDialectNamespace();
+  if (!llvm::is_contained(kGuardedDialects, dialect))
+    return op->emitOpError("is not supported: Logos cannot check the '")
+           << dialect << "' dialect, so convert it to linalg first";
+  if (llvm::is_contained(kUnguardedOps, op->getName().getStringRef()))
+    return op->emitOpError("is not supported: Logos cannot check it");
+  for (Type type : op->getResultTypes())
+    if (auto lanes = dyn_cast<VectorType>(type); lanes && lanes.isScalable())
+      return op->emitOpError("is not supported on the scalable ") << type;
+  return success();
+}
+
+/// Writing to a constant is a signal, and an argument's bytes are the caller's.
+static LogicalResult checkWrites(Operation *op,
+                                 SymbolTableCollection &symbols) {
+  for (Value operand : op->getOperands()) {
+    if (!writesBuffer(op, operand))
+      continue;
+    Value buffer = findViewedBuffer(operand);
+    auto global = buffer.getDefiningOp<memref::GetGlobalOp>();
+    auto exposed = buffer.getDefiningOp<bufferization::ToBufferOp>();
+    if ((exposed && exposed.getReadOnly()) ||
+        (global && symbols
+                       .lookupNearestSymbolFrom<memref::GlobalOp>(
+                           global, global.getNameAttr())
+                       .getConstant()))
+      return op->emitOpError("writes to a buffer that is read-only");
+  }
+  return success();
+}
+
+namespace {
+struct CheckOps : logos::impl::CheckOpsPassBase<CheckOps> {
+  void runOnOperation() override {
+    SymbolTableCollection symbols;
+    auto check = [&](Operation *op) -> WalkResult {
+      if (abi::isKernel(op))
+        return op->emitOpError("has a name that is needed for generated code");
+      // Front ends leave globals of their own dialects that nothing uses.
+      if (auto symbol = dyn_cast<SymbolOpInterface>(op);
+          symbol && symbol.isPrivate() && !isa<func::FuncOp>(op))
+        return WalkResult::skip();
+      auto structured = dyn_cast<linalg::LinalgOp>(op);
+      return success(succeeded(checkKind(op)) &&
+                     succeeded(checkWrites(op, symbols)) &&
+                     (!structured || succeeded(checkLoopExtents(structured))));
+    };
+    if (getOperation()
+            .getBodyRegion()
+            .walk<WalkOrder::PreOrder>(check)
+            .wasInterrupted())
+      signalPassFailure();
+    markAllAnalysesPreserved();
+  }
+};
+} // namespace
