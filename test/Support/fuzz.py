@@ -17,6 +17,7 @@ import limited
 import runs
 from choices import Choices, shrink
 from fuzz_cases import KNOBS, Case, draw_case
+from fuzz_oracle import fuzz_with_oracle
 from fuzz_passes import run_passes
 from products import Product
 
@@ -101,10 +102,12 @@ def report(case, outcome, stem):
 
 
 def fuzz(options):
-    tiers, tally = find_tiers(), collections.Counter()
     count = options.count or (sys.maxsize if options.seconds else 1000)
-    seeds = iter(range(options.seed, min(options.seed + count, sys.maxsize)))
+    seeds = range(options.seed, min(options.seed + count, sys.maxsize))
     deadline = time.monotonic() + (options.seconds or float("inf"))
+    if options.oracle:
+        return fuzz_with_oracle(seeds, deadline, options)
+    tiers, tally, seeds = find_tiers(), collections.Counter(), iter(seeds)
 
     def work(_):
         early = itertools.takewhile(lambda _: time.monotonic() < deadline, seeds)
@@ -130,6 +133,7 @@ def main():
     add("--targets", nargs="+", choices=list(KNOBS), default=list(KNOBS))
     add("--tries", type=int, default=200, help="the most runs spent on shrinking one failure")
     add("--output", type=Path, default=Path("build/fuzz"), help="where failures go")
+    add("--oracle", action="store_true", help="instead, compare wider programs with NumPy")
     add("--passes", action="store_true", help="instead, run each pass over each test file")
     options = parser.parse_args()
     return run_passes(options.jobs) if options.passes else fuzz(options)
