@@ -1,4 +1,5 @@
 logos_add_library(LogosDriver
+  Allowance.cpp
   Arguments.cpp
   Array.cpp
   Backend.cpp

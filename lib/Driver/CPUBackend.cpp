@@ -20,6 +20,10 @@ static LogicalResult planForCpu(ModuleOp module, std::optional<Tier> tier,
     return failure();
   cpu::Report report = cpu::describe(module);
   description.plans += report.explanation;
+  description.tolerance.dropsSubnormals =
+      llvm::any_of(report.contractions, [](const cpu::ContractionInfo &info) {
+        return bool(cpu::findTier(info.tier)->bfloats);
+      });
   for (const cpu::ContractionInfo &info : report.contractions)
     description.contractions.push_back({{.tier = info.tier},
                                         info.batch,

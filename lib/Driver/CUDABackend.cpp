@@ -133,6 +133,11 @@ static std::unique_ptr<Runnable> loadForGpu(const Job &job,
   FailureOr<cuda::LaunchPlan> plan = lowerForGpu(job, description);
   if (failed(plan))
     return nullptr;
+  // A real tensor core may cut its sum short, once for every 16 terms.
+  for (const Contraction &contraction : description.contractions)
+    if (job.options.target == Target::Cuda && contraction.lhsType != "f32")
+      description.tolerance.include(
+          {.drift = double(contraction.k) / 16 * 0x1p-23});
   std::string error;
   if (auto device = openDevice(job)) {
     auto code = std::make_unique<GpuCode>(std::move(*plan), std::move(*device));

@@ -1,11 +1,16 @@
-//===- Check.cpp - Compares results with the reference --------------------===//
+//===- Check.cpp - Judges a program's results -----------------------------===//
 
 #include "logos/Driver/Check.h"
 
-#include "logos/Driver/Kernel.h"
+#include "Allowance.h"
+#include "Backend.h"
 #include "logos/Driver/Timing.h"
+#include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
+#include "logos/Transforms/Passes.h"
+#include "logos/Transforms/RoundingNoise.h"
 
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,7 +19,36 @@
 using namespace mlir;
 using namespace logos;
 
-/// Returns what the reference computes, laid out as `check`'s `actual`.
+/// An element is wrong if this many runs with noise never got as far.
+constexpr int kNoisyRuns = 32;
+
+StringRef Verdict::getName() const {
+  constexpr StringRef kNames[] = {"pass", "undecided", "fail"};
+  return kNames[llvm::to_underlying(outcome)];
+}
+
+/// Returns the results that `run` writes, then what it makes of a copy of each
+/// writable argument.
+static llvm::Expected<std::vector<Array>> runOnCopies(
+    const Program &program, ArrayRef<Array> arguments,
+    function_ref<llvm::Error(ArrayRef<void *>, ArrayRef<void *>)> run) {
+  auto written = allocateArrays(program.getSignature().results);
+  if (!written)
+    return written;
+  SmallVector<void *> inputs = getPointers(arguments);
+  SmallVector<void *> outputs = getPointers(*written);
+  for (auto [argument, pointer] : llvm::zip_equal(arguments, inputs)) {
+    if (!argument.type.writable)
+      continue;
+    if (llvm::Error error = argument.clone().moveInto(written->emplace_back()))
+      return error;
+    pointer = written->back().buffer.data();
+  }
+  if (llvm::Error error = run(inputs, outputs))
+    return error;
+  return written;
+}
+
 static llvm::Expected<std::vector<Array>>
 runReference(const Program &program, ArrayRef<Array> arguments,
              double &seconds) {
@@ -22,87 +56,109 @@ runReference(const Program &program, ArrayRef<Array> arguments,
       Kernel::compile(program, {.target = Target::Reference});
   if (!kernel)
     return kernel.takeError();
-  auto results = allocateArrays(program.getSignature().results);
-  if (!results)
-    return results;
-  Stopwatch stopwatch;
-  if (llvm::Error error =
-          kernel->run(getPointers(arguments), getPointers(*results)))
+  return runOnCopies(program, arguments, [&](auto inputs, auto outputs) {
+    Stopwatch stopwatch;
+    llvm::Error error = kernel->run(inputs, outputs);
+    seconds = stopwatch.seconds();
     return error;
-  seconds = stopwatch.seconds();
-  for (const Array &argument : arguments)
-    if (argument.type.writable)
-      if (llvm::Error error =
-              argument.clone().moveInto(results->emplace_back()))
-        return error;
-  return results;
+  });
 }
 
-/// Returns a lower and an upper bound for each result in turn, or no arrays at
-/// all if the program is not of a kind that has them.
-static llvm::Expected<std::vector<Array>>
-runBounds(const Program &program, ArrayRef<Array> arguments,
-          const Tolerance &tolerance) {
-  OwningOpRef<ModuleOp> module = program.clone();
+namespace {
+/// The program's meaning with rounding noise, and the arguments to run it on.
+class NoisyProgram {
+public:
+  NoisyProgram(const Program &program, ArrayRef<Array> arguments)
+      : program(program), arguments(arguments) {}
+
+  llvm::Error compile(const Tolerance &tolerance) {
+    OwningOpRef<ModuleOp> module = program.clone();
+    return program.diagnose([&] {
+      if (failed(runPipeline(*module, [](OpPassManager &pm) {
+            buildMeaningPipeline(pm);
+            buildInliningPipeline(pm);
+            pm.addPass(createMakeSignlessPass());
+            pm.addPass(createConvertElementwiseToLinalgPass());
+          })))
+        return failure();
+      report = addRoundingNoise(*module, tolerance);
+      if (!report.isInexact)
+        return success();
+      if (succeeded(runCodegenPipeline(*module, [](OpPassManager &pm) {
+            buildLowerToLLVMPipeline(pm);
+          })))
+        code = Executable::load(*module);
+      return success(code != nullptr);
+    });
+  }
+
+  /// Takes the turns that it uses from `controls`.
+  llvm::Expected<std::vector<Array>> run(NoiseControls &controls) const {
+    return runOnCopies(program, arguments, [&](auto inputs, auto outputs) {
+      SmallVector<void *> pointers(inputs);
+      pointers.append({&controls.seed, &controls.gain,
+                       &controls.dropsSubnormals, &controls.turns});
+      llvm::append_range(pointers, outputs);
+      return code->call(code->getFunction(program.getEntry()), pointers);
+    });
+  }
+
+  NoiseReport report;
+
+private:
+  const Program &program;
+  ArrayRef<Array> arguments;
   std::unique_ptr<Executable> code;
-  if (llvm::errorToBool(program.diagnose([&] {
-        PassManager pm(module->getContext());
-        buildErrorBoundsPipeline(pm, tolerance);
-        if (succeeded(pm.run(*module)))
-          code = Executable::load(*module);
-        return success(code != nullptr);
-      })))
-    return std::vector<Array>();
+};
 
-  std::vector<ArrayType> types;
-  for (const ArrayType &type : program.getSignature().results)
-    types.insert(types.end(), 2, type);
-  auto bounds = allocateArrays(types);
-  if (!bounds)
-    return bounds;
-  SmallVector<void *> pointers = getPointers(arguments);
-  pointers.append(getPointers(*bounds));
-  if (llvm::Error error =
-          code->call(code->getFunction(program.getEntry()), pointers))
-    return error;
-  return bounds;
-}
+/// A result that differs from the reference's.
+struct Suspect {
+  size_t index;
+  const Array &actual;
+  Allowance allowance;
+};
+} // namespace
 
-static bool agree(const Array &a, const Array &b, uint64_t position) {
-  if (!a.type.element.isFloat())
-    return a.getBits(position) == b.getBits(position);
-  double x = a.getValue(position), y = b.getValue(position);
-  return x == y || (std::isnan(x) && std::isnan(y));
-}
+/// Runs with noise until every suspect is allowed, or often enough to condemn
+/// one. Fails if too few of those runs come to their end.
+static llvm::Error growAllowances(const NoisyProgram &noisy,
+                                  MutableArrayRef<Suspect> suspects) {
+  int64_t turns = 0;
+  if (noisy.report.dropsSubnormals || noisy.report.countsTurns) {
+    NoiseControls quiet{.dropsSubnormals = true, .turns = INT32_MAX};
+    auto results = noisy.run(quiet);
+    if (!results)
+      return results.takeError();
+    turns = 4 * (INT32_MAX - quiet.turns) + 16;
+    for (Suspect &suspect : suspects)
+      suspect.allowance.includeAlternative(std::move((*results)[suspect.index]));
+  }
 
-static bool isBetween(const Array &actual, const Array &low, const Array &high,
-                      uint64_t position) {
-  const ElementType &element = actual.type.element;
-  if (element.isFloat())
-    return low.getValue(position) <= actual.getValue(position) &&
-           actual.getValue(position) <= high.getValue(position);
-  // Counting up from the lower bound works whatever the signedness.
-  auto distance = [&](const Array &to) {
-    return (to.getBits(position) - low.getBits(position)) &
-           llvm::maxUIntN(element.width);
+  auto isAllowed = [](const Suspect &suspect) {
+    return suspect.allowance.covers(suspect.actual);
   };
-  return distance(actual) <= distance(high);
-}
-
-/// How far any element may stray, inside its own bounds or not.
-static double getSlack(const Array &reference, bool hasBounds,
-                       const Tolerance &tolerance) {
-  const ElementType &element = reference.type.element;
-  if (!element.isFloat() || (hasBounds && tolerance.floor == 0))
-    return 0;
-  double largest = 0;
-  for (uint64_t i = 0, count = reference.type.getNumElements(); i < count; ++i)
-    if (double value = reference.getValue(i); std::isfinite(value))
-      largest = std::max(largest, std::abs(value));
-  int precision = APFloat::semanticsPrecision(*element.semantics);
-  double normwise = std::max(0x1p-13, std::exp2(2 - precision)) +
-                    tolerance.drift + tolerance.noise + tolerance.extremum;
-  return largest * (tolerance.floor + (hasBounds ? 0 : normwise));
+  double gain = 1;
+  for (int runs = 0, failures = 0; runs < kNoisyRuns;) {
+    // The runs of a pair have opposite noise, and so find both sides of a step.
+    NoiseControls controls{.seed = 1 + runs / 2 + kNoisyRuns * failures,
+                           .gain = runs % 2 ? -gain : gain,
+                           .dropsSubnormals = runs / 2 % 2 == 1,
+                           .turns = turns};
+    auto results = noisy.run(controls);
+    // Noise can break an assertion that a target's smaller errors do not.
+    if (!results) {
+      if (++failures == kNoisyRuns)
+        return results.takeError();
+      llvm::consumeError(results.takeError());
+      gain *= 0.75;
+      continue;
+    }
+    for (Suspect &suspect : suspects)
+      suspect.allowance.include((*results)[suspect.index]);
+    if (++runs >= 2 && llvm::all_of(suspects, isAllowed))
+      break;
+  }
+  return llvm::Error::success();
 }
 
 static double getRelativeError(const Array &actual, const Array &reference) {
@@ -115,58 +171,8 @@ static double getRelativeError(const Array &actual, const Array &reference) {
       norm += value * value;
     }
   }
-  return error == 0          ? 0
-         : std::isnan(error) ? INFINITY
-                             : std::sqrt(error / norm);
-}
-
-static std::string formatElement(const Array &array, uint64_t position) {
-  const ElementType &element = array.type.element;
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (element.width == 64 && !element.isFloat())
-    os << static_cast<int64_t>(array.getBits(position));
-  else
-    os << llvm::format("%.10g", array.getValue(position));
-  return text;
-}
-
-static std::string formatIndex(const ArrayType &type, uint64_t position) {
-  SmallVector<uint64_t> index;
-  for (uint64_t extent : llvm::reverse(type.shape)) {
-    index.push_back(position % extent);
-    position /= extent;
-  }
-  return llvm::formatv("[{0:$[, ]}]", llvm::reverse(index));
-}
-
-/// Describes how `actual` strays from `reference`, or returns "". `bounds` is
-/// the lower and the upper bound, or is empty.
-static std::string findMismatch(const Array &actual, const Array &reference,
-                                ArrayRef<Array> bounds,
-                                const Tolerance &tolerance) {
-  double slack = getSlack(reference, !bounds.empty(), tolerance);
-  auto isAllowed = [&](uint64_t i) {
-    return agree(actual, reference, i) ||
-           (!bounds.empty() && isBetween(actual, bounds[0], bounds[1], i)) ||
-           std::abs(actual.getValue(i) - reference.getValue(i)) < slack;
-  };
-
-  uint64_t count = actual.type.getNumElements(), wrong = 0, first = 0;
-  for (uint64_t i = 0; i < count; ++i)
-    if (!isAllowed(i) && wrong++ == 0)
-      first = i;
-  if (wrong == 0)
-    return "";
-  std::string text = llvm::formatv(
-      "{0} of {1} elements are wrong; {2} is {3}, but the reference has {4}",
-      wrong, count, formatIndex(actual.type, first),
-      formatElement(actual, first), formatElement(reference, first));
-  if (!bounds.empty() && !agree(bounds[0], bounds[1], first))
-    text +=
-        llvm::formatv(" and allows {0} to {1}", formatElement(bounds[0], first),
-                      formatElement(bounds[1], first));
-  return text;
+  double ratio = error == 0 ? 0 : std::sqrt(error / norm);
+  return std::isnan(ratio) ? INFINITY : ratio;
 }
 
 llvm::Expected<Verdict> logos::check(const Program &program,
@@ -177,26 +183,36 @@ llvm::Expected<Verdict> logos::check(const Program &program,
   auto reference = runReference(program, arguments, verdict.referenceSeconds);
   if (!reference)
     return reference.takeError();
-  if (llvm::equal(actual, *reference, [](const Array &a, const Array &b) {
-        return a.buffer.bytes() == b.buffer.bytes();
-      }))
-    return verdict;
-
-  auto bounds = runBounds(program, arguments, tolerance);
-  if (!bounds)
-    return bounds.takeError();
-  verdict.normwise = bounds->empty();
-  for (auto [index, result, expected] : llvm::enumerate(actual, *reference)) {
+  std::vector<Suspect> suspects;
+  for (auto [index, result] : llvm::enumerate(actual)) {
+    const Array &expected = (*reference)[index];
+    if (haveEqualValues(result, expected))
+      continue;
+    suspects.push_back({index, result, Allowance(expected, tolerance.floor)});
     verdict.relativeError =
         std::max(verdict.relativeError, getRelativeError(result, expected));
-    if (!verdict.passed())
+  }
+  if (suspects.empty())
+    return verdict;
+
+  NoisyProgram noisy(program, arguments);
+  llvm::Error error = noisy.compile(tolerance);
+  if (!error && noisy.report.isInexact)
+    error = growAllowances(noisy, suspects);
+  if (error) {
+    verdict.outcome = Verdict::Outcome::Undecided;
+    verdict.mismatch = "the results differ from the reference's, and how far "
+                       "rounding can move them could not be measured:\n" +
+                       llvm::toString(std::move(error));
+    return verdict;
+  }
+  for (const Suspect &suspect : suspects) {
+    Verdict own = suspect.allowance.judge(suspect.actual, noisy.report.isCoarse);
+    if (own.outcome <= verdict.outcome)
       continue;
-    ArrayRef<Array> range;
-    if (2 * index < bounds->size())
-      range = ArrayRef(*bounds).slice(2 * index, 2);
-    if (std::string mismatch = findMismatch(result, expected, range, tolerance);
-        !mismatch.empty())
-      verdict.mismatch = llvm::formatv("result {0}: {1}", index, mismatch);
+    verdict.outcome = own.outcome;
+    verdict.mismatch =
+        llvm::formatv("result {0}: {1}", suspect.index, own.mismatch);
   }
   return verdict;
 }

@@ -7,9 +7,9 @@
 #include "logos/Driver/Errors.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/ReferencePipeline.h"
+#include "logos/Transforms/RoundingNoise.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 
@@ -75,31 +75,6 @@ static void promoteFloats(ModuleOp module, func::FuncOp entry) {
       op->erase();
     }
   });
-}
-
-/// Runs a sum's loops along its result's rows, if no operand is then walked
-/// across its own. That vectorizes, and leaves each sum's order as it was.
-static void walkAlongRows(linalg::LinalgOp op) {
-  if (op.getNumReductionLoops() == 0 || op.getNumDpsInits() != 1)
-    return;
-  AffineMap result = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
-  if (result.getNumResults() == 0 || !result.isProjectedPermutation())
-    return;
-  unsigned row = result.getDimPosition(result.getNumResults() - 1);
-  for (AffineMap map : op.getIndexingMapsArray())
-    for (unsigned i = 0; i + 1 < map.getNumResults(); ++i)
-      if (map.getResult(i).isFunctionOfDim(row))
-        return;
-
-  IRRewriter rewriter(op);
-  FailureOr<linalg::GenericOp> generic =
-      isa<linalg::GenericOp>(*op) ? cast<linalg::GenericOp>(*op)
-                                  : linalg::generalizeNamedOp(rewriter, op);
-  if (failed(generic))
-    return;
-  auto order = llvm::to_vector(llvm::seq(generic->getNumLoops()));
-  std::rotate(&order[row], &order[row] + 1, order.end());
-  (void)linalg::interchangeGenericOp(rewriter, *generic, order);
 }
 
 static llvm::Expected<Program> promoteProgram(const Program &program) {

@@ -74,7 +74,7 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
   if (record.arch)
     row["arch"] = *record.arch;
   if (record.verdict)
-    row["check"] = record.verdict->passed() ? "pass" : "fail";
+    row["check"] = record.verdict->getName();
   if (record.error || record.verdict) {
     row["rel_err_against"] = record.error ? "float64" : "reference";
     double error = record.error ? *record.error : record.verdict->relativeError;

@@ -6,6 +6,7 @@
 #include "Runner.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Errors.h"
+#include "logos/Driver/Npy.h"
 #include "logos/Driver/Search.h"
 
 using namespace llvm;
@@ -22,11 +23,20 @@ static Error checkPaths(const RunRequest &request) {
       return error;
   }
   auto read = to_vector_of<StringRef>(request.inputs);
+  append_range(read, request.checkedFiles);
   read.push_back(request.path);
   for (StringRef path : read)
     if (nameOneFile(path, request.ledger))
       return makeError("the ledger would be appended to the input {0}", path);
   return Error::success();
+}
+
+/// The results, then the arguments that the program may write.
+static std::vector<logos::ArrayType> listWritten(const Program &program) {
+  std::vector<logos::ArrayType> types = program.getSignature().results;
+  copy_if(program.getSignature().arguments, std::back_inserter(types),
+          std::mem_fn(&logos::ArrayType::writable));
+  return types;
 }
 
 static Error checkRequest(const RunRequest &request, const Program &program) {
@@ -45,7 +55,24 @@ static Error checkRequest(const RunRequest &request, const Program &program) {
     return makeError(
         "'{0}' needs an --output for each of its {1} result(s), but got {2}",
         program.getEntry(), results, request.outputs.size());
+  if (!request.checkedFiles.empty() &&
+      (request.sweep || !request.replay.empty()))
+    return makeError("--check-file judges by the knobs of one run, and so "
+                     "cannot go with --sweep or --replay");
+  if (size_t files = request.checkedFiles.size();
+      files != 0 && files != results && files != listWritten(program).size())
+    return makeError("'{0}' needs a --check-file for each of its {1} "
+                     "result(s), but got {2}",
+                     program.getEntry(), results, files);
   return checkPaths(request);
+}
+
+static Error readCheckedFiles(const RunRequest &request, const Program &program,
+                              std::vector<Array> &arrays, raw_ostream &notes) {
+  for (auto [path, type] : zip(request.checkedFiles, listWritten(program)))
+    if (Error error = readNpy(path, type, notes).moveInto(arrays.emplace_back()))
+      return error;
+  return Error::success();
 }
 
 static Error runOnce(const RunRequest &request, const Program &program,
@@ -56,6 +83,10 @@ static Error runOnce(const RunRequest &request, const Program &program,
                          request.seed, diagnostics)
         .moveInto(arguments);
   };
+  std::vector<Array> checkedFiles;
+  if (Error error =
+          readCheckedFiles(request, program, checkedFiles, diagnostics))
+    return error;
   std::optional<Choice> choice;
   if (request.maxError) {
     if (Error error = load())
@@ -68,6 +99,7 @@ static Error runOnce(const RunRequest &request, const Program &program,
   }
 
   Runner runner(request, program, choice ? choice->program : program);
+  runner.checkedFiles = std::move(checkedFiles);
   if (Error error = runner.compile(request.options))
     return error;
   diagnostics << runner.getKernel().getRemarks();
@@ -95,7 +127,7 @@ Error logos::run(const RunRequest &request, raw_ostream &out,
       specializeToRequest(*program, request.extents, request.inputs);
   if (!specialized)
     return specialized.takeError();
-  if (Error error = checkMemory(*specialized, request.check))
+  if (Error error = checkMemory(*specialized, request.check || !request.checkedFiles.empty()))
     return error;
   return (request.sweep ? runSweep : runOnce)(request, *specialized, out,
                                               diagnostics);

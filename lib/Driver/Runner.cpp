@@ -26,7 +26,7 @@ Error Runner::compile(CompileOptions options) {
   record.compileSeconds = stopwatch.seconds();
   record.target = options.target;
   const Description &description = kernel->getDescription();
-  if (request.check && description.isLowered)
+  if ((request.check || !request.checkedFiles.empty()) && description.isLowered)
     return makeError("a lowered program has no reference to --check against; "
                      "compare its --output with that of its source");
   record.arch = description.arch;
@@ -55,7 +55,7 @@ Error Runner::execute(ArrayRef<Array> given) {
   argumentPointers = getPointers(arguments);
   resultPointers = getPointers(written);
   for (auto [argument, pointer] : zip_equal(arguments, argumentPointers)) {
-    if (!request.check || !argument.type.writable)
+    if (!argument.type.writable || (!request.check && checkedFiles.empty()))
       continue;
     if (Error error = argument.clone().moveInto(written.emplace_back()))
       return error;
@@ -126,7 +126,16 @@ Error Runner::finish(raw_ostream &out, bool savesFiles) {
   if (Error error = verify())
     return error;
   if (record.verdict)
-    printVerdict(out, record);
+    printVerdict(out, record, *record.verdict);
+  // The ledger is of this run's results, so it does not get this verdict.
+  Verdict ofFiles;
+  if (!checkedFiles.empty()) {
+    if (Error error = check(source, arguments, checkedFiles,
+                            kernel->getDescription().tolerance)
+                          .moveInto(ofFiles))
+      return error;
+    printVerdict(out, record, ofFiles);
+  }
   if (request.bench) {
     if (Error error = time())
       return error;
@@ -141,5 +150,7 @@ Error Runner::finish(raw_ostream &out, bool savesFiles) {
     return error;
   if (record.verdict && !record.verdict->passed())
     return makeError("{0}", record.verdict->mismatch);
+  if (!ofFiles.passed())
+    return makeError("--check-file: {0}", ofFiles.mismatch);
   return files.commit();
 }

@@ -37,6 +37,8 @@ public:
   }
 
   RunRecord record;
+  /// What the files of `--check-file` hold. Set it before `execute`.
+  std::vector<Array> checkedFiles;
 
 private:
   llvm::Error save(Outputs &files);

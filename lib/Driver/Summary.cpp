@@ -33,12 +33,11 @@ void logos::printConfiguration(raw_ostream &out, const RunRecord &record) {
     out << " arch=" << *record.arch;
 }
 
-void logos::printVerdict(raw_ostream &out, const RunRecord &record) {
-  out << (record.verdict->passed() ? "LOGOS_MM_PASS" : "LOGOS_MM_FAIL");
+void logos::printVerdict(raw_ostream &out, const RunRecord &record,
+                         const Verdict &verdict) {
+  out << "LOGOS_MM_" << verdict.getName().upper();
   printConfiguration(out, record);
-  if (record.verdict->normwise)
-    out << " bound=normwise";
-  out << format(" rel_err=%.1e\n", record.verdict->relativeError);
+  out << format(" rel_err=%.1e\n", verdict.relativeError);
 }
 
 void logos::printTimes(raw_ostream &out, const RunRecord &record) {

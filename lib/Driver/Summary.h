@@ -7,8 +7,9 @@
 
 namespace logos {
 
-/// The line of `--check`. The record must have a verdict.
-void printVerdict(llvm::raw_ostream &out, const RunRecord &record);
+/// The line of `--check`.
+void printVerdict(llvm::raw_ostream &out, const RunRecord &record,
+                  const Verdict &verdict);
 /// The lines of `--bench`.
 void printTimes(llvm::raw_ostream &out, const RunRecord &record);
 

@@ -33,7 +33,9 @@ struct Measurement {
   double seconds = 0, error = 0;
   /// Each knob's name, and its values across the contractions.
   SmallMapVector<StringRef, std::string, 8> cells;
-  bool isModelled = false, failsCheck = false, isOnFront = false;
+  bool isModelled = false, isOnFront = false;
+  /// A pass, if nothing was checked.
+  Verdict verdict;
 };
 } // namespace
 
@@ -106,7 +108,7 @@ static Measurement describeTrial(const RunRecord &record) {
   Measurement row{record.modelledSeconds.value_or(record.runSeconds),
                   *record.error};
   row.isModelled = record.modelledSeconds.has_value();
-  row.failsCheck = record.verdict && !record.verdict->passed();
+  row.verdict = record.verdict.value_or(Verdict());
   auto all = to_vector_of<Knobs>(record.contractions);
   if (all.empty())
     all.push_back(record.swept);
@@ -153,7 +155,7 @@ static void printTable(raw_ostream &out, ArrayRef<Measurement> rows,
                      to_string(format("%.3e", row.error))});
     append_range(lines.back(), row.cells.values());
     if (isChecked)
-      lines.back().emplace_back(row.failsCheck ? "fail" : "pass");
+      lines.back().emplace_back(row.verdict.getName());
   }
 
   std::vector<size_t> widths(lines.front().size());
@@ -189,8 +191,9 @@ static Error judgeSweep(const RunRequest &request, ArrayRef<Measurement> rows,
                        format("%g", *request.maxError), text);
     out << "fastest within budget: rel_err=" << text << "\n";
   }
-  if (size_t count = count_if(rows, std::mem_fn(&Measurement::failsCheck)))
-    return makeError("{0} setting(s) failed the check", count);
+  if (size_t count = count_if(
+          rows, [](const Measurement &row) { return !row.verdict.passed(); }))
+    return makeError("{0} setting(s) did not pass the check", count);
   return Error::success();
 }
 

@@ -7,8 +7,6 @@
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Transforms/Passes.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -23,18 +21,6 @@ void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
 
 void logos::buildReferencePipeline(mlir::OpPassManager &pm) {
   buildMeaningPipeline(pm);
-  buildLowerToLLVMPipeline(pm);
-}
-
-void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm,
-                                     const Tolerance &tolerance) {
-  buildMeaningPipeline(pm);
-  buildInliningPipeline(pm);
-  pm.addPass(createMakeSignlessPass());
-  pm.addPass(mlir::createConvertElementwiseToLinalgPass());
-  pm.addNestedPass<mlir::func::FuncOp>(
-      createBoundErrorsPass({tolerance.drift, tolerance.noise,
-                             tolerance.extremum, tolerance.narrowing}));
   buildLowerToLLVMPipeline(pm);
 }
 

@@ -21,16 +21,18 @@ logos_add_library(LogosTransforms
   Buffers/PrepareBufferization.cpp
   Buffers/ReuseBuffers.cpp
   Definitions.cpp
-  Numerics/BoundErrors.cpp
   Numerics/EmulateSmallFloats.cpp
   Numerics/ExpandPowers.cpp
   Numerics/FloatCasts.cpp
   Numerics/InlineMath.cpp
-  Numerics/Intervals.cpp
   Numerics/LowerMath.cpp
   Numerics/MakeSignless.cpp
   Numerics/MathApproximations.cpp
+  Numerics/NoiseBuilder.cpp
+  Numerics/NoisySums.cpp
   Numerics/Retype.cpp
+  Numerics/RoundingNoise.cpp
+  Numerics/ValueFlow.cpp
   Numerics/WidenAccumulators.cpp
   Recursion.cpp
   Shapes/RaiseBroadcasts.cpp

@@ -12,6 +12,9 @@ static cl::list<std::string>
             cl::desc("Where to write the next result"));
 static cl::opt<bool> check("check", cl::cat(runFlags),
                            cl::desc("Compare with the reference"));
+static cl::list<std::string>
+    checkedFiles("check-file", cl::cat(runFlags), cl::value_desc("C.npy"),
+                 cl::desc("Judge this file as the next result"));
 static cl::opt<bool> bench("bench", cl::cat(runFlags),
                            cl::desc("Time repeated runs"));
 static cl::opt<std::string>
@@ -33,6 +36,7 @@ static Error runProgram(const logos::SharedFlags &shared) {
                             .options = shared.options,
                             .inputs = shared.inputs,
                             .outputs = outputs,
+                            .checkedFiles = checkedFiles,
                             .seed = shared.seed.value_or(0),
                             .check = check,
                             .bench = bench,

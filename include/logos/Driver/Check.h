@@ -1,6 +1,6 @@
-//===- Check.h - Compares results with the reference ----------------------===//
+//===- Check.h - Judges a program's results -------------------------------===//
 //
-// docs/numerics.md derives the bounds.
+// docs/checking.md describes the method.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,22 +13,27 @@
 namespace logos {
 
 struct Verdict {
-  /// Describes the first element out of bounds. Empty if the check passed.
+  /// From best to worst. A result is undecided if rounding could explain it,
+  /// but could explain a wrong one as well.
+  enum class Outcome { Pass, Undecided, Fail };
+
+  Outcome outcome = Outcome::Pass;
+  /// Says what is wrong, or why that cannot be told. Empty if the check passed.
   std::string mismatch;
   /// The largest, over the results, of |actual - reference| / |reference| in
   /// the Euclidean norm. Elements whose reference is not finite are left out.
   double relativeError = 0;
-  /// Whether the program had no per-element bounds, so a norm-wise one applied.
-  bool normwise = false;
   /// The time of one run of the reference.
   double referenceSeconds = 0;
 
-  bool passed() const { return mismatch.empty(); }
+  bool passed() const { return outcome == Outcome::Pass; }
+  /// "pass", "undecided" or "fail".
+  llvm::StringRef getName() const;
 };
 
-/// Judges whether `actual` is what `program` may compute from `arguments`.
-/// `actual` holds the results, then what became of each writable argument.
-/// The reference overwrites the writable ones among `arguments`.
+/// Judges whether `actual` is what `program` may compute from `arguments`,
+/// which are left as they are. `actual` holds the results, and may go on with
+/// what became of each writable argument.
 llvm::Expected<Verdict> check(const Program &program,
                               llvm::ArrayRef<Array> arguments,
                               llvm::ArrayRef<Array> actual,

@@ -15,7 +15,7 @@ namespace logos {
 struct RunRequest {
   std::string path, entry, ledger;
   CompileOptions options;
-  std::vector<std::string> inputs, outputs;
+  std::vector<std::string> inputs, outputs, checkedFiles;
   uint64_t seed = 0;
   bool check = false, bench = false, explain = false;
   std::optional<double> maxError;

@@ -3,8 +3,6 @@
 #ifndef LOGOS_PIPELINES_REFERENCEPIPELINE_H
 #define LOGOS_PIPELINES_REFERENCEPIPELINE_H
 
-#include "logos/Transforms/Tolerance.h"
-
 namespace mlir {
 class OpPassManager;
 } // namespace mlir
@@ -16,10 +14,6 @@ void buildMeaningPipeline(mlir::OpPassManager &pm);
 
 /// `--logos-to-reference`: the meaning, lowered to upstream's plain loops.
 void buildReferencePipeline(mlir::OpPassManager &pm);
-
-/// Likewise, but each result becomes its lower and its upper bound.
-void buildErrorBoundsPipeline(mlir::OpPassManager &pm,
-                              const Tolerance &tolerance = {});
 
 /// Registers `--logos-to-reference`.
 void registerReferencePipeline();

@@ -57,30 +57,6 @@ def WidenAccumulatorsPass : Pass<"logos-widen-accumulators"> {
                            "mlir::tensor::TensorDialect"];
 }
 
-def BoundErrorsPass : Pass<"logos-bound-errors", "mlir::func::FuncOp"> {
-  let summary = "Return the range that each result may take on any target";
-  let description = [{
-    Each result of a public function is replaced by a lower and an upper bound,
-    which allow for reassociated float sums and for approximate `math` ops.
-    The function must be straight-line code on static tensors. The options are
-    relative errors, for a target whose arithmetic is coarser than f32's.
-  }];
-  let options = [
-    Option<"drift", "drift", "double", "0",
-           "Of a sum, times its largest running total">,
-    Option<"noise", "noise", "double", "0",
-           "Of a sum, times the root of its terms' squares">,
-    Option<"extremum", "extremum", "double", "0",
-           "Of each term of a float reduction that is not a sum">,
-    Option<"narrowing", "narrowing", "double", "0",
-           "Of each value before it is rounded to bf16">
-  ];
-  let dependentDialects = ["mlir::arith::ArithDialect",
-                           "mlir::linalg::LinalgDialect",
-                           "mlir::math::MathDialect",
-                           "mlir::tensor::TensorDialect"];
-}
-
 def MakeSignlessPass : Pass<"logos-make-signless", "mlir::ModuleOp"> {
   let summary = "Replace signed and unsigned integer types by signless ones";
 }

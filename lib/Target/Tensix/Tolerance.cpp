@@ -69,7 +69,7 @@ Tolerance Workload::getTolerance() const {
   if (kind == Kind::Move || dst == Format::I32)
     return {};
   // The SFPU has no fused multiply-add to offer a map, and no subnormals.
-  Tolerance tolerance{.floor = 0x1p-21};
+  Tolerance tolerance{.floor = 0x1p-21, .dropsSubnormals = true};
   if (kind == Kind::Matmul) {
     double error = getProductError(*this);
     tolerance.drift = error + getCarryError(*this);
@@ -82,13 +82,11 @@ Tolerance Workload::getTolerance() const {
   } else if (kind == Kind::Reduce && pool == Pool::Sum) {
     tolerance.drift = 2 * kTf32Cut;
     tolerance.noise = kSpread * tolerance.drift;
-  } else if (kind == Kind::Reduce) {
-    tolerance.extremum = kTf32Cut;
   }
   // A map rounds on the SFPU, unless it is a lone cast. The packer's ties go
   // away from zero.
   if (result.type.getFormat() == Format::BF16 &&
       (kind != Kind::Map || prologue.steps.size() == 1))
-    tolerance.narrowing = 0x1p-22;
+    tolerance.freesTies = true;
   return tolerance;
 }
