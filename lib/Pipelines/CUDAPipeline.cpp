@@ -32,6 +32,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
                                      const CudaPipelineOptions &options) {
   pm.addPass(cuda::createAttachNVVMTargetPass());
   pm.addPass(createConvertSmemToGPUPass());
+  pm.addPass(cuda::createCheckLaunchesPass());
   pm.addPass(createEmulateSmallFloatsPass());
   pm.addPass(createInlineMathPass());
   pm.addPass(createLowerMathPass({.approximate = true}));

@@ -1,6 +1,7 @@
 logos_add_library(LogosCUDATarget
   AttachNVVMTarget.cpp
   Binaries.cpp
+  CheckLaunches.cpp
   LauncherSource.cpp
   LowerKernels.cpp
   ReadLaunchPlan.cpp

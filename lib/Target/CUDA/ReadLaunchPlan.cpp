@@ -1,6 +1,7 @@
 //===- ReadLaunchPlan.cpp - Stages the launches, and places the buffers ---===//
 
 #include "logos/Dialect/Logos/IR/Names.h"
+#include "logos/Dialect/Smem/IR/SmemOps.h"
 #include "logos/Target/CUDA/Artifacts.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Utils.h"
@@ -40,18 +41,16 @@ static void appendElements(std::string &bytes, Attribute value) {
   }
 }
 
+/// `logos-check-launches` holds them to CUDA's limits.
 static LogicalResult readSizes(gpu::LaunchFuncOp op, gpu::KernelDim3 values,
                                std::optional<ArrayRef<int32_t>> known,
-                               int64_t most, std::array<uint32_t, 3> &sizes) {
-  int64_t total = 1;
+                               std::array<uint32_t, 3> &sizes) {
   for (auto [axis, value] :
        llvm::enumerate(std::array{values.x, values.y, values.z})) {
-    int64_t size = getConstantIntValue(value).value_or(0);
-    if (size < 1 || size > most / total || (known && (*known)[axis] != size))
-      return op.emitOpError("needs constant sizes that its kernel expects, "
-                            "with a product from 1 to ")
-             << most;
-    total *= sizes[axis] = size;
+    std::optional<int64_t> size = getConstantIntValue(value);
+    if (!size || (known && (*known)[axis] != size))
+      return op.emitOpError("needs constant sizes that its kernel expects");
+    sizes[axis] = *size;
   }
   return success();
 }
@@ -155,25 +154,29 @@ private:
   }
 
   LogicalResult readLaunch(gpu::LaunchFuncOp op) {
-    constexpr int64_t mostThreads = 1024;
     auto kernel =
         symbols.lookupNearestSymbolFrom<gpu::GPUFuncOp>(op, op.getKernel());
     if (!kernel || (kernels && kernels != kernel->getParentOp()))
       return op.emitOpError("must launch a gpu.func of the one gpu.module");
     kernels = kernel->getParentOp();
-    if (op.hasClusterSize() || op.getDynamicSharedMemorySize())
-      return op.emitOpError("cannot have clusters or dynamic shared memory");
+    if (op.hasClusterSize())
+      return op.emitOpError("cannot have clusters");
+    if (Value size = op.getDynamicSharedMemorySize())
+      if (int64_t bytes = getConstantIntValue(size).value_or(0))
+        return op.emitOpError("asks for ")
+               << bytes
+               << " bytes of dynamic shared memory, but Logos launches kernels "
+                  "with none; a kernel may declare up to "
+               << smem::maxSharedBytes << " bytes";
     StringRef name = kernel.getName();
     if (!isIdentifier(name))
       return kernel.emitOpError("must be named by a C identifier");
 
     StagedLaunch staged{{.kernel = name.str()}};
     if (failed(readSizes(op, op.getGridSizeOperandValues(),
-                         kernel.getKnownGridSize(), INT32_MAX,
-                         staged.launch.grid)) ||
+                         kernel.getKnownGridSize(), staged.launch.grid)) ||
         failed(readSizes(op, op.getBlockSizeOperandValues(),
-                         kernel.getKnownBlockSize(), mostThreads,
-                         staged.launch.block)))
+                         kernel.getKnownBlockSize(), staged.launch.block)))
       return failure();
     for (auto [number, value] : llvm::enumerate(op.getKernelOperands())) {
       auto *found = buffers.find(value);

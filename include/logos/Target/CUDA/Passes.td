@@ -32,6 +32,15 @@ def AttachNVVMTargetPass : Pass<"logos-attach-nvvm-target", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::NVVM::NVVMDialect"];
 }
 
+def CheckLaunchesPass : Pass<"logos-check-launches", "mlir::ModuleOp"> {
+  let summary = "Refuse a launch that is past one of CUDA's limits";
+  let description = [{
+    Checks the constant sizes of each `gpu.launch` and `gpu.launch_func`, the
+    number of its arguments, and its static and dynamic shared memory on the
+    chip that `logos.arch` names.
+  }];
+}
+
 def LowerKernelsPass : Pass<"logos-lower-kernels", "mlir::gpu::GPUModuleOp"> {
   let summary = "Lower kernels to NVVM, with buffers as plain pointers";
   let description = [{
