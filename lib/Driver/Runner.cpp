@@ -52,6 +52,9 @@ Error Runner::execute(ArrayRef<Array> given) {
   if (Error error =
           allocateArrays(program.getSignature().results).moveInto(written))
     return error;
+  // What a program leaves unwritten must not change its results' hash.
+  for (const Array &result : written)
+    fill(result.buffer.bytes(), 0);
   argumentPointers = getPointers(arguments);
   resultPointers = getPointers(written);
   for (auto [argument, pointer] : zip_equal(arguments, argumentPointers)) {

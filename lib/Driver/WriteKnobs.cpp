@@ -91,8 +91,11 @@ static LogicalResult writeKnobsInto(ModuleOp module,
                                     const CompileOptions &options,
                                     ArrayRef<Knobs> contractions,
                                     const Knobs &fallback) {
-  if (failed(runPipeline(module,
-                         [](OpPassManager &pm) { buildFrontPipeline(pm); })))
+  // As the target's own front does, or its kernels and their bits would differ.
+  if (failed(runPipeline(module, [&](OpPassManager &pm) {
+        buildFrontPipeline(pm, /*remarks=*/false,
+                           /*groupsRows=*/options.target == Target::Cpu);
+      })))
     return failure();
   if (options.target == Target::Cpu)
     return writeTiers(module, options.knobs, contractions, fallback);

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import matmul
 import numpy as np
+from encoder_stack import Stack
+from generics import Function
 from runs import INPUTS, call, normal, read_rows, record, save, write
 
 product = write("product.mlir", matmul.program(8, 32, 96, "bf16"))
@@ -55,6 +57,18 @@ for field, value in (("seed", 4), ("fidelity", "LoFi"), ("output_sha256", "0" * 
 softmax = INPUTS / "softmax_decomposed_f32.mlir"
 record(softmax, "--target=cuda-emulated", "--writers=3", "--sweep")
 assert matches(softmax, "last.jsonl") == [1, 2]
+
+# The CPU runs these as row groups, whose sums have another order than a chain's, and keep a -0.0.
+f = Function()
+terms = f.apply("arith.mulf", "ij,ij->ij", f.argument([4, 64]), f.splat(0.0, [4, 64], "f32"))
+negated = f.apply("arith.negf", "ij->ij", f.apply("math.absf", "ij->ij", terms))
+specials = f.apply("math.log", "ij->ij", f.argument([4, 64])), f.apply("math.log", "ij->ij", terms)
+odd = f.finish(f.reduce("addf", "ij->i", negated, "-0.0"), *specials, f.empty([300], "f32"))
+for text in (odd, Stack(1).text()):
+    program = write("rows.mlir", text)
+    (first, *_) = record(program, "--check" if text != odd else "--bench", "--save-ir=saved.mlir")
+    assert matches(program, "last.jsonl") == [1]
+    assert record("saved.mlir")[0]["output_sha256"] == first["output_sha256"]
 
 # A CPU's contraction has a tier and a row even if it has no Plan.
 unplanned = [INPUTS.parents[1] / "cpu/surroundings.mlir", "--entry=alone_across_a_branch"]

@@ -110,7 +110,9 @@ class InLinalg:
     def normalize(self, x, scale, shift):
         mean = f"%n = arith.constant {x.shape[1]}.0 : f32; %mean = arith.divf %b, %n : f32;"
         total = self.f.reduce("addf", "td->t", x, 0.0)
-        x = self.f.generic("td,t->td", [x, total], "f32", f"{mean} %r = arith.subf %a, %mean : f32;")
+        x = self.f.generic(
+            "td,t->td", [x, total], "f32", f"{mean} %r = arith.subf %a, %mean : f32;"
+        )
         squares = self.f.reduce("addf", "td->t", self.f.apply("arith.mulf", "td,td->td", x, x), 0.0)
         body = f"""{mean} %least = arith.constant 1.0e-5 : f32; %0 = arith.addf %mean, %least : f32;
             %1 = math.rsqrt %0 : f32; %2 = arith.mulf %a, %1 : f32; %3 = arith.mulf %2, %c : f32;
