@@ -52,21 +52,18 @@ void tensix::buildMap(ProgramBuilder &b) {
   addTileWriter(b, output);
 }
 
-/// The SFPU folds a row of tiles into one, in f32. Only that tile goes through
-/// Src, to have its own rows folded.
+/// The SFPU folds a row of tiles into one, and then that tile's rows. The
+/// matrix unit would keep 11 bits, and a softmax or a layer norm subtracts the
+/// result from terms that have all 24.
 void tensix::buildReduction(ProgramBuilder &b) {
   const Workload &workload = b.workload;
-  size_t scalerInput = workload.prologue.operands.size();
   ProgramBuilder::Operands terms = b.addOperands(workload.prologue, 0);
   ProgramBuilder::Operands after =
-      b.addOperands(workload.epilogue, scalerInput + 1);
-  Value scaler = b.addBuffer("scaler", Format::BF16, 1);
-  Value folded = b.addBuffer("folded", Format::F32, 1);
+      b.addOperands(workload.epilogue, workload.prologue.operands.size());
   Value output = b.addBuffer("out", workload.result.type.getFormat(), 2);
   bool sums = workload.pool == Pool::Sum;
 
   b.addKernel(KernelKind::Reader, [&] {
-    b.readTile(b.getInput(scalerInput), {0, 0, 0}, scaler);
     forEachOutputTile(b, [&](const TilePlace &place) {
       b.loop(workload.foldedTiles, [&](Term column) {
         b.readOperands(terms, {0, place.row, column});
@@ -75,8 +72,8 @@ void tensix::buildReduction(ProgramBuilder &b) {
     });
   });
   b.addKernel(KernelKind::Compute, [&] {
-    StartupOp::create(b, folded, scaler, folded);
-    WaitFrontOp::create(b, scaler, 1);
+    Value first = terms.buffers.empty() ? output : terms.buffers.front();
+    StartupOp::create(b, first, first, output);
     forEachOutputTile(b, [&](const TilePlace &) {
       Value dst = AcquireOp::create(b);
       b.applySfpu(Sfpu::Fill, dst, 0, workload.getIdentity());
@@ -84,21 +81,10 @@ void tensix::buildReduction(ProgramBuilder &b) {
         b.runSteps(workload.prologue, terms, dst, 1, 2);
         b.applySfpu(sums ? Sfpu::Add : Sfpu::Max, dst, {0, 1, 0});
       });
-      PackFormatOp::create(b, folded);
-      b.pushDst(dst, 1, folded);
-
-      UnpackFormatOp::create(b, sums ? scaler : folded, sums ? folded : scaler);
-      PackFormatOp::create(b, output);
-      ReduceInitOp::create(b, workload.pool, folded, scaler, output);
-      WaitFrontOp::create(b, folded, 1);
-      dst = AcquireOp::create(b);
-      ReduceOp::create(b, workload.pool, folded, scaler, dst, 0);
-      ReduceUninitOp::create(b, folded);
-      PopFrontOp::create(b, folded, 1);
+      b.applySfpu(sums ? Sfpu::RowSum : Sfpu::RowMax, dst, 0);
       b.runSteps(workload.epilogue, after, dst, 0, 1);
       b.pushDst(dst, 1, output);
     });
-    PopFrontOp::create(b, scaler, 1);
   });
   addTileWriter(b, output);
 }

@@ -14,10 +14,6 @@ static uint32_t flushToPlusZero(uint32_t word) {
   return getField(word) == 0 ? 0 : word;
 }
 
-static uint32_t flushKeepingSign(uint32_t word) {
-  return getField(word) == 0 ? word & kSign : word;
-}
-
 void sim::narrowToSrc(Tile &tile, Format dst) {
   if (dst == Format::I32)
     return;
@@ -37,8 +33,8 @@ void sim::moveToDst(const Tile &src, Format format, Tile &dst) {
 static uint32_t addInL1(uint32_t page, uint32_t addend, Format format) {
   if (format == Format::BF16 && isNan(page))
     return (addend & ~kSign) == kInfinity ? addend : nanToInfinity(page);
-  uint32_t sum = flushKeepingSign(toWord(toFloat(flushKeepingSign(page)) +
-                                         toFloat(flushKeepingSign(addend))));
+  uint32_t sum = flushSubnormal(
+      toWord(toFloat(flushSubnormal(page)) + toFloat(flushSubnormal(addend))));
   // The page's encoding rounds a bf16 sum, to nearest even.
   return isNan(sum) ? kQuietNan : sum;
 }

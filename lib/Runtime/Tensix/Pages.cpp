@@ -28,7 +28,8 @@ static void storeElement(void *array, int64_t index, T value) {
 }
 
 uint32_t sim::roundToBf16(uint32_t word) {
-  if (isNan(word))
+  // The matrix unit takes a NaN for a number, so one that fits keeps its bits.
+  if (isNan(word) && (word & ~kBf16Mask) != 0)
     return (word | kQuietNan) & kBf16Mask;
   return (word + 0x7FFF + (word >> 16 & 1)) & kBf16Mask;
 }
@@ -110,12 +111,24 @@ void sim::encodePage(const Tile &tile, Format format, uint8_t *page) {
   }
 }
 
+/// A cast would make a NaN quiet. These two keep its bits, as far as they fit.
+static uint32_t widenF16(uint16_t half) {
+  uint32_t word = toWord(std::bit_cast<_Float16>(half));
+  return isNan(word) ? (word & ~kFraction) | (half & 0x3FFU) << 13 : word;
+}
+
+static uint16_t narrowToF16(uint32_t word) {
+  auto half = std::bit_cast<uint16_t>(static_cast<_Float16>(toFloat(word)));
+  uint32_t payload = (word & kFraction) >> 13;
+  return isNan(word) && payload != 0 ? (half & 0xFC00) | payload : half;
+}
+
 static uint32_t readHost(const void *array, HostType type, int64_t index) {
   switch (type) {
   case HostType::BF16:
     return uint32_t{loadElement<uint16_t>(array, index)} << 16;
   case HostType::F16:
-    return toWord(loadElement<_Float16>(array, index));
+    return widenF16(loadElement<uint16_t>(array, index));
   case HostType::I8:
     return static_cast<uint32_t>(int32_t{loadElement<int8_t>(array, index)});
   default:
@@ -129,7 +142,7 @@ static void writeHost(void *array, HostType type, int64_t index,
   case HostType::BF16:
     return storeElement<uint16_t>(array, index, roundToBf16(word) >> 16);
   case HostType::F16:
-    return storeElement(array, index, static_cast<_Float16>(toFloat(word)));
+    return storeElement(array, index, narrowToF16(word));
   case HostType::I8:
     return storeElement<uint8_t>(array, index, word);
   default:

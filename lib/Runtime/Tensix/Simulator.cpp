@@ -94,6 +94,9 @@ private:
   void reduce(Thread &thread, Pool pool, int64_t src, int64_t scaler,
               int64_t dst) override {
     Memory &memory = memories[thread.core];
+    // A maximum takes the style of its arithmetic from the scaler's format.
+    if (pool == Pool::Max && cores[thread.core].srcB == Format::BF16)
+      narrowToSrc(memory.src[src], Format::BF16);
     reduceRows(pool, memory.src[src], memory.src[scaler], program.unit.dst,
                memory.dst[dst]);
   }

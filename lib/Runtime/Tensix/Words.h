@@ -24,6 +24,11 @@ constexpr uint32_t toWord(float value) {
 constexpr int32_t getField(uint32_t word) { return word >> 23 & 0xFF; }
 constexpr bool isNan(uint32_t word) { return (word & ~kSign) > kInfinity; }
 
+/// A subnormal becomes the zero of its sign.
+constexpr uint32_t flushSubnormal(uint32_t word) {
+  return getField(word) == 0 ? word & kSign : word;
+}
+
 /// All 24 bits, or zero for a subnormal, which Tensix does not have.
 constexpr uint32_t getSignificand(uint32_t word) {
   return getField(word) == 0 ? 0 : (word & kFraction) | (kFraction + 1);

@@ -40,6 +40,10 @@ public:
 
     b.setInsertionPoint(function);
     emitc::IncludeOp::create(b, "cstdint", /*is_standard_include=*/true);
+    // Without it, erf is a shorter polynomial that errs by 2e-4.
+    if (program.getDst() == Format::F32 &&
+        headers.contains(getSfpuCall(Sfpu::Erf).header))
+      emitc::VerbatimOp::create(b, "#define INP_FLOAT32 1");
     if (!computes())
       emitc::IncludeOp::create(b, "api/dataflow/dataflow_api.h");
     for (StringRef header : headers)

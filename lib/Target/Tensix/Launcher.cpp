@@ -79,20 +79,30 @@ static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
   SmallVector<uint64_t> semaphores;
   for (SemaphoreOp semaphore : program.getOps<SemaphoreOp>())
     semaphores.push_back(semaphore.getInitial());
-  bool usesSfpu = false;
+  bool usesSfpu = false, approximates = false;
+  bool rounds = program.getDst() == Format::BF16;
   StringRef product;
   program.walk([&](Operation *op) {
-    usesSfpu |= isa<SfpuOp>(op);
+    if (auto sfpu = dyn_cast<SfpuOp>(op)) {
+      usesSfpu = true;
+      approximates |= sim::isApproximated(toSim(sfpu.getFunction()));
+      rounds |= sfpu.getFunction() == Sfpu::RoundBf16;
+    }
+    if (isa<tensix::ReduceOp>(op))
+      approximates = rounds = true;
     if (auto matmul = dyn_cast<MatmulOp>(op))
       product = matmul.getTranspose() ? "bmk,bnk->bmn" : "bmk,bkn->bmn";
   });
   os << formatv("            ],\n"
                 "            semaphores={0},\n"
                 "            product=\"{1}\",\n"
-                "            approximate={2},\n"
+                "            multiplies={2},\n"
+                "            approximates={3},\n"
+                "            rounds={4},\n"
                 "        ),\n",
                 toList(semaphores), usesSfpu ? "" : product,
-                toPython(usesSfpu && program.getDst() != Format::I32));
+                toPython(!product.empty()), toPython(approximates),
+                toPython(rounds));
 }
 
 static void printStep(raw_ostream &os, const HostProgram::Step &step) {

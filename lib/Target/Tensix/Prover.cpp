@@ -215,14 +215,17 @@ private:
     memories[thread.core].dst[dst] = memories[thread.core].src[src];
   }
 
+  void requireIdentity(Thread &thread, const Symbol &rows, bool sums) {
+    if (rows.padding != Padding::None &&
+        rows.padding != (sums ? Padding::Zero : Padding::Lowest))
+      violate(thread, 7, "the rows are not padded with the identity");
+  }
+
   void reduce(Thread &thread, sim::Pool pool, int64_t src, int64_t scaler,
               int64_t dst) override {
     Memory &memory = memories[thread.core];
-    Padding padding = memory.src[src].padding;
     requireComplete(thread, memory.src[src]);
-    if (padding != Padding::None &&
-        padding != (pool == sim::Pool::Sum ? Padding::Zero : Padding::Lowest))
-      violate(thread, 7, "the rows are not padded with the identity");
+    requireIdentity(thread, memory.src[src], pool == sim::Pool::Sum);
     if (memory.dst[dst].kind != Kind::Zero)
       violate(thread, 5, "it reduces into a tile of Dst that is not clear");
     memory.dst[dst] = {Kind::Reduced};
@@ -262,6 +265,8 @@ private:
       if (input.kind != Kind::Operand && input.place)
         result.place = input.place;
     }
+    if (function == sim::Sfpu::RowSum || function == sim::Sfpu::RowMax)
+      requireIdentity(thread, inputs[0], function == sim::Sfpu::RowSum);
     result.padding =
         getPadding(function, inputs, llvm::bit_cast<float>(scalar));
     result.isConstant = function == sim::Sfpu::Fill;

@@ -38,7 +38,8 @@ static void warnOfHazards(const Workload &workload) {
   if (workload.dst == Format::F32 && fidelity == Fidelity::HiFi4 &&
       workload.chip->isWormhole())
     emitWarning(loc, "on Wormhole, HiFi4 with an f32 Dst puts about one output "
-                     "in 10^7 off by a power of two; HiFi3 avoids this");
+                     "in 10^7 off by a power of two; lower fidelities make "
+                     "this much rarer, but only Blackhole rules it out");
 
   // The roundings that lean one way, and so add up along K.
   constexpr int64_t kManyTiles = 16, kManyRoundings = 32;

@@ -157,11 +157,11 @@ void Sampler::reduce(Stage &stage, const Patch &patch, Tile &dst) {
                    std::array<const Tile *, 2>{&folded, &term}, 0,
                    sim::Format::F32, folded);
   }
-  sim::narrowToSrc(folded, sim::Format::F32);
-  size_t scaler = workload.prologue.operands.size();
-  sim::reduceRows(sums ? sim::Pool::Sum : sim::Pool::Max, folded,
-                  load(*stage.inputs[scaler], {}), sim::Format::F32, dst);
-  runSteps(stage, workload.epilogue, scaler + 1, patch, dst);
+  sim::applySfpu(sums ? sim::Sfpu::RowSum : sim::Sfpu::RowMax,
+                 std::array<const Tile *, 1>{&folded}, 0, sim::Format::F32,
+                 dst);
+  runSteps(stage, workload.epilogue, workload.prologue.operands.size(), patch,
+           dst);
 }
 
 void Sampler::produce(Stage &stage, const Patch &wanted) {

@@ -14,6 +14,11 @@ using namespace logos::tensix;
 using Node = TileGraph::Node;
 using Predicate = arith::CmpFPredicate;
 
+static bool isFill(const Node *node) {
+  return node && node->kind == Node::Kind::Function &&
+         node->function == Sfpu::Fill;
+}
+
 const Node *TileGraph::carry() {
   return &nodes.emplace_back(Node{.kind = Node::Kind::Carried});
 }
@@ -39,10 +44,16 @@ const Node *TileGraph::apply(Sfpu function, ArrayRef<const Node *> inputs,
       function == Sfpu::RoundBf16 ||
       (function == Sfpu::Fill && llvm::bit_cast<uint32_t>(scalar) << 16 == 0) ||
       (selects && llvm::all_of(inputs, [](auto *x) { return x->isBf16; }));
-  return &nodes.emplace_back(Node{.function = function,
-                                  .inputs = {inputs.begin(), inputs.end()},
-                                  .scalar = scalar,
-                                  .isBf16 = isBf16});
+  Node &node = nodes.emplace_back(Node{.function = function,
+                                       .inputs = {inputs.begin(), inputs.end()},
+                                       .scalar = scalar,
+                                       .isBf16 = isBf16});
+  // The SFPU would cut a constant to a bf16 Dst, rather than round it.
+  for (const Node *&input : node.inputs)
+    if (dst == Format::BF16 && isFill(input) && !input->isBf16)
+      input = fill(llvm::bit_cast<float>(
+          sim::roundToBf16(llvm::bit_cast<uint32_t>(input->scalar))));
+  return &node;
 }
 
 const Node *TileGraph::applyInteger(Sfpu function,
@@ -65,11 +76,6 @@ const Node *TileGraph::roundToBf16(const Node *input) {
   return !input || input->isBf16 || dst == Format::BF16
              ? input
              : apply(Sfpu::RoundBf16, input);
-}
-
-static bool isFill(const Node *node) {
-  return node && node->kind == Node::Kind::Function &&
-         node->function == Sfpu::Fill;
 }
 
 /// A function of two tiles, in a form that takes one slot where there is one.

@@ -41,9 +41,10 @@ static double getProductError(const Workload &workload) {
   return narrowed ? error + kBf16Rounding : error;
 }
 
-/// The error of `count` roundings of a running total.
-static double compound(double count, double rounding) {
-  return std::min(count, 3 * std::sqrt(count) + count / 2) * rounding;
+/// The error of `count` roundings of a running total to bf16. Only `leaning` of
+/// them add enough to err the same way each time.
+static double compound(double count, double leaning) {
+  return std::min(count, 2 * std::sqrt(count) + leaning / 3) * kBf16Rounding;
 }
 
 static double getCarryError(const Workload &workload) {
@@ -53,13 +54,13 @@ static double getCarryError(const Workload &workload) {
   double blocks = product.countKBlocks(), error = 0;
   if (workload.dst == Format::BF16) {
     int64_t tiles = spills ? product.k : product.kBlock;
-    error += compound(2 * product.phases * tiles, kBf16Rounding);
+    error += compound(2 * product.phases * tiles, 2 * tiles);
   }
   if (blocks == 1 && !workload.hasSecondPass)
     return error;
   double reloads = spills ? blocks : knobs.packer == Packer::InLocalMemory;
   if (workload.partial == Format::BF16)
-    return error + compound(blocks + 2, kBf16Rounding);
+    return error + compound(blocks + 2, blocks + 2);
   if (workload.dst == Format::BF16)
     return error + reloads * 2 * kBf16Rounding;
   return knobs.reload == Reload::Tf32 ? error + reloads * kTf32Cut : error;
@@ -78,10 +79,7 @@ Tolerance Workload::getTolerance() const {
     if (knobs.weights == WeightFormat::Bfp8B)
       tolerance.floor = 0x1p-6;
     if (dst == Format::BF16)
-      tolerance.floor += epilogue.steps.size() * kBf16Rounding;
-  } else if (kind == Kind::Reduce && pool == Pool::Sum) {
-    tolerance.drift = 2 * kTf32Cut;
-    tolerance.noise = kSpread * tolerance.drift;
+      tolerance.floor += epilogue.steps.size() * 2 * kBf16Rounding;
   }
   // A map rounds on the SFPU, unless it is a lone cast. The packer's ties go
   // away from zero.

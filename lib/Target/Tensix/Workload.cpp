@@ -64,19 +64,6 @@ static LogicalResult planMap(Workload &workload) {
   return success();
 }
 
-/// A tile with ones in the first row of each face, and zeros elsewhere.
-static TiledTensor tileScaler(MLIRContext *context) {
-  constexpr int64_t kFace = kTileSide / 2;
-  std::array<float, kFace> column = {1};
-  return {.constant = DenseElementsAttr::get(
-              RankedTensorType::get(kFace, Float32Type::get(context)),
-              ArrayRef<float>(column)),
-          .sizes = {2, kFace, kTileSide},
-          .strides = {0, 1, 0},
-          .type =
-              TilesType::get(context, Format::BF16, {1, kTileSide, kTileSide})};
-}
-
 static LogicalResult planReduction(Workload &workload) {
   const Plan &plan = *workload.plan;
   Location loc = plan.anchor->getLoc();
@@ -110,7 +97,6 @@ static LogicalResult planReduction(Workload &workload) {
   workload.prologue = TileGraph::schedule(term);
   if (failed(addOperands(workload, workload.prologue, loops, /*otherSlots=*/1)))
     return failure();
-  workload.inputs.push_back(tileScaler(loc.getContext()));
 
   loops[2].clear();
   FailureOr<TileProgram> epilogue =
@@ -174,8 +160,8 @@ double Workload::getModelledSeconds() const {
   for (auto [index, input] : llvm::enumerate(inputs))
     bytes += getPageBytes(input.type.getFormat()) *
              (index < prologue.operands.size() ? foldedTiles : 1);
-  int64_t steps =
-      foldedTiles * (prologue.steps.size() + 1) + epilogue.steps.size();
+  int64_t steps = foldedTiles * (prologue.steps.size() + 1) +
+                  epilogue.steps.size() + (kind == Kind::Reduce);
   int64_t cores = blocking.countCores();
   int64_t turns = countParts(result.type.getLayout().getNumPages(), cores);
   return CycleModel().countSweepCycles(turns * steps, turns * bytes, cores,
@@ -205,7 +191,7 @@ void Workload::print(raw_ostream &os) const {
        << " bytes\n";
   }
   if (size_t steps = prologue.steps.size() + epilogue.steps.size())
-    os << "  SFPU     " << steps << " step(s), approximated"
+    os << "  SFPU     " << steps << " step(s)"
        << (hasSecondPass ? ", in a second pass" : "") << "\n";
   double seconds = getModelledSeconds();
   os << llvm::format("  time     %.0f cycles, %.1f us (modelled)\n",

@@ -7,8 +7,10 @@ NumPy. Without --input the arguments are random.
 
 import argparse
 import math
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,10 +22,30 @@ from numpy.typing import NDArray
 HERE = Path(__file__).resolve().parent
 TILE = 32
 BF16 = ml_dtypes.bfloat16
-# The SFPU's float functions are only approximated by the simulator.
-SFPU_TOLERANCE = 2e-2
 
 Array = NDArray[Any]
+
+
+class Agreement(IntEnum):
+    """How closely a card must match the simulator, which only approximates some functions."""
+
+    EXACT = 0
+    # One of those functions came before.
+    LAST_BITS = 1
+    # Its result was then cut to a few bits, and so may have gone a step the other way.
+    ROUNDED = 2
+
+    def after_rounding(self) -> "Agreement":
+        return Agreement.ROUNDED if self else self
+
+
+# The most error in an element, as a share of its own size or of the result's root mean square,
+# and in the whole result, as a share of its norm.
+TOLERANCES = {
+    Agreement.EXACT: (0.0, 0.0),
+    Agreement.LAST_BITS: (1e-5, 2e-6),
+    Agreement.ROUNDED: (2**-6, 2**-8),
+}
 
 
 @dataclass
@@ -48,8 +70,10 @@ class Program:
     semaphores: list[int]
     # "", or the einsum that it computes, if that is all it does.
     product: str
-    # Whether it uses the SFPU on floats.
-    approximate: bool
+    # Whether it uses the matrix unit, a function that the simulator approximates, and bf16 in Dst.
+    multiplies: bool
+    approximates: bool
+    rounds: bool
 
     def describe_buffers(self, cores: Any) -> list[Any]:
         regions: dict[tuple[int, int], list[Any]] = {}
@@ -120,6 +144,25 @@ class Program:
         ttnn.generic_op(tensors, program)
 
 
+def recast(values: Array, dtype: Any) -> Array:
+    """Converts as the simulator's host does, where a NaN keeps as many of its bits as fit."""
+    with np.errstate(all="ignore"):
+        result: Array = values.astype(dtype)
+    if values.dtype == result.dtype or result.dtype.kind == "i":
+        return result
+    old, new = ml_dtypes.finfo(values.dtype), ml_dtypes.finfo(dtype)
+    nans = np.isnan(result)
+    bits = values[nans].view(f"u{values.itemsize}").astype(np.int64)
+    payload = bits % (1 << old.nmant) << new.nmant >> old.nmant
+    lost = bits % (1 << 16) != 0 if result.dtype == BF16 else payload == 0
+    payload |= lost << new.nmant - 1
+    infinity = (1 << new.nexp) - 1 << new.nmant
+    result.view(f"u{result.itemsize}")[nans] = (
+        bits >> old.bits - 1 << new.bits - 1 | infinity | payload
+    )
+    return result
+
+
 @dataclass
 class Tiles:
     """A batch of matrices on the device."""
@@ -133,8 +176,15 @@ class Tiles:
         return [self.shape[0], *(math.ceil(n / TILE) * TILE for n in self.shape[1:])]
 
     def upload(self, device: Any, values: Array) -> Any:
+        stored = self.format
         if values.dtype.kind != "i":
-            values = (values.astype(BF16) if self.format == ttnn.bfloat16 else values).astype("f4")
+            values = recast(values, np.float32)
+            if stored == ttnn.bfloat16:
+                narrow = recast(values, BF16)
+                values = narrow.astype(np.float32)
+                # ttnn would replace each NaN by its own. Kernels see only pages, whatever the type.
+                if np.isnan(values).any():
+                    values, stored = narrow.view(np.uint16), ttnn.uint16
         elif not self.twos_complement:
             least = np.iinfo(values.dtype).min
             if (values == least).any():
@@ -142,7 +192,7 @@ class Tiles:
             values = np.where(values < 0, -values | values.dtype.type(least), values)
         padded = np.zeros(self.padded_shape(), values.dtype)
         padded[:, : self.shape[1], : self.shape[2]] = values.reshape(self.shape)
-        return ttnn.to_device(ttnn.Tensor(padded, self.format, layout=ttnn.TILE_LAYOUT), device)
+        return ttnn.to_device(ttnn.Tensor(padded, stored, layout=ttnn.TILE_LAYOUT), device)
 
     def allocate(self, device: Any) -> Any:
         shape = ttnn.Shape(self.padded_shape())
@@ -150,9 +200,11 @@ class Tiles:
 
     def download(self, tensor: Any) -> Array:
         tensor = ttnn.from_device(tensor)
-        if self.format not in (ttnn.int8, ttnn.int32):
+        if tensor.dtype not in (ttnn.int8, ttnn.int32, ttnn.uint16):
             tensor = ttnn.to_dtype(tensor, ttnn.float32)
         values: Array = tensor.to_numpy()[:, : self.shape[1], : self.shape[2]]
+        if values.dtype == np.uint16:
+            return values.view(BF16)
         if values.dtype.kind == "i" and not self.twos_complement:
             values = np.where(values < 0, -(values & np.iinfo(values.dtype).max), values)
         return values
@@ -207,6 +259,28 @@ class Model:
             memory.append(np.resize(pattern, size))
         return memory
 
+    def list_agreements(self) -> list[Agreement]:
+        """That of each result."""
+        arrays = [Agreement.EXACT] * (len(self.arguments) + len(self.arrays))
+        tensors = [Agreement.EXACT] * len(self.tensors)
+        for step in self.steps:
+            if isinstance(step, Launch):
+                program, (*inputs, output) = self.programs[step.program], step.tensors
+                found = max((tensors[t] for t in inputs), default=Agreement.EXACT)
+                found = found.after_rounding() if program.multiplies else found
+                found = max(found, Agreement.LAST_BITS) if program.approximates else found
+                rounds = program.rounds or self.tensors[output].format != ttnn.float32
+                tensors[output] = found.after_rounding() if rounds else found
+                continue
+            found = arrays[step.array] if step.to_device else tensors[step.tensor]
+            if step.dtype != np.float32 or self.tensors[step.tensor].format != ttnn.float32:
+                found = found.after_rounding()
+            if step.to_device:
+                tensors[step.tensor] = found
+            else:
+                arrays[step.array] = max(arrays[step.array], found)
+        return [arrays[array] for _, _, array in self.results]
+
     def run(
         self,
         device: Any,
@@ -231,7 +305,9 @@ class Model:
             if step.to_device:
                 held[step.tensor] = tiles.upload(device, view)
             else:
-                view[...] = tiles.download(held[step.tensor]).reshape(step.sizes)
+                view[...] = recast(tiles.download(held[step.tensor]), step.dtype).reshape(
+                    step.sizes
+                )
         return [memory[array].view(dtype).reshape(shape) for dtype, shape, array in self.results]
 
 
@@ -274,6 +350,27 @@ def relative_error(found: Array, wanted: Array) -> float:
     return float(error and error / np.linalg.norm(wanted[np.isfinite(wanted)]))
 
 
+def find_mismatch(found: Array, wanted: Array, agreement: Agreement) -> str:
+    """Says how a card's result strays from the simulator's, or returns nothing."""
+    each, overall = TOLERANCES[agreement]
+    with np.errstate(all="ignore"):
+        x, y = found.astype(np.float64), wanted.astype(np.float64)
+        finite = np.isfinite(y)
+        scale = np.sqrt(np.square(y[finite]).sum() / max(y.size, 1))
+        is_near = finite & (np.abs(x - y) < each * np.maximum(np.abs(y), scale))
+        wrong = np.argwhere(~((found == wanted) | (np.isnan(x) & np.isnan(y)) | is_near))
+    if len(wrong):
+        at = tuple(wrong[0].tolist())
+        return (
+            f"{len(wrong)} of {y.size} elements are wrong; "
+            f"{list(at)} is {x[at]:.9g}, but the simulator has {y[at]:.9g}"
+        )
+    # A few elements may all be a step off by chance.
+    if y.size >= TILE and (error := relative_error(found, wanted)) > overall:
+        return f"it is off by {error:.1e} of its norm, and may be by {overall:.1e}"
+    return ""
+
+
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """Bad input exits with 1, as in logos-run."""
@@ -313,14 +410,20 @@ def main(model: Model) -> int:
     for path, result in zip(options.output, results, strict=False):
         np.save(path, result)
 
-    tolerance = model.tolerance
-    if options.expect:
-        tolerance = SFPU_TOLERANCE if any(p.approximate for p in model.programs) else 0
-        errors += map(relative_error, results, expected)
+    mismatches = [
+        f"a product is off by {error:.1e} of its norm, and may be by {model.tolerance:.1e}"
+        for error in errors
+        if not error <= model.tolerance
+    ]
+    for index, sides in enumerate(zip(results, expected, model.list_agreements(), strict=False)):
+        errors.append(relative_error(*sides[:2]))
+        if mismatch := find_mismatch(*sides):
+            mismatches.append(f"result {index}: {mismatch}")
     if not errors:
         print(f"unchecked, for want of --expect:{model.configuration}")
         return 0
-    passed = all(error <= tolerance for error in errors)
-    verdict = "LOGOS_MM_PASS" if passed else "LOGOS_MM_FAIL"
+    verdict = "LOGOS_MM_FAIL" if mismatches else "LOGOS_MM_PASS"
     print(f"{verdict}{model.configuration} rel_err={max(errors):.1e}")
-    return 0 if passed else 1
+    for mismatch in mismatches:
+        print(f"error: {mismatch}", file=sys.stderr)
+    return 1 if mismatches else 0

@@ -124,7 +124,7 @@ for rows, columns in [(1, 1), (5, 32), (33, 31), (70, 1000), (3600, 3)]:
             ("minimumf", "0x7F800000", "%v = arith.negf %x : f32", (-x).min(dimension)),
         ]:
             text = reduction(rows, columns, fold, identity, term, dimension)
-            np.testing.assert_allclose(logos.compile(text, "tensix")(x), wanted, 2**-10, 0, text)
+            np.testing.assert_allclose(logos.compile(text, "tensix")(x), wanted, 1e-5, 0, text)
 
 # A sum over a product's rows or columns is not more of K.
 for dimension, kept in enumerate((50, 70)):

@@ -38,6 +38,6 @@ TEST(TensixTolerance, PassesEachKnobAndFailsADroppedKBlock) {
     EXPECT_EQ(judge(arguments[1]).mismatch, "") << index;
     Array cut = llvm::cantFail(arguments[1].clone());
     std::fill_n(cut.buffer.data(), kDropped * kSide * sizeof(float), 0);
-    EXPECT_FALSE(judge(cut).passed()) << index;
+    EXPECT_EQ(judge(cut).getName(), "fail") << index;
   }
 }

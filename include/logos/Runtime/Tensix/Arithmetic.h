@@ -58,6 +58,8 @@ enum class Sfpu {
   RoundBf16,
   AddScalar,
   MulScalar,
+  RowSum,
+  RowMax,
   Copy,
   Add,
   Sub,
@@ -103,9 +105,13 @@ constexpr bool takesScalar(Sfpu function) {
          function == Sfpu::MulScalar;
 }
 
-/// Computes floats in IEEE f32 and rounds to Dst's format, which is
-/// approximate. Integers are exact. `scalar` is the bits of an f32, or an
-/// integer.
+/// Whether a card's results may differ from the simulator's in their last bits.
+constexpr bool isApproximated(Sfpu function) {
+  return (function >= Sfpu::Exp && function <= Sfpu::Cos) ||
+         function == Sfpu::Div || function == Sfpu::Pow;
+}
+
+/// `scalar` is the bits of an f32, or an integer. `result` may be an input.
 void applySfpu(Sfpu function, std::span<const Tile *const> inputs,
                uint32_t scalar, Format format, Tile &result);
 

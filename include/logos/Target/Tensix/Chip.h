@@ -11,7 +11,7 @@ struct Chip {
   llvm::StringLiteral name;
   /// The cores that a program may use.
   int64_t gridX, gridY;
-  /// What the firmware leaves of a core's L1.
+  /// What ttnn leaves of a core's L1 for circular buffers.
   int64_t l1Bytes;
   int64_t circularBuffers, semaphores;
   double cyclesPerSecond;
@@ -24,9 +24,9 @@ struct Chip {
 };
 
 // DRAM reaches 92% of 288 and of 512 GB/s.
-inline constexpr Chip kWormhole = {"wormhole", 8,   8,  1'395'000, 32,
+inline constexpr Chip kWormhole = {"wormhole", 8,   8,  1'393'312, 32,
                                    16,         1e9, 32, 265,       12};
-inline constexpr Chip kBlackhole = {"blackhole", 11,     10, 1'461'000, 64,
+inline constexpr Chip kBlackhole = {"blackhole", 11,     10, 1'461'120, 64,
                                     16,          1.35e9, 64, 349,       32};
 
 /// The chip that `logos.arch` names on the module around `op`, or the newest.

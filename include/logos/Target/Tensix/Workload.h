@@ -65,8 +65,8 @@ struct Workload {
   const Plan *plan = nullptr;
   const Chip *chip = nullptr;
 
-  /// A product's two sides, or else the operands of `prologue`. A reduction's
-  /// scaler is next, and the operands of `epilogue` are last.
+  /// A product's two sides, or else the operands of `prologue`. Those of
+  /// `epilogue` are last.
   llvm::SmallVector<TiledTensor> inputs;
   TiledTensor result;
   /// A map has only a prologue, and a product only an epilogue.

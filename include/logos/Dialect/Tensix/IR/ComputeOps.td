@@ -157,7 +157,11 @@ def Tensix_SfpuOp : Tensix_ComputeOp<"sfpu"> {
     The function's init, and its call. Whatever was initialised before is lost.
     The slots are the inputs and then the result, except that a function of one
     tile other than `copy` works in place. Comparisons give 1 or 0, and `where`
-    picks its second input where its first is not 0.
+    picks its second input where its first is not 0. `row_sum` and `row_max` fold
+    each row into its first column, with all of Dst's bits.
+
+    With a bf16 Dst, `fill`, `add_scalar`, `mul_scalar`, `erf` and `row_sum` cut
+    their result toward zero, and the other functions round it.
 
     The `_int` functions take a word as two's complement, and wrap, whereas
     `tensix.matmul` leaves a sign and a magnitude. `mask_int` is a bitwise and
@@ -199,6 +203,8 @@ def Tensix_ReduceOp : Tensix_ComputeOp<"reduce"> {
   let description = [{
     `reduce_tile`, times the scaler in the front page of `scaler`. A sum reads
     `cb` through SrcB and the scaler through SrcA, and a maximum the reverse.
+    Either keeps at most 11 bits of each term, so Logos itself folds rows with
+    `tensix.sfpu`.
   }];
   let arguments = (ins Tensix_PoolAttr:$pool, Tensix_Cb:$cb, Tensix_Cb:$scaler,
                        Tensix_Dst:$dst, Tensix_Number:$slot);
