@@ -8,6 +8,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cfloat>
 #include <cmath>
 
 using namespace llvm;
@@ -57,7 +58,9 @@ Allowance::Allowance(const Array &reference, double floor)
   for (uint64_t i : seq(ranges.size()))
     squares += std::pow(getMagnitude(i) / largest, 2);
   scale = largest * std::sqrt(squares / double(ranges.size()));
-  slack = reference.type.element.isFloat() ? floor * largest : 0;
+  // A target that has a floor has no subnormals.
+  if (reference.type.element.isFloat() && floor > 0)
+    slack = std::max<double>(floor * largest, FLT_MIN);
 }
 
 void Allowance::include(const Array &sample) {
@@ -152,7 +155,8 @@ static std::string formatElement(const Array &array, uint64_t position) {
   return formatv("{0}", format("%.10g", array.getValue(position)));
 }
 
-static std::string formatIndex(const logos::ArrayType &type, uint64_t position) {
+static std::string formatIndex(const logos::ArrayType &type,
+                               uint64_t position) {
   SmallVector<uint64_t> index;
   for (uint64_t extent : reverse(type.shape)) {
     index.push_back(position % extent);
@@ -162,10 +166,10 @@ static std::string formatIndex(const logos::ArrayType &type, uint64_t position) 
 }
 
 std::string Allowance::describe(const Array &actual, uint64_t position) const {
-  std::string text =
-      formatv("{0} is {1}, but the reference has {2}",
-              formatIndex(actual.type, position),
-              formatElement(actual, position), formatElement(reference, position));
+  std::string text = formatv("{0} is {1}, but the reference has {2}",
+                             formatIndex(actual.type, position),
+                             formatElement(actual, position),
+                             formatElement(reference, position));
   if (double radius = getRadius(position); radius > 0)
     text += formatv(", which rounding can move by {0}", format("%.2g", radius));
   return text;

@@ -29,9 +29,9 @@ StringRef Verdict::getName() const {
 
 /// Returns the results that `run` writes, then what it makes of a copy of each
 /// writable argument.
-static llvm::Expected<std::vector<Array>> runOnCopies(
-    const Program &program, ArrayRef<Array> arguments,
-    function_ref<llvm::Error(ArrayRef<void *>, ArrayRef<void *>)> run) {
+static llvm::Expected<std::vector<Array>>
+runOnCopies(const Program &program, ArrayRef<Array> arguments,
+            function_ref<llvm::Error(ArrayRef<void *>, ArrayRef<void *>)> run) {
   auto written = allocateArrays(program.getSignature().results);
   if (!written)
     return written;
@@ -131,7 +131,8 @@ static llvm::Error growAllowances(const NoisyProgram &noisy,
       return results.takeError();
     turns = 4 * (INT32_MAX - quiet.turns) + 16;
     for (Suspect &suspect : suspects)
-      suspect.allowance.includeAlternative(std::move((*results)[suspect.index]));
+      suspect.allowance.includeAlternative(
+          std::move((*results)[suspect.index]));
   }
 
   auto isAllowed = [](const Suspect &suspect) {
@@ -207,7 +208,8 @@ llvm::Expected<Verdict> logos::check(const Program &program,
     return verdict;
   }
   for (const Suspect &suspect : suspects) {
-    Verdict own = suspect.allowance.judge(suspect.actual, noisy.report.isCoarse);
+    Verdict own =
+        suspect.allowance.judge(suspect.actual, noisy.report.isCoarse);
     if (own.outcome <= verdict.outcome)
       continue;
     verdict.outcome = own.outcome;

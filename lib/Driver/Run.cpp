@@ -70,7 +70,8 @@ static Error checkRequest(const RunRequest &request, const Program &program) {
 static Error readCheckedFiles(const RunRequest &request, const Program &program,
                               std::vector<Array> &arrays, raw_ostream &notes) {
   for (auto [path, type] : zip(request.checkedFiles, listWritten(program)))
-    if (Error error = readNpy(path, type, notes).moveInto(arrays.emplace_back()))
+    if (Error error =
+            readNpy(path, type, notes).moveInto(arrays.emplace_back()))
       return error;
   return Error::success();
 }
@@ -127,7 +128,8 @@ Error logos::run(const RunRequest &request, raw_ostream &out,
       specializeToRequest(*program, request.extents, request.inputs);
   if (!specialized)
     return specialized.takeError();
-  if (Error error = checkMemory(*specialized, request.check || !request.checkedFiles.empty()))
+  if (Error error = checkMemory(*specialized,
+                                request.check || !request.checkedFiles.empty()))
     return error;
   return (request.sweep ? runSweep : runOnce)(request, *specialized, out,
                                               diagnostics);

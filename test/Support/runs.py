@@ -57,3 +57,13 @@ def record(*arguments, ledger="last.jsonl", **environment):
     Path(ledger).unlink(missing_ok=True)
     call(*arguments, f"--ledger={ledger}", **environment)
     return read_rows(ledger)
+
+
+def judge(run, *results, own=False):
+    """PASS, FAIL or UNDECIDED: what --check-file says, and with `own` --check too."""
+    files = [flag.replace("--input", "--check-file") for flag in save(*results, stem="result")]
+    command = ["logos-run", *map(str, run), *files, *["--check"] * (own or not results)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    verdicts = {line.split()[0].removeprefix("LOGOS_MM_") for line in done.stdout.splitlines()}
+    assert len(verdicts) == 1 and done.returncode == (verdicts != {"PASS"}), done
+    return verdicts.pop()

@@ -19,7 +19,8 @@ static const llvm::fltSemantics &getSemanticsOf(Value real) {
 }
 
 double logos::getUnitRoundoff(Value real) {
-  return std::ldexp(1.0, -int(APFloat::semanticsPrecision(getSemanticsOf(real))));
+  return std::ldexp(1.0,
+                    -int(APFloat::semanticsPrecision(getSemanticsOf(real))));
 }
 
 double logos::getLeastPositive(Value real) {

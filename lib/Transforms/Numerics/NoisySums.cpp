@@ -117,8 +117,8 @@ Value SumNoise::buildTerm(Operation *sum, Value accumulator,
     return multiply(sum);
   Value written = sum->getOperand(sum->getOperand(0) == accumulator ? 1 : 0);
   auto product = written.getDefiningOp<MulFOp>();
-  Value term = mayDrop && product ? multiply(product)
-                                  : copies.lookupOrDefault(written);
+  Value term =
+      mayDrop && product ? multiply(product) : copies.lookupOrDefault(written);
   return isa<arith::SubFOp>(sum) ? arith::NegFOp::create(b, term) : term;
 }
 
@@ -143,10 +143,9 @@ void SumNoise::buildBody(ValueRange arguments) {
         {total, b.apply<AddFOp>(arguments[TermMagnitudes], b.absolute(term)),
          b.apply<AddFOp>(arguments[TotalMagnitudes], size)});
     if (statistics > PeakTotal)
-      yielded.append(
-          {b.apply<arith::MaxNumFOp>(arguments[PeakTotal], size),
-           b.apply<AddFOp>(arguments[TermSquares],
-                           b.apply<MulFOp>(term, term))});
+      yielded.append({b.apply<arith::MaxNumFOp>(arguments[PeakTotal], size),
+                      b.apply<AddFOp>(arguments[TermSquares],
+                                      b.apply<MulFOp>(term, term))});
     arguments = arguments.drop_front(statistics);
   }
   linalg::YieldOp::create(b, yielded);
@@ -162,8 +161,8 @@ Value SumNoise::countTerms() {
     Value extent = b.convert<arith::IndexCastOp>(
         getValueOrCreateConstantIndexOp(b, b.getLoc(), range.size),
         b.getI64Type());
-    count = b.apply<MulFOp>(
-        count, b.convert<arith::SIToFPOp>(extent, b.getF64Type()));
+    count = b.apply<MulFOp>(count,
+                            b.convert<arith::SIToFPOp>(extent, b.getF64Type()));
   }
   return b.apply<arith::MaxNumFOp>(count, 1.0);
 }
@@ -182,9 +181,8 @@ Value SumNoise::buildNoisySum(Value plain, ValueRange gathered, Value count) {
 
   // The norm of the running totals: in the order written, in a random order,
   // and if the largest terms come first. Squares could overflow.
-  Value norm =
-      most(most(over(gathered[TotalMagnitudes], root(count)), terms),
-           times(b.absolute(total), times(root(count), 0.5)));
+  Value norm = most(most(over(gathered[TotalMagnitudes], root(count)), terms),
+                    times(b.absolute(total), times(root(count), 0.5)));
   Value radius = times(times(norm, root(over(run, count))), kSumNoise * unit);
   Value underflow = b.splat(run, getLeastPositive(plain));
   if (mayDrop)
@@ -194,7 +192,9 @@ Value SumNoise::buildNoisySum(Value plain, ValueRange gathered, Value count) {
   // Equal terms round the same way each time. The sum as written shows how far.
   Value bias = b.apply<arith::SubFOp>(b.widen(plain), total);
   Value limit = times(terms, times(run, unit / 4));
-  Value lean = times(least(most(bias, arith::NegFOp::create(b, limit).getResult()), limit), 2.0);
+  Value lean = times(
+      least(most(bias, arith::NegFOp::create(b, limit).getResult()), limit),
+      2.0);
 
   Value isCount = b.compare(CmpFPredicate::OLT, terms, kExactCount);
   for (Value holds : {b.compare(CmpFPredicate::OEQ, bias, 0.0),
@@ -212,9 +212,9 @@ Value SumNoise::buildNoisySum(Value plain, ValueRange gathered, Value count) {
 
   // Whether a sum overflows can depend on its order, so half of the runs keep
   // what the written one gives.
-  Value keeps = b.select(b.isFinite(plain),
-                         b.compare(CmpFPredicate::OEQ, b.gain, 0.0),
-                         b.compare(CmpFPredicate::OGE, b.gain, 0.0));
+  Value keeps =
+      b.select(b.isFinite(plain), b.compare(CmpFPredicate::OEQ, b.gain, 0.0),
+               b.compare(CmpFPredicate::OGE, b.gain, 0.0));
   return b.select(b.select(b.isFinite(noisy), keeps, b.splat(keeps, 1)), plain,
                   b.resize(noisy, plain.getType()));
 }
@@ -238,7 +238,9 @@ bool SumNoise::run() {
   auto gathering = linalg::GenericOp::create(
       b, ValueRange(outputs).getTypes(), op.getDpsInputs(), outputs, maps,
       op.getIteratorTypesArray(),
-      [&](OpBuilder &, Location, ValueRange arguments) { buildBody(arguments); });
+      [&](OpBuilder &, Location, ValueRange arguments) {
+        buildBody(arguments);
+      });
 
   Value count = countTerms();
   SmallVector<Value> results(

@@ -76,10 +76,11 @@ static bool isProductStep(Operation *op) {
 
 static bool allowsFastMath(Operation *op) {
   auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
-  arith::FastMathFlagsAttr flags = flagged ? flagged.getFastMathFlagsAttr() : nullptr;
+  arith::FastMathFlagsAttr flags =
+      flagged ? flagged.getFastMathFlagsAttr() : nullptr;
   using enum arith::FastMathFlags;
-  return flags && bitEnumContainsAny(flags.getValue(),
-                                     reassoc | contract | arcp | afn);
+  return flags &&
+         bitEnumContainsAny(flags.getValue(), reassoc | contract | arcp | afn);
 }
 
 /// Whether `op` rounds to far fewer bits than f32 has.
@@ -110,7 +111,8 @@ static Value shake(NoiseBuilder &b, Value real, Value key, double units,
   Value moves = b.compare(arith::CmpFPredicate::OGT, size, 0.0);
   if (zeroMoves)
     moves = b.apply<arith::OrIOp>(moves, zeroMoves);
-  return b.select(b.apply<arith::AndIOp>(moves, b.isFinite(moved)), moved, real);
+  return b.select(b.apply<arith::AndIOp>(moves, b.isFinite(moved)), moved,
+                  real);
 }
 
 /// Gives the users of `result` what `build` makes of it.
@@ -215,8 +217,8 @@ struct NoiseSites {
   SmallVector<std::pair<Operation *, double>> computations;
   SmallVector<Operation *> narrowFoldSteps, roundings, branches;
   SetVector<linalg::LinalgOp> sums;
-  /// The results of all those that make a value inexact, and the accumulators of
-  /// every fold, on integers too.
+  /// The results of all those that make a value inexact, and the accumulators
+  /// of every fold, on integers too.
   SmallVector<Value> sources, folds;
 };
 } // namespace
@@ -264,8 +266,10 @@ NoiseSites::NoiseSites(ModuleOp module, const Tolerance &tolerance) {
 /// those between later sums need noise of their own.
 static SmallVector<Operation *> findRandomRoundings(const NoiseSites &sites,
                                                     const ValueFlow &flow) {
-  DenseSet<Value> afterRounding = flow.findDependents(llvm::map_to_vector(
-      sites.roundings, [](Operation *op) -> Value { return op->getResult(0); }));
+  DenseSet<Value> afterRounding = flow.findDependents(
+      llvm::map_to_vector(sites.roundings, [](Operation *op) -> Value {
+        return op->getResult(0);
+      }));
   SmallVector<Value> mixed;
   for (Value accumulator : sites.folds)
     if (afterRounding.contains(accumulator))

@@ -35,8 +35,8 @@ void ValueFlow::addLinalg(linalg::LinalgOp op) {
     link(getNode(operand), getNode(argument));
   for (auto [index, init, yielded] : llvm::enumerate(
            op.getDpsInits(), op.getBlock()->getTerminator()->getOperands())) {
-    Node result = index < op->getNumResults() ? getNode(op->getResult(index))
-                                              : memory;
+    Node result =
+        index < op->getNumResults() ? getNode(op->getResult(index)) : memory;
     link(getNode(yielded), result);
     link(getNode(init), result);
     if (op.getNumReductionLoops() > 0)

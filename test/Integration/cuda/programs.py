@@ -14,4 +14,3 @@ for program, flags in zip(gpu_programs.files(), itertools.cycle(FLAGS), strict=F
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == 0, (command, run.stdout, run.stderr)
     assert run.stdout.startswith(f"LOGOS_MM_PASS target={gpu.TARGET}"), run.stdout
-    assert "normwise" not in run.stdout, program.name

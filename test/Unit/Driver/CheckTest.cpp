@@ -80,8 +80,7 @@ struct Trial {
     Verdict sound = run();
     EXPECT_EQ(sound.mismatch, "");
     EXPECT_GT(sound.relativeError, 0);
-    EXPECT_FALSE(sound.normwise);
-    EXPECT_FALSE(run(/*dropped=*/32).passed());
+    EXPECT_EQ(run(/*dropped=*/32).getName(), "fail");
   }
 };
 } // namespace
@@ -252,7 +251,7 @@ TEST(Check, ExactResultsAllowNoError) {
   }
 }
 
-TEST(Check, ControlFlowFallsBackToANorm) {
+TEST(Check, ControlFlow) {
   Trial trial{withEpilogue("!y", R"(
     %c0 = arith.constant 0 : index
     %c1 = arith.constant 1 : index
@@ -260,7 +259,5 @@ TEST(Check, ControlFlowFallsBackToANorm) {
       %new = arith.addf %old, %y : !y
       scf.yield %new : !y
     })")};
-  Verdict verdict = trial.run();
-  EXPECT_TRUE(verdict.passed() && verdict.normwise);
-  EXPECT_FALSE(trial.run(/*dropped=*/32).passed());
+  trial.expectSoundAndTight();
 }
