@@ -35,18 +35,20 @@ logos_add_library(LogosTransforms
   Guards/GuardVectors.cpp
   Guards/LimitRecursion.cpp
   Guards/TrapDivisions.cpp
-  Numerics/BoundErrors.cpp
   Numerics/CompensateSums.cpp
   Numerics/EmulateSmallFloats.cpp
   Numerics/ExpandPowers.cpp
   Numerics/FloatCasts.cpp
   Numerics/InlineMath.cpp
-  Numerics/Intervals.cpp
   Numerics/LowerMath.cpp
   Numerics/MakeSignless.cpp
   Numerics/MathApproximations.cpp
+  Numerics/NoiseBuilder.cpp
+  Numerics/NoisySums.cpp
   Numerics/Retype.cpp
   Numerics/RoundingModes.cpp
+  Numerics/RoundingNoise.cpp
+  Numerics/ValueFlow.cpp
   Numerics/WidenAccumulators.cpp
   Recursion.cpp
   Shapes/RaiseBroadcasts.cpp
