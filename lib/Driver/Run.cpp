@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace logos;
 
 static Error checkPaths(const RunRequest &request) {
-  auto written = to_vector_of<StringRef>(request.outputs);
+  std::vector<std::string> written = request.outputs;
   if (!request.savedIR.empty())
     written.push_back(request.savedIR);
   for (StringRef path : written) {
@@ -22,13 +22,10 @@ static Error checkPaths(const RunRequest &request) {
     if (Error error = Outputs::check(path))
       return error;
   }
-  auto read = to_vector_of<StringRef>(request.inputs);
+  written.push_back(request.ledger);
+  std::vector<std::string> read = request.inputs;
   append_range(read, request.checkedFiles);
-  read.push_back(request.path);
-  for (StringRef path : read)
-    if (nameOneFile(path, request.ledger))
-      return makeError("the ledger would be appended to the input {0}", path);
-  return Error::success();
+  return checkOutputsAreDistinct(written, request.path, read);
 }
 
 /// The results, then the arguments that the program may write.
