@@ -32,7 +32,10 @@ def with_attribute(value, aliases=""):
 
 
 def branches(depth):
-    opening, closing = "%r = scf.if %c -> f32 {\n", "scf.yield %r : f32 } else { scf.yield %x : f32 }\n"
+    opening, closing = (
+        "%r = scf.if %c -> f32 {\n",
+        "scf.yield %r : f32 } else { scf.yield %x : f32 }\n",
+    )
     body = opening * depth + "%r = arith.negf %x : f32\n" + closing * depth
     return f"func.func @f(%x: f32, %c: i1) -> f32 {{\n{body} return %r : f32 }}"
 

@@ -39,10 +39,15 @@ def start(action):
 
 
 def start_work():
-    double, product = logos.compile(DOUBLE), logos.compile(matmul.program(256, 256, 256, "f32"), threads=2)
+    double, product = (
+        logos.compile(DOUBLE),
+        logos.compile(matmul.program(256, 256, 256, "f32"), threads=2),
+    )
     stops = [
         start(lambda turn: double(np.ones(turn, np.float32))),
-        start(lambda turn: logos.compile(matmul.program(turn, 8, 8, "f32"), bind={1: ONES[:8, :8]})),
+        start(
+            lambda turn: logos.compile(matmul.program(turn, 8, 8, "f32"), bind={1: ONES[:8, :8]})
+        ),
         start(lambda turn: product(ONES, ONES)),
     ]
     return double, product, stops
@@ -70,7 +75,9 @@ def interrupt():
     """A handler that runs several times within one call of the extension ran during it."""
     kind = "tensor<?x8xf32>"
     steps = (f"%x{i + 1} = math.tanh %x{i} : {kind}\n" for i in range(1500))
-    kernel = logos.compile(f"func.func @f(%x0: {kind}) -> {kind} {{ {''.join(steps)} return %x1500 : {kind} }}")
+    kernel = logos.compile(
+        f"func.func @f(%x0: {kind}) -> {kind} {{ {''.join(steps)} return %x1500 : {kind} }}"
+    )
     places = []
 
     def handle(number, frame):

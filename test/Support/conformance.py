@@ -41,7 +41,9 @@ SECONDS_AN_OP = 300
 # Their elements are whatever the memory held.
 UNINITIALIZED = re.compile(r"(new_)?empty|resize_")
 # PyTorch's kernels and its own decompositions, which Logos follows, disagree on NaN in these.
-FINITE_ONLY = re.compile(r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*)")
+FINITE_ONLY = re.compile(
+    r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*)"
+)
 
 
 @dataclass
@@ -140,7 +142,9 @@ def judge(op, cases, is_dynamic):
     example = tuple(pytree.tree_leaves(inputs))
     shapes = {"inputs": tuple([torch.export.Dim.AUTO] * tensor.ndim for tensor in example)}
     try:
-        kernel = logos.from_torch(join(cases), example, dynamic_shapes=shapes if is_dynamic and example else None)
+        kernel = logos.from_torch(
+            join(cases), example, dynamic_shapes=shapes if is_dynamic and example else None
+        )
         differences = list(find_differences(op, kernel, cases, inputs))
     except logos.Error as error:
         found = re.findall(r"<cases>:(\d+)(?::\d+)?: (?:error: )?(.*)", str(error))
@@ -176,7 +180,9 @@ def find_differences(op, kernel, cases, inputs):
         return differences
     for values in ([torch.nan], [torch.inf, -torch.inf]):
         spoilt = [[spoil(tensor, *values) for tensor in tensors] for tensors in inputs]
-        spoilt = [new if case.run(new) else case.tensors for case, new in zip(cases, spoilt, strict=True)]
+        spoilt = [
+            new if case.run(new) else case.tensors for case, new in zip(cases, spoilt, strict=True)
+        ]
         for i, results in enumerate(call(kernel, cases, spoilt)):
             difference = compare(cases[i], spoilt[i], results, blur=torch.inf in values)
             differences[i] = differences[i] or (difference and f"with {values}, {difference}")
@@ -191,7 +197,10 @@ def run_op(op, flags):
         # torch.export prints the graph so far when it fails.
         sys.stderr = io.StringIO()
         try:
-            rows = [(case.label, *rest) for case, *rest in judge(op, choose_cases(op, flags.times), flags.dynamic)]
+            rows = [
+                (case.label, *rest)
+                for case, *rest in judge(op, choose_cases(op, flags.times), flags.dynamic)
+            ]
         except Exception:
             rows = [("all", "failed", traceback.format_exc())]
         with open(writer, "w") as pipe:

@@ -74,8 +74,8 @@ def try_program(seed, options):
             tally += outcome
             continue
 
-        def fails(other, target=target, kind=outcome.partition("\n")[0]):
-            return str(judge(other, target, seed)).partition("\n")[0] == kind
+        def fails(other, target=target, outcome=outcome):
+            return str(judge(other, target, seed)).split("\n")[0] == outcome.split("\n")[0]
 
         small = shrink(choices.drawn, Program, Program.size, fails, options.tries)
         path = options.output / f"{seed}-{target}.mlir"

@@ -56,7 +56,9 @@ def find_difference(got, right, slack=1):
     else:
         got, right = got.astype(float), right.astype(float)
         scale = np.abs(right[np.isfinite(right)]).max(initial=0)
-        same = np.isclose(got, right, tolerance, tolerance * np.clip(scale, 1e-3, 10), equal_nan=True)
+        same = np.isclose(
+            got, right, tolerance, tolerance * np.clip(scale, 1e-3, 10), equal_nan=True
+        )
     if same.all():
         return None
     at = tuple(map(int, np.argwhere(~same)[0]))

@@ -140,7 +140,14 @@ def extents_stay_in_what_was_traced():
     both = {"inputs": ({0: n}, {0: n})}
     kernel = agree(lambda a, b: (a * 2, b.sum() / a.shape[0]), (X, X), dynamic_shapes=both)
     assert "exported for" in refusal(kernel, X, randn(4))
-    kernel = agree(torch.add, (X, X, ), dynamic_shapes=both)
+    kernel = agree(
+        torch.add,
+        (
+            X,
+            X,
+        ),
+        dynamic_shapes=both,
+    )
     assert "exported for" in refusal(kernel, X, randn(1))
 
     shapes = torch.export.ShapesCollection()

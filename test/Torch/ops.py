@@ -66,10 +66,16 @@ def padding_may_crop():
 
 def indices_may_be_negative():
     x, at = randn(4, 5, 6), tensor([[-1, 0], [3, -4]])
-    kernel = agree(lambda x, at: (x[at], x[:, at], x[at, :, at], x[..., -1], x[-3:-1, ::2]), (x, at))
+    kernel = agree(
+        lambda x, at: (x[at], x[:, at], x[at, :, at], x[..., -1], x[-3:-1, ::2]), (x, at)
+    )
     for wrong in (4, -5):
         assert "assertion failed" in refusal(kernel, x, torch.full_like(at, wrong))
-    for function in (F.embedding, lambda at, x: x.gather(-1, at), lambda at, x: x.scatter(-1, at, 1)):
+    for function in (
+        F.embedding,
+        lambda at, x: x.gather(-1, at),
+        lambda at, x: x.scatter(-1, at, 1),
+    ):
         kernel = agree(function, (at.abs() % 4, x[0]))
         for wrong in (-1, 6):
             assert "modules.py:" in refusal(kernel, torch.full_like(at, wrong), x[0])

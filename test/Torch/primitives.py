@@ -29,7 +29,22 @@ def list_edges(dtype):
     if dtype == torch.bool:
         return torch.tensor([False, True])
     if dtype.is_floating_point:
-        numbers = [0.0, -0.0, 0.1, 0.5, -0.75, 1, -1, 1.5, 2.5, -3, 7, math.inf, -math.inf, math.nan]
+        numbers = [
+            0.0,
+            -0.0,
+            0.1,
+            0.5,
+            -0.75,
+            1,
+            -1,
+            1.5,
+            2.5,
+            -3,
+            7,
+            math.inf,
+            -math.inf,
+            math.nan,
+        ]
         return torch.tensor(numbers, dtype=torch.float64).to(dtype)
     limits = torch.iinfo(dtype)
     numbers = [0, 1, 2, 7, limits.bits - 1, limits.bits, limits.max - 1, limits.max]
@@ -39,7 +54,11 @@ def list_edges(dtype):
 def draw(dtype, *shape):
     if dtype.is_floating_point:
         return torch.randn(shape).to(dtype)
-    return torch.randint(0, 2, shape).bool() if dtype == torch.bool else torch.randint(-100, 100, shape).to(dtype)
+    return (
+        torch.randint(0, 2, shape).bool()
+        if dtype == torch.bool
+        else torch.randint(-100, 100, shape).to(dtype)
+    )
 
 
 def compute(column, row, divisor):

@@ -43,7 +43,9 @@ def _list_decompositions(is_dynamic: bool) -> dict[Any, Any]:
     table = torch.export.default_decompositions().materialize()
     table = table | get_decompositions([getattr(torch.ops.aten, name) for name in _ALSO_DECOMPOSED])
     # These two flatten the batch into the rows, which suits all but a library's loop over it.
-    flattening = () if is_dynamic else (torch.ops.aten.linear.default, torch.ops.aten.matmul.default)
+    flattening = (
+        () if is_dynamic else (torch.ops.aten.linear.default, torch.ops.aten.matmul.default)
+    )
     return {op: rule for op, rule in table.items() if op in flattening or not find_rule(op)}
 
 
@@ -113,7 +115,9 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
     try:
         call = _split_call(examples)
         # A collection knows its tensors by their identity.
-        if isinstance(dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs):
+        if isinstance(
+            dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs
+        ):
             dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *call)
         call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
         # Any other attention kernel is traced with strides that its decomposition lacks.
@@ -124,7 +128,9 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
             decisions += guards.find_squeezes(program)
             _refuse_unfaithful_ops(program)
             table = dict(_list_decompositions(dynamic_shapes is not None))
-            return Capture(program.run_decompositions(table), decisions, places.find_forward(module))
+            return Capture(
+                program.run_decompositions(table), decisions, places.find_forward(module)
+            )
     except Error:
         raise
     except Exception as error:

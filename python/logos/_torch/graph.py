@@ -129,7 +129,9 @@ def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
         results = [made] if is_single else made or []
     else:
         raise Refusal("Logos has no checked lowering for it")
-    fitted = [each and result and _fit(result, each) for result, each in zip(results, types, strict=True)]
+    fitted = [
+        each and result and _fit(result, each) for result, each in zip(results, types, strict=True)
+    ]
     return fitted[0] if is_single else fitted
 
 

@@ -45,7 +45,10 @@ def record_decisions() -> Iterator[list[Any]]:
             decisions.append(expression if outcome else sympy.Not(expression))
         return outcome
 
-    with patch.object(torch.SymBool, "__bool__", record), patch.object(torch.SymInt, "__bool__", record):
+    with (
+        patch.object(torch.SymBool, "__bool__", record),
+        patch.object(torch.SymInt, "__bool__", record),
+    ):
         yield decisions
 
 

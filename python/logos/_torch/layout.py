@@ -14,8 +14,26 @@ from typing import Any
 import torch
 
 from logos._torch import sizes
-from logos._torch.values import Value, broadcast_shapes, cast, define_value, get_type, nothing, primitive
-from logos._torch.writer import DType, Refusal, Size, Type, define, new_name, quote, spell_all, write
+from logos._torch.values import (
+    Value,
+    broadcast_shapes,
+    cast,
+    define_value,
+    get_type,
+    nothing,
+    primitive,
+)
+from logos._torch.writer import (
+    DType,
+    Refusal,
+    Size,
+    Type,
+    define,
+    new_name,
+    quote,
+    spell_all,
+    write,
+)
 
 
 def wrap_dim(dim: int, rank: int) -> int:
@@ -213,7 +231,10 @@ def pick(x: Value, indices: dict[int, Value], place: int, *, wraps: bool = False
     loops, end = [f"d{i}" for i in range(result.rank)], place + len(inserted)
     inputs = [cast(index, torch.int64) for index in indices.values()]
     accesses = [
-        ["0" if size == 1 else loop for size, loop in zip(i.shape, loops[end - i.rank :], strict=False)]
+        [
+            "0" if size == 1 else loop
+            for size, loop in zip(i.shape, loops[end - i.rank :], strict=False)
+        ]
         for i in inputs
     ]
     maps = [f"affine_map<({', '.join(loops)}) -> ({', '.join(a)})>" for a in (*accesses, loops)]

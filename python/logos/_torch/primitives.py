@@ -65,7 +65,9 @@ def apply(op: str, dtype: Any, operands: Sequence[Any], results: Sequence[Type])
         Tensor(
             result.shape,
             result.dtype,
-            define(f"torch_c.to_builtin_tensor {name} : {result.spell_torch()} -> {result.spell()}"),
+            define(
+                f"torch_c.to_builtin_tensor {name} : {result.spell_torch()} -> {result.spell()}"
+            ),
         )
         for name, result in zip(made, results, strict=True)
     ]

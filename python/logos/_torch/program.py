@@ -94,7 +94,9 @@ class _Function:
         header = f"func.func @main({parameters}) -> ({types})"
         # Then a dynamic extent is never broadcast, as torch.export too assumes.
         lines = [f"{header} attributes {{torch.assume_strict_symbolic_shapes}} {{"]
-        text = exporter.lower("\n".join([*lines, *get_body().lines, "}" + location]), locations=locations)
+        text = exporter.lower(
+            "\n".join([*lines, *get_body().lines, "}" + location]), locations=locations
+        )
         text = text.replace(" attributes {torch.assume_strict_symbolic_shapes}", "", 1)
         convention = Convention(
             program.call_spec.in_spec,

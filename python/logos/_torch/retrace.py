@@ -50,7 +50,9 @@ class _Retracer:
             values[extent] = array.shape[dim]
         if min(values.values()) > 1:
             return None
-        return next(iter(self._kernels.get(tuple(values.values()), lambda: self._trace(values))), None)
+        return next(
+            iter(self._kernels.get(tuple(values.values()), lambda: self._trace(values))), None
+        )
 
     def _trace(self, values: dict[Any, int]) -> list[Kernel]:
         def hold(conditions: list[Any]) -> bool:

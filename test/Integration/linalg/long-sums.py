@@ -51,7 +51,8 @@ for target in ("cpu", "reference"):
 halves = np.ones((2, 60), bfloat16)
 total = np.full(2, 256, bfloat16)
 logos.compile("""func.func @f(%x: memref<2x60xbf16>, %y: memref<2xbf16>) {
-  linalg.reduce { arith.addf } ins(%x : memref<2x60xbf16>) outs(%y : memref<2xbf16>) dimensions = [1]
+  linalg.reduce { arith.addf } ins(%x : memref<2x60xbf16>) outs(%y : memref<2xbf16>)
+    dimensions = [1]
   return
 }""")(halves, total)
 assert total.tolist() == [316, 316]

@@ -109,7 +109,8 @@ class Control(Movement):
         zero, one, name = self.number(0), self.number(1), self.value(x.element, [turns])
         text = f"tensor.cast {x} : {x.type} to $type"
         start = self.emit(text, (x.element, [self.number(x.dims[0])]), np.copy, x)
-        text = f"""scf.for {name}i = {zero} to {turns} step {one} iter_args({name} = {start}) -> ($type) {{
+        text = f"""scf.for {name}i = {zero} to {turns} step {one}
+            iter_args({name} = {start}) -> ($type) {{
             {name}n = tensor.concat dim(0) {name}, {row} : ($type, {row.type}) -> $type
             scf.yield {name}n : $type
             }}"""
@@ -190,7 +191,8 @@ class Control(Movement):
         text = f"""scf.forall ({row}) in ({x.dims[0]}) shared_outs({shared} = {x}) -> ($type) {{
             {body}
             scf.forall.in_parallel {{
-            tensor.parallel_insert_slice {part} into {shared}{spelled(window)} : {part.type} into $type
+            tensor.parallel_insert_slice {part} into {shared}{spelled(window)}
+                : {part.type} into $type
             }}
             }}"""
         return self.emit_many(text, [x.kind], evaluate)
@@ -209,7 +211,8 @@ class Control(Movement):
             f"@f{len(self.functions)}",
             " attributes {no_inline}" * (not self.c.chance(0.3)),
         )
-        self.functions.append(f"""func.func private {name}({declared(taken)}) -> ({types(returned)}){mark} {{
+        self.functions.append(f"""func.func private {name}({declared(taken)})
+            -> ({types(returned)}){mark} {{
             {body}
             return {typed(returned)}
             }}""")

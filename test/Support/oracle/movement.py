@@ -249,7 +249,7 @@ class Movement(Structured):
         return [self.anchored(result, risky)]
 
     def through_buffer(self, x):
-        """Copies to a memref, and reads that as a tensor both before and after a store to a view."""
+        """Copies to a memref, and reads that as a tensor before and after a store to a view."""
         if not x.dims or not x.is_static or 0 in x.dims:
             return self.insert_slice(x)
         buffer, whole = self.value(x.element), x.shaped("memref")

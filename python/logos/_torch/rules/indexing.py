@@ -119,7 +119,9 @@ def _index_put(
         if all(size == 1 for size in updates.shape[: max(updates.rank - trailing, 0)]):
             mask = layout.reshape(last, [*last.shape, *[1] * trailing])
             updates = cast(updates, x.dtype)
-            return where(mask, cast(widen(x) + widen(updates), x.dtype) if accumulate else updates, x)
+            return where(
+                mask, cast(widen(x) + widen(updates), x.dtype) if accumulate else updates, x
+            )
     given, place = _read_indices(indices)
     inserted = broadcast_shapes(*(index.shape for index in given.values()))
     kept = [dim for dim in range(x.rank) if dim not in given]
@@ -171,7 +173,9 @@ def _scatter_reduce(
         counts = _scatter_reduce(out, ones, dim, index, 1, "sum", include_self)
         return sums / counts if x.dtype.is_floating_point else divide_down(sums, counts)
     if not include_self:
-        identity = {"sum": 0, "prod": 1}[how] if how[0] != "a" else folds.get_limit(how[1:], x.dtype)
+        identity = (
+            {"sum": 0, "prod": 1}[how] if how[0] != "a" else folds.get_limit(how[1:], x.dtype)
+        )
         x = _scatter(x, dim, index, identity, None)
     return _scatter(x, dim, index, source, how)
 
@@ -191,6 +195,8 @@ def _embedding_bag(
     counts = _scatter(layout.full([bags + 1, 1], 0, rows.dtype), 0, owners, 1, "sum")
     is_max = mode == 2
     result = layout.full([bags + 1, rows.shape[1]], -math.inf if is_max else 0, rows.dtype)
-    result = _scatter(result, 0, layout.expand(owners, rows.shape), rows, "amax" if is_max else "sum")
+    result = _scatter(
+        result, 0, layout.expand(owners, rows.shape), rows, "amax" if is_max else "sum"
+    )
     result = result / maximum(counts, 1) if mode == 1 else where(counts > 0, result, 0)
     return layout.take_slice(result, 0, 0, bags), None, None, None

@@ -36,7 +36,9 @@ class _Windows:
 
     def gather(self, x: Value) -> Value:
         """The taps, as a dimension after `dim`. Those outside repeat an element."""
-        return layout.select_along(x, self.dim, minimum(maximum(self.taps, 0), x.shape[self.dim] - 1))
+        return layout.select_along(
+            x, self.dim, minimum(maximum(self.taps, 0), x.shape[self.dim] - 1)
+        )
 
     def align(self, table: Value, x: Value) -> Value:
         """Makes `table` broadcast to `x`, from `dim` on."""
@@ -50,7 +52,10 @@ class _Windows:
             return self.drop_taps(folds.total(masked, [self.dim + 1]))
         terms = []
         for tap in range(length):
-            at, inside = (layout.flatten(layout.take_slice(table, 1, tap, 1)) for table in (self.taps, self.inside))
+            at, inside = (
+                layout.flatten(layout.take_slice(table, 1, tap, 1))
+                for table in (self.taps, self.inside)
+            )
             term = layout.select_along(x, self.dim, where(inside, at, 0))
             terms.append(where(self.align(inside, term), term, 0))
         return reduce(Value.__add__, terms)

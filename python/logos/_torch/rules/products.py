@@ -7,7 +7,16 @@ import torch
 
 from logos._torch import folds, layout
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, broadcast_shapes, cast, divide_toward_zero, get_type, primitive, where, widen
+from logos._torch.values import (
+    Value,
+    broadcast_shapes,
+    cast,
+    divide_toward_zero,
+    get_type,
+    primitive,
+    where,
+    widen,
+)
 from logos._torch.writer import Refusal, Size, Type
 
 
@@ -119,7 +128,9 @@ def _convolve(
             )
             for group in range(groups)
         ]
-        return layout.concatenate([_convolve(part, *pair, stride, dilation, 1) for pair in pairs], 1)
+        return layout.concatenate(
+            [_convolve(part, *pair, stride, dilation, 1) for pair in pairs], 1
+        )
     zeros = [0] * len(stride)
     operands = x, weight, None, stride, zeros, dilation, False, zeros, groups
     return primitive("convolution", out.dtype, out, *operands)

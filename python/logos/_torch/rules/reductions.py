@@ -42,7 +42,9 @@ def _find_moments(x: Value, dims: Any, correction: Any) -> tuple[Value, Value]:
     x, dims = widen(x), _list_dims(x, dims)
     mean = folds.mean(x, dims)
     centered = x - mean
-    freedom = sizes.greatest(folds.count_terms(x, dims) - (1 if correction is None else correction), 0)
+    freedom = sizes.greatest(
+        folds.count_terms(x, dims) - (1 if correction is None else correction), 0
+    )
     return folds.total(centered * centered, dims) / freedom, mean
 
 

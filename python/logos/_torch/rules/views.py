@@ -120,7 +120,9 @@ def _unfold(out: Type, x: Value, dim: int, size: Size, step: Size) -> Value:
     if not x.rank:
         return x
     dim %= x.rank
-    windows = layout.select_along(x, dim, layout.count(out.shape[dim], 1) * step + layout.count(size))
+    windows = layout.select_along(
+        x, dim, layout.count(out.shape[dim], 1) * step + layout.count(size)
+    )
     return layout.move_dim(windows, dim + 1, x.rank)
 
 
