@@ -44,7 +44,7 @@ static void lowerLimit(int resource, rlim_t value) {
 /// Every signal is blocked, so a fault kills it without a handler of the host.
 [[noreturn]] static void
 actAsChild(llvm::function_ref<bool(llvm::raw_ostream &)> action,
-           Allowance allowance, int pipe) {
+           TrialLimits limits, int pipe) {
   constexpr int kOutput = 3;
   dup2(pipe, kOutput);
   close_range(0, kOutput - 1, 0);
@@ -52,9 +52,9 @@ actAsChild(llvm::function_ref<bool(llvm::raw_ostream &)> action,
   std::signal(SIGABRT, SIG_DFL);
   std::atexit([] { _exit(EXIT_FAILURE); });
   if (uint64_t pages = 0; std::ifstream("/proc/self/statm") >> pages)
-    lowerLimit(RLIMIT_AS, pages * getpagesize() + allowance.bytes);
+    lowerLimit(RLIMIT_AS, pages * getpagesize() + limits.bytes);
   // The parent stops it sooner, if the parent is still there.
-  lowerLimit(RLIMIT_CPU, allowance.cpuSeconds + 1);
+  lowerLimit(RLIMIT_CPU, limits.cpuSeconds + 1);
   prctl(PR_SET_DUMPABLE, 0);
 
   llvm::raw_fd_ostream os(kOutput, /*shouldClose=*/false, /*unbuffered=*/true);
@@ -87,7 +87,7 @@ static bool drainPipe(int pipe, int milliseconds, std::string &output) {
 
 /// Returns nothing if the child got stuck. It is gone in any case.
 static std::optional<Trial> superviseChild(pid_t child, int pipe,
-                                           Allowance allowance,
+                                           TrialLimits limits,
                                            TrialClock::duration patience) {
   auto reap = [&] {
     llvm::sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
@@ -114,7 +114,7 @@ static std::optional<Trial> superviseChild(pid_t child, int pipe,
     if (auto before = std::exchange(used, readCpuTime(child));
         !used || used != before)
       ranAt = TrialClock::now();
-    if (used > std::chrono::seconds(allowance.cpuSeconds))
+    if (used > std::chrono::seconds(limits.cpuSeconds))
       return stop(Trial{Trial::TimedOut, output});
     if (TrialClock::now() - ranAt > patience)
       return stop(std::nullopt);
@@ -128,7 +128,7 @@ static std::optional<Trial> superviseChild(pid_t child, int pipe,
 }
 
 Trial logos::runTrial(llvm::function_ref<bool(llvm::raw_ostream &)> action,
-                      Allowance allowance) {
+                      TrialLimits limits) {
   for (auto patience = kFirstPatience; patience < kLastPatience;
        patience *= 2) {
     int ends[2];
@@ -140,13 +140,13 @@ Trial logos::runTrial(llvm::function_ref<bool(llvm::raw_ostream &)> action,
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     pid_t child = _Fork();
     if (child == 0)
-      actAsChild(action, allowance, ends[1]);
+      actAsChild(action, limits, ends[1]);
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     close(ends[1]);
     if (child < 0)
       return {};
     if (std::optional<Trial> trial =
-            superviseChild(child, ends[0], allowance, patience))
+            superviseChild(child, ends[0], limits, patience))
       return std::move(*trial);
   }
   return {Trial::TimedOut};
