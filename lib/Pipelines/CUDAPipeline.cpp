@@ -32,12 +32,14 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
                                      const CudaPipelineOptions &options) {
   pm.addPass(cuda::createAttachNVVMTargetPass());
   pm.addPass(createConvertSmemToGPUPass());
+  pm.addPass(cuda::createCheckLaunchesPass());
   pm.addPass(createEmulateSmallFloatsPass());
   pm.addPass(createInlineMathPass());
   pm.addPass(createLowerMathPass({.approximate = true}));
 
   OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
   kernels.addPass(createLowerAffinePass());
+  kernels.addPass(createTrapDivisionsPass());
   kernels.addPass(createCSEPass());
   kernels.addPass(createSCFToControlFlowPass());
   // These go first: the patterns for NVVM would call libdevice for their ops.
@@ -45,6 +47,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
   kernels.addPass(createArithToLLVMConversionPass());
   kernels.addPass(cuda::createLowerKernelsPass());
   kernels.addPass(createReconcileUnrealizedCastsPass());
+  kernels.addPass(createReadBoolsAsBytesPass());
   pm.addPass(createGpuModuleToBinaryPass(
       {.compilationTarget = options.bitcode ? "llvm" : "isa"}));
   pm.addPass(cuda::createDropCompileTimesPass());

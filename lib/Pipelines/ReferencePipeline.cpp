@@ -7,12 +7,12 @@
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Transforms/Passes.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 
 void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
+  pm.addPass(createFlattenModulesPass());
+  pm.addPass(createCheckOpsPass());
   pm.addPass(createCheckDigitsPass());
   pm.addPass(createCheckRegistersPass());
   pm.addPass(createSnapshotBuffersPass());
@@ -23,18 +23,6 @@ void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
 
 void logos::buildReferencePipeline(mlir::OpPassManager &pm) {
   buildMeaningPipeline(pm);
-  buildLowerToLLVMPipeline(pm);
-}
-
-void logos::buildErrorBoundsPipeline(mlir::OpPassManager &pm,
-                                     const Tolerance &tolerance) {
-  buildMeaningPipeline(pm);
-  buildInliningPipeline(pm);
-  pm.addPass(createMakeSignlessPass());
-  pm.addPass(mlir::createConvertElementwiseToLinalgPass());
-  pm.addNestedPass<mlir::func::FuncOp>(
-      createBoundErrorsPass({tolerance.drift, tolerance.noise,
-                             tolerance.extremum, tolerance.narrowing}));
   buildLowerToLLVMPipeline(pm);
 }
 
