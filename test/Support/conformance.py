@@ -179,7 +179,12 @@ def find_differences(op, kernel, cases, inputs):
     if FINITE_ONLY.fullmatch(op.name):
         return differences
     for values in ([torch.nan], [torch.inf, -torch.inf]):
-        spoilt = [[spoil(tensor, *values) for tensor in tensors] for tensors in inputs]
+        # Only some of PyTorch's convolutions multiply their weights by the padding.
+        count = 1 if ".conv" in op.name else None
+        spoilt = [
+            [spoil(x, *values) for x in each[:count]] + each[count or len(each) :]
+            for each in inputs
+        ]
         spoilt = [
             new if case.run(new) else case.tensors for case, new in zip(cases, spoilt, strict=True)
         ]

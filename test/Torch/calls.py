@@ -98,6 +98,14 @@ def state_is_refused():
             self.total += 1
             return x * self.total
 
+    class Cached(nn.Module):
+        table = None
+
+        def forward(self, x):
+            self.table = torch.arange(3) if self.table is None else self.table
+            return x + self.table
+
+    agree(Cached(), (X,), (-X,))
     agree(Record(), (X,), (-X,))
     agree(nn.utils.weight_norm(nn.Linear(3, 2)), (X,))
     for module in (Total(), InPlace(), Late(), Counter(), nn.Sequential(nn.ReLU(), Total())):

@@ -31,8 +31,29 @@ def _list_attributes(root: Any) -> _Attributes:
 
 
 @contextmanager
+def _restoring(root: Any) -> Iterator[None]:
+    containers = [vars(module) for module in root.modules()]
+    containers += [value for value, *_ in _list_attributes(root).values()]
+    saved = [(each, each.copy()) for each in containers if type(each) in (list, dict, deque)]
+    try:
+        yield
+    finally:
+        for container, contents in saved:
+            if isinstance(container, dict):
+                for key in container.keys() - contents.keys():
+                    del container[key]
+                container.update(contents)
+            else:
+                container.clear()
+                container.extend(contents)
+
+
+@contextmanager
 def record_changes(module: Any) -> Iterator[list[str]]:
-    """Collects the attributes that a call of the module changes."""
+    """Collects the attributes that a call of the module changes, and then undoes that.
+
+    torch.export would leave its fake tensors in those that are new.
+    """
     before: _Attributes = {}
     changed: list[str] = []
 
@@ -42,6 +63,7 @@ def record_changes(module: Any) -> Iterator[list[str]]:
                 changed.append(path)
 
     with (
+        _restoring(module),
         module.register_forward_pre_hook(lambda *call: before.update(_list_attributes(module))),
         module.register_forward_hook(compare),
         warnings.catch_warnings(),
