@@ -116,18 +116,22 @@ def spoil(tensor, *values):
 
 def compare(case, tensors, got, blur=False):
     """Narrow floats may also be close to what float64 gives, since PyTorch rounds more often."""
-    right = case.run(tensors)
-    if len(got) != len(right):
-        return f"got {len(got)} results, right is {len(right)}"
-    for number, (ours, theirs) in enumerate(zip(got, right, strict=True)):
+
+    def differ(ours, theirs):
         if blur and isinstance(theirs, torch.Tensor) and theirs.is_floating_point():
             # Whether infinities make NaN depends on the order of the arithmetic.
             ours = np.where(np.isfinite(ours), ours, ours.dtype.type(np.nan))
             theirs = theirs.nan_to_num(torch.nan, torch.nan, torch.nan)
-        difference = modules.find_difference(ours, theirs, slack=4)
+        return modules.find_difference(ours, theirs, slack=4)
+
+    right = case.run(tensors)
+    if len(got) != len(right):
+        return f"got {len(got)} results, right is {len(right)}"
+    for number, (ours, theirs) in enumerate(zip(got, right, strict=True)):
+        difference = differ(ours, theirs)
         if difference and isinstance(theirs, torch.Tensor) and theirs.is_floating_point():
             exact = case.run([x.double() if x.is_floating_point() else x for x in tensors])
-            if exact and not modules.find_difference(ours, exact[number].to(theirs.dtype), slack=4):
+            if exact and not differ(ours, exact[number].to(theirs.dtype)):
                 continue
         if difference:
             return f"result {number}: {difference}"

@@ -14,6 +14,7 @@ from logos._torch.values import (
     broadcast_shapes,
     cast,
     get_type,
+    is_nan,
     maximum,
     primitive,
     where,
@@ -194,6 +195,12 @@ def _embedding_bag(
     owners = where(layout.unsqueeze(ids.eq(padding), 1), bags, owners)
     counts = _scatter(layout.full([bags + 1, 1], 0, rows.dtype), 0, owners, 1, "sum")
     is_max = mode == 2
+    if is_max:
+        # PyTorch passes over a NaN, unless its row is the first of the bag.
+        order, last = layout.count(ids.shape[0], 1), ids.shape[0]
+        firsts = _scatter(layout.full([bags + 1, 1], last, torch.int64), 0, owners, order, "amin")
+        is_later = order > layout.select_along(firsts, 0, layout.flatten(owners))
+        rows = where(is_nan(rows) & is_later, -math.inf, rows)
     result = layout.full([bags + 1, rows.shape[1]], -math.inf if is_max else 0, rows.dtype)
     result = _scatter(
         result, 0, layout.expand(owners, rows.shape), rows, "amax" if is_max else "sum"
