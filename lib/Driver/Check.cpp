@@ -78,7 +78,7 @@ public:
             buildMeaningPipeline(pm);
             buildInliningPipeline(pm);
             pm.addPass(createMakeSignlessPass());
-            pm.addPass(createConvertElementwiseToLinalgPass());
+            pm.addPass(createMapElementwisePass());
           })))
         return failure();
       report = addRoundingNoise(*module, tolerance);

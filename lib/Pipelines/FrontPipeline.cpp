@@ -7,7 +7,6 @@
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Transforms/Passes.h"
 
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -21,7 +20,7 @@ void logos::buildFrontPipeline(OpPassManager &pm, bool remarks, bool forCpu) {
   if (forCpu)
     pm.addPass(createCheckOpsPass());
   pm.addPass(createSnapshotBuffersPass());
-  pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(createMapElementwisePass());
   pm.addPass(createSplitDividedLoopsPass());
   if (forCpu) {
     pm.addPass(createGatherSlicesPass());

@@ -40,7 +40,7 @@ static void addBufferization(OpPassManager &pm) {
   pm.addNestedPass<func::FuncOp>(createExpandControlFlowPass());
   pm.addPass(createExpandTensorOpsPass());
   pm.addPass(createPrepareBufferizationPass());
-  pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(createMapElementwisePass());
   pm.addPass(createBufferizePass());
   pm.addPass(createCompensateSumsPass());
   pm.addNestedPass<func::FuncOp>(createForwardResultsPass());

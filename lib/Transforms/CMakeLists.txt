@@ -57,6 +57,7 @@ logos_add_library(LogosTransforms
   Tensors/DecomposeSoftmax.cpp
   Tensors/ExpandTensorOps.cpp
   Tensors/GatherSlices.cpp
+  Tensors/MapElementwise.cpp
   Tensors/SnapshotBuffers.cpp
   Tensors/SplitDividedLoops.cpp
   Utils.cpp

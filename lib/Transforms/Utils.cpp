@@ -130,6 +130,18 @@ LogicalResult logos::checkLoopExtents(linalg::LinalgOp op) {
   return success();
 }
 
+linalg::GenericOp logos::generalize(linalg::LinalgOp op) {
+  if (auto generic = dyn_cast<linalg::GenericOp>(*op))
+    return generic;
+  IRRewriter rewriter(op);
+  auto generic = linalg::GenericOp::create(
+      rewriter, op.getLoc(), op->getResultTypes(), op.getDpsInputs(),
+      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray());
+  generic.getRegion().takeBody(op->getRegion(0));
+  rewriter.replaceOp(op, generic);
+  return generic;
+}
+
 Value logos::findViewedBuffer(Value value) {
   while (Operation *op = value.getDefiningOp()) {
     if (!isa<ViewLikeOpInterface, bufferization::ToTensorOp,

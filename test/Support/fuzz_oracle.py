@@ -20,7 +20,8 @@ FORKS = multiprocessing.get_context("fork")
 def compare(program, target, seed):
     """Returns how many calls agreed and how many failed as they must; or what went wrong."""
     rng = np.random.default_rng(seed)
-    rows, tally, kernel = rng.integers(5), collections.Counter(), None
+    # An op that is known to have no elements is dropped, and its fault with it.
+    rows, tally, kernel = rng.integers(program.risks, 5), collections.Counter(), None
     first = program.draw_arguments(rng, rows)
     bound = {i: first[i] for i in program.bound}
     for _ in range(CALLS):

@@ -37,6 +37,17 @@ def SnapshotBuffersPass : Pass<"logos-snapshot-buffers", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::bufferization::BufferizationDialect"];
 }
 
+def MapElementwisePass : Pass<"logos-map-elementwise", "mlir::ModuleOp"> {
+  let summary = "Rewrite arith and math ops on tensors as linalg.generic";
+  let description = [{
+    This is upstream's `convert-elementwise-to-linalg`, but it folds no op whose
+    shape is dynamic.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::linalg::LinalgDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
 def DecomposeSoftmaxPass : Pass<"logos-decompose-softmax"> {
   let summary = "Rewrite linalg.softmax as two reductions and two maps";
   let dependentDialects = ["mlir::arith::ArithDialect",

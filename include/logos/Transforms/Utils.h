@@ -51,6 +51,9 @@ mlir::TypedAttr getIdentity(mlir::ImplicitLocOpBuilder &b,
 /// Upstream's verifier passes over an extent of 0.
 mlir::LogicalResult checkLoopExtents(mlir::linalg::LinalgOp op);
 
+/// Replaces a named op by a generic one, whose body and types can be edited.
+mlir::linalg::GenericOp generalize(mlir::linalg::LinalgOp op);
+
 /// What `value` is a view or a slice of, through any number of those.
 mlir::Value findViewedBuffer(mlir::Value value);
 

@@ -17,6 +17,8 @@
 using namespace mlir;
 using namespace logos;
 
+constexpr StringLiteral kReshaped = "a reshape changes the number of elements";
+
 /// A size that wrapped around would allocate too little, not fail.
 static LogicalResult guardAllocation(Operation *op, ValueRange dynamicSizes) {
   auto type = cast<MemRefType>(op->getResultTypes()[0]);
@@ -138,54 +140,82 @@ static LogicalResult guardByteView(memref::ViewOp view) {
   return success();
 }
 
+/// Appends the strides of `sizes`, which together stand for one axis of `step`.
+static void appendStrides(Guard &b, ArrayRef<OpFoldResult> sizes, Value step,
+                          SmallVectorImpl<OpFoldResult> &strides) {
+  size_t first = strides.size();
+  for (OpFoldResult size : llvm::reverse(sizes)) {
+    strides.insert(strides.begin() + first, step);
+    step =
+        b.multiply(step, getValueOrCreateConstantIndexOp(b, b.getLoc(), size));
+  }
+}
+
+/// Upstream cannot lower every reshape whose extents are values, so one that
+/// has been checked becomes a view. What its type knows takes the place of a
+/// value.
+static void replaceByView(Guard &b, Operation *op, Value base,
+                          OpFoldResult offset, SmallVector<OpFoldResult> sizes,
+                          SmallVector<OpFoldResult> strides) {
+  auto type = cast<MemRefType>(op->getResultTypes()[0]);
+  auto settle = [&](MutableArrayRef<OpFoldResult> values,
+                    ArrayRef<int64_t> known) {
+    for (auto [value, number] : llvm::zip_equal(values, known))
+      value = ShapedType::isStatic(number)
+                  ? OpFoldResult(b.getIndexAttr(number))
+                  : getValueOrCreateConstantIndexOp(b, b.getLoc(), value);
+  };
+  auto [knownStrides, knownOffset] = type.getStridesAndOffset();
+  settle(offset, knownOffset);
+  settle(sizes, type.getShape());
+  settle(strides, knownStrides);
+  IRRewriter(op).replaceOpWithNewOp<memref::ReinterpretCastOp>(
+      op, type, base, offset, sizes, strides);
+}
+
 static LogicalResult guardExpansion(memref::ExpandShapeOp expand) {
   if (expand.getSrcType().hasStaticShape() && expand.getType().hasStaticShape())
     return success();
   Guard b(expand);
-  SmallVector<OpFoldResult> sizes = expand.getMixedOutputShape();
+  SmallVector<OpFoldResult> sizes = expand.getMixedOutputShape(), strides;
   for (auto [size, extent] : llvm::zip(sizes, expand.getType().getShape()))
     if (ShapedType::isStatic(extent))
       size = b.getIndexAttr(extent);
-  for (auto [group, extent] : llvm::zip(expand.getReassociationIndices(),
-                                        b.getExtents(expand.getSrc())))
-    b.require(b.equals(b.count(ArrayRef(sizes).slice(group[0], group.size())),
-                       b.number(extent)),
-              "a reshape changes the number of elements");
+  auto parts = memref::ExtractStridedMetadataOp::create(b, expand.getSrc());
+  for (auto [group, extent, step] :
+       llvm::zip(expand.getReassociationIndices(),
+                 b.getExtents(expand.getSrc()), parts.getStrides())) {
+    ArrayRef<OpFoldResult> own = ArrayRef(sizes).slice(group[0], group.size());
+    b.require(b.equals(b.count(own), b.number(extent)), kReshaped);
+    appendStrides(b, own, step, strides);
+  }
+  replaceByView(b, expand, parts.getBaseBuffer(), parts.getOffset(), sizes,
+                strides);
   return success();
 }
 
-/// Becomes a view of the extents that were checked, which upstream cannot lower
-/// in every case.
 static LogicalResult guardReshape(memref::ReshapeOp reshape) {
   auto type = dyn_cast<MemRefType>(reshape.getType());
-  auto source = dyn_cast<MemRefType>(reshape.getSource().getType());
-  if (!type || !source)
+  if (!type || !isa<MemRefType>(reshape.getSource().getType()))
     return reshape.emitOpError("cannot be checked where a rank is unknown");
   Guard b(reshape);
-  SmallVector<OpFoldResult> sizes(type.getRank()), strides(type.getRank());
-  Value stride = arith::ConstantIndexOp::create(b, 1);
-  for (int64_t axis : llvm::reverse(llvm::seq(type.getRank()))) {
-    Value size;
-    if (type.isDynamicDim(axis)) {
-      Value place = arith::ConstantIndexOp::create(b, axis);
-      size = getValueOrCreateCastToIndexLike(
-          b, b.getLoc(), b.getIndexType(),
-          memref::LoadOp::create(b, reshape.getShape(), place));
-    } else {
-      size = arith::ConstantIndexOp::create(b, type.getDimSize(axis));
+  SmallVector<OpFoldResult> sizes, strides;
+  for (auto [axis, extent] : llvm::enumerate(type.getShape())) {
+    if (ShapedType::isStatic(extent)) {
+      sizes.push_back(b.getIndexAttr(extent));
+      continue;
     }
-    sizes[axis] = getAsOpFoldResult(size);
-    strides[axis] =
-        ShapedType::isDynamic(type.getStridesAndOffset().first[axis])
-            ? OpFoldResult(stride)
-            : getAsOpFoldResult(stride);
-    stride = b.multiply(stride, size);
+    Value place = arith::ConstantIndexOp::create(b, int64_t(axis));
+    sizes.push_back(getValueOrCreateCastToIndexLike(
+        b, b.getLoc(), b.getIndexType(),
+        memref::LoadOp::create(b, reshape.getShape(), place)));
   }
-  b.require(
-      b.equals(b.count(sizes), b.count(b.getExtents(reshape.getSource()))),
-      "a reshape changes the number of elements");
-  IRRewriter(reshape).replaceOpWithNewOp<memref::ReinterpretCastOp>(
-      reshape, type, reshape.getSource(), b.getIndexAttr(0), sizes, strides);
+  Value count = b.count(sizes);
+  b.require(b.equals(count, b.count(b.getExtents(reshape.getSource()))),
+            kReshaped);
+  appendStrides(b, sizes, arith::ConstantIndexOp::create(b, 1), strides);
+  replaceByView(b, reshape, reshape.getSource(), b.getIndexAttr(0), sizes,
+                strides);
   return success();
 }
 

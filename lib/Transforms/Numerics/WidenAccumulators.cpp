@@ -2,6 +2,7 @@
 
 #include "Sums.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -103,14 +104,7 @@ static void widen(linalg::LinalgOp op) {
                     [&](OpOperand &init) { return matchNarrowSum(op, init); }))
     return;
 
-  // A named op's body is implied by its name, so only a generic can be edited.
-  IRRewriter rewriter(op);
-  auto generic = linalg::GenericOp::create(
-      rewriter, op.getLoc(), op->getResultTypes(), op.getDpsInputs(),
-      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray());
-  generic.getRegion().takeBody(op->getRegion(0));
-  rewriter.replaceOp(op, generic);
-
+  linalg::GenericOp generic = generalize(op);
   for (OpOperand &init : generic.getDpsInitsMutable())
     if (Operation *sum = matchNarrowSum(generic, init))
       widenInit(generic, init, sum);

@@ -9,6 +9,7 @@
 
 #include "logos/Transforms/Utils.h"
 
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -139,10 +140,8 @@ static void foldSliceOperands(SliceOp slice) {
 
 static LogicalResult refineSlice(tensor::ExtractSliceOp slice) {
   std::optional<Extents> sizes = getConstantIntValues(slice.getMixedSizes());
-  if (!sizes) {
-    dropOperandCasts(slice);
-    return verify(slice);
-  }
+  if (!sizes)
+    return success();
   Extents shape;
   llvm::SmallBitVector dropped = slice.getDroppedDims();
   for (auto [axis, size] : llvm::enumerate(*sizes))
@@ -164,6 +163,12 @@ static LogicalResult refineInsertion(tensor::InsertSliceOp slice) {
   if (!shape)
     return success();
   if (!sizes || !source) {
+    // The slice may be empty, and upstream allows only a value to start past
+    // the end.
+    OpBuilder b(slice);
+    slice.getOffsetsMutable().assign(getValueOrCreateConstantIndexOp(
+        b, slice.getLoc(), slice.getMixedOffsets()));
+    slice.setStaticOffsets(Extents(shape->size(), ShapedType::kDynamic));
     slice.getDestMutable().set(lookThroughCasts(slice.getDest()));
     return setShape(slice, *shape);
   }
@@ -307,6 +312,11 @@ static LogicalResult refineElementwise(Operation *op) {
 
 static LogicalResult refineDestinationStyle(DestinationStyleOpInterface op) {
   dropOperandCasts(op);
+  // These want a `?` on both sides, or on neither.
+  if (isa<linalg::BroadcastOp, linalg::MapOp, linalg::ReduceOp,
+          linalg::TransposeOp>(*op) &&
+      !llvm::all_of(op->getOperands(), isStatic))
+    op = generalize(cast<linalg::LinalgOp>(*op));
   for (OpResult result : op->getResults())
     if (std::optional<Extents> shape =
             findShape(op.getTiedOpOperand(result)->get());

@@ -219,7 +219,8 @@ private:
   /// shapes from one iteration to the next.
   LogicalResult visitFor(scf::ForOp loop) {
     if (std::optional<APInt> trips = loop.getStaticTripCount();
-        trips && trips->isZero()) {
+        trips && trips->isZero() &&
+        getConstantIntValue(loop.getStep()).value_or(0) > 0) {
       b.replaceOp(loop, loop.getInitArgs());
       return success();
     }

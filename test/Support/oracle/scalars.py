@@ -123,7 +123,8 @@ class Scalars(Writer):
 
     def unknown(self, least, count):
         """An index in that range, which no compiler can know."""
-        mixed = self.op("xori", self.seed, self.scalar("index"))
+        part = self.divide("divui", self.seed, self.c.randint(2, 99))
+        mixed = self.op("addi", part, self.scalar("index"))
         return self.op("addi", self.divide("remui", mixed, count), least)
 
     def anchor(self, x):
