@@ -63,6 +63,14 @@ static bool yieldsTypes(Operation *yield, TypeRange types) {
                      }));
 }
 
+/// Upstream's trip count is 0 too where the distance between the bounds wraps.
+static bool neverRuns(scf::ForOp loop) {
+  APInt first, end;
+  return matchPattern(loop.getLowerBound(), m_ConstantInt(&first)) &&
+         matchPattern(loop.getUpperBound(), m_ConstantInt(&end)) &&
+         (loop.getUnsignedCmp() ? first.uge(end) : first.sge(end));
+}
+
 namespace {
 class Specializer {
 public:
@@ -218,9 +226,7 @@ private:
   /// Tries a copy that carries static tensors, which must then keep their
   /// shapes from one iteration to the next.
   LogicalResult visitFor(scf::ForOp loop) {
-    if (std::optional<APInt> trips = loop.getStaticTripCount();
-        trips && trips->isZero() &&
-        getConstantIntValue(loop.getStep()).value_or(0) > 0) {
+    if (neverRuns(loop)) {
       b.replaceOp(loop, loop.getInitArgs());
       return success();
     }

@@ -50,13 +50,15 @@ class Control(Movement):
         risky = self.risks and c.chance(0.2)
         low, high = self.number(c.choice([0, 0, 1, -1])), self.unknown(0, 4)
         step = self.unknown(-1 if risky else 1, 3) if risky or c.chance(0.3) else self.number(1)
-        if c.chance(0.3):
+        if c.chance(0.3) and not risky:
             high = self.number(c.choice([1, 2, 0]))
         low, high, step = (self.convert(n, element) for n in (low, high, step))
         if element == "i8" and c.chance(0.5):
             low, high, step = (self.number(n, "i8") for n in (c.choice([0, -128]), 127, 100))
         counter, carried = self.value(element), [self.value(*v.kind) for v in first]
         with self.region(counter, *carried) as body:
+            if risky:
+                self.anchor(counter)
             yielded = self.work_on(first)
 
         def evaluate(env):
@@ -75,7 +77,7 @@ class Control(Movement):
         return self.emit_many(text, [v.kind for v in first], evaluate)
 
     def repeat(self, x):
-        """An `scf.while`, which works in both of its regions."""
+        """An `scf.while` or a loop of blocks, which works both before and after its test."""
         first = [self.unknown(0, 3), *self.companions(x)]
         before, after = ([self.value(*v.kind) for v in first] for _ in "ab")
         with self.region(*before) as head:
@@ -99,6 +101,18 @@ class Control(Movement):
             {body}
             scf.yield {typed(yielded)}
             }}"""
+        if self.c.chance(0.3):
+            text = f"""scf.execute_region -> ($type) {{
+                cf.br ^head({typed(first)})
+                ^head({declared(before)}):
+                {head}
+                cf.cond_br {goes_on}, ^body({typed(passed)}), ^end
+                ^body({declared(after)}):
+                {body}
+                cf.br ^head({typed(yielded)})
+                ^end:
+                scf.yield {typed(passed)}
+                }}"""
         return self.emit_many(text, [v.kind for v in first], evaluate)
 
     def grow(self, x):
