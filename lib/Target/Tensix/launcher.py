@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 HERE = Path(__file__).resolve().parent
 TILE = 32
 BF16 = ml_dtypes.bfloat16
+FRACTION_BITS = {"float32": 23, "float16": 10, "bfloat16": 7}
 
 Array = NDArray[Any]
 
@@ -150,15 +151,14 @@ def recast(values: Array, dtype: Any) -> Array:
         result: Array = values.astype(dtype)
     if values.dtype == result.dtype or result.dtype.kind == "i":
         return result
-    old, new = ml_dtypes.finfo(values.dtype), ml_dtypes.finfo(dtype)
+    old, new = FRACTION_BITS[values.dtype.name], FRACTION_BITS[result.dtype.name]
     nans = np.isnan(result)
     bits = values[nans].view(f"u{values.itemsize}").astype(np.int64)
-    payload = bits % (1 << old.nmant) << new.nmant >> old.nmant
-    lost = bits % (1 << 16) != 0 if result.dtype == BF16 else payload == 0
-    payload |= lost << new.nmant - 1
-    infinity = (1 << new.nexp) - 1 << new.nmant
+    payload = bits % (1 << old) << new >> old
+    is_quiet = bits % (1 << 16) != 0 if result.dtype == BF16 else payload == 0
+    sign = 1 << (8 * result.itemsize - 1)
     result.view(f"u{result.itemsize}")[nans] = (
-        bits >> old.bits - 1 << new.bits - 1 | infinity | payload
+        np.signbit(values[nans]) * sign | (sign - (1 << new)) | is_quiet << (new - 1) | payload
     )
     return result
 
@@ -204,7 +204,7 @@ class Tiles:
             tensor = ttnn.to_dtype(tensor, ttnn.float32)
         values: Array = tensor.to_numpy()[:, : self.shape[1], : self.shape[2]]
         if values.dtype == np.uint16:
-            return values.view(BF16)
+            values = values.view(BF16)
         if values.dtype.kind == "i" and not self.twos_complement:
             values = np.where(values < 0, -(values & np.iinfo(values.dtype).max), values)
         return values
