@@ -39,6 +39,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
 
   OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
   kernels.addPass(createLowerAffinePass());
+  kernels.addPass(createTrapDivisionsPass());
   kernels.addPass(createCSEPass());
   kernels.addPass(createSCFToControlFlowPass());
   // These go first: the patterns for NVVM would call libdevice for their ops.
@@ -46,6 +47,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
   kernels.addPass(createArithToLLVMConversionPass());
   kernels.addPass(cuda::createLowerKernelsPass());
   kernels.addPass(createReconcileUnrealizedCastsPass());
+  kernels.addPass(createReadBoolsAsBytesPass());
   pm.addPass(createGpuModuleToBinaryPass(
       {.compilationTarget = options.bitcode ? "llvm" : "isa"}));
   pm.addPass(cuda::createDropCompileTimesPass());
