@@ -21,6 +21,8 @@ using namespace logos;
 
 /// An element is wrong if this many runs with noise never got as far.
 constexpr int kNoisyRuns = 32;
+/// Less noise than this share might not exceed a target's errors.
+constexpr double kLeastGain = 0.25;
 
 StringRef Verdict::getName() const {
   constexpr StringRef kNames[] = {"pass", "undecided", "fail"};
@@ -151,7 +153,7 @@ static llvm::Error growAllowances(const NoisyProgram &noisy,
       if (++failures == kNoisyRuns)
         return results.takeError();
       llvm::consumeError(results.takeError());
-      gain *= 0.75;
+      gain = std::max(0.75 * gain, kLeastGain);
       continue;
     }
     for (Suspect &suspect : suspects)

@@ -105,6 +105,18 @@ def layers_that_round_to_bf16():
     assert [judge(run, evaluate(n), own=n < 0) for n in (-1, 0, 5)] == ["PASS", "FAIL", "FAIL"]
 
 
+def long_sums_of_equal_terms():
+    for terms in (5000, 200000):
+        a, b = np.full((2, terms), 0.1, "f4"), np.ones((terms, 16), "f4")
+        run, right = after_product(a, b, "f32", "%r = math.absf %a : f32"), wide(a) @ b
+        assert judge(run, right.astype("f4"), own=True) == "PASS"
+        assert judge(run, (right * 1.01).astype("f4")) == "FAIL"
+    f = Function()
+    run = prepare(f.finish(f.reduce("addf", "mk->m", f.argument(a.shape), 0.0)), a)
+    assert judge(run) == judge([*run, "--target=tensix"]) == "PASS"
+    assert judge(run, a.cumsum(1)[:, -1].copy()) == "FAIL"
+
+
 def chaos_is_undecided():
     text = """
     !t = tensor<32x32xf32>
@@ -217,6 +229,7 @@ only_what_lies_next_to_a_boundary_may_cross_it()
 an_argmax_may_name_either_of_two_that_tie()
 a_pole_frees_only_the_elements_beside_it()
 layers_that_round_to_bf16()
+long_sums_of_equal_terms()
 chaos_is_undecided()
 noise_does_not_keep_a_loop_from_ending()
 memrefs_and_calls()

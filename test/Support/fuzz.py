@@ -51,7 +51,7 @@ def judge(case):
             return "crash", said
         if done.returncode == 0 and "LOGOS_MM_PASS" in done.stdout:
             return "passed", said
-        if "LOGOS_MM_FAIL" in done.stdout and "integers are inexact" in said:
+        if re.search("MM_(FAIL|UNDECIDED)", done.stdout) and "integers are inexact" in said:
             flags = [x for x in case.flags if not x.startswith("--fidelity")]
             if flags != case.flags:
                 return judge(replace(case, flags=flags))

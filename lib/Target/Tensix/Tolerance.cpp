@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "logos/Target/Tensix/Workload.h"
+#include "logos/Transforms/Summation.h"
 
 #include <cmath>
 
@@ -81,6 +82,9 @@ Tolerance Workload::getTolerance() const {
     if (dst == Format::BF16)
       tolerance.floor += epilogue.steps.size() * 2 * kBf16Rounding;
   }
+  // One accumulator takes a term from each tile of a row.
+  if (kind == Kind::Reduce && pool == Pool::Sum && foldedTiles > kCascadeRadix)
+    tolerance.drift = double(foldedTiles) * 0x1p-25;
   // A map rounds on the SFPU, unless it is a lone cast. The packer's ties go
   // away from zero.
   if (result.type.getFormat() == Format::BF16 &&

@@ -8,6 +8,7 @@
 #include "NoiseBuilder.h"
 #include "Sums.h"
 #include "logos/Transforms/RoundingNoise.h"
+#include "logos/Transforms/Summation.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -25,8 +26,6 @@ using arith::MulFOp;
 /// The noise of a sum, in units of u times its running totals' Euclidean norm.
 /// One accumulator errs by 0.42 of those, so a draw is about 14 times that.
 constexpr double kSumNoise = 8;
-/// The most terms that a target adds into one accumulator.
-constexpr double kLongestRun = 65536;
 /// Whole numbers whose magnitudes add up to less are summed exactly.
 constexpr double kExactCount = 65536;
 
@@ -139,13 +138,15 @@ void SumNoise::buildBody(ValueRange arguments) {
     term = b.widen(term);
     Value total = b.apply<AddFOp>(arguments[Total], term);
     Value size = b.absolute(total);
-    yielded.append(
-        {total, b.apply<AddFOp>(arguments[TermMagnitudes], b.absolute(term)),
-         b.apply<AddFOp>(arguments[TotalMagnitudes], size)});
+    // The magnitude changes nothing, but spares these the cost of compensation.
+    auto gather = [&](SumStatistic statistic, Value amount) {
+      return b.absolute(b.apply<AddFOp>(arguments[statistic], amount));
+    };
+    yielded.append({total, gather(TermMagnitudes, b.absolute(term)),
+                    gather(TotalMagnitudes, size)});
     if (statistics > PeakTotal)
       yielded.append({b.apply<arith::MaxNumFOp>(arguments[PeakTotal], size),
-                      b.apply<AddFOp>(arguments[TermSquares],
-                                      b.apply<MulFOp>(term, term))});
+                      gather(TermSquares, b.apply<MulFOp>(term, term))});
     arguments = arguments.drop_front(statistics);
   }
   linalg::YieldOp::create(b, yielded);
@@ -177,7 +178,7 @@ Value SumNoise::buildNoisySum(Value plain, ValueRange gathered, Value count) {
   auto root = [&](Value x) -> Value { return math::SqrtOp::create(b, x); };
   double unit = getUnitRoundoff(plain);
   Value total = gathered[Total], terms = gathered[TermMagnitudes];
-  Value run = least(count, kLongestRun);
+  Value run = least(count, double(kContractionSpan));
 
   // The norm of the running totals: in the order written, in a random order,
   // and if the largest terms come first. Squares could overflow.
@@ -195,6 +196,11 @@ Value SumNoise::buildNoisySum(Value plain, ValueRange gathered, Value count) {
   Value lean = times(
       least(most(bias, arith::NegFOp::create(b, limit).getResult()), limit),
       2.0);
+
+  // A longer contraction is compensated here, but not in a kernel's spans.
+  if (op.getNumDpsInputs() > 1)
+    lean = b.select(b.compare(CmpFPredicate::OGT, count, run),
+                    times(total, kContractionSpan * unit / 2), lean);
 
   Value isCount = b.compare(CmpFPredicate::OLT, terms, kExactCount);
   for (Value holds : {b.compare(CmpFPredicate::OEQ, bias, 0.0),
