@@ -44,7 +44,7 @@ static void lowerLimit(int resource, rlim_t value) {
 /// Every signal is blocked, so a fault kills it without a handler of the host.
 [[noreturn]] static void
 actAsChild(llvm::function_ref<bool(llvm::raw_ostream &)> action,
-           Allowance allowance, int pipe) {
+           TrialLimits allowance, int pipe) {
   constexpr int kOutput = 3;
   dup2(pipe, kOutput);
   close_range(0, kOutput - 1, 0);
@@ -87,7 +87,7 @@ static bool drainPipe(int pipe, int milliseconds, std::string &output) {
 
 /// Returns nothing if the child got stuck. It is gone in any case.
 static std::optional<Trial> superviseChild(pid_t child, int pipe,
-                                           Allowance allowance,
+                                           TrialLimits allowance,
                                            TrialClock::duration patience) {
   auto reap = [&] {
     llvm::sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
@@ -128,7 +128,7 @@ static std::optional<Trial> superviseChild(pid_t child, int pipe,
 }
 
 Trial logos::runTrial(llvm::function_ref<bool(llvm::raw_ostream &)> action,
-                      Allowance allowance) {
+                      TrialLimits allowance) {
   for (auto patience = kFirstPatience; patience < kLastPatience;
        patience *= 2) {
     int ends[2];

@@ -25,14 +25,14 @@ struct Trial {
 };
 
 /// What the child may take, beyond the memory that it starts with.
-struct Allowance {
+struct TrialLimits {
   unsigned cpuSeconds;
   uint64_t bytes;
 };
 
 /// Runs `action` in a copy of this process. It returns whether it passed.
 Trial runTrial(llvm::function_ref<bool(llvm::raw_ostream &)> action,
-               Allowance allowance);
+               TrialLimits allowance);
 
 } // namespace logos
 
