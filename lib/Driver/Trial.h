@@ -32,7 +32,7 @@ struct TrialLimits {
 
 /// Runs `action` in a copy of this process. It returns whether it passed.
 Trial runTrial(llvm::function_ref<bool(llvm::raw_ostream &)> action,
-               TrialLimits allowance);
+               TrialLimits limits);
 
 } // namespace logos
 
