@@ -219,7 +219,7 @@ def bad_files_are_refused():
         ("missing.npy", "--check-file=missing.npy"),
         ("each of its 1 result(s), but got 2", "--check-file=c.npy", "--check-file=c.npy"),
         ("cannot go with --sweep", "--check-file=c.npy", "--sweep"),
-        ("appended to the input", "--check-file=c.npy", "--ledger=c.npy"),
+        ("the input c.npy", "--check-file=c.npy", "--ledger=c.npy"),
     ]:
         done = call(program, *flags, status=1)
         assert message in done.stderr and not done.stdout, done
