@@ -94,7 +94,7 @@ static LogicalResult writeKnobsInto(ModuleOp module,
   // As the target's own front does, or its kernels and their bits would differ.
   if (failed(runPipeline(module, [&](OpPassManager &pm) {
         buildFrontPipeline(pm, /*remarks=*/false,
-                           /*groupsRows=*/options.target == Target::Cpu);
+                           /*forCpu=*/options.target == Target::Cpu);
       })))
     return failure();
   if (options.target == Target::Cpu)
