@@ -17,12 +17,17 @@ using namespace logos;
 /// However much rounding might explain, an element passes only within this
 /// share of its result's scale: in f32 or f64, and in coarser arithmetic.
 constexpr double kFineCeiling = 0.005, kCoarseCeiling = 0.5;
+/// The most, where the allowances are too wide to say anything.
+constexpr double kBlurredCeiling = 0.1;
 /// But for one whose radius is this many times the median, which lies next to a
 /// step or a pole.
 constexpr double kSingularRadius = 1000;
 /// The most of a result that may be so singular, or so wide that its noise no
 /// longer exceeds a target's error.
 constexpr double kExceptionalShare = 0.25;
+/// The most that may pass the ceiling in coarse arithmetic, whose errors are
+/// large enough to cross a step now and then.
+constexpr double kStrayShare = 0.01;
 
 static bool agree(const Array &a, const Array &b, uint64_t position) {
   if (!a.type.element.isFloat())
@@ -184,38 +189,50 @@ struct ElementTally {
 };
 } // namespace
 
+double Allowance::getCeiling(uint64_t position, double share) const {
+  return share * std::max(scale, getMagnitude(position) / 4);
+}
+
 Verdict Allowance::judge(const Array &actual, bool isCoarse) const {
   double share = isCoarse ? kCoarseCeiling : kFineCeiling;
-  double singularRadius = kSingularRadius * getMedianRadius();
-  ElementTally wrong, doubtful, singular;
   double significant = 0, wide = 0;
+  for (uint64_t i : seq(ranges.size())) {
+    significant += !(std::abs(reference.getValue(i)) <= getCeiling(i, share));
+    wide += isWide(i);
+  }
+  double exceptions = kExceptionalShare * significant;
+  bool isBlurred = wide > exceptions;
+  if (isBlurred)
+    share = std::min(share, kBlurredCeiling);
+
+  double singularRadius = kSingularRadius * getMedianRadius();
+  ElementTally wrong, doubtful, singular, stray;
   bool isFarOut = false;
   for (uint64_t i : seq(ranges.size())) {
-    double ceiling = share * std::max(scale, getMagnitude(i) / 4);
     double distance = getDistance(actual, i), radius = getRadius(i);
-    significant += !(std::abs(reference.getValue(i)) <= ceiling);
-    wide += isWide(i);
     if (!allows(actual, i)) {
       (isWide(i) && std::isfinite(distance) ? doubtful : wrong).add(i);
       isFarOut |= ranges[i].isSmooth && !isWide(i) && distance > 4 * radius;
-    } else if (distance > ceiling) {
-      (radius > singularRadius ? singular : doubtful).add(i);
+    } else if (distance > getCeiling(i, share)) {
+      (radius > singularRadius ? singular : stray).add(i);
     }
   }
 
-  double exceptions = kExceptionalShare * significant;
-  if (wrong.count > 0 && (wide <= exceptions || isFarOut))
+  if (wrong.count > 0 && (!isBlurred || isFarOut))
     return {Verdict::Outcome::Fail,
             formatv("{0} of {1} elements are wrong; {2}", wrong.count,
                     ranges.size(), describe(actual, wrong.first))};
   if (double(singular.count) <= exceptions)
     singular = {};
-  uint64_t count = wrong.count + doubtful.count + singular.count;
+  if (isCoarse && double(stray.count) <= kStrayShare * significant)
+    stray = {};
+  uint64_t count = 0, first = 0;
+  for (const ElementTally &tally : {wrong, singular, stray, doubtful}) {
+    count += tally.count;
+    first = tally.count > 0 ? tally.first : first;
+  }
   if (count == 0)
     return {};
-  uint64_t first = doubtful.count   ? doubtful.first
-                   : singular.count ? singular.first
-                                    : wrong.first;
   return {Verdict::Outcome::Undecided,
           formatv("cannot tell right from wrong, since on these arguments "
                   "rounding alone changes the result too much. {0} of {1} "

@@ -44,6 +44,7 @@ private:
   double getRadius(uint64_t position) const;
   double getDistance(const Array &actual, uint64_t position) const;
   double getMagnitude(uint64_t position) const;
+  double getCeiling(uint64_t position, double share) const;
   bool isWide(uint64_t position) const;
   bool allows(const Array &actual, uint64_t position) const;
   double getMedianRadius() const;
