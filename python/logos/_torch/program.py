@@ -170,9 +170,10 @@ class _Function:
                 position, buffer = self._written[spec.target]
                 like = self._arguments[position]
                 value = layout.reshape(cast(value, like.dtype), like.shape)
+                types = f"{_spell_outside(like)}, {_spell_outside(like, 'memref')}"
                 write(
                     f'"bufferization.materialize_in_destination"({_leave(value)}, {buffer}) '
-                    f"{{writable}} : ({_spell_outside(like)}, {_spell_outside(like, 'memref')}) -> ()"
+                    f"{{writable}} : ({types}) -> ()"
                 )
             elif value is None or isinstance(value, Value):
                 results.append(value)

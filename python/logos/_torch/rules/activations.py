@@ -24,6 +24,14 @@ def _leaky_relu(out: Type, x: Value, slope: float) -> Value:
     return where(x > 0, x, x * slope)
 
 
+@rule("rrelu_with_noise_functional")
+def _rrelu(out: list[Type], x: Value, noise: Value, *options: Any) -> tuple[Value, Value]:
+    lower, upper, training, _ = options
+    if training:
+        raise Refusal("it draws random numbers; call the module's eval()")
+    return _leaky_relu(out[0], x, (lower + upper) / 2), noise
+
+
 @rule("elu")
 def _elu(out: Type, x: Value, alpha: float, scale: float, input_scale: float) -> Value:
     x = widen(x)
@@ -106,8 +114,6 @@ def _group_norm(
     out: list[Type], x: Value, weight: Any, bias: Any, *sizes_and_epsilon: Any
 ) -> tuple[Value, ...]:
     batch, channels, area, groups, epsilon = sizes_and_epsilon
-    if not isinstance(channels, int):
-        raise Refusal("its channels are dynamic")
     grouped = layout.reshape(widen(x), [batch, groups, channels // groups * area])
     grouped, mean, scale = _standardize(grouped, [2], epsilon)
     return _scale_and_shift(layout.reshape(grouped, x.shape), weight, bias, x.rank - 2), mean, scale

@@ -35,12 +35,20 @@ def _multiply(out: Type | None, a: Value, b: Value) -> Value:
     if a.is_empty or b.is_empty:
         return layout.full(result.shape, 0, a.dtype)
     a, b = (layout.expand(side, batch + side.shape[-2:]) for side in (a, b))
+    if len(batch) > 1 and not a.dtype.is_floating_point:
+        a, b = (layout.reshape(side, [math.prod(batch), *side.shape[-2:]]) for side in (a, b))
+        return layout.reshape(_multiply(None, a, b), result.shape)
     return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
 
 
-@rule("addmm.default")
+def _sum_batch(x: Value) -> Value:
+    return folds.total(x if x.dtype.is_floating_point else cast(x, torch.int64), [0])
+
+
+@rule("addmm.default", "addbmm.default")
 def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) -> Value:
     result = _multiply(None, a, b)
+    result = result if a.rank == 2 else _sum_batch(result)
     result = result if alpha == 1 else result * alpha
     # A beta of 0 hides even NaN.
     if beta == 0:
@@ -111,7 +119,7 @@ def _convolve(
     out: Type, x: Value, weight: Value, stride: list[int], dilation: list[int], groups: int
 ) -> Value:
     """Without padding or a bias."""
-    if not isinstance(math.prod(weight.shape), int):
+    if groups > 1 and not isinstance(math.prod(weight.shape), int):
         raise Refusal("its kernel has dynamic extents")
     if groups > 1 and x.rank == 3:
         flat = get_type([*out.shape[:2], 1, out.shape[2]], out.dtype)
