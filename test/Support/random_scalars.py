@@ -1,7 +1,7 @@
 """Writes random bodies for linalg ops, free of poison and of traps.
 
 A value is inexact if it depends on a float sum or an approximate function. Those pass only
-through continuous ops, so that the bound of `--check` holds for any correct target.
+through continuous ops, so that `--check` can decide on them.
 """
 
 import re

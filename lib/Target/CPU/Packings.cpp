@@ -58,7 +58,8 @@ bool Packings::isKernelCall(Operation *op) const {
 /// Whether running `op` ahead of time could fail, where a call might not run
 /// it.
 bool Packings::isRiskyToHoist(Operation *op) const {
-  if (op->getBlock() == &func::FuncOp(function).front())
+  func::FuncOp owner = function;
+  if (owner.isPublic() && op->getBlock() == &owner.front())
     return false;
   if (isKernelCall(op))
     op = symbols.lookup(cast<func::CallOp>(op).getCallee());

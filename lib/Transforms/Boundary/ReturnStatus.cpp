@@ -140,7 +140,7 @@ private:
   void createFrame();
   void createFailureBlock();
   void continueIf(Value condition, Value status);
-  void continueIfSuccess(Value statusAddress, bool isFrames);
+  void continueIfSuccess(Value statusAddress);
   void rewriteCall(LLVM::CallOp call);
 
   LLVM::LLVMFuncOp function;
@@ -150,9 +150,11 @@ private:
   Type pointer;
   bool isEntry, isInitializer;
   Value frame;
-  /// Finds the status in the frame. As its argument, that would take LLVM time
-  /// that grows as the square of the places that can fail.
+  /// Finds the status in the frame.
   Block *failureBlock = nullptr;
+  /// Puts its argument there, for the last few places that can fail.
+  Block *landing = nullptr;
+  unsigned places = 0;
 };
 } // namespace
 
@@ -200,25 +202,26 @@ void StatusRewriter::createFailureBlock() {
   LLVM::ReturnOp::create(b, results);
 }
 
-/// Splits the block at the insertion point, and fails unless `condition` holds:
-/// with `status`, or else with the one that the frame has.
+/// Splits the block at the insertion point, and fails unless `condition` holds.
 void StatusRewriter::continueIf(Value condition, Value status) {
-  Block *head = b.getBlock(), *failure = failureBlock;
+  Block *head = b.getBlock();
   Block *rest = head->splitBlock(b.getInsertionPoint());
-  if (status) {
-    failure = b.createBlock(failureBlock);
-    LLVM::StoreOp::create(b, status, getStatusAddress());
+  // LLVM takes quadratic time on one landing for all, and on one for each.
+  constexpr unsigned kPlacesPerLanding = 64;
+  if (places++ % kPlacesPerLanding == 0) {
+    landing = b.createBlock(failureBlock, b.getI32Type(), b.getLoc());
+    LLVM::StoreOp::create(b, landing->getArgument(0), getStatusAddress());
     LLVM::BrOp::create(b, failureBlock);
   }
   b.setInsertionPointToEnd(head);
-  LLVM::CondBrOp::create(b, condition, rest, failure);
+  LLVM::CondBrOp::create(b, condition, rest, ValueRange(), landing, status);
 }
 
-void StatusRewriter::continueIfSuccess(Value statusAddress, bool isFrames) {
+void StatusRewriter::continueIfSuccess(Value statusAddress) {
   Value status = LLVM::LoadOp::create(b, b.getI32Type(), statusAddress);
   continueIf(LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::eq, status,
                                   getI32(abi::kSuccess)),
-             isFrames ? Value() : status);
+             status);
 }
 
 void StatusRewriter::rewriteCall(LLVM::CallOp call) {
@@ -232,7 +235,7 @@ void StatusRewriter::rewriteCall(LLVM::CallOp call) {
   if (ArrayAttr attrs = call.getArgAttrsAttr())
     call.setArgAttrsAttr(withOneMoreArgument(attrs));
   if (getCallee(call) != "malloc")
-    return continueIfSuccess(getStatusAddress(), /*isFrames=*/true);
+    return continueIfSuccess(getStatusAddress());
   call.setCallee(kAllocate);
   Value allocated =
       LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::ne, call.getResult(),
@@ -258,7 +261,7 @@ void StatusRewriter::run(bool checkInitializers) {
   createFrame();
   createFailureBlock();
   if (checkInitializers)
-    continueIfSuccess(getInitializerStatusAddress(), /*isFrames=*/false);
+    continueIfSuccess(getInitializerStatusAddress());
   // Backwards, so that each split moves only the ops up to the next one.
   for (LLVM::CallOp call : llvm::reverse(calls))
     rewriteCall(call);
