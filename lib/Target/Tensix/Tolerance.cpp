@@ -24,16 +24,22 @@ static double getCut(Format format, int kept) {
   return held > kept ? std::exp2(1 - kept) : 0;
 }
 
-static double getProductError(const Workload &workload) {
+/// What cutting the two operands loses. Every product shrinks by some of it.
+static double getCutError(const Workload &workload) {
   Fidelity fidelity = *workload.knobs.fidelity;
-  Format left = workload.inputs[0].type.getFormat();
-  Format right = workload.inputs[1].type.getFormat();
   int srcBits = workload.dst == Format::BF16 ? 8 : 11;
-  double error =
-      kGroupRounding + getCut(left, fidelity >= Fidelity::HiFi3 ? srcBits : 7) +
-      getCut(right, fidelity >= Fidelity::HiFi2 ? std::min(srcBits, 10) : 5);
+  return getCut(workload.inputs[0].type.getFormat(),
+                fidelity >= Fidelity::HiFi3 ? srcBits : 7) +
+         getCut(workload.inputs[1].type.getFormat(),
+                fidelity >= Fidelity::HiFi2 ? std::min(srcBits, 10) : 5);
+}
+
+/// The other errors of a product, which have either sign.
+static double getRoundingError(const Workload &workload) {
+  Format right = workload.inputs[1].type.getFormat();
+  double error = kGroupRounding;
   // HiFi3 leaves out the product of the two low parts.
-  if (fidelity == Fidelity::HiFi3)
+  if (workload.knobs.fidelity == Fidelity::HiFi3)
     error += kTf32Cut;
   if (right == Format::Bfp8B)
     return error + 2 * kBf16Rounding;
@@ -73,9 +79,9 @@ Tolerance Workload::getTolerance() const {
   // The SFPU has no fused multiply-add to offer a map, and no subnormals.
   Tolerance tolerance{.floor = 0x1p-21, .dropsSubnormals = true};
   if (kind == Kind::Matmul) {
-    double error = getProductError(*this);
-    tolerance.drift = error + getCarryError(*this);
-    tolerance.noise = kSpread * error;
+    double cut = getCutError(*this), rounding = getRoundingError(*this);
+    tolerance.drift = cut + rounding + getCarryError(*this);
+    tolerance.noise = kSpread * (cut / 2 + rounding);
     // A weight errs by a step of the largest among its 16.
     if (knobs.weights == WeightFormat::Bfp8B)
       tolerance.floor = 0x1p-6;
