@@ -202,7 +202,8 @@ Verdict Allowance::judge(const Array &actual, bool isCoarse) const {
   }
   double exceptions = kExceptionalShare * significant;
   bool isBlurred = wide > exceptions;
-  if (isBlurred)
+  // In a sparse result, such as a softmax, the other elements still tell.
+  if (wide > kExceptionalShare * double(ranges.size()))
     share = std::min(share, kBlurredCeiling);
 
   double singularRadius = kSingularRadius * getMedianRadius();
