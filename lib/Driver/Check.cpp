@@ -80,7 +80,7 @@ public:
             buildMeaningPipeline(pm);
             buildInliningPipeline(pm);
             pm.addPass(createMakeSignlessPass());
-            pm.addPass(createConvertElementwiseToLinalgPass());
+            pm.addPass(createMapElementwisePass());
           })))
         return failure();
       report = addRoundingNoise(*module, tolerance);

@@ -203,11 +203,11 @@ def run_op(op, flags):
             ]
         except Exception:
             rows = [("all", "failed", traceback.format_exc())]
-        with open(writer, "w") as pipe:
+        with os.fdopen(writer, "w") as pipe:
             json.dump(rows, pipe)
         os._exit(0)
     os.close(writer)
-    with open(reader) as pipe:
+    with os.fdopen(reader) as pipe:
         text = pipe.read()
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     return [("all", "failed", f"the process died, with {status}")] if status else json.loads(text)

@@ -111,8 +111,8 @@ def move(x, index, mask):
 
 def convert(x, finite):
     """To every dtype. A float that no integer holds has no defined conversion."""
-    floats = [x.to(dtype) for dtype in (*FLOATS, *NARROW[:2], torch.bool)]
-    return floats + [finite.to(dtype) for dtype in (*INTEGERS, torch.uint8, *NARROW[2:])]
+    floats = [x.to(dtype) for dtype in (*FLOATS, *NARROW, torch.bool)]
+    return floats + [finite.to(dtype) for dtype in (*INTEGERS, torch.uint8)]
 
 
 for dtype in (*FLOATS, *NARROW, *INTEGERS, torch.uint8, torch.bool):
@@ -133,8 +133,9 @@ for dtype in (*FLOATS, *NARROW, *INTEGERS, torch.uint8, torch.bool):
     # Only a dynamic batch is not flattened first.
     if dtype in (*FLOATS, *INTEGERS[2:]):
         a, b = draw(dtype, 3, 2, 4, 5), draw(dtype, 2, 5, 3)
-        shapes = {"inputs": ({0: torch.export.Dim("batch")}, None)}
-        modules.agree(torch.matmul, (a, b), (a[:1], b), dynamic_shapes=shapes)
+        batch, heads = torch.export.dims("batch", "heads")
+        for shapes in (({0: batch}, None), ({0: batch, 1: heads}, {0: heads})):
+            modules.agree(torch.matmul, (a, b), (a[:1], b), dynamic_shapes={"inputs": shapes})
 
 listed = {(op, dtype) for op, dtypes in primitives.ALLOWED.items() for dtype in dtypes}
 assert listed == exercised, sorted(map(str, listed ^ exercised))
