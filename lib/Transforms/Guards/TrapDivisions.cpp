@@ -32,6 +32,8 @@ namespace {
 struct TrapDivisions : logos::impl::TrapDivisionsPassBase<TrapDivisions> {
   void runOnOperation() override {
     WalkResult walk = getOperation()->walk([](Operation *op) -> WalkResult {
+      if (!mayDivideBadly(op))
+        return success();
       Operation *before = op->getPrevNode();
       if (failed(guardDivision(op)))
         return failure();
