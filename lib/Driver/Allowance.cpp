@@ -54,7 +54,7 @@ void Allowance::Range::include(double value) {
 
 Allowance::Allowance(const Array &reference, double floor)
     : reference(reference), ranges(reference.type.getNumElements()) {
-  include(reference);
+  widen(reference);
   double largest = 0, squares = 0;
   for (uint64_t i : seq(ranges.size()))
     largest = std::max(largest, getMagnitude(i));
@@ -69,12 +69,19 @@ Allowance::Allowance(const Array &reference, double floor)
 }
 
 void Allowance::include(const Array &sample) {
+  widen(sample);
+  for (auto [position, range] : enumerate(ranges))
+    range.noisyPeak =
+        std::fmax(range.noisyPeak, std::abs(sample.getValue(position)));
+}
+
+void Allowance::widen(const Array &sample) {
   for (auto [position, range] : enumerate(ranges))
     range.include(locate(sample, position));
 }
 
 void Allowance::includeAlternative(Array result) {
-  include(result);
+  widen(result);
   alternative = std::move(result);
 }
 
@@ -120,6 +127,15 @@ double Allowance::getDistance(const Array &actual, uint64_t position) const {
 bool Allowance::isWide(uint64_t position) const {
   return ranges[position].isSmooth &&
          getRadius(position) >= std::max(scale, getMagnitude(position)) / 2;
+}
+
+/// Whether the reference is nearer a pole, or the edge of a function's domain,
+/// than noise can land. A target can be nearer still.
+bool Allowance::isAtPole(uint64_t position) const {
+  const Range &range = ranges[position];
+  return reference.type.element.isFloat() &&
+         ((range.hasNan && range.low <= range.high) ||
+          (range.isSmooth && range.noisyPeak < getMagnitude(position) / 2));
 }
 
 bool Allowance::allows(const Array &actual, uint64_t position) const {
@@ -212,8 +228,10 @@ Verdict Allowance::judge(const Array &actual, bool isCoarse) const {
   for (uint64_t i : seq(ranges.size())) {
     double distance = getDistance(actual, i), radius = getRadius(i);
     if (!allows(actual, i)) {
-      (isWide(i) && std::isfinite(distance) ? doubtful : wrong).add(i);
-      isFarOut |= ranges[i].isSmooth && !isWide(i) && distance > 4 * radius;
+      bool isUnknown = isAtPole(i) || (isWide(i) && std::isfinite(distance));
+      (isUnknown ? doubtful : wrong).add(i);
+      isFarOut |= ranges[i].isSmooth && !isWide(i) && !isAtPole(i) &&
+                  distance > 4 * radius;
     } else if (distance > getCeiling(i, share)) {
       (radius > singularRadius ? singular : stray).add(i);
     }

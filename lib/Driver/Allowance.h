@@ -32,6 +32,8 @@ private:
   /// reference's, so that neither its sign nor its width matters.
   struct Range {
     double low = INFINITY, high = -INFINITY;
+    /// The largest magnitude in a run with noise.
+    double noisyPeak = 0;
     bool hasNan = false;
     /// Whether there were more than two. Two are the sides of a step, such as a
     /// comparison, and nothing beyond them is likely.
@@ -40,12 +42,14 @@ private:
     void include(double value);
   };
 
+  void widen(const Array &sample);
   double locate(const Array &array, uint64_t position) const;
   double getRadius(uint64_t position) const;
   double getDistance(const Array &actual, uint64_t position) const;
   double getMagnitude(uint64_t position) const;
   double getCeiling(uint64_t position, double share) const;
   bool isWide(uint64_t position) const;
+  bool isAtPole(uint64_t position) const;
   bool allows(const Array &actual, uint64_t position) const;
   double getMedianRadius() const;
   std::string describe(const Array &actual, uint64_t position) const;

@@ -21,6 +21,7 @@ void logos::buildFrontPipeline(OpPassManager &pm, bool remarks, bool forCpu) {
     pm.addPass(createCheckOpsPass());
   pm.addPass(createSnapshotBuffersPass());
   pm.addPass(createMapElementwisePass());
+  pm.addPass(createGatherTermsPass());
   pm.addPass(createSplitDividedLoopsPass());
   if (forCpu) {
     pm.addPass(createGatherSlicesPass());

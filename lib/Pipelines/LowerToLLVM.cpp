@@ -10,6 +10,7 @@
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
@@ -48,6 +49,8 @@ static void addBufferization(OpPassManager &pm) {
 }
 
 static void addLoops(OpPassManager &pm, const LowerToLLVMOptions &options) {
+  // The direct lowering of a complex quotient or modulus overflows early.
+  pm.addPass(createConvertComplexToStandardPass());
   if (options.approximateMath)
     pm.addPass(createExpandPowersPass());
   pm.addPass(createConvertMathToFuncs());

@@ -18,6 +18,7 @@ void logos::buildMeaningPipeline(mlir::OpPassManager &pm) {
   pm.addPass(createSnapshotBuffersPass());
   pm.addPass(createConvertLogosToLinalgPass());
   pm.addPass(createDecomposeSoftmaxPass());
+  pm.addPass(createGatherTermsPass());
   pm.addPass(createWidenAccumulatorsPass());
 }
 

@@ -39,6 +39,7 @@ logos_add_library(LogosTransforms
   Numerics/EmulateSmallFloats.cpp
   Numerics/ExpandPowers.cpp
   Numerics/FloatCasts.cpp
+  Numerics/GatherTerms.cpp
   Numerics/InlineMath.cpp
   Numerics/LowerMath.cpp
   Numerics/MakeSignless.cpp

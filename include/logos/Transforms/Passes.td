@@ -74,6 +74,15 @@ def GatherSlicesPass : Pass<"logos-gather-slices"> {
                            "mlir::linalg::LinalgDialect"];
 }
 
+def GatherTermsPass : Pass<"logos-gather-terms"> {
+  let summary = "Write each step of a float sum as one addition";
+  let description = [{
+    A linalg body such as `(acc + a) + b`, or `select(c, acc + a, acc)`, becomes
+    `acc + term`. Later passes then see a sum, and keep it from drifting.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect"];
+}
+
 def WidenAccumulatorsPass : Pass<"logos-widen-accumulators"> {
   let summary = "Accumulate sums of narrow floats in f32";
   let description = [{
@@ -128,8 +137,8 @@ def ExpandControlFlowPass
     Affine divisors and the steps of loops are asserted to be positive. An
     `scf.for` whose last step might wrap around counts its turns instead. The
     cases of an `scf.index_switch` are numbered from 0, since upstream compares
-    only 32 bits of them. A loop of blocks becomes an `scf.while` in a function
-    that may allocate, so that its buffers can be freed.
+    only 32 bits of them. Blocks become `scf` ops in a function with tensors, and
+    so do loops of blocks in one with buffers, so that those can be freed.
   }];
 }
 

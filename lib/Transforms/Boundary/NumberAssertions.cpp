@@ -16,10 +16,23 @@ namespace logos {
 using namespace mlir;
 using namespace logos;
 
+/// The body of a named linalg op has no place, so it takes that of the op.
+static FileLineColLoc findPlace(Operation *op) {
+  for (; op; op = op->getParentOp()) {
+    Location loc = op->getLoc();
+    while (auto call = dyn_cast<CallSiteLoc>(loc))
+      loc = call.getCallee();
+    if (auto place = loc->findInstanceOf<FileLineColLoc>();
+        place && place.getLine() != 0)
+      return place;
+  }
+  return {};
+}
+
 static std::string describe(cf::AssertOp assertion) {
-  auto place = assertion.getLoc()->findInstanceOf<FileLineColLoc>();
+  FileLineColLoc place = findPlace(assertion);
   if (!place)
-    return assertion.getMsg().str();
+    return ("an unknown place: " + assertion.getMsg()).str();
   return llvm::formatv("{0}:{1}:{2}: {3}", place.getFilename().getValue(),
                        place.getLine(), place.getColumn(), assertion.getMsg());
 }

@@ -11,11 +11,12 @@
 
 #include "Ownership.h"
 
+#include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
-#include "logos/Transforms/Utils.h"
 
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -139,15 +140,32 @@ private:
 };
 } // namespace
 
+/// Whether a write to `tensor` is meant to reach a memref that the program has.
+static bool standsForProgramsBuffer(Value tensor) {
+  while (auto slice = tensor.getDefiningOp<tensor::ExtractSliceOp>())
+    tensor = slice.getSource();
+  auto source = tensor.getDefiningOp<bufferization::ToTensorOp>();
+  if (!source || !source.getWritable())
+    return false;
+  auto callsKernel = [](Operation *user) {
+    auto call = dyn_cast<func::CallOp>(user);
+    return call && abi::isKernel(cast<CallOpInterface>(user).resolveCallable());
+  };
+  return llvm::none_of(source.getBuffer().getUsers(), [&](Operation *user) {
+    return callsKernel(user) || (isa<ViewLikeOpInterface>(user) &&
+                                 llvm::any_of(user->getUsers(), callsKernel));
+  });
+}
+
 static LogicalResult copyOperand(OpOperand &use) {
   Operation *op = use.getOwner();
   auto type = dyn_cast<RankedTensorType>(use.get().getType());
   if (!type)
     return op->emitOpError("needs a copy of a tensor whose rank is unknown");
   if (isa<bufferization::MaterializeInDestinationOp>(op) &&
-      isa<BaseMemRefType>(findViewedBuffer(use.get()).getType()))
+      standsForProgramsBuffer(use.get()))
     return op->emitOpError("cannot write in place, since its destination is "
-                           "read-only, a slice, or is read again");
+                           "a slice, or is read again");
   ImplicitLocOpBuilder b(op->getLoc(), isa<tensor::ParallelInsertSliceOp>(op)
                                            ? op->getParentOp()
                                            : op);

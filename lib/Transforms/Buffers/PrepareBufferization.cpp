@@ -124,6 +124,14 @@ static LogicalResult decompose(Operation *op) {
         limitStack(rewriter, alloca);
         return success();
       })
+      .Case([&](memref::AllocaScopeOp scope) {
+        // Its buffers have moved to the heap, and it could hold no guard.
+        Operation *exit = scope.getBody()->getTerminator();
+        rewriter.inlineBlockBefore(scope.getBody(), scope);
+        rewriter.replaceOp(scope, exit->getOperands());
+        rewriter.eraseOp(exit);
+        return success();
+      })
       .Default([](Operation *) { return success(); });
 }
 

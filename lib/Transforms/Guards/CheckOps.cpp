@@ -60,27 +60,67 @@ static LogicalResult checkKind(Operation *op) {
            << dialect << "' dialect, so convert it to linalg first";
   if (llvm::is_contained(kUnguardedOps, op->getName().getStringRef()))
     return op->emitOpError("is not supported: Logos cannot check it");
-  for (Type type : op->getResultTypes())
+  for (Type type : op->getResultTypes()) {
     if (auto lanes = dyn_cast<VectorType>(type); lanes && lanes.isScalable())
       return op->emitOpError("is not supported on the scalable ") << type;
+    if (auto shaped = dyn_cast<ShapedType>(type);
+        shaped && isa<BaseMemRefType, TensorType>(shaped.getElementType()))
+      return op->emitOpError("is not supported on ")
+             << type << ": the buffers in it could not be followed";
+  }
   return success();
 }
 
+/// The values within a function that may be the buffer of `use`, or a view of
+/// it.
+static SmallVector<Value> findHeirs(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (isa<ViewLikeOpInterface, arith::SelectOp, memref::TransposeOp>(op))
+    return {op->getResult(0)};
+  if (auto branch = dyn_cast<BranchOpInterface>(op))
+    if (auto argument =
+            branch.getSuccessorBlockArgument(use.getOperandNumber()))
+      return {*argument};
+  auto regions = dyn_cast<RegionBranchOpInterface>(
+      op->hasTrait<OpTrait::IsTerminator>() ? op->getParentOp() : op);
+  if (!regions)
+    return {};
+  RegionBranchSuccessorMapping heirs;
+  regions.getSuccessorOperandInputMapping(heirs);
+  return llvm::to_vector(heirs.lookup(&use));
+}
+
 /// Writing to a constant is a signal, and an argument's bytes are the caller's.
-static LogicalResult checkWrites(Operation *op,
-                                 SymbolTableCollection &symbols) {
-  for (Value operand : op->getOperands()) {
-    if (!writesBuffer(op, operand))
-      continue;
-    Value buffer = findViewedBuffer(operand);
-    auto global = buffer.getDefiningOp<memref::GetGlobalOp>();
-    auto exposed = buffer.getDefiningOp<bufferization::ToBufferOp>();
-    if ((exposed && exposed.getReadOnly()) ||
-        (global && symbols
-                       .lookupNearestSymbolFrom<memref::GlobalOp>(
-                           global, global.getNameAttr())
-                       .getConstant()))
-      return op->emitOpError("writes to a buffer that is read-only");
+/// Such a buffer is followed through views, branches and calls.
+static LogicalResult checkWrites(ModuleOp module) {
+  SymbolTable symbols(module);
+  SetVector<Value> readOnly;
+  DenseMap<StringRef, SmallVector<func::CallOp>> calls;
+  module.walk([&](Operation *op) {
+    auto global = dyn_cast<memref::GetGlobalOp>(op);
+    auto stored =
+        global ? symbols.lookup<memref::GlobalOp>(global.getName()) : nullptr;
+    auto exposed = dyn_cast<bufferization::ToBufferOp>(op);
+    if ((stored && stored.getConstant()) || (exposed && exposed.getReadOnly()))
+      readOnly.insert(op->getResult(0));
+    if (auto call = dyn_cast<func::CallOp>(op))
+      calls[call.getCallee()].push_back(call);
+  });
+  for (size_t i = 0; i < readOnly.size(); ++i) {
+    for (OpOperand &use : readOnly[i].getUses()) {
+      Operation *op = use.getOwner();
+      if (writesBuffer(op, use.get()))
+        return op->emitOpError("writes to a buffer that is read-only");
+      readOnly.insert_range(findHeirs(use));
+      auto call = dyn_cast<func::CallOp>(op);
+      auto callee =
+          call ? symbols.lookup<func::FuncOp>(call.getCallee()) : nullptr;
+      if (callee && !callee.isDeclaration())
+        readOnly.insert(callee.getArgument(use.getOperandNumber()));
+      if (auto exit = dyn_cast<func::ReturnOp>(op))
+        for (func::CallOp caller : calls[exit.getParentOp().getName()])
+          readOnly.insert(caller.getResult(use.getOperandNumber()));
+    }
   }
   return success();
 }
@@ -88,7 +128,6 @@ static LogicalResult checkWrites(Operation *op,
 namespace {
 struct CheckOps : logos::impl::CheckOpsPassBase<CheckOps> {
   void runOnOperation() override {
-    SymbolTableCollection symbols;
     auto check = [&](Operation *op) -> WalkResult {
       if (abi::isKernel(op))
         return op->emitOpError("has a name that is needed for generated code");
@@ -98,13 +137,13 @@ struct CheckOps : logos::impl::CheckOpsPassBase<CheckOps> {
         return WalkResult::skip();
       auto structured = dyn_cast<linalg::LinalgOp>(op);
       return success(succeeded(checkKind(op)) &&
-                     succeeded(checkWrites(op, symbols)) &&
                      (!structured || succeeded(checkLoopExtents(structured))));
     };
     if (getOperation()
             .getBodyRegion()
             .walk<WalkOrder::PreOrder>(check)
-            .wasInterrupted())
+            .wasInterrupted() ||
+        failed(checkWrites(getOperation())))
       signalPassFailure();
     markAllAnalysesPreserved();
   }

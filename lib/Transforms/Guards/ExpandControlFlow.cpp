@@ -38,7 +38,7 @@ static LogicalResult lowerAffineOps(func::FuncOp function) {
   DenseSet<Operation *> divisions;
   function.walk([&](Operation *op) {
     hasAffineOps |= isa_and_present<affine::AffineDialect>(op->getDialect());
-    if (mayDivideBadly(op))
+    if (isa<arith::DivSIOp, arith::RemSIOp, arith::FloorDivSIOp>(op))
       divisions.insert(op);
   });
   if (!hasAffineOps)
@@ -57,11 +57,17 @@ static LogicalResult lowerAffineOps(func::FuncOp function) {
 
   function.walk([&](Operation *op) {
     if (!isa<arith::DivSIOp, arith::RemSIOp, arith::FloorDivSIOp>(op) ||
-        divisions.contains(op) || matchPattern(op->getOperand(1), m_Constant()))
+        divisions.contains(op))
       return;
     Guard b(op);
-    b.require(b.isAtMost(b.number(1), b.number(op->getOperand(1))),
-              "an affine divisor is not positive");
+    if (!matchPattern(op->getOperand(1), m_Constant()))
+      b.require(b.isAtMost(b.number(1), b.number(op->getOperand(1))),
+                "an affine divisor is not positive");
+    // It divides a magnitude, and that of the least index has the top bit.
+    if (isa<arith::DivSIOp>(op) &&
+        op->getOperand(0).getDefiningOp<arith::SelectOp>())
+      IRRewriter(op).replaceOpWithNewOp<arith::DivUIOp>(op, op->getOperand(0),
+                                                        op->getOperand(1));
   });
   return success();
 }
@@ -83,24 +89,26 @@ struct LoopLifter : ControlFlowToSCFTransformation {
 };
 } // namespace
 
-/// Upstream frees buffers only in structured loops.
-static LogicalResult liftLoopsOfBlocks(func::FuncOp function) {
-  bool mayAllocate = false;
+/// Upstream frees buffers only in structured loops, and bufferizes neither a
+/// `cf.switch` nor a region with several exits.
+static LogicalResult liftBlocks(func::FuncOp function) {
+  bool hasTensors = false, hasBuffers = false;
   SmallVector<Region *> regions;
   function.walk([&](Operation *op) {
-    mayAllocate |= llvm::any_of(op->getResultTypes(),
-                                llvm::IsaPred<TensorType, BaseMemRefType>);
+    for (Type type :
+         llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes())) {
+      hasTensors |= isa<TensorType>(type);
+      hasBuffers |= isa<BaseMemRefType>(type);
+    }
     for (Region &region : op->getRegions())
       if (!region.empty() && !region.hasOneBlock())
         regions.push_back(&region);
   });
-  if (!mayAllocate)
-    return success();
   for (Region *region : regions) {
     bool loops = false;
     for (auto part = llvm::scc_begin(region); !part.isAtEnd(); ++part)
       loops |= part.hasCycle();
-    if (!loops)
+    if (!hasTensors && !(hasBuffers && loops))
       continue;
     IRRewriter rewriter(function.getContext());
     (void)eraseUnreachableBlocks(rewriter, *region);
@@ -129,10 +137,13 @@ static void renumberCases(scf::IndexSwitchOp op) {
 /// A loop with no positive step would never end.
 static void guardSteps(LoopLikeOpInterface loop) {
   Guard b(loop);
+  auto counted = dyn_cast<scf::ForOp>(*loop);
+  auto order = counted && counted.getUnsignedCmp() ? arith::CmpIPredicate::ugt
+                                                   : arith::CmpIPredicate::sgt;
   for (OpFoldResult step :
        loop.getLoopSteps().value_or(SmallVector<OpFoldResult>()))
     if (getConstantIntValue(step).value_or(0) <= 0)
-      b.require(b.isAtMost(b.number(1), b.number(step)),
+      b.require(b.compare(order, b.number(step), b.number(0)),
                 "a loop's step is not positive");
 }
 
@@ -180,7 +191,7 @@ struct ExpandControlFlow
     func::FuncOp function = getOperation();
     if (abi::isKernel(function))
       return markAllAnalysesPreserved();
-    if (failed(lowerAffineOps(function)) || failed(liftLoopsOfBlocks(function)))
+    if (failed(lowerAffineOps(function)) || failed(liftBlocks(function)))
       return signalPassFailure();
     function.walk([](Operation *op) {
       if (auto choice = dyn_cast<scf::IndexSwitchOp>(op))

@@ -155,8 +155,9 @@ static void appendStrides(Guard &b, ArrayRef<OpFoldResult> sizes, Value step,
 /// has been checked becomes a view. What its type knows takes the place of a
 /// value.
 static void replaceByView(Guard &b, Operation *op, Value base,
-                          OpFoldResult offset, SmallVector<OpFoldResult> sizes,
-                          SmallVector<OpFoldResult> strides) {
+                          OpFoldResult offset,
+                          MutableArrayRef<OpFoldResult> sizes,
+                          MutableArrayRef<OpFoldResult> strides) {
   auto type = cast<MemRefType>(op->getResultTypes()[0]);
   auto settle = [&](MutableArrayRef<OpFoldResult> values,
                     ArrayRef<int64_t> known) {

@@ -4,6 +4,7 @@
 
 #include "logos/Transforms/Utils.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -171,6 +172,10 @@ static LogicalResult guardPosition(Operation *op, VectorType type,
 }
 
 LogicalResult logos::guardVectorOp(Operation *op) {
+  // A false promise would make an aligned instruction fault.
+  if (isa_and_present<vector::VectorDialect>(op->getDialect()) ||
+      isa<memref::LoadOp, memref::StoreOp>(op))
+    op->removeAttr("alignment");
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case<vector::LoadOp, vector::StoreOp>(
           [](auto access) { return guardBlock(access, Value()); })

@@ -81,6 +81,7 @@ check("%q = tensor.dim %t, %i : !t" + NARROW, (0, 0, 12), (1, 0), message="no su
 
 # Vectors. A lane that is masked, or that is padding, touches nothing.
 check("%v = vector.load %m[%i] : !m, !v" + SUM, (8, 0, 78), (9, 0), (-1, 0))
+check("%v = vector.load %m[%i] {alignment = 16} : !m, !v" + SUM, (1, 0, 50))
 check("vector.store %zeros, %m[%i] : !m, !v\n%r = memref.load %m[%i] : !m", (8, 0, 0), (9, 0))
 check("%v = vector.transfer_read %t[%i], %zero : !t, !v" + SUM, (10, 0, 41), (-1, 0))
 check("%v = vector.transfer_read %t[%i], %zero : !t, !v" + SUM, (2**32 + 1, 0, 0))
@@ -232,6 +233,17 @@ for text, message in (
         "%b = bufferization.to_buffer %t read_only : !t to !m\n"
         "%r = memref.atomic_rmw addi %zero, %b[%c0] : (i32, !m) -> i32",
         "writes to a buffer that is read-only",
+    ),
+    (
+        """%b = bufferization.to_buffer %t read_only : !t to !m
+        %last = scf.for %j = %c0 to %n step %c1 iter_args(%a = %m) -> !m { scf.yield %b : !m }
+        %r = func.call @inner(%t, %last, %i, %n) : (!t, !m, index, index) -> i32
+        memref.store %r, %m[%c0] : !m""",
+        "writes to a buffer that is read-only",
+    ),
+    (
+        "%b = memref.alloc() : memref<1x!m>\n%r = memref.load %m[%c0] : !m",
+        "the buffers in it could not be followed",
     ),
 ):
     for target in ("cpu", "reference"):

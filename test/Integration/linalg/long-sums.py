@@ -37,6 +37,20 @@ for spec, shape, start in (
         found = logos.compile(summed(spec, shape, start=start), target)(x)
         check(found, x.size // found.size)
 
+# A step may add several terms, or none.
+for body, copies in (
+    ("%s = arith.addf %out, %a : f32; %r = arith.addf %a, %s : f32", 2),
+    (
+        "%s = arith.addf %out, %a : f32; %c = arith.cmpf ord, %a, %a : f32;"
+        "%r = arith.select %c, %s, %out : f32",
+        1,
+    ),
+):
+    f = Function()
+    text = f.finish(f.generic("i->", [f.argument([LENGTH])], "f32", body, 0.0))
+    for target in ("cpu", "reference"):
+        check(logos.compile(text, target)(np.full(LENGTH, TERM)), copies * LENGTH)
+
 # In f64 a column sum has no kernel.
 x = np.full((LENGTH, 2), 0.1)
 for target in ("cpu", "reference"):

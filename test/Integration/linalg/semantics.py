@@ -67,6 +67,52 @@ check(
     (X, 3, [[77, 77, 77, 4], [77, 77, 3, 4]]),
 )
 
+# So do a switch of blocks, and a region with several exits.
+check(
+    HEAD
+    + """%flag = arith.index_cast %n : index to i32
+    %y = arith.addi %x, %x : !t
+    %chosen = scf.execute_region -> !t {
+      cf.switch %flag : i32, [default: ^plain(%x : !t), -1: ^plain(%y : !t), 2: ^written]
+    ^plain(%a: !t):
+      scf.yield %a : !t
+    ^written:
+      %b = tensor.insert %k into %y[%c0] : !t
+      scf.yield %b : !t
+    }
+    return %chosen, %y : !t, !t }""",
+    *((X, 0, [X, 2 * X]), (X, -1, [2 * X, 2 * X]), (X, 2, [[77, 4, 6, 8], 2 * X])),
+)
+
+# A tensor as a destination is a value too, whether an argument or a kernel's result.
+check(
+    HEAD
+    + """%y = arith.addi %x, %x : !t
+    %a = bufferization.materialize_in_destination %x in %y : (!t, !t) -> !t
+    %b = bufferization.materialize_in_destination %y in %x : (!t, !t) -> !t
+    return %a, %b : !t, !t }""",
+    (X, 0, [X, 2 * X]),
+)
+
+# Nothing overflows on the way to a result that does not.
+check(
+    """func.func @main(%re: f32, %im: f32) -> (f32, f32) {
+      %z = complex.create %re, %im : complex<f32>
+      %one = complex.div %z, %z : complex<f32>
+      %a = complex.re %one : complex<f32>
+      %b = complex.abs %z : complex<f32>
+      return %a, %b : f32, f32
+    }""",
+    (3 * 2.0**100, 4 * 2.0**100, [1, 5 * 2.0**100]),
+)
+check(
+    """func.func @main(%i: index) -> index {
+      %r = affine.apply affine_map<(d) -> (d ceildiv 2)>(%i)
+      return %r : index
+    }""",
+    *((-(2**63), -(2**62)), (-3, -1), (3, 2)),
+)
+
 # An op that writes some elements keeps the others, though its body never reads them.
 for place, wanted in (
     ("3 - i, 0", [[9, 9], [9, 9], [2, 9], [1, 9]]),
