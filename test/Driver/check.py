@@ -1,6 +1,7 @@
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """--check and --check-file, on results that NumPy computes in float64 and then spoils."""
 
+import subprocess
 from pathlib import Path
 
 import matmul
@@ -85,6 +86,16 @@ def a_pole_frees_only_the_elements_beside_it():
     right = (1 / (wide(a) @ wide(b))).astype("f4")
     assert judge(run, right, own=True) == "PASS"
     assert judge(run, changed(right, (5, 5), right[5, 5] * 1.01)) == "FAIL"
+
+
+def sums_that_cancel_at_a_pole_are_not_called_wrong():
+    a, b = uniform(16, 256), uniform(256, 16)
+    a[:2] -= a[:2].mean(axis=1, keepdims=True)
+    b[:] = b[:1]
+    for body in ("%k = arith.constant 1.0 : f32; %r = arith.divf %k, %a", "%r = math.log %a"):
+        run = after_product(a, b, "f32", f"{body} : f32")
+        done = subprocess.run(["logos-run", *run, "--check"], capture_output=True, text=True)
+        assert done.stdout.startswith(("LOGOS_MM_PASS", "LOGOS_MM_UNDECIDED")), done
 
 
 def layers_that_round_to_bf16():
@@ -228,6 +239,7 @@ def bad_files_are_refused():
 only_what_lies_next_to_a_boundary_may_cross_it()
 an_argmax_may_name_either_of_two_that_tie()
 a_pole_frees_only_the_elements_beside_it()
+sums_that_cancel_at_a_pole_are_not_called_wrong()
 layers_that_round_to_bf16()
 long_sums_of_equal_terms()
 chaos_is_undecided()

@@ -38,6 +38,11 @@ def python_values_are_fixed():
     assert bound(X, 2).tolist() == (3 * X).tolist()
 
 
+def assertions_are_kept():
+    kernel = agree(lambda x: (torch._assert_async((x < 3).all()), x + 1)[1], (X,))
+    assert "assertion failed" in refusal(kernel, X + 5)
+
+
 def structures_are_flattened():
     class Named(nn.Module):
         def forward(self, first, second):
@@ -46,9 +51,10 @@ def structures_are_flattened():
     results = logos.from_torch(Named(), {"second": X, "first": X})(X, 3 * X)
     assert results[0].tolist() == (2 * X).tolist() and results[1] is None and results[2] == 3
     example = [X, X], {"a": X, "b": X}
-    other = [randn(3), randn(3)], {"b": randn(3), "a": randn(3)}
+    other = [randn(3), randn(3)], {"a": randn(3), "b": randn(3)}
     kernel = agree(lambda pair, named: pair[0] / pair[1] + named["a"] - named["b"], example, other)
     assert kernel(X, X, X, X).tolist() == [1, 1, 1]
+    assert "order" in refusal(kernel, [X, X], {"b": X, "a": X + 1})
     assert "not nested" in refusal(kernel, [X], {"a": X, "b": X})
 
 
@@ -57,6 +63,10 @@ def inputs_are_changed_in_place():
     agree(lambda x: x.add_(200), (tensor([1, 100], dtype=torch.uint8),))
     kernel = agree(lambda a, b: (a.clone(), a[1:].mul_(2).sum() + b, a), (X, X + 1))
     assert "share memory" in refusal(kernel, *[X.clone()] * 2)
+    square = randn(3, 3)
+    for example, other in (square, square.T), (square.T, square):
+        kernel = logos.from_torch(Call(lambda x: (x.reshape(-1).add_(1), x * 1)), (example,))
+        assert "contiguous" in refusal(kernel, other.clone())
     shapes = {"inputs": ({0: Dim("rows")},)}
     agree(lambda x: x.neg_() + 1, (X,), (randn(5),), dynamic_shapes=shapes)
 
@@ -107,6 +117,25 @@ def state_is_refused():
 
     agree(Cached(), (X,), (-X,))
     agree(Record(), (X,), (-X,))
+
+    class First(nn.Module):
+        total = None
+
+        def forward(self, x):
+            self.total = x.clone() if self.total is None else self.total
+            return x - self.total
+
+    class History(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.total = []
+
+        def forward(self, x):
+            self.total.append(1)
+            return x * (len(self.total) > 5)
+
+    for module in (First(), History()):
+        assert "keeps no state" in refusal(logos.from_torch, module, (X,))
     agree(nn.utils.weight_norm(nn.Linear(3, 2)), (X,))
     for module in (Total(), InPlace(), Late(), Counter(), nn.Sequential(nn.ReLU(), Total())):
         text = refusal(logos.from_torch, module, (X,))
@@ -190,6 +219,7 @@ def extents_stay_in_what_was_traced():
 for test in (
     examples_may_be_anything_alike,
     python_values_are_fixed,
+    assertions_are_kept,
     structures_are_flattened,
     inputs_are_changed_in_place,
     state_is_refused,

@@ -26,6 +26,8 @@ class Convention:
     # The results that are None, which the program lacks too.
     absent: list[int]
     results: int
+    # Whether the example was contiguous, for each input that an op in place may reach.
+    layouts: dict[int, bool]
 
     @property
     def parts(self) -> list[Any]:
@@ -35,7 +37,7 @@ class Convention:
     @property
     def is_plain(self) -> bool:
         is_flat = all(part.is_leaf() for part in self.parts)
-        return is_flat and not self.fixed and not self.written and not self.absent
+        return is_flat and not (self.fixed or self.written or self.absent or self.layouts)
 
     def renumber(self, arrays: Any) -> Any:
         """Turns positions among the module's inputs into positions among the program's."""
@@ -62,6 +64,7 @@ class Convention:
         given = dict(zip(free, values, strict=True))
         self._check_fixed(given)
         self._check_apart(given)
+        self._check_layouts(given)
         return {position: value for position, value in given.items() if position not in self.fixed}
 
     def add_absent(self, result: Any) -> Any:
@@ -76,9 +79,15 @@ class Convention:
     def _flatten(self, values: list[object]) -> list[object]:
         try:
             pairs = zip(self.parts, values, strict=True)
-            return [leaf for part, value in pairs for leaf in part.flatten_up_to(value)]
+            leaves = [leaf for part, value in pairs for leaf in part.flatten_up_to(value)]
         except ValueError as error:
             raise Error(f"error: the arguments are not nested as the examples: {error}") from None
+        from torch.utils._pytree import tree_leaves
+
+        # The module may have gone through a dict in its order.
+        if list(map(id, leaves)) != list(map(id, tree_leaves(values))):
+            raise Error("error: the keys of a dict are not in the order of the example's")
+        return leaves
 
     def _check_fixed(self, given: dict[int, object]) -> None:
         for position in self.fixed.keys() & given.keys():
@@ -89,6 +98,16 @@ class Convention:
                 raise Error(
                     f"error: argument {position} was {fixed!r} when the module was exported, and "
                     f"cannot be {value!r}; make it a tensor, or export the module again"
+                )
+
+    def _check_layouts(self, given: dict[int, object]) -> None:
+        """Strides decide whether `reshape` and `contiguous` give a view, and so what is changed."""
+        for position in self.layouts.keys() & given.keys():
+            array = view_memory(given[position], f"argument {position}")
+            if array is not None and array.flags.c_contiguous != self.layouts[position]:
+                raise Error(
+                    f"error: the module works in place on argument {position} or on a copy of it, "
+                    "so that must be contiguous exactly if its example was"
                 )
 
     def _check_apart(self, given: dict[int, object]) -> None:

@@ -1,5 +1,6 @@
 """Traces a module into a graph of functional ATen ops."""
 
+import operator
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 import torch
 from torch._decomp import get_decompositions
+from torch.export.graph_signature import InputKind
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils import _pytree as pytree
 
@@ -33,6 +35,8 @@ class Capture:
     decisions: list[Any]
     # Where the module's `forward` starts.
     place: places.Place | None
+    # As in `Convention`.
+    layouts: dict[int, bool]
 
 
 @cache
@@ -44,6 +48,10 @@ def _list_decompositions(is_dynamic: bool) -> dict[Any, Any]:
         () if is_dynamic else (torch.ops.aten.linear.default, torch.ops.aten.matmul.default)
     )
     return {op: rule for op, rule in table.items() if op in flattening or not find_rule(op)}
+
+
+# PyTorch keeps only the overload with a message from being dropped as unused.
+torch.fx.node.has_side_effect(torch.ops.aten._assert_async.default)
 
 
 def _split_call(examples: object) -> tuple[tuple[object, ...], dict[str, object]]:
@@ -75,6 +83,26 @@ def _refuse_unfaithful_ops(program: Any) -> None:
             raise places.complain(places.find_node(node), f"cannot compile {op}: {reason}")
 
 
+def _find_layouts(program: Any) -> dict[int, bool]:
+    """Follows each op that works in place back through all that may be views, to an input."""
+    specs = program.graph_signature.input_specs
+    inputs = [spec.arg.name for spec in specs if spec.kind == InputKind.USER_INPUT]
+
+    def may_be_view(node: Any) -> bool:
+        results = node.target._schema.returns if hasattr(node.target, "_schema") else []
+        return node.target is operator.getitem or any(each.alias_info for each in results)
+
+    layouts, examples = {}, pytree.tree_leaves(program.example_inputs)
+    for node in program.graph.nodes:
+        if hasattr(node.target, "_schema") and node.target._schema.is_mutable:
+            while isinstance(node, torch.fx.Node) and may_be_view(node):
+                node = node.args[0]
+            if isinstance(node, torch.fx.Node) and node.name in inputs:
+                position = inputs.index(node.name)
+                layouts[position] = examples[position].is_contiguous()
+    return layouts
+
+
 def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
     if not isinstance(module, torch.nn.Module):
         raise Error(f"error: expected a torch.nn.Module, but got {type(module).__name__}")
@@ -94,9 +122,8 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
             decisions += guards.find_squeezes(program)
             _refuse_unfaithful_ops(program)
             table = dict(_list_decompositions(dynamic_shapes is not None))
-            return Capture(
-                program.run_decompositions(table), decisions, places.find_forward(module)
-            )
+            layouts, place = _find_layouts(program), places.find_forward(module)
+            return Capture(program.run_decompositions(table), decisions, place, layouts)
     except Error:
         raise
     except Exception as error:

@@ -78,12 +78,12 @@ class _Function:
         # The position and the memref of each input that the module writes, by its node's name.
         self._written: dict[str, tuple[int, str]] = {}
 
-    def write(self, decisions: list[Any], locations: bool) -> Program:
+    def write(self, captured: Capture, locations: bool) -> Program:
         program, location = self._program, get_body().location
         self._refuse_state()
         nodes = program.graph.find_nodes(op="placeholder")
         inputs = list(map(self._write_input, nodes, program.graph_signature.input_specs))
-        assumptions = guards.enforce(program, dict(self._arguments), decisions)
+        assumptions = guards.enforce(program, dict(self._arguments), captured.decisions)
         outputs = graph.write_graph(program.graph_module, inputs)
         get_body().location = location
         results = self._write_outputs(outputs)
@@ -105,6 +105,7 @@ class _Function:
             [position for position, _ in self._written.values()],
             [i for i, result in enumerate(results) if result is None],
             len(results),
+            captured.layouts,
         )
         weights = [*program.state_dict.values(), *program.constants.values()]
         text = self._weights.attach(text)
@@ -188,6 +189,6 @@ def write_program(captured: Capture, *, locations: bool) -> Program:
     """With `locations`, each op names its line of the model."""
     with writing(Body(location=places.spell(captured.place))):
         try:
-            return _Function(captured.program).write(captured.decisions, locations)
+            return _Function(captured.program).write(captured, locations)
         except Refusal as error:
             raise Error(f"error: cannot compile the module: {error}") from None

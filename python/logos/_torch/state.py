@@ -89,25 +89,36 @@ def _complain(paths: list[str], place: places.Place | None) -> Exception:
     )
 
 
+def _summarize(module: Any) -> list[object]:
+    """The lengths and the numbers among the attributes, which a cache settles on."""
+    return [
+        repr(value) if isinstance(value, int | float) else len(items)
+        for value, *items in _list_attributes(module).values()
+    ]
+
+
 def _repeats_itself(module: Any, examples: Any) -> bool:
-    """Whether a copy gives the same results for the examples after a call with other values."""
+    """Whether a copy that has been called before gives what a new one does, and then settles."""
     weights = list(module.parameters())
     # A tensor that was computed from weights, as by weight_norm, refuses to be copied.
     derived = [item for items in _list_attributes(module).values() for item in items]
     weights += [item for item in derived if torch.is_tensor(item) and not item.is_leaf]
-    module = copy.deepcopy(module, {id(tensor): tensor for tensor in weights})
+    used, new = (copy.deepcopy(module, {id(each): each for each in weights}) for _ in range(2))
 
-    def call(shift: int) -> Any:
+    def call(callee: Any, shift: int) -> Any:
         def vary(tensor: Any) -> Any:
-            return tensor + shift if tensor.is_floating_point() else tensor.clone()
+            # Integers may be indices, so they only change places.
+            return tensor + shift if tensor.is_floating_point() else tensor.roll(shift)
 
         arguments, keywords = pytree.tree_map_only(torch.Tensor, vary, examples)
         with torch.random.fork_rng([]):
-            return copy.deepcopy(pytree.tree_leaves(module(*arguments, **keywords)))
+            return copy.deepcopy(pytree.tree_leaves(callee(*arguments, **keywords)))
 
-    first, _, again = call(0), call(1), call(0)
+    first = call(used, 0)
+    summary = _summarize(used)
     try:
-        torch.testing.assert_close(again, first, equal_nan=True)
+        torch.testing.assert_close(call(used, 1), call(new, 1), equal_nan=True)
+        torch.testing.assert_close(call(used, 0), first, equal_nan=True)
     except AssertionError:
         return False
-    return True
+    return _summarize(used) == summary
