@@ -8,6 +8,7 @@
 #include "../Guards/Guard.h"
 
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -216,6 +217,9 @@ namespace {
 struct ExpandTensorOps : logos::impl::ExpandTensorOpsPassBase<ExpandTensorOps> {
   void runOnOperation() override {
     getOperation()->walk([](Operation *op) {
+      // Freeing buffers folds a cast into its users, before the other guards.
+      if (isa<tensor::CastOp, memref::CastOp>(op))
+        assertAtRunTime(op);
       if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
         return;
       TypeSwitch<Operation *>(op)

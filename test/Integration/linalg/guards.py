@@ -164,6 +164,24 @@ for text in (
     text += SECOND.replace("?", "6")
     check(SLICE + OTHER + text, (2, 4, 11), (2, 3), (4, 4), message=EXTENTS)
 
+# A cast is checked even where a buffer that leaves its branch has others folded.
+check(
+    SLICE
+    + """%fixed = tensor.cast %s : tensor<?xi32> to tensor<3xi32>
+    %same = arith.cmpi eq, %i, %n : index
+    %y = scf.if %same -> !t {
+      %z = tensor.insert %zero into %t[%c0] : !t
+      scf.yield %z : !t
+    } else {
+      scf.yield %t : !t
+    }
+    %a = tensor.extract %fixed[%c1] : tensor<3xi32>
+    %b = tensor.extract %y[%c0] : !t
+    %r = arith.addi %a, %b : i32""",
+    *((3, 3, 11), (2, 2)),
+    message=EXTENTS,
+)
+
 # The verifier looks only at the first and the last iteration, which are both in bounds.
 WINDOW = """%three = tensor.extract_slice %t[0] [3] [1] : !t to tensor<3xi32>
 %start = arith.constant dense<0> : tensor<i32>
