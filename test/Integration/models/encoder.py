@@ -51,7 +51,7 @@ for bad in (23, -1):
 # The library has the same bits, and its large constants are in an object of their own.
 subprocess.run(["logos-compile", model, "-o", folder], check=True)
 archive, library = folder / "libmain.a", folder / "main.so"
-assert "constants.o" in subprocess.check_output(["llvm-ar", "t", archive], text=True)
+assert "constants0.o" in subprocess.check_output(["llvm-ar", "t", archive], text=True)
 link = ["clang", "-shared", "-Wl,-z,defs,--fatal-warnings,-u,logos_main", archive, "-lm"]
 subprocess.run([*link, "-o", library], check=True)
 outputs = tuple(np.empty_like(result) for result in results)

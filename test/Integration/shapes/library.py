@@ -77,8 +77,18 @@ assert library.prepare(integers(rng, 768, 50)).nbytes == 768 * 64 * 4
 f = Dynamic()
 library = Library(f.finish(f.contract("mk,kn->mn", f.argument(["?", 200]), f.constant(w, "f32"))))
 library.check([a[:45]], [c[:45]], [45])
-sizes = subprocess.check_output(["llvm-size", library.path], text=True).splitlines()[1].split()
-assert w.nbytes <= int(sizes[2]) < 1.5 * w.nbytes, "the packed weights are not there once"
+COUNTER = """#include <stdio.h>
+const char *logos_f_tier(void);
+void *__real_calloc(size_t, size_t);
+void *__wrap_calloc(size_t count, size_t size) {
+  printf("%zu", count * size);
+  return __real_calloc(count, size);
+}
+int main(void) { return !logos_f_tier(); }"""
+counted = [write("counter.c", COUNTER), library.path.with_name("libf.a"), "-Wl,--wrap=calloc"]
+subprocess.run(["clang", *counted, "-o", "counter"], check=True)
+reserved = int(subprocess.check_output(["./counter"]))
+assert w.nbytes <= reserved < 1.5 * w.nbytes, "the packed weights are not there once"
 
 # A `?` may be any axis, and there may be several.
 for spec, left, right, sizes in (
