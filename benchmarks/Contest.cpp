@@ -2,7 +2,7 @@
 
 #include "Contest.h"
 
-#include "logos/Driver/Timing.h"
+#include "logos/Support/Timing.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -2,7 +2,7 @@
 
 #include "Matmul.h"
 
-#include "logos/Driver/Errors.h"
+#include "logos/Support/Errors.h"
 
 #include "llvm/ADT/StringExtras.h"
 

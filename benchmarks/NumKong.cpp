@@ -2,7 +2,7 @@
 
 #include "Matmul.h"
 
-#include "logos/Driver/Errors.h"
+#include "logos/Support/Errors.h"
 
 #include <cmath>
 #include <cstring>

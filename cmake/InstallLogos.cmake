@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 # Logos::Logos is all of the C++ API, and Logos::C the C API.
 add_library(Logos INTERFACE)
-target_link_libraries(Logos INTERFACE LogosDriver)
+target_link_libraries(Logos INTERFACE LogosTuning)
 target_compile_features(Logos INTERFACE cxx_std_20)
 set_target_properties(LogosC PROPERTIES EXPORT_NAME C)
 
@@ -14,7 +14,7 @@ install(TARGETS Logos LogosC ${libraries} ${tools} EXPORT LogosTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS LogosPlugin EXPORT LogosTargets DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
-install(DIRECTORY include/ TYPE INCLUDE FILES_MATCHING PATTERN *.h PATTERN *.td)
+install(DIRECTORY include/ TYPE INCLUDE FILES_MATCHING PATTERN *.def PATTERN *.h PATTERN *.td)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/logos TYPE INCLUDE
   FILES_MATCHING PATTERN *.h PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)
 install(FILES LICENSE TYPE DOC)

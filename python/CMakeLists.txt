@@ -21,7 +21,7 @@ nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
   bindings/Unlocked.cpp
 )
 logos_join_sources(logos-python)
-target_link_libraries(logos-python PRIVATE LogosDriver LogosPythonBuilder)
+target_link_libraries(logos-python PRIVATE LogosTuning LogosPythonBuilder)
 # Debian's python3-numpy puts its own, older headers among Python's. As a system folder, this one
 # would be searched after those.
 target_compile_options(logos-python PRIVATE

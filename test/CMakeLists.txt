@@ -18,7 +18,7 @@ endif()
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS Unit/*.cpp)
 list(FILTER unit_tests EXCLUDE REGEX /Unit/Runtime/)
-logos_add_executable(LogosTests ${unit_tests} LINK LogosDriver GTest::gtest_main)
+logos_add_executable(LogosTests ${unit_tests} LINK LogosTuning GTest::gtest_main)
 set_target_properties(LogosTests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Unit)
 

@@ -21,6 +21,7 @@ def render(llvm: Path, source: Path, *flags: str) -> str:
 
 def render_pages(llvm: Path) -> dict[str, str]:
     ops = INCLUDE / "logos/Dialect/Logos/IR/LogosOps.td"
+    plan = INCLUDE / "logos/Dialect/Plan/IR/PlanOps.td"
     smem = INCLUDE / "logos/Dialect/Smem/IR/SmemOps.td"
     tensix = INCLUDE / "logos/Dialect/Tensix/IR/TensixOps.td"
     passes = "# Passes\n\n`logos-opt` runs each of these; the headings are folders of `lib/`.\n"
@@ -29,6 +30,7 @@ def render_pages(llvm: Path) -> dict[str, str]:
         passes += f"\n## {folder}\n{render(llvm, source, '-gen-pass-doc')}"
     return {
         "dialect.md": render(llvm, ops, "-gen-dialect-doc", "-dialect=logos"),
+        "plan.md": render(llvm, plan, "-gen-dialect-doc", "-dialect=plan"),
         "smem.md": render(llvm, smem, "-gen-dialect-doc", "-dialect=smem"),
         "passes.md": passes,
         "tensix.md": render(llvm, tensix, "-gen-dialect-doc", "-dialect=tensix"),

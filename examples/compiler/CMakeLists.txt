@@ -11,7 +11,7 @@ include(AddMLIR)
 include_directories(SYSTEM ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR})
 add_subdirectory(Nn)
 
-add_executable(nnc CTarget.cpp Dialect.cpp Lowering.cpp nnc.cpp)
+add_executable(nnc CBackend.cpp CTarget.cpp Dialect.cpp Lowering.cpp nnc.cpp)
 target_link_libraries(nnc PRIVATE Logos::Logos)
 add_dependencies(nnc MLIRNnOpsIncGen)
 # MLIR's headers are most of the cost of each file.

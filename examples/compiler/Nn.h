@@ -23,6 +23,9 @@ std::unique_ptr<mlir::Pass> createLoweringPass();
 /// A target of this compiler's own: prints the Plans of each function as C.
 mlir::LogicalResult printC(mlir::ModuleOp module, llvm::raw_ostream &os);
 
+/// Makes that a target of Logos's driver, by the name "c".
+void registerCTarget();
+
 } // namespace nn
 
 #endif // NN_H

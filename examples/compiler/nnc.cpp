@@ -2,6 +2,7 @@
 
 #include "Nn.h"
 
+#include "logos/Driver/Check.h"
 #include "logos/Driver/Kernel.h"
 #include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Pipelines/FrontPipeline.h"
@@ -26,6 +27,9 @@ static cl::opt<Action> action(
     cl::values(clEnumValN(Action::Run, "run", "Run on seeded arguments"),
                clEnumValN(Action::Cpu, "emit-cpu", "Print the LLVM dialect"),
                clEnumValN(Action::C, "emit-c", "Print loops in C")));
+static cl::opt<std::string>
+    checked("check", cl::value_desc("target"),
+            cl::desc("Run on this target, and compare with the reference"));
 
 /// The driver compiles for any target, and loads the code into this process.
 static void run(ModuleOp module) {
@@ -45,8 +49,27 @@ static void run(ModuleOp module) {
       llvm::outs() << result.getValue(i) << "\n";
 }
 
+/// A target that was registered from outside is found like any other.
+static bool checkOn(const std::string &target, ModuleOp module) {
+  llvm::ExitOnError orExit;
+  logos::Program program = orExit(logos::Program::parse(
+      llvm::MemoryBuffer::getMemBufferCopy(llvm::to_string(module))));
+  auto options = orExit(logos::parseSettings({{"target", target}}));
+  logos::Kernel kernel = orExit(logos::Kernel::compile(program, options));
+
+  const auto &[inputs, outputs] = kernel.getSignature();
+  auto arguments = orExit(logos::makeRandomArrays(inputs, 1));
+  auto results = orExit(logos::allocateArrays(outputs));
+  orExit(kernel.run(getPointers(arguments), getPointers(results)));
+  logos::Verdict verdict = orExit(logos::check(
+      program, arguments, results, kernel.getDescription().tolerance));
+  llvm::outs() << kernel.explain() << verdict.getName() << "\n";
+  return verdict.passed();
+}
+
 int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv, "Compiles the nn dialect\n");
+  nn::registerCTarget();
 
   DialectRegistry registry;
   logos::registerAll(registry);
@@ -70,6 +93,8 @@ int main(int argc, char **argv) {
     return failed(nn::printC(*module, llvm::outs()));
   if (action == Action::Cpu)
     module->print(llvm::outs());
+  else if (!checked.empty())
+    return checkOn(checked, *module) ? EXIT_SUCCESS : EXIT_FAILURE;
   else
     run(*module);
   return EXIT_SUCCESS;

@@ -1,6 +1,8 @@
 add_subdirectory(Conversion)
 add_subdirectory(Dialect/Logos/IR)
 add_subdirectory(Dialect/Logos/Transforms)
+add_subdirectory(Dialect/Plan/IR)
+add_subdirectory(Dialect/Plan/Transforms)
 add_subdirectory(Dialect/Smem/IR)
 add_subdirectory(Dialect/Tensix/IR)
 add_subdirectory(Target/CPU)

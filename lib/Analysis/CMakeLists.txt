@@ -1,10 +1,13 @@
 logos_add_library(LogosAnalysis
   Chain.cpp
+  ChainAnalysis.cpp
+  Contractions.cpp
   Dependence.cpp
+  Loops.cpp
+  Nests.cpp
   Plan.cpp
-  PlanAnalysis.cpp
   Rows.cpp
 
   LINK
-  LogosDialect
+  LogosPlanDialect
 )

@@ -52,27 +52,6 @@ Layout Chain::denseLayout() const {
   return layout;
 }
 
-/// Merges each loop into a slower one that goes on where it stops in every
-/// operand.
-static void mergeLoops(Plan &plan) {
-  SmallVector<Plan::Operand *> operands = plan.getOperands();
-  operands.push_back(&plan.result);
-  for (size_t inner = plan.loops.size(); inner-- > 1;) {
-    Plan::Loop &slow = plan.loops[inner - 1], &fast = plan.loops[inner];
-    if (slow.folded != fast.folded ||
-        !llvm::all_of(operands, [&](const Plan::Operand *operand) {
-          return operand->strides[inner - 1] ==
-                 operand->strides[inner] * fast.extent;
-        }))
-      continue;
-    slow.digits += ", " + fast.digits;
-    slow.extent *= fast.extent;
-    plan.loops.erase(&fast);
-    for (Plan::Operand *operand : operands)
-      operand->strides.erase(&operand->strides[inner - 1]);
-  }
-}
-
 static llvm::Error checkRectangular(ArrayRef<Run> pieces, ArrayRef<Run> among) {
   for (const Run &run : among)
     if (isRagged(pieces, run.axis))
@@ -121,6 +100,6 @@ llvm::Expected<Plan> Chain::finish(const Layout &result) const {
       operand->strides.push_back(strideOf(layout, piece));
     finished.result.strides.push_back(strideOf(result, piece));
   }
-  mergeLoops(finished);
+  normalizeLoops(finished);
   return finished;
 }

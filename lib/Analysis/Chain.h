@@ -3,7 +3,7 @@
 #ifndef LOGOS_LIB_ANALYSIS_CHAIN_H
 #define LOGOS_LIB_ANALYSIS_CHAIN_H
 
-#include "logos/Analysis/Plan.h"
+#include "logos/Analysis/Loops.h"
 
 namespace logos {
 
@@ -16,6 +16,7 @@ DigitSet digitsOf(const Layout &layout);
 struct Chain {
   /// Without loops, strides or a result yet.
   Plan plan;
+  llvm::SmallVector<mlir::Operation *, 1> folds;
   /// One for each of the plan's operands.
   llvm::SmallVector<Layout, 1> layouts;
   /// The digits that the contraction or the reduce stage folds, and all those
@@ -23,7 +24,7 @@ struct Chain {
   DigitSet folded, foldedFrame;
 
   /// Whether it is more than a way to read its input.
-  bool computes() const { return plan.contraction || !plan.stages.empty(); }
+  bool computes() const { return !plan.moves(); }
   /// The digits that the value depends on.
   DigitSet dependences() const;
   /// A layout of the dependences without gaps, in the order of the operands.

@@ -6,11 +6,14 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/InterleavedRange.h"
 
 using namespace mlir;
 using namespace logos;
 
 bool Plan::Operand::isStationary() const {
+  if (!value)
+    return false;
   auto argument = dyn_cast<BlockArgument>(value);
   if (!argument)
     return matchPattern(value, m_Constant());
@@ -24,7 +27,8 @@ bool Plan::Operand::isStationary() const {
 bool Plan::Operand::changesRarely() const {
   constexpr size_t maxValues = 128;
   SetVector<Value> sources;
-  sources.insert(value);
+  if (value)
+    sources.insert(value);
   for (size_t i = 0; i < sources.size(); ++i) {
     if (Operand{.value = sources[i]}.isStationary())
       continue;
@@ -32,7 +36,8 @@ bool Plan::Operand::changesRarely() const {
       return false;
     Operation *op = sources[i].getDefiningOp();
     sources.insert_range(op->getOperands());
-    getUsedValuesDefinedAbove(op->getRegions(), sources);
+    if (!op->hasTrait<OpTrait::IsIsolatedFromAbove>())
+      getUsedValuesDefinedAbove(op->getRegions(), sources);
   }
   return true;
 }
@@ -81,26 +86,86 @@ const Plan::Stage *Plan::getReduce() const {
   return nullptr;
 }
 
-bool Plan::resultHasPadding() const {
+SmallVector<Plan::Operand *> Plan::getAccesses() {
+  SmallVector<Operand *> accesses = getOperands();
+  accesses.push_back(&result);
+  return accesses;
+}
+
+bool Plan::dequantizes() const {
+  return !folds() && writesAll() && isa<FloatType>(result.storedType) &&
+         llvm::any_of(getOperands(), std::mem_fn(&Operand::holdsCodes)) &&
+         llvm::all_of(getOperands(),
+                      [](const Operand *operand) {
+                        return !operand->isTable &&
+                               isElementType(operand->storedType);
+                      }) &&
+         llvm::all_of(getMapOps(), isScalarComputation);
+}
+
+bool Plan::reducesRows() const {
+  return getReduce() &&
+         llvm::count_if(loops, std::mem_fn(&Loop::folded)) == 1 &&
+         llvm::any_of(getOperands(), [](const Operand *operand) {
+           return operand->value && operand->strides.back() == 1;
+         });
+}
+
+SmallVector<Operation *> Plan::getMapOps() const {
+  SmallVector<Operation *> ops;
+  for (const Stage &stage : stages)
+    if (const auto *map = std::get_if<Map>(&stage))
+      for (Operation &op : map->body->without_terminator())
+        ops.push_back(&op);
+  return ops;
+}
+
+Knobs Plan::getKnobs() const {
+  if (const Stage *reduce = getReduce())
+    return std::get<Reduce>(*reduce).knobs;
+  return contraction ? contraction->knobs : Knobs();
+}
+
+int64_t Plan::countWritten() const {
   int64_t written = 1;
   for (const Loop &loop : loops)
     if (!loop.folded)
       written *= loop.extent;
-  return written != resultType.getNumElements();
+  return written;
+}
+
+Plan::Role Plan::getRole(size_t loop) const {
+  if (loops[loop].folded)
+    return Role::K;
+  if (getOperands()[1]->strides[loop] == 0)
+    return Role::M;
+  return input.strides[loop] == 0 ? Role::N : Role::Batch;
 }
 
 Plan::Shape Plan::getShape() const {
-  Shape shape;
-  const Operand &weights = *getOperands()[1];
-  for (auto [loop, inInput, inWeights] :
-       llvm::zip_equal(loops, input.strides, weights.strides)) {
-    int64_t &extent = loop.folded      ? shape.k
-                      : inWeights == 0 ? shape.m
-                      : inInput == 0   ? shape.n
-                                       : shape.batch;
-    extent *= loop.extent;
-  }
-  return shape;
+  std::array<int64_t, 4> extents{1, 1, 1, 1};
+  for (auto [index, loop] : llvm::enumerate(loops))
+    extents[llvm::to_underlying(getRole(index))] *= loop.extent;
+  return {extents[0], extents[1], extents[2], extents[3]};
+}
+
+Plan::Reduce Plan::Reduce::get(arith::AtomicRMWKind combiner, Type type,
+                               const Knobs &knobs) {
+  OpBuilder b(type.getContext());
+  Reduce reduce{.combiner = combiner,
+                .identity = arith::getIdentityValueAttr(combiner, type, b,
+                                                        b.getUnknownLoc()),
+                .knobs = knobs};
+  for (ReduceKind kind : {ReduceKind::Max, ReduceKind::Min, ReduceKind::Mul})
+    if (toArithKind(kind, type) == combiner)
+      reduce.kind = kind;
+  return reduce;
+}
+
+bool Plan::Reduce::isOfChain() const {
+  Type type = identity.getType();
+  return isElementType(type) && identity == get(combiner, type).identity &&
+         combiner == toArithKind(kind, type);
 }
 
 static void printOperand(raw_ostream &os, StringRef role,
@@ -111,15 +176,37 @@ static void printOperand(raw_ostream &os, StringRef role,
     if (widening.zeroPoint != 0)
       os << " less " << widening.zeroPoint;
   }
-  os << ", strides [";
-  llvm::interleaveComma(operand.strides, os);
-  os << (operand.isStationary() ? "], stationary\n" : "]\n");
+  if (operand.isTable)
+    os << ", a table";
+  else
+    os << ", strides " << llvm::interleaved_array(operand.strides);
+  if (operand.offset != 0)
+    os << " from " << operand.offset;
+  os << (operand.isStationary() ? ", stationary\n" : "\n");
 }
 
 void Plan::printHeading(raw_ostream &os, size_t number) const {
   os << "plan " << number;
   if (auto place = anchor->getLoc()->findInstanceOf<FileLineColLoc>())
     os << ", line " << place.getLine();
+  os << "\n";
+}
+
+void Plan::print(raw_ostream &os, const Stage &stage) {
+  if (const auto *map = std::get_if<Map>(&stage)) {
+    os << "  map     ";
+    for (Operation &op : map->body->without_terminator())
+      if (!matchPattern(&op, m_Constant()))
+        os << " " << op.getName().stripDialect();
+  } else if (const auto *reduce = std::get_if<Reduce>(&stage)) {
+    os << "  reduce   ";
+    if (reduce->isOfChain())
+      os << stringifyEnum(reduce->kind);
+    else
+      os << stringifyEnum(reduce->combiner) << " from " << reduce->identity;
+  } else {
+    os << "  cast     " << std::get<Cast>(stage).type;
+  }
   os << "\n";
 }
 
@@ -142,19 +229,10 @@ void Plan::print(raw_ostream &os) const {
        << " k=" << shape.k << "\n";
   }
   for (const Stage &stage : stages) {
-    if (const auto *map = std::get_if<Map>(&stage)) {
-      os << "  map     ";
-      for (Operation &op : map->body->without_terminator())
-        if (!matchPattern(&op, m_Constant()))
-          os << " " << op.getName().stripDialect();
-      os << "\n";
+    print(os, stage);
+    if (const auto *map = std::get_if<Map>(&stage))
       for (const Operand &operand : map->operands)
         printOperand(os, "  with", operand);
-    } else if (const auto *reduce = std::get_if<Reduce>(&stage)) {
-      os << "  reduce   " << stringifyEnum(reduce->kind) << "\n";
-    } else {
-      os << "  cast     " << std::get<Cast>(stage).type << "\n";
-    }
   }
-  printOperand(os, "result", result);
+  printOperand(os, destination ? "into" : "result", result);
 }

@@ -5,8 +5,8 @@
 #include "Errors.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Compiling.h"
-#include "logos/Driver/Errors.h"
 #include "logos/Driver/Kernel.h"
+#include "logos/Support/Errors.h"
 
 using namespace mlir;
 using namespace logos;

@@ -4,7 +4,7 @@
 
 #include "Errors.h"
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
-#include "logos/Driver/Errors.h"
+#include "logos/Support/Errors.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"

@@ -2,27 +2,22 @@
 
 #include "logos/Driver/Arguments.h"
 
-#include "Limits.h"
-#include "logos/Driver/Errors.h"
-#include "logos/Driver/Npy.h"
+#include "logos/Driver/Backend.h"
+#include "logos/Driver/Limits.h"
+#include "logos/Support/Errors.h"
+#include "logos/Support/Npy.h"
 
 using namespace llvm;
 using namespace logos;
-
-/// Tensix has no -128, and would refuse nearly every seeded argument.
-static void avoidLeastInt8(Array &array) {
-  const ElementType &element = array.type.element;
-  if (!element.isFloat() && element.width == 8)
-    std::ranges::replace(array.buffer.bytes(), 0x80, 0x81);
-}
 
 Expected<std::vector<Array>> logos::seedArguments(const Program &program,
                                                   logos::Target target,
                                                   uint64_t seed) {
   Expected<std::vector<Array>> arguments =
       makeRandomArrays(program.getSignature().arguments, seed);
-  if (arguments && target == logos::Target::Tensix)
-    for_each(*arguments, avoidLeastInt8);
+  if (arguments)
+    for (Array &argument : *arguments)
+      getBackend(target).restrictSeeded(argument);
   return arguments;
 }
 

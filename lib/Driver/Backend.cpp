@@ -1,32 +1,69 @@
 //===- Backend.cpp - What the driver asks of a target ---------------------===//
 
-#include "Backend.h"
+#include "logos/Driver/Backend.h"
 
 #include "logos/Driver/Compiling.h"
-#include "logos/Driver/Errors.h"
+#include "logos/Pipelines/FrontPipeline.h"
+#include "logos/Support/Errors.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace logos;
 
-static const Backend &getBackend(Target target) {
-  switch (target) {
-  case Target::Reference:
-    return referenceBackend;
-  case Target::Cpu:
-    return cpuBackend;
-  case Target::Cuda:
-    return cudaBackend;
-  case Target::CudaEmulated:
-    return cudaEmulatedBackend;
-  case Target::Tensix:
-    return tensixBackend;
-  }
-  llvm_unreachable("every case returns");
+func::FuncOp Job::getEntry() const {
+  return module.lookupSymbol<func::FuncOp>(program.getEntry());
 }
+
+InFlightDiagnostic Job::emitError() const {
+  return mlir::emitError(UnknownLoc::get(module.getContext()));
+}
+
+//===----------------------------------------------------------------------===//
+// The hooks' defaults
+//===----------------------------------------------------------------------===//
+
+void Backend::buildPlanningPipeline(OpPassManager &pm,
+                                    const CompileOptions &) const {
+  buildFrontPipeline(pm);
+}
+
+LogicalResult Backend::describe(const Job &, ArrayRef<Plan> plans,
+                                Description &description) const {
+  llvm::raw_string_ostream os(description.plans);
+  for (auto [number, plan] : llvm::enumerate(plans)) {
+    plan.printHeading(os, number);
+    plan.print(os);
+  }
+  return success();
+}
+
+LogicalResult Backend::writeFiles(const Job &job, Description &,
+                                  std::vector<OutputFile> &) const {
+  return job.emitError() << "the " << info.name
+                         << " target only runs, with logos-run";
+}
+
+llvm::Expected<std::vector<CompileOptions>>
+Backend::listTrials(const Program &, const CompileOptions &options,
+                    bool) const {
+  return std::vector{options};
+}
+
+llvm::Error Backend::search(const SearchJob &job) const {
+  return job.confirm({}).takeError();
+}
+
+llvm::Error Backend::printProfile(const Program &, const CompileOptions &,
+                                  ArrayRef<void *>, ArrayRef<void *>, double,
+                                  raw_ostream &) const {
+  return llvm::Error::success();
+}
+
+//===----------------------------------------------------------------------===//
+// The steps of a compilation
+//===----------------------------------------------------------------------===//
 
 static llvm::Error checkStationary(const Signature &signature,
                                    ArrayRef<unsigned> stationary) {
@@ -43,9 +80,9 @@ static llvm::Error checkStationary(const Signature &signature,
   return llvm::Error::success();
 }
 
-llvm::Error logos::withBackend(
-    const Program &program, CompileOptions options, Description &description,
-    function_ref<LogicalResult(const Backend &, const Job &)> action) {
+llvm::Error logos::withJob(const Program &program, CompileOptions options,
+                           Description &description,
+                           function_ref<LogicalResult(Job)> action) {
   Compiling compiling;
   if (llvm::Error error = compiling.check())
     return error;
@@ -58,21 +95,44 @@ llvm::Error logos::withBackend(
   OwningOpRef<ModuleOp> module = program.clone(stationary);
   return program.diagnose(
       [&] {
-        return action(getBackend(options.target), {*module, program, options});
+        return action({getBackend(options.target), *module, program, options});
       },
       &description.remarks);
 }
 
-Contraction logos::describeContraction(const Plan &plan, const Knobs &knobs) {
-  auto [batch, m, n, k] = plan.getShape();
-  return {knobs,
-          batch,
-          m,
-          n,
-          k,
-          llvm::to_string(plan.input.storedType),
-          llvm::to_string(plan.contraction->weights.storedType),
-          llvm::to_string(plan.result.storedType)};
+void logos::describeContractions(const Job &job, ArrayRef<Plan> plans,
+                                 Description &description) {
+  description.contractions.clear();
+  for (const ContractionSite &site : listContractions(job.module, plans)) {
+    Knobs &knobs = description.contractions.emplace_back(site.contraction);
+    knobs = knobs.ownedBy(job.backend.info.knobOwner);
+  }
+}
+
+FailureOr<std::vector<Plan>> logos::planModule(const Job &job,
+                                               Description &description) {
+  const Backend &backend = job.backend;
+  if (backend.info.isOracle)
+    return std::vector<Plan>();
+  if (failed(runPipeline(job.module, [&](OpPassManager &pm) {
+        backend.buildPlanningPipeline(pm, job.options);
+      })))
+    return failure();
+  std::vector<Plan> plans = PlanAnalysis(job.module).getPlans().vec();
+  describeContractions(job, plans, description);
+  description.outside.readFrom(job.module);
+  description.outside = description.outside.ownedBy(backend.info.knobOwner);
+  description.isLowered = backend.isLowered(job.module);
+  if (failed(backend.describe(job, plans, description)))
+    return failure();
+  return plans;
+}
+
+std::unique_ptr<Artifact> logos::compileModule(const Job &job,
+                                               Description &description) {
+  FailureOr<std::vector<Plan>> plans = planModule(job, description);
+  return failed(plans) ? nullptr
+                       : job.backend.compile(job, *plans, description);
 }
 
 LogicalResult logos::runPipeline(ModuleOp module,

@@ -1,56 +1,24 @@
 logos_add_library(LogosDriver
-  Allowance.cpp
   Arguments.cpp
-  Array.cpp
   Backend.cpp
-  BlobObject.cpp
-  Blobs.cpp
-  BlockEntry.cpp
-  Check.cpp
-  Codegen.cpp
-  Compile.cpp
+  Child.cpp
   Compiling.cpp
-  CPUBackend.cpp
-  CUDABackend.cpp
-  Emulation.cpp
-  Executable.cpp
-  Files.cpp
-  Float64.cpp
-  Header.cpp
-  HostCode.cpp
   Inspect.cpp
   Kernel.cpp
-  Ledger.cpp
-  LedgerReader.cpp
-  Library.cpp
   Limits.cpp
-  Listing.cpp
   Nesting.cpp
-  Npy.cpp
   Options.cpp
-  PlainLoops.cpp
-  Profile.cpp
   Program.cpp
-  Random.cpp
   Reading.cpp
-  ReferenceBackend.cpp
-  Replay.cpp
-  Run.cpp
-  Runner.cpp
-  Screen.cpp
-  Search.cpp
-  Summary.cpp
-  Sweep.cpp
-  Temporaries.cpp
-  TensixBackend.cpp
-  TensixSearch.cpp
-  Trial.cpp
-  Weights.cpp
-  WriteKnobs.cpp
+  Registration.cpp
+  Registry.cpp
+  Saving.cpp
 
   LINK
-  LogosCUDARuntime
-  LogosCPURuntime
-  LogosCPURuntimeObjects
   LogosPipelines
+  LogosSupport
 )
+
+# The one link that goes up: whoever links the driver gets the targets that Logos comes with.
+target_link_libraries(LogosDriver PUBLIC LogosBuiltinTargets)
+set_target_properties(LogosDriver PROPERTIES LINK_INTERFACE_MULTIPLICITY 4)

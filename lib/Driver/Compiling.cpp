@@ -2,7 +2,7 @@
 
 #include "logos/Driver/Compiling.h"
 
-#include "logos/Driver/Errors.h"
+#include "logos/Support/Errors.h"
 
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"

@@ -2,10 +2,8 @@
 
 #include "logos/Driver/Inspect.h"
 
-#include "Backend.h"
-#include "Listing.h"
-#include "logos/Target/CUDA/Artifacts.h"
-#include "logos/Target/Tensix/Emitter.h"
+#include "logos/Driver/Backend.h"
+#include "logos/Pipelines/FrontPipeline.h"
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -18,13 +16,13 @@ using namespace logos;
 namespace {
 /// Sees every pass as an action of the context, whichever pass managers a back
 /// end makes.
-struct StageWatcher {
+struct PassWatcher {
   void operator()(function_ref<void()> run, const tracing::Action &action) {
     const auto *execution = dyn_cast<PassExecutionAction>(&action);
     if (!execution || !module->isAncestor(execution->getOp()))
       return run();
-    // A pass without a name only runs the nested ones, which then name the
-    // stage.
+    // A pass without a name only runs the nested ones, which then give the
+    // name.
     StringRef pass = execution->getPass().getArgument();
     if (!pass.empty() && !isInNamedPass)
       passes.insert(pass);
@@ -47,59 +45,35 @@ struct StageWatcher {
 };
 } // namespace
 
-llvm::Error logos::forEachStage(const Program &program,
-                                const CompileOptions &options,
-                                function_ref<void(StringRef, ModuleOp)> visit) {
+llvm::Error logos::forEachPass(const Program &program,
+                               const CompileOptions &options,
+                               function_ref<void(StringRef, ModuleOp)> visit) {
   Description description;
-  return withBackend(
-      program, options, description, [&](const Backend &backend, Job job) {
-        visit("input", job.module);
-        MLIRContext *context = job.module.getContext();
-        context->registerActionHandler(StageWatcher{job.module, visit});
-        llvm::scope_exit unregister(
-            [&] { context->registerActionHandler(nullptr); });
-        return success(backend.load(job, description) != nullptr);
-      });
-}
-
-static LogicalResult printTensixKernels(ModuleOp module, raw_ostream &os) {
-  for (auto program : module.getOps<tensix::ProgramOp>()) {
-    for (auto kernel : program.getOps<tensix::KernelOp>()) {
-      FailureOr<std::string> source = tensix::emitKernel(kernel);
-      if (failed(source))
+  return withJob(program, options, description, [&](const Job &job) {
+    visit("input", job.module);
+    if (!job.backend.info.isOracle) {
+      OwningOpRef<ModuleOp> chains = ModuleOp(job.module).clone();
+      if (failed(runPipeline(*chains, buildSavingPipeline)))
         return failure();
-      os << "// The " << stringifyEnum(kernel.getKind()) << " of "
-         << FlatSymbolRefAttr::get(program) << "\n"
-         << *source << "\n";
+      visit("convert-linalg-to-logos", *chains);
     }
-  }
-  return success();
+    MLIRContext *context = job.module.getContext();
+    context->registerActionHandler(PassWatcher{job.module, visit});
+    llvm::scope_exit unregister(
+        [&] { context->registerActionHandler(nullptr); });
+    return success(compileModule(job, description) != nullptr);
+  });
 }
 
 llvm::Expected<std::string> logos::getAssembly(const Program &program,
                                                const CompileOptions &options) {
-  // The emulator runs the bitcode from which the GPU's PTX is made.
-  CompileOptions shipped = options;
-  if (shipped.target == Target::CudaEmulated)
-    shipped.target = Target::Cuda;
-
   Description description;
   std::string text;
   llvm::raw_string_ostream os(text);
-  auto print = [&](const Backend &backend, const Job &job) {
-    if (shipped.target == Target::Cuda) {
-      std::vector<Artifact> artifacts;
-      if (failed(backend.emit(job, description, artifacts)))
-        return failure();
-      os << cuda::getKernelCode(job.module);
-      return success();
-    }
-    if (!backend.load(job, description))
-      return failure();
-    return shipped.target == Target::Tensix ? printTensixKernels(job.module, os)
-                                            : printListing(job.module, os);
-  };
-  if (llvm::Error error = withBackend(program, shipped, description, print))
+  if (llvm::Error error = withJob(program, options, description, [&](Job job) {
+        job.finalCode = &os;
+        return success(compileModule(job, description) != nullptr);
+      }))
     return error;
   return text;
 }

@@ -2,25 +2,81 @@
 
 #include "logos/Driver/Kernel.h"
 
-#include "Backend.h"
-#include "logos/Driver/Errors.h"
+#include "logos/Driver/Backend.h"
+#include "logos/Driver/Compiling.h"
+#include "logos/Pipelines/FrontPipeline.h"
+#include "logos/Support/Errors.h"
 
 using namespace mlir;
 using namespace logos;
 
-llvm::Expected<Kernel> Kernel::compile(const Program &program,
-                                       const CompileOptions &options) {
+llvm::Expected<CompiledProgram>
+CompiledProgram::compile(const Program &program,
+                         const CompileOptions &options) {
   if (program.countDynamicExtents() != 0)
     return makeError("'{0}' has '?' extents, and must be specialised first",
                      program.getEntry());
-  Kernel kernel;
-  kernel.signature = program.getSignature();
-  auto load = [&](const Backend &backend, const Job &job) {
-    kernel.code = backend.load(job, kernel.description);
-    return success(kernel.code != nullptr);
-  };
+  CompiledProgram compiled{.signature = program.getSignature(),
+                           .constants = program.shareConstants()};
   if (llvm::Error error =
-          withBackend(program, options, kernel.description, load))
+          withJob(program, options, compiled.description, [&](const Job &job) {
+            compiled.artifact = compileModule(job, compiled.description);
+            return success(compiled.artifact != nullptr);
+          }))
+    return error;
+  return compiled;
+}
+
+llvm::Expected<Description>
+logos::describeProgram(const Program &program, const CompileOptions &options) {
+  Description description;
+  if (llvm::Error error = withJob(program, options, description,
+                                  [&](const Job &job) -> LogicalResult {
+                                    return planModule(job, description);
+                                  }))
+    return error;
+  return description;
+}
+
+std::vector<Contraction> logos::findContractions(const Program &program) {
+  OwningOpRef<ModuleOp> module = program.clone();
+  std::vector<Contraction> contractions;
+  llvm::consumeError(program.diagnose([&] {
+    if (failed(runPipeline(*module,
+                           [](OpPassManager &pm) { buildFrontPipeline(pm); })))
+      return failure();
+    PlanAnalysis analysis(*module);
+    for (const ContractionSite &site :
+         listContractions(*module, analysis.getPlans()))
+      static_cast<Knobs &>(contractions.emplace_back(site.contraction)) = {};
+    return success();
+  }));
+  return contractions;
+}
+
+llvm::Expected<Kernel> Kernel::compile(const Program &program,
+                                       const CompileOptions &options) {
+  // Neither a fork nor an exit may come between the two halves.
+  Compiling compiling;
+  llvm::Expected<CompiledProgram> compiled =
+      CompiledProgram::compile(program, options);
+  return compiled ? load(*compiled) : compiled.takeError();
+}
+
+llvm::Expected<Kernel> Kernel::load(const CompiledProgram &compiled) {
+  Compiling compiling;
+  if (llvm::Error error = compiling.check())
+    return error;
+  Kernel kernel;
+  kernel.signature = compiled.signature;
+  kernel.description = compiled.description;
+  llvm::Error error = compiled.artifact->load().moveInto(kernel.code);
+  // What was loaded during an interrupt may be half optimised.
+  if (llvm::Error interrupt = compiling.check()) {
+    llvm::consumeError(std::move(error));
+    return interrupt;
+  }
+  if (error)
     return error;
   return kernel;
 }

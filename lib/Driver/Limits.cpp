@@ -1,8 +1,8 @@
 //===- Limits.cpp - Refuses what is too large, before any long work -------===//
 
-#include "Limits.h"
+#include "logos/Driver/Limits.h"
 
-#include "logos/Driver/Errors.h"
+#include "logos/Support/Errors.h"
 
 #include "mlir/IR/TypeUtilities.h"
 

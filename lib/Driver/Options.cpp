@@ -2,22 +2,14 @@
 
 #include "logos/Driver/Options.h"
 
-#include "logos/Driver/Errors.h"
+#include "logos/Driver/Backend.h"
+#include "logos/Support/Errors.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace logos;
-
-/// In the order of `Target`.
-constexpr StringRef kTargets[] = {"reference", "cpu", "tensix", "cuda",
-                                  "cuda-emulated"};
-constexpr StringRef kArchs[] = {"wormhole", "blackhole", "sm_80", "sm_90"};
-
-StringRef logos::stringifyTarget(logos::Target target) {
-  return kTargets[to_underlying(target)];
-}
 
 /// Returns the position of `text` among `choices`.
 static Expected<size_t> choose(StringRef text, ArrayRef<StringRef> choices) {
@@ -27,40 +19,47 @@ static Expected<size_t> choose(StringRef text, ArrayRef<StringRef> choices) {
   return createStringError("expected one of " + join(choices, ", "));
 }
 
+static SmallVector<StringRef> listTargetNames() {
+  return map_to_vector(getBackends(),
+                       [](const auto &backend) { return backend->info.name; });
+}
+
 static Error parseTarget(StringRef text, CompileOptions &options) {
-  Expected<size_t> index = choose(text, kTargets);
+  Expected<size_t> index = choose(text, listTargetNames());
   if (index)
     options.target = static_cast<logos::Target>(*index);
   return index.takeError();
 }
 
 static Error parseArch(StringRef text, CompileOptions &options) {
-  Expected<size_t> index = choose(text, kArchs);
+  SetVector<StringRef> archs;
+  for (const auto &backend : getBackends())
+    archs.insert_range(backend->info.archs);
+  Expected<size_t> index = choose(text, archs.getArrayRef());
   if (index)
-    options.arch = kArchs[*index];
+    options.arch = archs[*index];
   return index.takeError();
 }
 
-template <auto Knob>
-static Error parseKeyword(StringRef text, CompileOptions &options) {
-  using Enum = std::remove_reference_t<decltype(*(options.knobs.*Knob))>;
-  options.knobs.*Knob = symbolizeLoosely<Enum>(text);
-  if (options.knobs.*Knob)
+static Error parseThreads(StringRef text, CompileOptions &options) {
+  if (to_integer(text, options.threads, 10) && options.threads > 0)
     return Error::success();
-  return createStringError("expected one of " + listKeywords<Enum>());
+  return createStringError("expected a positive integer");
 }
 
-static Error parseTiers(StringRef text, CompileOptions &options) {
+/// A library may hold several tiers, so that knob alone takes a list.
+static Error parseKnob(const KnobInfo &knob, StringRef text,
+                       CompileOptions &options) {
+  if (knob.name != "tier" || text.empty())
+    return knob.parse(text, options.knobs);
   SmallVector<Tier> tiers;
   for (StringRef name : split(text, ',')) {
-    if (Error error = parseKeyword<&Knobs::tier>(name.trim(), options))
+    if (Error error = knob.parse(name.trim(), options.knobs))
       return error;
     tiers.push_back(*options.knobs.tier);
   }
   sort(tiers);
   tiers.erase(unique(tiers), tiers.end());
-  if (tiers.empty())
-    return parseKeyword<&Knobs::tier>(text, options);
   if (tiers.size() > 1) {
     options.knobs.tier.reset();
     options.tiers = tiers;
@@ -68,58 +67,33 @@ static Error parseTiers(StringRef text, CompileOptions &options) {
   return Error::success();
 }
 
-static Expected<int64_t> parsePositive(StringRef text, int64_t multipleOf = 1) {
-  int64_t value = 0;
-  if (to_integer(text, value, 10) && value > 0 && value % multipleOf == 0)
-    return value;
-  if (multipleOf == 1)
-    return createStringError("expected a positive integer");
-  return createStringError("expected a positive multiple of " +
-                           Twine(multipleOf));
+static std::vector<Setting> listSettings() {
+  std::vector<Setting> settings{
+      {"target",
+       formatv("One of {0}; by default {1}", join(listTargetNames(), ", "),
+               stringifyTarget(CompileOptions().target)),
+       "", parseTarget},
+      {"threads", "The most threads for a kernel or a simulator", "",
+       parseThreads},
+      {"arch", "The chip, on a target that has several", "", parseArch}};
+  for (const KnobInfo &knob : getKnobTable())
+    settings.push_back({knob.getFlag(), (knob.owner + ": " + knob.help).str(),
+                        knob.variable, std::bind_front(parseKnob, knob)});
+  return settings;
 }
 
-static Error parseThreads(StringRef text, CompileOptions &options) {
-  return parsePositive(text).moveInto(options.threads);
+ArrayRef<Setting> logos::getSettings() {
+  // A thread may parse settings while another exits.
+  static const auto &settings = *new auto(listSettings());
+  return settings;
 }
-
-static Error parseKBlock(StringRef text, CompileOptions &options) {
-  return parsePositive(text, 32).moveInto(options.knobs.kBlock);
-}
-
-static Error parseWriters(StringRef text, CompileOptions &options) {
-  return parsePositive(text).moveInto(options.knobs.writers);
-}
-
-constexpr Setting kSettings[] = {
-    {"target", "cpu (the default), reference, tensix, cuda or cuda-emulated",
-     "", parseTarget},
-    {"tier", "CPU: the instruction set; for a library, a list of them",
-     "LOGOS_TIER", parseTiers},
-    {"threads", "CPU: the most threads to use", "", parseThreads},
-    {"arch", "Tensix or GPU: the chip", "", parseArch},
-    {"fidelity", "Tensix: multiplier passes", "LOGOS_TT_FIDELITY",
-     parseKeyword<&Knobs::fidelity>},
-    {"packer", "Tensix: where partial sums accumulate", "",
-     parseKeyword<&Knobs::packer>},
-    {"k-block", "Tensix: elements of K in a block", "", parseKBlock},
-    {"dst", "Tensix: the format of Dst", "", parseKeyword<&Knobs::dst>},
-    {"partial", "Tensix: the format of partial sums", "",
-     parseKeyword<&Knobs::partial>},
-    {"reload", "Tensix: how a partial sum returns to Dst", "",
-     parseKeyword<&Knobs::reload>},
-    {"weights", "Tensix: the format of the weights", "",
-     parseKeyword<&Knobs::weights>},
-    {"schedule", "GPU: how warps share an accumulator", "",
-     parseKeyword<&Knobs::schedule>},
-    {"writers", "GPU: the warps that share K", "", parseWriters},
-};
-
-ArrayRef<Setting> logos::getSettings() { return kSettings; }
 
 Expected<CompileOptions>
 logos::parseSettings(const StringMap<std::string> &given) {
-  auto names = to_vector_of<StringRef>(map_range(
-      kSettings, [](const Setting &setting) { return setting.name; }));
+  auto names = to_vector_of<StringRef>(
+      map_range(getSettings(), [](const Setting &setting) {
+        return StringRef(setting.name);
+      }));
   SmallVector<std::optional<std::string>> texts(names.size());
   for (const auto &[name, text] : given) {
     Expected<size_t> index = choose(name, names);
@@ -129,18 +103,11 @@ logos::parseSettings(const StringMap<std::string> &given) {
     texts[*index] = text;
   }
 
-  CompileOptions options;
-  for (auto [setting, text] : zip_equal(kSettings, texts)) {
-    StringRef source = setting.name;
-    if (!text) {
-      source = setting.environment;
-      text = sys::Process::GetEnv(source);
-      if (!text || text->empty())
-        continue;
-    }
-    if (Error error = setting.parse(*text, options))
-      return makeError("invalid {0} '{1}': {2}", source, *text,
-                       toString(std::move(error)));
-  }
+  CompileOptions options{.readsEnvironment = false};
+  for (auto [setting, text] : zip_equal(getSettings(), texts))
+    if (Error error = parseOption(
+            setting.name, text, setting.environment,
+            [&](StringRef value) { return setting.parse(value, options); }))
+      return makeError("{0}", toString(std::move(error)));
   return options;
 }

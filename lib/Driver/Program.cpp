@@ -3,13 +3,13 @@
 #include "logos/Driver/Program.h"
 
 #include "Diagnostics.h"
-#include "Limits.h"
 #include "logos/Driver/Compiling.h"
-#include "logos/Driver/Errors.h"
-#include "logos/Driver/Files.h"
+#include "logos/Driver/Limits.h"
 #include "logos/Driver/Reading.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Pipelines/Registration.h"
+#include "logos/Support/Errors.h"
+#include "logos/Support/Files.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
 
@@ -278,6 +278,12 @@ Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes,
   if (std::optional<Program> found = llvm::expectedToOptional(specialize(even)))
     return std::move(*found);
   return specialize(odd);
+}
+
+std::shared_ptr<const void> Program::shareConstants() const {
+  // The context may view the source, and so is destroyed first.
+  return std::make_shared<std::pair<decltype(sources), decltype(context)>>(
+      sources, context);
 }
 
 std::string Program::print() const {

@@ -2,11 +2,11 @@
 
 #include "logos/Driver/Reading.h"
 
+#include "Child.h"
 #include "Diagnostics.h"
-#include "Limits.h"
 #include "Nesting.h"
-#include "Trial.h"
 #include "logos/Driver/Compiling.h"
+#include "logos/Driver/Limits.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
@@ -128,7 +128,7 @@ static LogicalResult checkPrintable(ModuleOp module) {
   return failure();
 }
 
-static Trial tryReading(llvm::MemoryBufferRef source, MLIRContext &context) {
+static ChildRun tryReading(llvm::MemoryBufferRef source, MLIRContext &context) {
   auto read = [&](llvm::raw_ostream &os) {
     auto sources = std::make_shared<llvm::SourceMgr>();
     sources->AddNewSourceBuffer(
@@ -146,8 +146,8 @@ static Trial tryReading(llvm::MemoryBufferRef source, MLIRContext &context) {
   };
   // Many times what any valid program of this size takes.
   uint64_t size = source.getBufferSize();
-  return runTrial(read, {.cpuSeconds = 5 + unsigned(size >> 18),
-                         .bytes = (uint64_t(1) << 30) + 1000 * size});
+  return runInChild(read, {.cpuSeconds = 5 + unsigned(size >> 18),
+                           .bytes = (uint64_t(1) << 30) + 1000 * size});
 }
 
 llvm::Error logos::checkReadable(llvm::MemoryBufferRef source,
@@ -163,27 +163,27 @@ llvm::Error logos::checkReadable(llvm::MemoryBufferRef source,
   StringRef name = source.getBufferIdentifier();
   if (!blobs.empty() &&
       tryReading({abridge(source.getBuffer(), blobs), name}, context).outcome ==
-          Trial::Passed)
+          ChildRun::Passed)
     return llvm::Error::success();
 
-  Trial trial = tryReading(source, context);
+  ChildRun run = tryReading(source, context);
   auto blame = [&](StringRef what) {
-    return llvm::createStringError(trial.output + name +
+    return llvm::createStringError(run.output + name +
                                    ": error: the program is malformed, and " +
                                    "MLIR's reader " + what);
   };
-  switch (trial.outcome) {
-  case Trial::Passed:
-  case Trial::NotRun:
-  case Trial::Interrupted:
+  switch (run.outcome) {
+  case ChildRun::Passed:
+  case ChildRun::NotRun:
+  case ChildRun::Interrupted:
     return compiling.check();
-  case Trial::Failed:
-    return trial.output.empty()
+  case ChildRun::Failed:
+    return run.output.empty()
                ? blame("gave up on it")
-               : llvm::createStringError(StringRef(trial.output).rtrim());
-  case Trial::Crashed:
+               : llvm::createStringError(StringRef(run.output).rtrim());
+  case ChildRun::Crashed:
     return blame("does not survive it");
-  case Trial::TimedOut:
+  case ChildRun::TimedOut:
     return blame("does not get to its end");
   }
   llvm_unreachable("every case returns");

@@ -1,20 +1,13 @@
 logos_add_library(LogosPipelines
-  CPUPipeline.cpp
-  CUDAPipeline.cpp
   FrontPipeline.cpp
   LowerToLLVM.cpp
-  ReferencePipeline.cpp
-  Registration.cpp
-  TensixPipeline.cpp
+  MeaningPipeline.cpp
 
   LINK
   LogosDialect
   LogosDialectTransforms
   LogosLinalgToLogos
-  LogosSmemToGPU
-  LogosToGPU
+  LogosLogosToPlan
   LogosToLinalg
-  LogosToTensix
-  LogosToVector
   LogosTransforms
 )

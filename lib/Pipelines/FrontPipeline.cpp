@@ -4,29 +4,38 @@
 
 #include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Logos/Transforms/Passes.h"
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
+using namespace logos;
 
-void logos::buildFrontPipeline(OpPassManager &pm, bool remarks, bool forCpu) {
+static void addPreparation(OpPassManager &pm, bool checksOps) {
   pm.addPass(createFlattenModulesPass());
   pm.addPass(createCheckDigitsPass());
   pm.addPass(createCheckRegistersPass());
-  // Chains fuse, and weights are seen to be stationary, within one function.
+  // Nests fuse, and weights are seen to be stationary, within one function.
   buildInliningPipeline(pm);
-  if (forCpu)
-    pm.addPass(createCheckOpsPass());
+  if (checksOps)
+    pm.addPass(createCheckOpsPass({.allowPlans = true}));
   pm.addPass(createSnapshotBuffersPass());
   pm.addPass(createMapElementwisePass());
   pm.addPass(createGatherTermsPass());
   pm.addPass(createSplitDividedLoopsPass());
-  if (forCpu) {
-    pm.addPass(createGatherSlicesPass());
-    pm.addPass(createDecomposeSoftmaxPass());
-    pm.addPass(createGroupRowsPass());
-  }
-  pm.addPass(createConvertLinalgToLogosPass({.remarks = remarks}));
+}
+
+void logos::buildFrontPipeline(OpPassManager &pm, const FrontOptions &options) {
+  bool remarks = options.runsPlainLoops, onlyChains = !options.takesKernels;
+  addPreparation(pm, /*checksOps=*/options.runsPlainLoops);
+  pm.addPass(createConvertLinalgToPlanPass({remarks, onlyChains}));
+  pm.addPass(createConvertLogosToPlanPass({remarks}));
+  pm.addPass(plan::createFusePass({onlyChains}));
+}
+
+void logos::buildSavingPipeline(OpPassManager &pm) {
+  addPreparation(pm, /*checksOps=*/false);
+  pm.addPass(createConvertLinalgToLogosPass());
 }

@@ -22,7 +22,6 @@
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
@@ -89,21 +88,4 @@ void logos::buildLowerToLLVMPipeline(OpPassManager &pm,
     pm.addNestedPass<func::FuncOp>(createReuseBuffersPass());
   addLoops(pm, options);
   addLLVM(pm);
-}
-
-namespace {
-struct LowerToLLVMFlags : PassPipelineOptions<LowerToLLVMFlags> {
-  Option<bool> approximateMath{
-      *this, "approximate-math",
-      llvm::cl::desc("Expand functions of f32 vectors into polynomials")};
-};
-} // namespace
-
-void logos::registerLowerToLLVMPipeline() {
-  PassPipelineRegistration<LowerToLLVMFlags>(
-      "logos-lower-to-llvm", "Lower upstream dialects to C-callable LLVM",
-      [](OpPassManager &pm, const LowerToLLVMFlags &flags) {
-        buildLowerToLLVMPipeline(pm,
-                                 {.approximateMath = flags.approximateMath});
-      });
 }

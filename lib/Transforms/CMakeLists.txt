@@ -23,7 +23,6 @@ logos_add_library(LogosTransforms
   Buffers/OutlineLoops.cpp
   Buffers/Ownership.cpp
   Buffers/PrepareBufferization.cpp
-  Buffers/ReuseBuffers.cpp
   Definitions.cpp
   Guards/CheckOps.cpp
   Guards/ExpandControlFlow.cpp
@@ -35,6 +34,11 @@ logos_add_library(LogosTransforms
   Guards/GuardVectors.cpp
   Guards/LimitRecursion.cpp
   Guards/TrapDivisions.cpp
+  Host/HoistPacking.cpp
+  Host/Packings.cpp
+  Host/PhaseAnalysis.cpp
+  Host/Phases.cpp
+  Host/ReuseBuffers.cpp
   Numerics/CompensateSums.cpp
   Numerics/EmulateSmallFloats.cpp
   Numerics/ExpandPowers.cpp
@@ -57,7 +61,6 @@ logos_add_library(LogosTransforms
   Shapes/SpecializeShapes.cpp
   Tensors/DecomposeSoftmax.cpp
   Tensors/ExpandTensorOps.cpp
-  Tensors/GatherSlices.cpp
   Tensors/MapElementwise.cpp
   Tensors/SnapshotBuffers.cpp
   Tensors/SplitDividedLoops.cpp

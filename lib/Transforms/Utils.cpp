@@ -30,6 +30,8 @@ Value logos::lookThroughFill(Value value) {
   auto fill = value.getDefiningOp<linalg::FillOp>();
   if (fill && fill.value().getType() == getElementTypeOrSelf(value))
     return fill.value();
+  if (auto splat = value.getDefiningOp<tensor::SplatOp>())
+    return splat.getInput();
   return value;
 }
 
@@ -42,6 +44,28 @@ TypedAttr logos::getUniformConstant(Value value) {
   if (!isa<IntegerAttr, FloatAttr>(constant))
     return nullptr;
   return cast<TypedAttr>(constant);
+}
+
+bool logos::isPlainTensor(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor && tensor.hasStaticShape() && !tensor.getEncoding();
+}
+
+Value logos::getReshapeSource(Operation *op) {
+  if (!isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
+                       tensor::ReshapeOp, tensor::CastOp>(op))
+    return nullptr;
+  Value source = op->getOperand(0);
+  return isPlainTensor(source.getType()) &&
+                 isPlainTensor(op->getResult(0).getType())
+             ? source
+             : nullptr;
+}
+
+Value logos::stripReshapes(Value value) {
+  while (Value source = getReshapeSource(value.getDefiningOp()))
+    value = source;
+  return value;
 }
 
 Value logos::buildReshape(ImplicitLocOpBuilder &b, Value tensor,

@@ -4,7 +4,7 @@
 #define LOGOS_PYTHON_BINDINGS_CALL_H
 
 #include "Bindings.h"
-#include "logos/Driver/Array.h"
+#include "logos/Support/Array.h"
 
 #include <functional>
 #include <map>

@@ -5,7 +5,8 @@
 #include "Source.h"
 #include "Unlocked.h"
 #include "logos/Driver/Inspect.h"
-#include "logos/Driver/Search.h"
+#include "logos/Driver/Saving.h"
+#include "logos/Tuning/Choose.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -87,28 +88,36 @@ struct Recipe {
   std::shared_ptr<Parsed> parsed;
   /// Those of the arguments, for such a program.
   std::optional<Shapes> shapes;
+  /// After a search: the program with the chosen knobs written in.
+  std::shared_ptr<const Source> saved;
 };
 } // namespace
 
-/// Every stage's name, with its IR unless `only` names another.
-static auto printStages(const Recipe &recipe,
-                        const std::optional<std::string> &only) {
+/// The name of each pass, with the IR after it unless `only` names another.
+static auto printAfterPasses(Recipe recipe,
+                             const std::optional<std::string> &only) {
+  // What a search chose is to be seen in the IR from the start.
+  if (recipe.saved) {
+    recipe.source = recipe.saved;
+    recipe.parsed.reset();
+    recipe.shapes.reset();
+  }
   return recipe.apply(
       [only](const Program &program, const CompileOptions &options) {
-        std::vector<std::pair<std::string, std::string>> stages;
-        unwrap(forEachStage(
+        std::vector<std::pair<std::string, std::string>> texts;
+        unwrap(forEachPass(
             program, options, [&](llvm::StringRef name, mlir::ModuleOp module) {
-              llvm::raw_string_ostream os(stages.emplace_back(name, "").second);
+              llvm::raw_string_ostream os(texts.emplace_back(name, "").second);
               if (!only || name == *only)
                 module.print(os);
             }));
-        return stages;
+        return texts;
       });
 }
 
 using Bytes = nb::ndarray<const uint8_t, nb::c_contig, nb::device::cpu>;
 
-/// The recipe of the program with the chosen knobs in it, and their error.
+/// The recipe with the chosen knobs, and their error.
 static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
                                         const std::map<size_t, Bytes> &given) {
   // The search overwrites a memref, and outlives the arrays if interrupted.
@@ -117,7 +126,7 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
     Buffer &copy = (*copies)[index] = unwrap(Buffer::allocate(bytes.size()));
     std::copy_n(bytes.data(), bytes.size(), copy.data());
   }
-  auto [text, error] =
+  auto [text, choice] =
       recipe.apply([copies, maxError](const Program &program,
                                       const CompileOptions &options) {
         std::vector<void *> inputs(program.getSignature().arguments.size());
@@ -126,15 +135,16 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
         // In Python only the bound arguments are stationary, whatever is
         // marked.
         Program unmarked = unwrap(program.derive(program.clone()));
-        Choice choice =
-            unwrap(searchKnobs(unmarked, options, maxError, inputs));
-        return std::pair(choice.program.print(), choice.error);
+        ChosenKnobs found =
+            unwrap(chooseKnobs(unmarked, options, maxError, inputs));
+        Program saved =
+            unwrap(saveProgram(unmarked, found.options, found.description));
+        return std::pair(saved.print(), found);
       });
   Recipe chosen = recipe;
-  chosen.parsed.reset();
-  chosen.shapes.reset();
-  chosen.source = std::make_shared<Source>(text, "<with the chosen knobs>");
-  return {chosen, error};
+  chosen.options = choice.options;
+  chosen.saved = std::make_shared<Source>(text, "<with the chosen knobs>");
+  return {chosen, choice.error};
 }
 
 static Call makeCall(const Kernel &kernel,
@@ -146,6 +156,12 @@ static Call makeCall(const Kernel &kernel,
 }
 
 void python::bindKernel(nb::module_ &module) {
+  // Each knob's name, with its environment variable or "".
+  nb::dict knobs;
+  for (const KnobInfo &knob : getKnobTable())
+    knobs[knob.name.data()] = knob.variable.data();
+  module.attr("knobs") = knobs;
+
   nb::class_<ArrayType>(module, "ArrayType")
       .def_prop_ro("element",
                    [](const ArrayType &type) { return type.element.name; })
@@ -220,5 +236,5 @@ void python::bindKernel(nb::module_ &module) {
              });
            })
       .def("search", search)
-      .def("stages", printStages, nb::arg().none());
+      .def("print_after_passes", printAfterPasses, nb::arg().none());
 }

@@ -2,7 +2,7 @@
 
 #include "logos/Mapping/Mapping.h"
 #include "Bindings.h"
-#include "logos/Driver/Errors.h"
+#include "logos/Support/Errors.h"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>

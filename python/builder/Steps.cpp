@@ -7,6 +7,7 @@
 
 #include "Steps.h"
 
+#include "logos/Dialect/Logos/IR/Knobs.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -130,6 +131,23 @@ private:
       return value;
     return fail("invalid {0} '{1}': expected an integer of at least {2}", name,
                 *text, least);
+  }
+
+  /// The step names a knob as its attribute would.
+  void setKnobs(Operation *op) {
+    Knobs knobs;
+    for (const auto &[key, text] : step.given) {
+      StringRef name = key;
+      if (!name.consume_front("logos."))
+        continue;
+      const KnobInfo *knob = findKnob(name);
+      if (!knob || !knob->appliesTo(op))
+        fail("{0} has no knob '{1}'", step.op, name);
+      else if (llvm::Error error = knob->parse(text, knobs))
+        fail("invalid {0} '{1}': {2}", name, text,
+             llvm::toString(std::move(error)));
+    }
+    knobs.writeTo(op);
   }
 
   std::optional<Type> findType(StringRef name) {
@@ -337,9 +355,7 @@ private:
     auto op = ContractOp::create(b, input, /*summedLanes=*/1);
     op.getResult().setType(cast<StreamType>(
         withFrame(op.getType(), in().stream(in().time, {}, in().row))));
-    op.setFidelity(getKeyword<Fidelity>("fidelity"));
-    op.setTier(getKeyword<Tier>("tier"));
-    op.setWeights(getKeyword<WeightFormat>("weights"));
+    setKnobs(op);
     op.setProduct(getKeyword<Product>("product"));
     return op;
   }
@@ -349,13 +365,7 @@ private:
                                    getKeyword<AccumulateKind>("kind").value_or(
                                        AccumulateKind::Interleaved),
                                    foldAxes(in().time, getFolded()));
-    op.setPacker(getKeyword<Packer>("packer"));
-    op.setKBlock(getInteger("k_block"));
-    op.setDst(getKeyword<SumFormat>("dst"));
-    op.setPartial(getKeyword<SumFormat>("partial"));
-    op.setReload(getKeyword<Reload>("reload"));
-    op.setSchedule(getKeyword<Schedule>("schedule"));
-    op.setWriters(getInteger("writers"));
+    setKnobs(op);
     return op;
   }
 
@@ -398,8 +408,7 @@ private:
     Frame frame = op.getType().getFrame();
     frame.slice = foldAxes(frame.slice, folded, /*leavePadding=*/true);
     op.getResult().setType(cast<StreamType>(withFrame(op.getType(), frame)));
-    op.setSchedule(getKeyword<Schedule>("schedule"));
-    op.setWriters(getInteger("writers"));
+    setKnobs(op);
     return op;
   }
 

@@ -47,22 +47,22 @@ class Code:
 
         inputs = []
         # Each of these pairs is the caller's array, and a stand-in to copy back.
-        staged: list[tuple[Array, Array]] = []
+        stand_ins: list[tuple[Array, Array]] = []
         for slot, value in zip(self._free, arguments, strict=True):
             array = slot.view(value, written=slot.writable)
             inputs.append(array if is_dense(array) else slot.copy(array))
             if slot.writable and inputs[-1] is not array:
-                staged.append((array, inputs[-1]))
+                stand_ins.append((array, inputs[-1]))
 
-        outputs = None if out is None else self._choose_outputs(out, inputs, staged)
+        outputs = None if out is None else self._choose_outputs(out, inputs, stand_ins)
         result = self.try_call(tuple(inputs), outputs)
         assert result is not NotImplemented
-        for array, stand_in in staged:
+        for array, stand_in in stand_ins:
             np.copyto(array, stand_in, casting="unsafe")
         return result if out is None else out
 
     def _choose_outputs(
-        self, out: object, inputs: list[Array], staged: list[tuple[Array, Array]]
+        self, out: object, inputs: list[Array], stand_ins: list[tuple[Array, Array]]
     ) -> tuple[Array, ...]:
         """Returns the arrays of `out`, or stand-ins where a kernel cannot write them."""
         values = out if isinstance(out, tuple | list) else (out,)
@@ -75,5 +75,5 @@ class Code:
                 outputs.append(array)
             else:
                 outputs.append(slot.empty())
-                staged.append((array, outputs[-1]))
+                stand_ins.append((array, outputs[-1]))
         return tuple(outputs)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 version: str
+knobs: dict[str, str]
 
 class Error(Exception): ...
 
@@ -57,7 +58,7 @@ class Recipe:
     def search(
         self, max_error: float, inputs: dict[int, NDArray[np.uint8]], /
     ) -> tuple[Recipe, float]: ...
-    def stages(self, only: str | None, /) -> list[tuple[str, str]]: ...
+    def print_after_passes(self, only: str | None, /) -> list[tuple[str, str]]: ...
 
 class Place:
     def __init__(self, file: str, line: int, column: int, /) -> None: ...

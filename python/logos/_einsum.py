@@ -10,10 +10,12 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import DTypeLike
 
-from logos import _generic, _subscripts
+from logos import _core, _generic, _subscripts
 from logos._arrays import Array, get_dtype, name_element, view_memory
 from logos._core import Error
 from logos._kernel import Kernel, compile
+
+_VARIABLES = [variable for variable in _core.knobs.values() if variable]
 
 _CACHED_KERNELS = 256
 
@@ -156,7 +158,7 @@ def einsum(
     a, b = _restride(a, contraction.views[0]), _restride(b, contraction.views[1])
 
     if max_error is None:
-        environment = os.environ.get("LOGOS_TIER"), os.environ.get("LOGOS_TT_FIDELITY")
+        environment = map(os.environ.get, _VARIABLES)
         kernel = _compile(contraction.program, target, *environment, **knobs)
     else:
         options: dict[str, Any] = {**knobs, "max_error": max_error, "samples": {0: a, 1: b}}

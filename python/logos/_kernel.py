@@ -47,16 +47,16 @@ class Kernel:
         return self._get_code().core.explain()
 
     def stages(self) -> dict[str, str]:
-        """Compiles the program again, and returns its IR after each stage, in order.
+        """Compiles the program again, and returns its IR after each pass, in order.
 
-        The first is "input". The others are named for their passes, with ".2"
-        and so on for a pass that has run before.
+        The first is "input", and "convert-linalg-to-logos" is that input as chains. The others
+        are named for their passes, with ".2" and so on for a pass that has run before.
         """
-        return dict(self._get_code().recipe.stages(None))
+        return dict(self._get_code().recipe.print_after_passes(None))
 
     def ir(self, stage: str = "input") -> str:
         """Returns `stages()[stage]`, without printing the others."""
-        stages = dict(self._get_code().recipe.stages(stage))
+        stages = dict(self._get_code().recipe.print_after_passes(stage))
         if stage not in stages:
             raise Error(f"error: unknown stage '{stage}': expected one of {' '.join(stages)}")
         return stages[stage]

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from logos import _core
+
 SCHEMA = 1
-KNOBS = ("fidelity", "weights", "dst", "partial", "reload", "packer", "k_block")
-KNOBS_OF = {"tensix": KNOBS, "cpu": ("tier", "threads"), "reference": ()}
-GPU_KNOBS = ("schedule", "writers")
 TIME_SOURCES = ("measured", "modelled")
 
 Row = dict[str, Any]
@@ -48,7 +47,8 @@ class Run:
 
     @property
     def knob_names(self) -> Sequence[str]:
-        return KNOBS_OF.get(self["target"], GPU_KNOBS)
+        # A simulator's threads do not change the time that is modelled.
+        return [*_core.knobs, *["threads"] * (self["time_source"] == "measured")]
 
     @property
     def machine(self) -> str:

@@ -88,6 +88,11 @@ class Builder:
         )
 
 
+def _as_knobs(knobs: dict[str, str | int | None]) -> dict[str, str | int | None]:
+    """Tells them from an op's other clauses."""
+    return {f"logos.{name}": value for name, value in knobs.items()}
+
+
 class Value:
     """The result of an op, or an argument."""
 
@@ -217,13 +222,10 @@ class Stream(Value):
         *,
         packet: str | None = None,
         product: str | None = None,
-        fidelity: str | None = None,
-        tier: str | None = None,
-        weights: str | None = None,
+        **knobs: str | int | None,
     ) -> Stream:
         """Multiplies the pairs, and sums all the lanes but those that `packet` keeps."""
-        knobs = {"fidelity": fidelity, "tier": tier, "weights": weights}
-        return self._then(Stream, "contract", packet=packet, product=product, **knobs)
+        return self._then(Stream, "contract", packet=packet, product=product, **_as_knobs(knobs))
 
     def accumulate(
         self,
@@ -232,19 +234,11 @@ class Stream(Value):
         over: str | None = None,
         time: str | None = None,
         packet: str | None = None,
-        packer: str | None = None,
-        k_block: int | None = None,
-        dst: str | None = None,
-        partial: str | None = None,
-        reload: str | None = None,
-        schedule: str | None = None,
-        writers: int | None = None,
+        **knobs: str | int | None,
     ) -> Stream:
         """Sums the steps of the axes `over`, such as "K", or those that `time` lacks."""
         folded = {"over": over, "time": time, "packet": packet}
-        tensix = {"packer": packer, "k_block": k_block, "dst": dst, "partial": partial}
-        others = {"reload": reload, "schedule": schedule, "writers": writers}
-        return self._then(Stream, "accumulate", kind=kind, **folded, **tensix, **others)
+        return self._then(Stream, "accumulate", kind=kind, **folded, **_as_knobs(knobs))
 
     def vector_init(self) -> Stream:
         """Enters the vector engine."""
@@ -268,16 +262,14 @@ class Stream(Value):
         slice: str | None = None,
         time: str | None = None,
         packet: str | None = None,
-        schedule: str | None = None,
-        writers: int | None = None,
+        **knobs: str | int | None,
     ) -> Stream:
         """Folds the axes `over` by "Add", "Max", "Min" or "Mul", in lanes, time and slices.
 
         It also folds the digits that the given mappings lack.
         """
         folded = {"over": over, "slice": slice, "time": time, "packet": packet}
-        knobs = {"schedule": schedule, "writers": writers}
-        return self._then(Stream, "vector_reduce", kind=kind, **folded, **knobs)
+        return self._then(Stream, "vector_reduce", kind=kind, **folded, **_as_knobs(knobs))
 
     def vector_final(self) -> Stream:
         """Leaves the vector engine."""

@@ -53,6 +53,9 @@ for path in frozen:
 # `#tensix<pool Sum>` is `#tensix.pool<Sum>`.
 everything = re.sub(r"#(\w+)<(\w+) ", r"#\1.\2<", "".join(texts.values()))
 for folder in (include / "logos/Dialect").iterdir():
+    # Nothing stores it.
+    if folder.name == "Plan":
+        continue
     wanted = list(spellings(folder / f"IR/{folder.name}Ops.td"))
     missing = [spelling for spelling in wanted if spelling not in everything]
     assert wanted and not missing, f"no sample has {missing}"

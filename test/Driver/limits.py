@@ -59,7 +59,7 @@ inputs = save(np.ones((3, 7), "f"), np.ones((7, 4), "f"))
 refuse(product, *inputs, says="(7, 4)")
 refuse(product, inputs[0], says="needs an --input for each of its 2 argument(s), but got 1")
 refuse(product, "--packer=yes", says="expected one of No, InLocalMemory, IntoTheOutput")
-refuse(product, "--fidelty=lofi", says="knobs are --target --tier --threads")
+refuse(product, "--fidelty=lofi", says="knobs are --target --threads --arch --tier")
 refuse(product.replace("func.func", "func.func private"), says="has no public function")
 for tool in ("logos-run", "logos-opt"):
     refuse(product[: len(product) // 2], says="p.mlir:", tool=tool)

@@ -1,6 +1,6 @@
 # Every build has the targets, and a test runs their seeds. Only the address preset has libFuzzer.
 logos_add_executable(LogosFuzzer Files.cpp Main.cpp Mappings.cpp Modules.cpp Mutator.cpp
-  LINK LogosDriver)
+  LINK LogosTuning)
 set_target_properties(LogosFuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 if(LOGOS_SANITIZE STREQUAL address)
@@ -14,8 +14,9 @@ if(LOGOS_SANITIZE STREQUAL address)
   foreach(library LogosMapping LogosDialect LogosDialectTransforms LogosSmemDialect TensixDialect)
     target_compile_options(${library} PRIVATE ${coverage})
   endforeach()
-  set(readers LedgerReader.cpp Npy.cpp Options.cpp)
-  list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/lib/Driver/)
-  set_property(SOURCE ${readers} TARGET_DIRECTORY LogosDriver
-    APPEND PROPERTY COMPILE_OPTIONS ${coverage})
+  foreach(reader Driver/Options.cpp Support/Npy.cpp Tuning/LedgerReader.cpp)
+    cmake_path(GET reader PARENT_PATH folder)
+    set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/${reader} TARGET_DIRECTORY Logos${folder}
+      APPEND PROPERTY COMPILE_OPTIONS ${coverage})
+  endforeach()
 endif()

@@ -1,9 +1,9 @@
 //===- Files.cpp - .npy files, and ledgers with their knobs ---------------===//
 
-#include "../../lib/Driver/LedgerReader.h"
+#include "../../lib/Tuning/LedgerReader.h"
 #include "Targets.h"
 
-#include "logos/Driver/Npy.h"
+#include "logos/Support/Npy.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -75,9 +75,9 @@ readRows(StringRef text) {
        std::move(runs).value_or(std::vector<RecordedRun>())) {
     require(run.agreesOn("output-sha256", run.outputHash),
             "a run agrees with its first row");
-    require(run.contractions.size() <= run.rows.size(),
+    require(run.options.contractions.size() <= run.records.size(),
             "each contraction has a row");
-    for (RecordedRun::Row &row : run.rows)
+    for (RecordedRun::Record &row : run.records)
       rows.emplace_back(row.line, std::move(row.fields));
   }
   return rows;

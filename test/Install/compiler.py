@@ -34,10 +34,10 @@ for library in ("out/mlp.so", "out/loops.so"):
     np.testing.assert_array_equal(found, mlp(*arguments), library)
 
 
-def run(text):
+def run(text, *flags):
     (folder / "input.mlir").write_text(text)
     return subprocess.run(
-        [folder / "out/nnc/nnc", folder / "input.mlir"], capture_output=True, text=True
+        [folder / "out/nnc/nnc", folder / "input.mlir", *flags], capture_output=True, text=True
     )
 
 
@@ -52,3 +52,11 @@ np.testing.assert_allclose(np.float64(run(text).stdout.split()), expected.ravel(
 refused = run(text.replace("tensor<7xf32>", "tensor<8xf32>"))
 assert refused.returncode == 1
 assert "input.mlir:6:8: error: 'nn.dense' op takes MxK" in refused.stderr
+
+# The C target, which the example registers, beside those that Logos comes with.
+for target in ("c", "tensix", "cuda-emulated"):
+    done = run(text, f"--check={target}")
+    assert done.returncode == 0 and done.stdout.endswith("\npass\n"), done
+    assert done.stdout.count("contract Mul") == 2, done.stdout
+assert "cuda, cuda-emulated, c\n" in run(text, "--check=d").stderr
+assert "error: no Plan computes this result" in run(echo, "--check=c").stderr

@@ -57,7 +57,7 @@ functions.append("""
     %3 = math.isnormal %x : f32
     return %sin, %cos, %0, %1, %2, %3 : f32, f32, i1, i1, i1, i1
   }""")
-library = Library(lanewise.module(functions), "--logos-lower-to-llvm=approximate-math")
+library = Library(lanewise.module(functions), "--logos-to-cpu=tier=scalar")
 for i, (op, inputs, expected) in enumerate(CASES):
     actual = library(f"f{i}", *inputs, like=expected)
     np.testing.assert_allclose(actual, expected, rtol=1e-6, err_msg=op)

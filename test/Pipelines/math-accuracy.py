@@ -10,7 +10,7 @@ import sys
 
 import lanewise
 import numpy as np
-from aot import AVX2, Library
+from aot import Library
 from ulps import ulps
 
 COUNT = 2**18
@@ -37,7 +37,7 @@ def inputs(stride):
 functions = [
     lanewise.function(op, f"math.{op} %v0 : {{x}}", ["f32"], "f32", COUNT, 8) for op in BOUNDS
 ]
-library = Library(lanewise.module(functions, AVX2), "--logos-lower-to-llvm=approximate-math")
+library = Library(lanewise.module(functions), "--logos-to-cpu=tier=avx2")
 stride = int(sys.argv[1]) if sys.argv[1:] else 2039
 failed = []
 with np.errstate(all="ignore"):

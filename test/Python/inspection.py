@@ -1,6 +1,6 @@
 # RUN: %python %s
 # REQUIRES: avx2
-"""What a kernel shows of itself: its IR after each stage, and its assembly."""
+"""What a kernel shows of itself: its IR after each pass, and its assembly."""
 
 import re
 import subprocess
@@ -38,7 +38,7 @@ class InspectionTest(unittest.TestCase):
         names = list(stages)
         self.assertLess(names.index("inline"), names.index("inline.2"))
         before = stages[names[names.index("convert-logos-to-vector") - 1]]
-        self.assertIn("tier(Scalar)", before)
+        self.assertIn('knobs {tier = "Scalar"}', before)
         after = kernel.ir("convert-logos-to-vector")
         self.assertEqual(opt(before, "--convert-logos-to-vector"), opt(after))
         self.assertEqual(kernel.ir(), stages["input"])

@@ -67,7 +67,8 @@ class Tests:
         name = self.suite.add(title, text, described, flags, expectation)
         (self.suite.folder / f"{name}.bin").write_bytes(data)
         if self.mock:
-            (self.suite.folder / f"{name}.mlir").write_text(gpu.bitcode(text, bound, **knobs))
+            code = gpu.bitcode(text, bind={i: inputs[i] for i in bound}, **knobs)
+            (self.suite.folder / f"{name}.mlir").write_text(code)
 
     def add_product(self, case):
         title = f"{case.element}_{case.m}x{case.n}x{case.k}"

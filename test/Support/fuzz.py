@@ -25,7 +25,7 @@ TIERS = ["Scalar", "Avx2", "AvxVnni", "Avx512Vnni", "Avx512"]
 TIERS += ["NeonWiden", "NeonDotprod", "NeonI8mm"]
 GOOD = ("passed", "refused", "asserted")
 # It names the target or a knob. A failed verifier is located too, but is the compiler's fault.
-REFUSAL = re.compile(r"\.mlir:\d+:\d+: error: .*(cannot run|Tensix|GPU|\w=\w)")
+REFUSAL = re.compile(r"\.mlir:\d+:\d+: error: .*(cannot run|Tensix|GPU|this target|\w=\w)")
 REFUSED_INPUT = re.compile(r"error: argument \d+ holds .* which Tensix lacks")
 
 

@@ -67,6 +67,29 @@ class Function:
         text = f"tensor.extract_slice {x.name}{offsets}{sizes}{steps} : {x.type} to $type"
         return self.emit(text, sizes if shape is None else shape, x.element)
 
+    def insert(self, part, whole, offsets, sizes, steps):
+        text = f"tensor.insert_slice {part.name} into {whole.name}{offsets}{sizes}{steps}"
+        return self.emit(f"{text} : {part.type} into $type", whole.shape, whole.element)
+
+    def concat(self, axis, *parts):
+        shape = list(parts[0].shape)
+        shape[axis] = sum(part.shape[axis] for part in parts)
+        names, types = typed(parts).split(" : ")
+        text = f"tensor.concat dim({axis}) {names} : ({types}) -> $type"
+        return self.emit(text, shape, parts[0].element)
+
+    def scalar(self, text, element):
+        value = self.emit(text, (), element)
+        value.type = element
+        return value
+
+    def pad(self, x, low, high, number):
+        filler = self.scalar(f"arith.constant {number} : {x.element}", x.element)
+        indices = ", ".join(f"%{i}: index" for i in "ijkl"[: len(x.shape)])
+        text = f"tensor.pad {x.name} low{low} high{high}"
+        text += f" {{ ^bb0({indices}): tensor.yield {typed([filler])} }} : {x.type} to $type"
+        return self.emit(text, list(map(sum, zip(low, x.shape, high, strict=True))), x.element)
+
     def generic(self, spec, inputs, element, body, init=None, extents=None, second=None):
         """The body makes %r from %a, %b and so on, and %out. "i/4" is a quotient.
 

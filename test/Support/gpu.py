@@ -1,7 +1,6 @@
 """What the GPU tests share. LOGOS_TEST_GPU=1 moves them from the emulator to hardware."""
 
 import os
-import re
 import subprocess
 
 import numpy as np
@@ -20,15 +19,10 @@ def opt(text, *passes):
     return subprocess.check_output(["logos-opt", *passes], input=text, text=True)
 
 
-def bitcode(text, stationary=(), **knobs):
-    """What the mock driver runs in place of the PTX."""
-    head, name, rest = text.partition("@main(")
-    for index in stationary:
-        argument = list(re.finditer(r"%\w+: tensor<\w+>(?: \{logos.stationary\})?", rest))[index]
-        marked = argument[0].removesuffix(" {logos.stationary}") + " {logos.stationary}"
-        rest = rest[: argument.start()] + marked + rest[argument.end() :]
-    options = " ".join(f"{knob}={value}" for knob, value in {"bitcode": 1, **knobs}.items())
-    return opt(head + name + rest, f"--logos-to-cuda={options}")
+def bitcode(program, **options):
+    """What the mock driver runs in place of the PTX: the last IR of the emulated target."""
+    *_, last = logos.compile(program, "cuda-emulated", **options).stages().values()
+    return last
 
 
 def assert_same_bits(found, expected, label=""):

@@ -86,15 +86,10 @@ class Graph:
         number = self.c.choice([0, 0, 1, -2])
         return float(number) if element in FLOATS else number % 2 if element == "i1" else number
 
-    def scalar(self, text, element):
-        value = self.f.emit(text, (), element)
-        value.type = element
-        return value
-
     def filled(self, shape, element):
         if not self.c.chance(0.5):
             return self.f.splat(self.number(element), shape, element)
-        number = self.scalar(f"arith.constant {self.number(element)} : {element}", element)
+        number = self.f.scalar(f"arith.constant {self.number(element)} : {element}", element)
         return self.named("fill", [number], self.f.empty(shape, element), " -> $type")
 
     def like(self, shape, element):
@@ -164,9 +159,11 @@ class Graph:
             scalars.append(count)
         if c.chance(0.1):
             source = c.choice(self.pool)
-            corner = [self.scalar(f"arith.constant {n - 1} : index", "index") for n in source.shape]
+            corner = [
+                self.f.scalar(f"arith.constant {n - 1} : index", "index") for n in source.shape
+            ]
             text = f"tensor.extract {source.name}[{', '.join(i.name for i in corner)}]"
-            captured = self.scalar(f"{text} : {source.type}", source.element)
+            captured = self.f.scalar(f"{text} : {source.type}", source.element)
             scalars.append(Scalar(captured.name, source.element, source in self.inexact))
         return scalars
 
@@ -441,9 +438,7 @@ class Graph:
     def insert(self, x):
         offsets, sizes, steps = self.window(x)
         part = self.like(sizes, x.element)
-        text = f"tensor.insert_slice {part.name} into {x.name}{offsets}{sizes}{steps}"
-        result = self.f.emit(f"{text} : {part.type} into $type", x.shape, x.element)
-        return self.derived(result, x, part)
+        return self.derived(self.f.insert(part, x, offsets, sizes, steps), x, part)
 
     def concat(self, x):
         if not x.shape or math.prod(x.shape) > self.largest // 3:
@@ -451,21 +446,13 @@ class Graph:
         axis, shape = self.c.randrange(len(x.shape)), list(x.shape)
         shape[axis] = self.c.choice([shape[axis], 1, (shape[axis] + 1) // 2])
         parts = [x] + [self.like(shape, x.element) for _ in range(self.c.randint(1, 2))]
-        shape[axis] = sum(part.shape[axis] for part in parts)
-        names, types = typed(self.c.order(parts, 0.5)).split(" : ")
-        text = f"tensor.concat dim({axis}) {names} : ({types}) -> $type"
-        return self.derived(self.f.emit(text, shape, x.element), *parts)
+        return self.derived(self.f.concat(axis, *self.c.order(parts, 0.5)), *parts)
 
     def pad(self, x):
         if not x.shape or math.prod(n + 4 for n in x.shape) > self.largest:
             return self.slice(x)
         low, high = ([self.c.randrange(3) for _ in x.shape] for _ in range(2))
-        number = self.scalar(f"arith.constant {self.number(x.element)} : {x.element}", x.element)
-        indices = ", ".join(f"%{i}: index" for i in LOOPS[: len(x.shape)])
-        text = f"tensor.pad {x.name} low{low} high{high}"
-        text += f" {{ ^bb0({indices}): tensor.yield {typed([number])} }} : {x.type} to $type"
-        shape = map(sum, zip(low, x.shape, high, strict=True))
-        return self.derived(self.f.emit(text, list(shape), x.element), x)
+        return self.derived(self.f.pad(x, low, high, self.number(x.element)), x)
 
     # Control flow
 
@@ -498,7 +485,7 @@ class Graph:
     def loop(self, x):
         first = [x, *self.c.some([self.c.choice(self.pool)], 0.4)]
         numbers = [0, self.c.choice([2, 3, 1, 0]), 1]
-        low, high, step = (self.scalar(f"arith.constant {n} : index", "index") for n in numbers)
+        low, high, step = (self.f.scalar(f"arith.constant {n} : index", "index") for n in numbers)
         carried = [Value(f"{low.name}_{i}", v.shape, v.element) for i, v in enumerate(first)]
         pairs = ", ".join(f"{a.name} = {b.name}" for a, b in zip(carried, first, strict=True))
         text = f"scf.for {low.name}_i = {low.name} to {high.name} step {step.name}"
@@ -511,7 +498,7 @@ class Graph:
 
     def branch(self, x):
         flag = self.f.argument((), "i1")
-        test = self.scalar(f"tensor.extract {flag.name}[] : {flag.type}", "i1")
+        test = self.f.scalar(f"tensor.extract {flag.name}[] : {flag.type}", "i1")
         then = self.region([x])
         otherwise = self.region([x]) if self.c.chance(0.5) else f"{{ scf.yield {typed([x])} }}"
         text = f"scf.if {test.name} -> ($type) {then} else {otherwise}"

@@ -2,8 +2,8 @@
 
 #include "Tool.h"
 
-#include "logos/Driver/Errors.h"
-#include "logos/Driver/Files.h"
+#include "logos/Support/Errors.h"
+#include "logos/Support/Files.h"
 
 #include "llvm/Support/Signals.h"
 
@@ -126,11 +126,6 @@ int logos::runTool(int argc, char **argv, StringRef overview,
         return error;
     if (Error error = parseSettings(settings).moveInto(flags.options))
       return error;
-    // The passes would read the environment again, and let it beat the knobs
-    // that a sweep or a replay writes into the IR.
-    for (const Setting &setting : getSettings())
-      if (!setting.environment.empty())
-        unsetenv(setting.environment.str().c_str());
     flags.options.stationary.assign(stationary.begin(), stationary.end());
     return action(flags);
   };

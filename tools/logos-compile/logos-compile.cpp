@@ -1,7 +1,7 @@
 //===- logos-compile.cpp - Compiles a program ahead of time ---------------===//
 
 #include "../Common/Tool.h"
-#include "logos/Driver/Compile.h"
+#include "logos/Tuning/Compile.h"
 
 using namespace llvm;
 

@@ -1,9 +1,9 @@
 //===- logos-opt.cpp - Runs passes and pipelines on IR --------------------===//
 
 #include "../Common/Tool.h"
-#include "logos/Driver/Files.h"
 #include "logos/Driver/Reading.h"
 #include "logos/Pipelines/Registration.h"
+#include "logos/Support/Files.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/DialectRegistry.h"

@@ -1,7 +1,7 @@
 //===- logos-run.cpp - Compiles, runs, checks and times a program ---------===//
 
 #include "../Common/Tool.h"
-#include "logos/Driver/Run.h"
+#include "logos/Tuning/Run.h"
 
 using namespace llvm;
 
@@ -46,7 +46,7 @@ static Error runProgram(const logos::SharedFlags &shared) {
                             .sweep = sweep,
                             .fixesThreads = shared.settings.contains("threads"),
                             .replay = replay,
-                            .row = row,
+                            .line = row,
                             .extents = shared.extents};
   if (!replay.empty()) {
     request.selection = shared.settings;

@@ -1,12 +1,19 @@
-//===- Plan.h - What a chain computes, as a loop nest ---------------------===//
+//===- Plan.h - A loop nest, as back ends read it -------------------------===//
 //
-// A chain runs from a fetch to a commit, to_trf or to_vrf. Its Plan keeps what
-// can be observed (layouts, casts, which operand is the weights, the knobs) and
-// forgets how the program tiled the work. Back ends read Plans, never streams.
+// A Plan is a view of a `plan.nest`. It keeps what can be observed (layouts,
+// casts, which operand is the weights, the knobs) and forgets how the program
+// tiled the work. Back ends read Plans, never linalg or streams.
 //
-// A chain that only moves data has no Plan of its own: it becomes the strides
-// of the operand that reads it, and so costs no copy. A Plan folds at most
-// once, so a chain that folds again, in another way, is a Plan for each fold.
+// This is `relu(a * transpose(b) + bias)`, for an 8x16 `a` and a 32x16 `b`:
+//
+//                    M: 8   N: 32   K: 16 (folded)
+//   input     a        16       0       1
+//   weights   b         0      16       1
+//   map       bias      0       1       0            addf, maximumf
+//   result             32       1       0
+//
+// An operand's element at a point of the loops is at the sum of each index
+// times its stride. So a transpose, a broadcast or a slice is only strides.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,6 +21,7 @@
 #define LOGOS_ANALYSIS_PLAN_H
 
 #include "logos/Dialect/Logos/IR/Knobs.h"
+#include "logos/Dialect/Plan/IR/PlanOps.h"
 
 #include <variant>
 #include <vector>
@@ -22,7 +30,7 @@ namespace logos {
 
 struct Plan {
   struct Loop {
-    /// The digits that it counts through, in mapping syntax.
+    /// Its name: the digits that it counts through, in mapping syntax.
     std::string digits;
     int64_t extent = 1;
     /// Whether the contraction, or the reduce stage, folds it.
@@ -37,7 +45,7 @@ struct Plan {
 
   /// A row-major buffer, walked by the loops.
   struct Operand {
-    /// A builtin tensor, or the `value` of an earlier Plan's result.
+    /// A tensor. Null if the operand is an index, whose value is its position.
     mlir::Value value;
     /// The element type in the buffer, ui8 told from i8.
     mlir::Type storedType;
@@ -46,10 +54,25 @@ struct Plan {
     llvm::SmallVector<Widening, 1> widenings;
     /// The buffer is of bytes, each holding eight i1 elements.
     bool packedBits = false;
+    /// The position of the first iteration's element.
+    int64_t offset = 0;
+    /// A map takes the whole tensor, and extracts from it. Its strides are 0.
+    bool isTable = false;
+
+    /// The elements of `tensor`, as their own type.
+    static Operand of(mlir::Value tensor, llvm::ArrayRef<int64_t> strides) {
+      return {tensor,
+              llvm::cast<mlir::TensorType>(tensor.getType()).getElementType(),
+              llvm::to_vector(strides)};
+    }
 
     /// The element type once it has been read.
     mlir::Type getType() const {
       return widenings.empty() ? storedType : widenings.back().type;
+    }
+    /// Whether it is stored as i4 or as bytes.
+    bool holdsCodes() const {
+      return storedType.isInteger(4) || storedType.isInteger(8);
     }
     /// Whether it is a constant, or an argument that changes rarely.
     bool isStationary() const;
@@ -64,18 +87,29 @@ struct Plan {
     Operand weights;
     Product product = Product::Mul;
     Knobs knobs;
-    /// The logos.contract, to which errors and records refer.
+    /// The nest, to which errors and records refer.
     mlir::Operation *op = nullptr;
   };
 
-  /// Runs the region of a vector_map on the element and the operands.
+  /// Runs `body`, which ends in a logos.yield, on the element and the operands.
   struct Map {
     mlir::Block *body = nullptr;
     llvm::SmallVector<Operand, 1> operands;
   };
   /// Folds the folded loops. A Plan with a contraction has none.
   struct Reduce {
+    /// What a chain calls `combiner`. Only where `isOfChain` does it say all.
     ReduceKind kind = ReduceKind::Add;
+    mlir::arith::AtomicRMWKind combiner = mlir::arith::AtomicRMWKind::addf;
+    /// Where the fold starts. It has the type of the terms.
+    mlir::TypedAttr identity;
+    Knobs knobs;
+
+    /// A fold of `type` from the usual identity, which for a sum is +0.0.
+    static Reduce get(mlir::arith::AtomicRMWKind combiner, mlir::Type type,
+                      const Knobs &knobs = {});
+    /// Whether a logos.vector_reduce can fold so.
+    bool isOfChain() const;
   };
   /// Narrows as `logos.cast` does.
   struct Cast {
@@ -83,12 +117,13 @@ struct Plan {
   };
   using Stage = std::variant<Map, Reduce, Cast>;
 
-  /// The extents of a contraction seen as a batch of matrix products.
+  /// What a loop of a contraction counts, as a batch of matrix products.
+  enum class Role : uint8_t { Batch, M, N, K };
   struct Shape {
     int64_t batch = 1, m = 1, n = 1, k = 1;
   };
 
-  /// The op before which the Plan runs, once all its operands exist.
+  /// The nest.
   mlir::Operation *anchor = nullptr;
   /// Slowest first, the folded ones last. Loops that every operand walks as one
   /// have been merged.
@@ -96,28 +131,55 @@ struct Plan {
   Operand input;
   std::optional<Contraction> contraction;
   llvm::SmallVector<Stage, 2> stages;
-  /// The accumulate and vector_reduce ops that the folded loops stand for.
-  llvm::SmallVector<mlir::Operation *, 1> folds;
-  /// Its `value` is that of the from_dm whose layout it is written in, or else
-  /// the logos value itself, stored densely.
+  /// Its `value` is the nest's result.
   Operand result;
-  /// The tensor that holds the result. Elements that no iteration writes are
-  /// padding, and zero.
   mlir::RankedTensorType resultType;
+  /// The tensor that has the elements which no iteration writes. Without one
+  /// they are padding, and zero.
+  mlir::Value destination;
+
+  static Plan of(plan::NestOp nest);
+  /// Builds the nest that this is a view of, with copies of the maps.
+  plan::NestOp build(mlir::OpBuilder &b, mlir::Location loc) const;
 
   /// Every operand that is read, the input first and then the weights.
   llvm::SmallVector<Operand *> getOperands();
   llvm::SmallVector<const Operand *> getOperands() const;
+  /// The same, and last the result.
+  llvm::SmallVector<Operand *> getAccesses();
   /// The stage that reduces, if there is one.
   const Stage *getReduce() const;
-  bool resultHasPadding() const;
-  /// The shape of the contraction, which must exist.
+  /// Whether it has a contraction or a reduction.
+  bool folds() const { return contraction || getReduce(); }
+  /// Whether it only copies elements, and perhaps widens them.
+  bool moves() const { return !contraction && stages.empty(); }
+  /// Whether it only maps i4 or i8 codes, and what goes with them, to floats.
+  bool dequantizes() const;
+  /// Whether it reduces along one loop, in which an operand is contiguous.
+  bool reducesRows() const;
+  /// The ops of its maps, in order, without their terminators.
+  llvm::SmallVector<mlir::Operation *> getMapOps() const;
+  /// Those of its contraction or its reduction.
+  Knobs getKnobs() const;
+  /// The iterations of the loops that are not folded.
+  int64_t countWritten() const;
+  bool writesAll() const {
+    return countWritten() == resultType.getNumElements();
+  }
+  bool resultHasPadding() const { return !destination && !writesAll(); }
+  /// Of a Plan with a contraction.
+  Role getRole(size_t loop) const;
   Shape getShape() const;
 
   /// The line that introduces it as one of a module's.
   void printHeading(llvm::raw_ostream &os, size_t number) const;
   void print(llvm::raw_ostream &os) const;
+  /// The line that names the ops of a stage.
+  static void print(llvm::raw_ostream &os, const Stage &stage);
 };
+
+/// Replaces all the knobs of a Plan in the IR. The Plan itself keeps its own.
+void setKnobs(const Plan &plan, const Knobs &knobs);
 
 inline bool hasZeroPoint(const Plan::Operand &operand) {
   return llvm::any_of(operand.widenings,
@@ -134,19 +196,19 @@ struct Dimension {
   }
 };
 
-/// The Plans for every from_dm under an op that can have them.
+/// The Plans under an op, after `buildFrontPipeline`.
 class PlanAnalysis {
 public:
   explicit PlanAnalysis(mlir::Operation *root);
 
-  /// In program order. Each from_dm that is not refused is the result of one.
+  /// One for each nest, in program order. Those of kernels are among them.
   llvm::ArrayRef<Plan> getPlans() const { return plans; }
 
   struct Refusal {
     mlir::Operation *op = nullptr;
     std::string reason;
   };
-  /// The ops at which a chain turned out to have no Plan.
+  /// The stream ops at which a chain turned out to have no Plan.
   llvm::ArrayRef<Refusal> getRefusals() const { return refusals; }
 
 private:

@@ -3,6 +3,8 @@
 #ifndef LOGOS_CONVERSION_PASSES_H
 #define LOGOS_CONVERSION_PASSES_H
 
+#include "logos/Dialect/Plan/IR/PlanOps.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 

@@ -12,11 +12,12 @@
 
 namespace logos {
 
-/// Calls `visit` with the module as the stage "input", and again after each
-/// pass. A stage has its pass's name, followed by ".2" and so on if that pass
-/// has run before. Passes that run together on nested ops are one stage, whose
-/// name joins theirs by ",".
-llvm::Error forEachStage(
+/// Calls `visit` with the module under the name "input", and again after each
+/// pass under that pass's name, followed by ".2" and so on if it has run
+/// before. Passes that run together on nested ops are visited once, and their
+/// names are joined by ",". The second visit, "convert-linalg-to-logos", is an
+/// aside: the input as chains, which compile to the same kernels.
+llvm::Error forEachPass(
     const Program &program, const CompileOptions &options,
     llvm::function_ref<void(llvm::StringRef name, mlir::ModuleOp)> visit);
 

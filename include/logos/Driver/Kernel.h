@@ -3,23 +3,20 @@
 #ifndef LOGOS_DRIVER_KERNEL_H
 #define LOGOS_DRIVER_KERNEL_H
 
-#include "logos/Driver/Executable.h"
+#include "logos/Analysis/Contractions.h"
 #include "logos/Driver/Options.h"
 #include "logos/Driver/Program.h"
 #include "logos/Transforms/Tolerance.h"
 
 namespace logos {
 
-/// A contraction's shape, with each knob that its target resolved.
-struct Contraction : Knobs {
-  int64_t batch = 1, m = 1, n = 1, k = 1;
-  std::string lhsType, rhsType, resultType;
-};
-
 /// What a target decided for a program.
 struct Description {
-  /// The contractions that it planned. The reference plans none.
+  /// Each contraction, with the knobs that the target resolved. The reference
+  /// plans none.
   std::vector<Contraction> contractions;
+  /// Those that it resolved for the whole module.
+  Knobs outside;
   /// The chip, on a target that has several.
   std::optional<std::string> arch;
   /// That of the target's programs, for a run that has no contraction to tell.
@@ -48,7 +45,31 @@ public:
                           llvm::ArrayRef<void *> results) const = 0;
 };
 
-/// Returns the contractions that the CPU target would find, without tiers.
+/// One target's compiled code, as plain data that holds no IR.
+class Artifact {
+public:
+  virtual ~Artifact() = default;
+  /// May be called any number of times. The result does not need the artifact.
+  virtual llvm::Expected<std::unique_ptr<Runnable>> load() const = 0;
+};
+
+/// A program that has been compiled, and not yet loaded.
+struct CompiledProgram {
+  static llvm::Expected<CompiledProgram> compile(const Program &program,
+                                                 const CompileOptions &options);
+
+  Signature signature;
+  Description description;
+  /// Owns the bytes of the large constants, which the artifact only views.
+  std::shared_ptr<const void> constants;
+  std::unique_ptr<const Artifact> artifact;
+};
+
+/// Returns what compiling would decide, and generates no code.
+llvm::Expected<Description> describeProgram(const Program &program,
+                                            const CompileOptions &options);
+
+/// Returns the contractions of any program, without knobs.
 std::vector<Contraction> findContractions(const Program &program);
 
 /// Independent of the program it was compiled from.
@@ -56,6 +77,8 @@ class Kernel {
 public:
   static llvm::Expected<Kernel> compile(const Program &program,
                                         const CompileOptions &options);
+  /// The second half of that.
+  static llvm::Expected<Kernel> load(const CompiledProgram &compiled);
 
   const Signature &getSignature() const { return signature; }
   const Description &getDescription() const { return description; }

@@ -8,11 +8,13 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
+#include <functional>
 #include <string>
 
 namespace logos {
 
-enum class Target { Reference, Cpu, Tensix, Cuda, CudaEmulated };
+/// The targets that Logos comes with. `registerTarget` makes further values.
+enum class Target : unsigned { Reference, Cpu, Tensix, Cuda, CudaEmulated };
 
 llvm::StringRef stringifyTarget(Target target);
 
@@ -27,18 +29,31 @@ struct CompileOptions {
   /// The tiers of a library, when several were named. `knobs.tier` is then
   /// unset.
   llvm::SmallVector<Tier> tiers;
+  /// Empty, or knobs for each contraction in program order, which beat `knobs`.
+  std::vector<Knobs> contractions;
+  /// For what neither those nor the IR set.
+  Knobs fallback;
+  /// False once the environment's knobs are among `knobs`, or are not to count.
+  bool readsEnvironment = true;
+
+  KnobRequest getKnobRequest() const {
+    return {.contractions = contractions,
+            .forced = knobs,
+            .readsEnvironment = readsEnvironment,
+            .fallback = fallback};
+  }
 };
 
 /// A flag of the tools, and a keyword in Python.
 struct Setting {
-  llvm::StringLiteral name;
-  llvm::StringLiteral help;
+  std::string name, help;
   /// The variable that supplies the value when the caller does not, if any.
-  llvm::StringLiteral environment;
-  llvm::Error (*parse)(llvm::StringRef text, CompileOptions &options);
+  llvm::StringRef environment;
+  std::function<llvm::Error(llvm::StringRef text, CompileOptions &options)>
+      parse;
 };
 
-/// The target, then each knob.
+/// The target, the threads and the chip, then each knob.
 llvm::ArrayRef<Setting> getSettings();
 
 /// Parses settings by name. Names and values ignore case, `_` and `-`.

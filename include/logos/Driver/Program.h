@@ -3,7 +3,7 @@
 #ifndef LOGOS_DRIVER_PROGRAM_H
 #define LOGOS_DRIVER_PROGRAM_H
 
-#include "logos/Driver/Array.h"
+#include "logos/Support/Array.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -60,6 +60,9 @@ public:
 
   /// Returns this program with another name for its entry, as `derive` does.
   llvm::Expected<Program> rename(llvm::StringRef name) const;
+
+  /// Keeps alive the bytes of the constants of this program and its clones.
+  std::shared_ptr<const void> shareConstants() const;
 
   /// The IR as text, which parses to the same program.
   std::string print() const;

@@ -35,9 +35,6 @@ llvm::Expected<Choice> searchKnobs(const Program &program,
                                    llvm::ArrayRef<void *> inputs = {},
                                    uint64_t seed = 0);
 
-/// Prints a line for each contraction, and one for the error and the time.
-void printChoice(llvm::raw_ostream &out, const Choice &choice, double maxError);
-
 } // namespace logos
 
 #endif // LOGOS_DRIVER_SEARCH_H

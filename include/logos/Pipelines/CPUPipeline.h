@@ -3,6 +3,8 @@
 #ifndef LOGOS_PIPELINES_CPUPIPELINE_H
 #define LOGOS_PIPELINES_CPUPIPELINE_H
 
+#include "logos/Dialect/Logos/IR/Knobs.h"
+
 #include <cstdint>
 #include <string>
 
@@ -17,6 +19,8 @@ struct CpuPipelineOptions {
   std::string tier;
   /// The most threads for a kernel; or 0 for what the IR says, by default 1.
   int64_t threads = 0;
+  /// Any of the knobs, for all contractions or for each.
+  KnobRequest knobs;
 };
 
 /// Converts what it can to the logos dialect, checks the result, and writes

@@ -3,6 +3,8 @@
 #ifndef LOGOS_PIPELINES_CUDAPIPELINE_H
 #define LOGOS_PIPELINES_CUDAPIPELINE_H
 
+#include "logos/Dialect/Logos/IR/Knobs.h"
+
 #include <cstdint>
 #include <string>
 
@@ -18,6 +20,8 @@ struct CudaPipelineOptions {
   int64_t writers = 0;
   /// Stop at the optimised bitcode from which PTX is generated.
   bool bitcode = false;
+  /// Any of the knobs, for all contractions or for each.
+  KnobRequest knobs;
 };
 
 /// Converts what it can to the logos dialect, checks the result, and writes

@@ -25,9 +25,6 @@ struct LowerToLLVMOptions {
 void buildLowerToLLVMPipeline(mlir::OpPassManager &pm,
                               const LowerToLLVMOptions &options = {});
 
-/// Registers that as `--logos-lower-to-llvm`.
-void registerLowerToLLVMPipeline();
-
 } // namespace logos
 
 #endif // LOGOS_PIPELINES_LOWERTOLLVM_H

@@ -3,12 +3,23 @@
 #ifndef LOGOS_PIPELINES_TENSIXPIPELINE_H
 #define LOGOS_PIPELINES_TENSIXPIPELINE_H
 
+#include "logos/Dialect/Logos/IR/Knobs.h"
 #include "logos/Target/Tensix/Passes.h"
 
 namespace logos {
 
 /// The chip and the knobs, each of which overrides the IR unless it is empty.
-using TensixPipelineOptions = tensix::ResolveKnobsPassOptions;
+struct TensixPipelineOptions {
+  std::string arch, fidelity, packer;
+  int64_t kBlock = 0;
+  std::string dst, partial, reload, weights;
+  /// Any of the knobs, for all contractions or for each.
+  KnobRequest knobs;
+};
+
+/// Ends in the nests that Tensix will run, with the knobs that the program
+/// gives.
+void buildTensixFrontPipeline(mlir::OpPassManager &pm);
 
 /// Converts to the logos dialect, checks the result, and writes every knob that
 /// Tensix uses into it.

@@ -24,6 +24,10 @@ def CheckOpsPass : Pass<"logos-check-ops", "mlir::ModuleOp"> {
     pass also refuses a linalg op whose static extents disagree, and a write to a
     constant.
   }];
+  let options = [
+    Option<"allowPlans", "allow-plans", "bool", "false",
+           "Take the plan dialect too, which the reference does not">
+  ];
 }
 
 def SnapshotBuffersPass : Pass<"logos-snapshot-buffers", "mlir::ModuleOp"> {
@@ -62,16 +66,6 @@ def SplitDividedLoopsPass : Pass<"logos-split-divided-loops"> {
     and reshapes its other operands to match. The divisor must divide the extent.
   }];
   let dependentDialects = ["mlir::tensor::TensorDialect"];
-}
-
-def GatherSlicesPass : Pass<"logos-gather-slices"> {
-  let summary = "Rewrite a large static slice as a linalg op that gathers it";
-  let description = [{
-    It can then join a row group, and be shared between threads. A slice that is
-    a destination stays.
-  }];
-  let dependentDialects = ["mlir::arith::ArithDialect",
-                           "mlir::linalg::LinalgDialect"];
 }
 
 def GatherTermsPass : Pass<"logos-gather-terms"> {
@@ -259,12 +253,56 @@ def FreeBuffersPass : Pass<"logos-free-buffers", "mlir::ModuleOp"> {
   }];
 }
 
+def HoistPackingPass : Pass<"logos-hoist-packing", "mlir::ModuleOp"> {
+  let summary = "Do the work on constant and stationary weights once";
+  let description = [{
+    Takes functions whose kernels have been generated, and finds the earliest
+    phase in which each op can run: *load* if it depends on constants alone,
+    *prepare* if also on `logos.stationary` arguments, and otherwise *run*. All
+    that write one buffer have one phase, and so does whatever reads it between
+    them. Work that can fail does not leave a branch or a loop.
+
+    By default the packings move, with whatever computes their weights, such as
+    a cast or a slice. A public function `F` loses its stationary arguments, and
+    in place of the first gains one buffer, marked `logos.packed`. A new function
+    `F_prepare` fills that buffer from them: packed where a contraction reads
+    them, and as a plain copy for any other use. Constant weights are packed into
+    globals by functions marked `logos.initializer`.
+
+    With `device`, the function is a list of launches and transfers that a
+    runtime reads. It keeps its signature, and every op that can run early gets
+    `logos.phase = "load"` or `"prepare"`. Such marks in the input are ignored.
+  }];
+  let options = [
+    Option<"device", "device", "bool", "false",
+           "Mark the phases of launches and transfers, and move nothing">
+  ];
+  let dependentDialects = ["mlir::arith::ArithDialect",
+                           "mlir::bufferization::BufferizationDialect",
+                           "mlir::memref::MemRefDialect"];
+}
+
 def ReuseBuffersPass : Pass<"logos-reuse-buffers", "mlir::func::FuncOp"> {
   let summary = "Place a function's temporaries in one allocation";
   let description = [{
-    The static buffers that a block of the function both allocates and frees
-    become views of one arena. Those that are never live together share bytes.
+    Gives each temporary an offset in an arena. Those that are never live
+    together share bytes. By default the temporaries are the static buffers that
+    a block both allocates and frees, and they become views of one allocation.
+
+    With `device`, the pass follows `logos-hoist-packing` with the same option.
+    A value then lives until its last use, and the pass writes its decisions
+    into the dictionary `logos.memory` of the op or the argument that defines it:
+
+    | Entry | Meaning |
+    |---|---|
+    | `kept` | A later phase reads the value |
+    | `offset` | Where a device's buffer begins. Each phase has one arena for what it keeps, and one for its temporaries |
+    | `in_place` | The op overwrites its destination tensor, which its own phase computed and nothing reads again |
   }];
+  let options = [
+    Option<"device", "device", "bool", "false",
+           "Mark the places of a device's buffers, and allocate nothing">
+  ];
   let dependentDialects = ["mlir::arith::ArithDialect"];
 }
 

@@ -19,12 +19,19 @@ inline constexpr uint64_t kMaxAddressable = uint64_t(1) << 56;
 /// The product of the static extents. It saturates, where upstream's wraps.
 uint64_t countElements(llvm::ArrayRef<int64_t> shape);
 
-/// The one scalar that every element of `value` equals, if it is a fill or is a
-/// scalar already; otherwise `value`.
+/// The one scalar that every element of `value` equals, if it is a fill, a
+/// splat or a scalar already; otherwise `value`.
 mlir::Value lookThroughFill(mlir::Value value);
 
 /// The constant that `value`, or each of its elements, is; or null.
 mlir::TypedAttr getUniformConstant(mlir::Value value);
+
+/// The tensor that `op`, which may be null, reshapes, if both are static.
+mlir::Value getReshapeSource(mlir::Operation *op);
+/// The tensor behind any static reshapes.
+mlir::Value stripReshapes(mlir::Value value);
+/// Whether `type` is a tensor with a static shape and no encoding.
+bool isPlainTensor(mlir::Type type);
 
 /// The same row-major elements in another static shape, by collapses and
 /// expansions, which cost nothing as the layout of their reader.

@@ -1,200 +1,159 @@
-//===- EmitChain.cpp - A group of linalg ops as one chain -----------------===//
+//===- EmitChain.cpp - A Plan as the stream ops of one chain --------------===//
+//
+// Each loop is an axis. Back ends choose their own tiles, so the mappings are
+// the plainest that the rules allow: one slice, one row, and one live lane
+// after a contraction.
+//
+//===----------------------------------------------------------------------===//
 
-#include "ChainBuilder.h"
-#include "Fusion.h"
+#include "EmitChain.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "logos/Analysis/Loops.h"
+#include "logos/Dialect/Plan/Transforms/NestBuilder.h"
+
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 using namespace logos;
-using namespace logos::from_linalg;
-using Kind = Computation::Kind;
-
-/// The same reduction, as upstream's helpers name it.
-static arith::AtomicRMWKind getArithKind(const Computation &c, Type type) {
-  if (!c.ignoresNan)
-    return toArithKind(c.reduceKind, type);
-  return c.reduceKind == ReduceKind::Max ? arith::AtomicRMWKind::maxnumf
-                                         : arith::AtomicRMWKind::minnumf;
-}
 
 namespace {
-class Emitter {
+class ChainEmitter {
 public:
-  Emitter(ImplicitLocOpBuilder &b, Group &group,
-          const DenseSet<Operation *> &taken, const Mapping &time)
-      : b(b), group(group), taken(taken), chain(b, group.axes, time),
-        scalars(chain.getScalarBuilder()) {}
+  explicit ChainEmitter(const Plan &plan)
+      : plan(plan), b(plan.anchor->getLoc(), plan.anchor) {
+    for (const Plan::Loop &loop : plan.loops)
+      axes.push_back({loop.digits, loop.extent});
+    kept = select([&](size_t loop) { return !plan.loops[loop].folded; });
+    time = plan.contraction ? kept : select([](size_t) { return true; });
+  }
 
-  Value emitGroup() {
-    for (const Step &step : group.steps) {
-      Value element = step.computation
-                          ? emitStep(step, *step.computation)
-                          : elements.lookup(getReshapeSource(step.op));
-      elements[step.result] = element;
-    }
-    const Step &last = group.steps.back();
-    return chain.finish(elements.lookup(last.result), last.layout,
-                        last.result.getType());
+  Value emit() {
+    stream = plan.contraction ? emitContraction()
+                              : fetch(plan.input, time, Mapping());
+    for (const Plan::Stage &stage : plan.stages)
+      std::visit([&](const auto &typed) { emitStage(typed); }, stage);
+    leaveVectorEngine();
+    return FromDmOp::create(b, plan.resultType,
+                            CommitOp::create(b, stream, time),
+                            getLayout(plan.result).str());
   }
 
 private:
-  View viewOf(const Step &step, OpOperand *operand, Type storedType = {}) {
-    Mapping layout =
-        layoutOf(cast<linalg::LinalgOp>(step.op), operand, step.loops);
-    return traceView(
-        {operand->get(), layout,
-         storedType ? storedType : getElementTypeOrSelf(operand->get())},
-        group.cuts, taken);
+  /// The axes of the loops that are `wanted`, in their order.
+  Mapping select(function_ref<bool(size_t)> wanted) const {
+    SmallVector<Mapping> parts;
+    for (auto [loop, axis] : llvm::enumerate(axes))
+      if (wanted(loop))
+        parts.emplace_back(axis);
+    return Mapping::join(parts);
   }
 
-  /// Copies what `value` is computed from into the chain's region.
-  Value evaluate(const Step &step, Value value, IRMapping &known) {
-    auto op = cast<linalg::LinalgOp>(step.op);
-    Slice slice(op, value);
-    if (!started) {
-      // The largest operand is the stream; the rest come through the VRF.
-      auto size = [&](OpOperand *operand) {
-        return layoutOf(op, operand, step.loops).size() +
-               isa<TensorType>(operand->get().getType());
-      };
-      OpOperand *main =
-          *llvm::max_element(slice.operands, [&](OpOperand *x, OpOperand *y) {
-            return size(x) < size(y);
-          });
-      Value argument = op.getMatchingBlockArgument(main);
-      known.map(argument,
-                chain.startReading(viewOf(step, main), argument.getType()));
-      started = true;
-    }
-    for (OpOperand *operand : slice.operands) {
-      Value argument = op.getMatchingBlockArgument(operand);
-      if (known.contains(argument))
-        continue;
-      Value fused = elements.lookup(operand->get());
-      known.map(argument,
-                fused ? fused
-                      : chain.read(viewOf(step, operand), argument.getType()));
-    }
-    for (Value scalar : slice.captures)
-      if (!known.contains(scalar))
-        known.map(scalar,
-                  chain.read({scalar, {}, scalar.getType()}, scalar.getType()));
-    for (Operation *inner : slice.ops) {
-      Value result = inner->getResult(0);
-      if (known.contains(result))
-        continue;
-      // Undoes the narrowing of what was fetched wide.
-      if (isa<arith::ExtFOp>(inner) && result.getType().isF32())
-        known.map(result, chain.widen(known.lookup(inner->getOperand(0))));
-      else
-        scalars.clone(*inner, known);
-    }
-    return known.lookup(value);
+  Mapping getDigits(const Plan::Operand &operand) const {
+    return select([&](size_t loop) { return operand.strides[loop] != 0; });
   }
 
-  ChainBuilder::Side sideOf(const Step &step, const Factor &factor) {
-    if (!factor.computed)
-      return {viewOf(step, factor.input, factor.storedType), factor.zeroPoint};
-    Mapping layout =
-        layoutOf(cast<linalg::LinalgOp>(step.op), factor.input, step.loops);
-    Emitter nested(b, group, taken, layout);
-    IRMapping known;
-    Value element = nested.evaluate(step, factor.computed, known);
-    Type type = cast<TensorType>(factor.input->get().getType())
-                    .clone(factor.storedType);
-    return {{nested.chain.finish(element, layout, type), layout,
-             factor.storedType}};
+  Mapping getLayout(const Plan::Operand &operand) const {
+    SmallVector<size_t> order = llvm::to_vector(llvm::seq(axes.size()));
+    llvm::erase_if(order, [&](size_t i) { return operand.strides[i] == 0; });
+    std::ranges::sort(order, {}, [&](size_t i) { return -operand.strides[i]; });
+    return Mapping::join(
+        llvm::map_to_vector(order, [&](size_t i) { return Mapping(axes[i]); }));
   }
 
-  /// The bytes of a Hamming distance's side, with their bits as one more digit.
-  ChainBuilder::Side bitsOf(const Step &step, const Factor &factor,
-                            const Mapping &bit) {
-    View view = viewOf(step, factor.input);
-    if (view.storedType != getElementTypeOrSelf(factor.input->get()))
-      view = {factor.input->get(), layoutOf(cast<linalg::LinalgOp>(step.op),
-                                            factor.input, step.loops)};
-    return {
-        {view.source, Mapping::join({view.layout, bit}), factor.storedType}};
+  Value fetch(const Plan::Operand &operand, const Mapping &steps,
+              const Mapping &packet) {
+    auto type = DmType::get(b.getContext(), operand.storedType,
+                            AxesAttr::get(b.getContext(), axes),
+                            {.element = getDigits(operand)});
+    Value dm = ToDmOp::create(b, type, operand.value, getLayout(operand).str());
+    int64_t zeroPoint =
+        operand.widenings.empty() ? 0 : operand.widenings.back().zeroPoint;
+    return CollectOp::create(
+        b, FetchOp::create(b, dm, steps, packet, operand.getType(), zeroPoint));
   }
 
-  Value emitContraction(const Step &step, const Computation &c) {
-    SmallVector<Mapping> summed;
-    DigitSet kept = DigitSet::of(step.layout);
-    for (const Axis &axis : group.axes.getAxes())
-      if (!kept.contains(DigitSet::of(Mapping(axis))))
-        summed.emplace_back(axis);
-    bool countsBits = group.axes.getAxes().size() > step.loops.size();
-    auto side = [&](const Factor &factor) {
-      return countsBits ? bitsOf(step, factor, summed.back())
-                        : sideOf(step, factor);
+  /// The last folded loop runs along the lanes.
+  Value emitContraction() {
+    const auto &[weights, product, knobs, op] = *plan.contraction;
+    auto isPacket = [&](size_t loop) {
+      return loop + 1 == axes.size() && plan.loops[loop].folded;
     };
-    ChainBuilder::Side input = side(c.factors[0]), weights = side(c.factors[1]);
-    started = true;
-    return chain.startContracting(input, weights, summed, c.product,
-                                  Knobs::fromAttributes(step.op));
+    Mapping packet = select(isPacket);
+    int64_t lanes = getFlitLanes(plan.input.getType());
+    bool joinFlits = packet.size() > lanes;
+    if (joinFlits)
+      packet = packet.padToMultiple(2 * lanes);
+
+    Mapping held = select([&](size_t loop) {
+      return !isPacket(loop) && weights.strides[loop] != 0;
+    });
+    Value trf =
+        ToTrfOp::create(b, fetch(weights, held, packet), /*rows=*/int64_t(1));
+    Value pairs = AlignOp::create(
+        b, fetch(plan.input, select(std::not_fn(isPacket)), packet), trf,
+        joinFlits);
+    auto contract = ContractOp::create(b, pairs, 2 * lanes);
+    if (product != Product::Mul)
+      contract.setProduct(product);
+    auto accumulate =
+        AccumulateOp::create(b, contract, AccumulateKind::Interleaved, time);
+    knobs.writeTo(contract);
+    knobs.writeTo(accumulate);
+    return accumulate;
   }
 
-  Value emitReduction(const Step &step, const Computation &c) {
-    IRMapping known;
-    auto wide = [&](Value value) {
-      return chain.widen(evaluate(step, value, known));
-    };
-    Value term = wide(c.term);
-    // A sum's products are not rounded to a narrow accumulator's type either.
-    auto product = c.term.getDefiningOp<arith::MulFOp>();
-    if (product && product->getParentOp() == step.op &&
-        c.reduceKind == ReduceKind::Add && !product.getType().isF32()) {
-      Value lhs = wide(product.getLhs());
-      term = arith::MulFOp::create(scalars, lhs, wide(product.getRhs()));
-    }
-    Knobs knobs = Knobs::fromAttributes(step.op);
-    if (!c.ignoresNan)
-      return chain.reduce(term, c.reduceKind, step.layout, knobs);
-
-    // As integers of the same order, a NaN can be one that always loses. If all
-    // are NaN that one is left, and it turns back into a NaN.
-    int32_t loser = c.reduceKind == ReduceKind::Max ? INT32_MIN : INT32_MAX;
-    Value key = chain.reduce(buildOrderedKey(scalars, term, loser),
-                             c.reduceKind, step.layout, knobs);
-    return arith::BitcastOp::create(scalars, scalars.getF32Type(),
-                                    flipNegatives(scalars, key));
+  bool isInVectorEngine() const {
+    return cast<StreamType>(stream.getType()).getPosition() == Position::Vector;
   }
 
-  Value emitStep(const Step &step, const Computation &c) {
-    if (c.kind == Kind::Map) {
-      IRMapping known;
-      return evaluate(step, c.term, known);
-    }
-    Value folded = c.kind == Kind::Contract ? emitContraction(step, c)
-                                            : emitReduction(step, c);
-    Type type = getElementTypeOrSelf(step.result);
-    arith::AtomicRMWKind kind = getArithKind(c, type);
-    View init = viewOf(step, c.init);
-    if (getUniformConstant(init.source) != getIdentity(b, kind, type))
-      folded =
-          arith::getReductionOp(kind, scalars, b.getLoc(),
-                                chain.widen(chain.read(init, type)), folded);
-    return chain.narrow(folded, type);
+  Value enterVectorEngine() {
+    return isInVectorEngine() ? stream : VectorInitOp::create(b, stream);
   }
 
-  ImplicitLocOpBuilder &b;
-  Group &group;
-  const DenseSet<Operation *> &taken;
-  ChainBuilder chain;
-  ImplicitLocOpBuilder &scalars;
-  bool started = false;
-  /// The scalar that stands for each of the group's tensors.
-  DenseMap<Value, Value> elements;
+  void leaveVectorEngine() {
+    if (isInVectorEngine())
+      stream = VectorFinalOp::create(b, stream);
+  }
+
+  void emitStage(const Plan::Map &map) {
+    SmallVector<Value> registers;
+    for (const Plan::Operand &operand : map.operands)
+      registers.push_back(
+          ToVrfOp::create(b, fetch(operand, getDigits(operand), Mapping())));
+    stream = VectorMapOp::create(
+        b, enterVectorEngine(), registers,
+        [&](OpBuilder &body, ValueRange arguments) {
+          IRMapping values;
+          values.map(map.body->getArguments(), arguments);
+          for (Operation &op : map.body->without_terminator())
+            body.clone(op, values);
+          return values.lookup(map.body->back().getOperand(0));
+        });
+  }
+
+  void emitStage(const Plan::Reduce &reduce) {
+    time = kept;
+    stream = VectorReduceOp::create(b, enterVectorEngine(), reduce.kind, time,
+                                    /*foldLanes=*/true);
+    reduce.knobs.writeTo(stream.getDefiningOp());
+  }
+
+  void emitStage(const Plan::Cast &cast) {
+    leaveVectorEngine();
+    stream = CastOp::create(b, stream, cast.type);
+  }
+
+  const Plan &plan;
+  ImplicitLocOpBuilder b;
+  std::vector<Axis> axes;
+  Mapping kept, time;
+  Value stream;
 };
 } // namespace
 
-Value from_linalg::emitChain(Group &group, const DenseSet<Operation *> &taken) {
-  const Step &root = group.steps.front();
-  ImplicitLocOpBuilder b(root.op->getLoc(), group.steps.back().op);
-  bool contracts = root.computation && root.computation->kind == Kind::Contract;
-  return Emitter(b, group, taken,
-                 contracts ? root.layout : Mapping::join(root.loops))
-      .emitGroup();
+Value logos::emitChain(Plan plan) {
+  nameLoops(plan);
+  if (plan.contraction)
+    plan::pairSides(plan);
+  return ChainEmitter(plan).emit();
 }

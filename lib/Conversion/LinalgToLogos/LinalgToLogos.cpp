@@ -1,11 +1,14 @@
 //===- LinalgToLogos.cpp - Contractions, maps and reductions as chains ----===//
+//
+// The chains are the nests that a compilation of the same linalg would have
+// after the fuser's first step. So they compile to the same kernels.
+//
+//===----------------------------------------------------------------------===//
 
-#include "logos/Conversion/LinalgToLogos.h"
-
-#include "Fusion.h"
+#include "EmitChain.h"
 
 #include "logos/Conversion/Passes.h"
-#include "logos/Transforms/Passes.h"
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -18,25 +21,6 @@ namespace logos {
 
 using namespace mlir;
 using namespace logos;
-using namespace logos::from_linalg;
-
-/// Converts each op that `isRoot`, with its consumers. All groups are found
-/// before the IR changes, which keeps order queries, and so the pass, linear.
-static void convert(ModuleOp module,
-                    function_ref<bool(const Computation &)> isRoot) {
-  DenseSet<Operation *> taken;
-  std::vector<Group> groups = findGroups(module, taken, isRoot);
-  SmallVector<Value> tensors;
-  for (Group &group : groups)
-    tensors.push_back(emitChain(group, taken));
-  for (auto [group, tensor] : llvm::zip_equal(groups, tensors))
-    group.steps.back().result.replaceAllUsesWith(tensor);
-  eraseDeadOps(module);
-}
-
-std::string logos::whyLeftAlone(linalg::LinalgOp op) {
-  return llvm::toString(match(op).takeError());
-}
 
 namespace {
 struct ConvertLinalgToLogos
@@ -45,24 +29,18 @@ struct ConvertLinalgToLogos
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    OpPassManager softmax(ModuleOp::getOperationName());
-    softmax.addPass(createDecomposeSoftmaxPass());
-    if (failed(runPipeline(softmax, module)))
+    OpPassManager nests(ModuleOp::getOperationName());
+    nests.addPass(createConvertLinalgToPlanPass(
+        {.remarks = remarks, .onlyChains = true}));
+    nests.addPass(plan::createFusePass({.onlyChains = true}));
+    if (failed(runPipeline(nests, module)))
       return signalPassFailure();
-    eraseDeadOps(module);
 
-    // A move costs nothing as the layout of its reader, so it gets a chain of
-    // its own only if something else still needs it.
-    convert(module, [](const Computation &c) { return !getMovedInput(c); });
-    convert(module, [](const Computation &) { return true; });
-
-    if (!remarks)
-      return;
-    module.walk([](linalg::LinalgOp op) {
-      if (!isa<linalg::FillOp>(op) && !isInRowGroup(op))
-        emitRemark(op.getLoc())
-            << "'" << op->getName()
-            << "' is left alone, to run as plain loops: " << whyLeftAlone(op);
+    module.walk([](plan::NestOp nest) {
+      Plan plan = Plan::of(nest);
+      if (!isa<plan::KernelOp>(nest->getParentOp()) &&
+          plan::whyNoChain(plan).empty())
+        IRRewriter(nest).replaceOp(nest, emitChain(plan));
     });
   }
 };

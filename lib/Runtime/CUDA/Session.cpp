@@ -30,9 +30,9 @@ Memory Session::find(const Place &place, Memory workspace) const {
   return within(workspace);
 }
 
-void Session::launchAll(Stage stage, Memory workspace) {
+void Session::launchAll(Phase phase, Memory workspace) {
   std::vector<Memory> arguments;
-  for (const Launch &launch : plan.at(stage).launches) {
+  for (const Launch &launch : plan.at(phase).launches) {
     arguments.clear();
     for (const Place &place : launch.arguments)
       arguments.push_back(find(place, workspace));
@@ -41,13 +41,13 @@ void Session::launchAll(Stage stage, Memory workspace) {
   device->finish();
 }
 
-std::string Session::run(Stage stage, std::span<void *const> arrays) {
+std::string Session::run(Phase phase, std::span<void *const> arrays) {
   std::scoped_lock lock(turn);
-  if (stage == Stage::Run && hasStationary() && !isPrepared)
+  if (phase == Phase::Run && hasStationary() && !isPrepared)
     return "the stationary arguments have not been prepared";
   allocateOnce(constants, plan.constantBytes);
   allocateOnce(packed, plan.packedBytes);
-  if (stage == Stage::Load && !plan.constants.empty())
+  if (phase == Phase::Load && !plan.constants.empty())
     device->upload({constants.address, plan.constants.size()},
                    plan.constants.data());
 
@@ -55,7 +55,7 @@ std::string Session::run(Stage stage, std::span<void *const> arrays) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     const LaunchPlan::Parameter &parameter = plan.parameters[i];
     if (parameter.bytes == 0 ||
-        stage != (parameter.isStationary ? Stage::Prepare : Stage::Run))
+        phase != (parameter.isStationary ? Phase::Prepare : Phase::Run))
       continue;
     used.push_back(i);
     allocateOnce(parameters[i], parameter.bytes);
@@ -66,19 +66,19 @@ std::string Session::run(Stage stage, std::span<void *const> arrays) {
                      arrays[i]);
   }
 
-  // Only the last stage is repeated often enough to keep its memory.
+  // Only the last phase is repeated often enough to keep its memory.
   Memory temporary;
-  Memory &workspace = stage == Stage::Run ? runWorkspace : temporary;
-  allocateOnce(workspace, plan.at(stage).workspaceBytes);
-  launchAll(stage, workspace);
+  Memory &workspace = phase == Phase::Run ? runWorkspace : temporary;
+  allocateOnce(workspace, plan.at(phase).workspaceBytes);
+  launchAll(phase, workspace);
   device->release(temporary);
   for (size_t i : used) {
     if (plan.parameters[i].isWritten)
       device->download(arrays[i], parameters[i]);
-    if (stage == Stage::Prepare)
+    if (phase == Phase::Prepare)
       device->release(std::exchange(parameters[i], {}));
   }
-  if (stage == Stage::Prepare)
+  if (phase == Phase::Prepare)
     isPrepared = !device->hasFailed();
   return device->takeError();
 }

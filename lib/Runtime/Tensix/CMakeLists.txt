@@ -3,10 +3,10 @@
 find_package(Threads REQUIRED)
 add_library(LogosTensixRuntime STATIC
   Instructions.cpp
+  Interleaving.cpp
   MatrixUnit.cpp
   Packer.cpp
   Pages.cpp
-  Scheduler.cpp
   Sfpu.cpp
   Simulator.cpp
 )

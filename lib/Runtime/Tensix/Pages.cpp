@@ -191,7 +191,7 @@ private:
   const HostView &view;
   const TensorType &type;
   std::vector<int64_t> index;
-  int64_t strip = 0, offset = 0;
+  int64_t strip = 0, offset = view.offset;
 };
 } // namespace
 

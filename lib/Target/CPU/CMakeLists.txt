@@ -2,21 +2,22 @@ logos_add_library(LogosCPUTarget
   Blocking.cpp
   Dequantization.cpp
   Factors.cpp
-  HoistPacking.cpp
   Host.cpp
   Machine.cpp
   Method.cpp
   Multiplier.cpp
-  Packings.cpp
+  PackNibbles.cpp
   Report.cpp
   ResolveTiers.cpp
   Tiling.cpp
   Scanning.cpp
-  Schedule.cpp
+  SelectKernels.cpp
   Tier.cpp
 
   LINK
   LogosAnalysis
   LogosCPURuntime
+  LogosPlanTransforms
+  LogosTargetCommon
   LogosTransforms
 )

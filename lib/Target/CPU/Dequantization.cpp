@@ -2,6 +2,7 @@
 
 #include "logos/Target/CPU/Dequantization.h"
 
+#include "logos/Analysis/Loops.h"
 #include "logos/Target/CPU/Machine.h"
 #include "logos/Transforms/Summation.h"
 
@@ -13,85 +14,54 @@ using namespace logos::cpu;
 /// runs, so longer ones are cut.
 static constexpr int64_t shortestRun = 4, longestRun = 256;
 
-namespace {
-/// A loop over the source's result.
-struct Span {
-  int64_t stride = 1, extent = 1;
-};
-} // namespace
-
-/// How `operand` of `source` moves along `span`, if it does so evenly.
-static std::optional<int64_t>
-getStrideAlong(const Plan &source, const Plan::Operand &operand, Span span) {
-  if (span.extent == 1 || span.stride == 0)
-    return 0;
-  auto nest = [](int64_t a, int64_t b) { return a % b == 0 || b % a == 0; };
-  int64_t end = span.stride * span.extent;
-  std::optional<int64_t> stride;
-  for (auto [loop, first, own] :
-       llvm::zip_equal(source.loops, source.result.strides, operand.strides)) {
-    int64_t last = first * loop.extent;
-    if (first >= end || last <= span.stride)
-      continue;
-    if (!nest(first, span.stride) || !nest(first, end) ||
-        !nest(last, span.stride) || !nest(last, end) ||
-        (first > span.stride && own % (first / span.stride) != 0))
-      return std::nullopt;
-    int64_t along = first > span.stride ? own / (first / span.stride)
-                                        : own * (span.stride / first);
-    if (stride.value_or(along) != along)
-      return std::nullopt;
-    stride = along;
-  }
-  return stride;
-}
-
 static bool changesWithinRuns(const Plan::Operand *operand) {
   return operand->strides.back() != 0;
-}
-
-static bool holdsCodes(const Plan::Operand *operand) {
-  return operand->storedType.isInteger(4) || operand->storedType.isInteger(8);
 }
 
 static std::optional<Dequantization> tryRun(const Plan &source,
                                             const Factors &f, int64_t run) {
   if (f.k > kContractionSpan && kContractionSpan % run != 0)
     return std::nullopt;
-  SmallVector<Span> spans;
+  Plan reader;
+  reader.input.offset = f.columns.offset;
+  auto addLoop = [&](int64_t extent, int64_t stride) {
+    reader.loops.push_back({.extent = extent});
+    reader.input.strides.push_back(extent == 1 ? 0 : stride);
+    reader.result.strides.push_back(0);
+    return Dimension{reader.loops.size() - 1, extent};
+  };
   for (const Dimension &matrix : f.getColumnLoops())
-    spans.push_back({matrix.strideIn(f.columns), matrix.extent});
+    addLoop(matrix.extent, matrix.strideIn(f.columns));
   int64_t kStride = f.kLoops.front().strideIn(f.columns);
-  auto first = unsigned(spans.size());
-  spans.append({{f.n.strideIn(f.columns), f.n.extent},
-                {kStride * run, f.k / run},
-                {kStride, run}});
+  Dequantization d{source, addLoop(f.n.extent, f.n.strideIn(f.columns)),
+                   addLoop(f.k / run, kStride * run), addLoop(run, kStride)};
+  d.plan.loops = reader.loops;
 
-  Dequantization d{
-      source, {first, f.n.extent}, {first + 1, f.k / run}, {first + 2, run}};
-  d.plan.loops = llvm::map_to_vector(
-      spans, [](Span span) { return Plan::Loop{.extent = span.extent}; });
-  for (auto [operand, original] :
-       llvm::zip_equal(d.plan.getOperands(), source.getOperands())) {
-    operand->strides.clear();
-    for (Span span : spans) {
-      std::optional<int64_t> stride = getStrideAlong(source, *original, span);
-      if (!stride)
-        return std::nullopt;
-      operand->strides.push_back(*stride);
-    }
-  }
+  std::optional<LoopMap> map = follow(reader, reader.input, source);
+  if (!map || reader.loops.size() != d.plan.loops.size())
+    return std::nullopt;
+  for (Plan::Operand *access : d.plan.getAccesses())
+    *access = map->apply(*access);
   if (llvm::count_if(d.plan.getOperands(), changesWithinRuns) != 1 ||
-      !holdsCodes(&d.getCodes()))
+      !d.getCodes().holdsCodes())
     return std::nullopt;
   return d;
 }
 
-std::optional<Dequantization> Dequantization::match(const Plan &source,
-                                                    const Factors &f) {
-  if (source.contraction || source.getReduce() || source.resultHasPadding() ||
-      llvm::none_of(source.getOperands(), holdsCodes) ||
-      !isa<FloatType>(f.columns.storedType) || f.kLoops.size() != 1)
+/// The nest that makes `tensor`, within a kernel or not; or null.
+static plan::NestOp findNest(Value tensor) {
+  if (auto kernel = tensor.getDefiningOp<plan::KernelOp>())
+    tensor = kernel.getBody()->getTerminator()->getOperand(
+        cast<OpResult>(tensor).getResultNumber());
+  return tensor.getDefiningOp<plan::NestOp>();
+}
+
+std::optional<Dequantization> Dequantization::match(const Factors &f) {
+  plan::NestOp nest = findNest(f.columns.value);
+  if (!nest || f.kLoops.size() != 1)
+    return std::nullopt;
+  Plan source = Plan::of(nest);
+  if (!source.dequantizes())
     return std::nullopt;
   // Any run that works will do, but one of even length keeps nibbles in pairs.
   for (int64_t parity : {0, 1})

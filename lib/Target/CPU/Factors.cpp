@@ -19,13 +19,14 @@ int64_t cpu::countPoints(ArrayRef<Dimension> dimensions) {
 static void assignLoops(Factors &f, const Plan &plan) {
   for (auto [index, loop] : llvm::enumerate(plan.loops)) {
     Dimension dimension{index, loop.extent};
-    if (loop.folded) {
+    Plan::Role role = plan.getRole(index);
+    if (role == Plan::Role::K) {
       f.kLoops.push_back(dimension);
       continue;
     }
-    Dimension *side = dimension.strideIn(f.columns) == 0 ? &f.m
-                      : dimension.strideIn(f.rows) == 0  ? &f.n
-                                                         : nullptr;
+    Dimension *side = role == Plan::Role::M   ? &f.m
+                      : role == Plan::Role::N ? &f.n
+                                              : nullptr;
     if (side && loop.extent >= side->extent)
       std::swap(*side, dimension);
     if (dimension.loop)
@@ -39,13 +40,15 @@ static void countBytesOfBits(Factors &f) {
     return;
   Dimension &bits = f.kLoops.back();
   for (const Plan::Operand *operand : {&f.rows, &f.columns})
-    if (!operand->packedBits || bits.strideIn(*operand) != 1 ||
+    if (!operand->packedBits || operand->offset % 8 != 0 ||
+        bits.strideIn(*operand) != 1 ||
         llvm::count_if(operand->strides,
                        [](int64_t stride) { return stride % 8 != 0; }) != 1)
       return;
   bits.extent /= 8;
   for (Plan::Operand *operand : {&f.rows, &f.columns}) {
     operand->packedBits = false;
+    operand->offset /= 8;
     operand->storedType = IntegerType::get(operand->value.getContext(), 8);
     for (int64_t &stride : operand->strides)
       stride = divideUp(stride, 8);

@@ -1,7 +1,7 @@
 //===- Host.cpp - Whether this machine runs a module's tiers --------------===//
 
+#include "logos/Analysis/Contractions.h"
 #include "logos/Analysis/Plan.h"
-#include "logos/Dialect/Logos/IR/LogosOps.h"
 #include "logos/Target/CPU/Multiplier.h"
 #include "logos/Target/CPU/Tier.h"
 
@@ -22,30 +22,14 @@ static LogicalResult checkFeatures(Location loc, Tier tier, bool usesBfloats) {
   return success();
 }
 
-LogicalResult cpu::checkHostRuns(ModuleOp module) {
+LogicalResult cpu::checkHostRuns(ModuleOp module, ArrayRef<Plan> plans) {
   Tier outside = getModuleTier(module);
-  bool dependsOnTypes = false;
-  WalkResult walk = module.walk([&](ContractOp op) -> WalkResult {
-    Tier tier = op.getTier().value_or(outside);
-    const TierInfo *info = findTier(tier);
-    dependsOnTypes |= info && info->findMissingFeature();
-    return checkFeatures(op.getLoc(), tier, /*usesBfloats=*/false);
-  });
-  if (walk.wasInterrupted() ||
-      failed(checkFeatures(module.getLoc(), outside, /*usesBfloats=*/false)))
-    return failure();
-  if (!dependsOnTypes)
-    return success();
-
-  PlanAnalysis analysis(module);
-  for (const Plan &plan : analysis.getPlans())
-    if (plan.contraction &&
-        failed(
-            checkFeatures(plan.contraction->op->getLoc(),
-                          plan.contraction->knobs.tier.value_or(outside),
-                          areBfloats(plan.input, plan.contraction->weights))))
+  for (const auto &[contraction, plan, op] : listContractions(module, plans))
+    if (failed(checkFeatures(
+            op->getLoc(), contraction.tier.value_or(outside),
+            plan && areBfloats(plan->input, plan->contraction->weights))))
       return failure();
-  return success();
+  return checkFeatures(module.getLoc(), outside, /*usesBfloats=*/false);
 }
 
 void cpu::dropMissingFeatures(ModuleOp module) {

@@ -7,11 +7,12 @@ using namespace logos;
 using namespace logos::cpu;
 
 /// The loop along which the fewest loads and stores move the most elements,
-/// and those for each element.
+/// and those for each element. Rows are reduced as a row kernel reduces them.
 static std::pair<Dimension, double> chooseLanes(const Plan &plan,
                                                 int64_t lanes) {
   SmallVector<const Plan::Operand *> operands = plan.getOperands();
-  if (!plan.getReduce() && !plan.contraction)
+  llvm::erase_if(operands, [](const Plan::Operand *x) { return !x->value; });
+  if (!plan.folds())
     operands.push_back(&plan.result);
   Dimension best;
   auto leastCost = double(operands.size());
@@ -19,7 +20,8 @@ static std::pair<Dimension, double> chooseLanes(const Plan &plan,
     int64_t width = std::min(loop.extent, lanes), accesses = 0;
     for (const Plan::Operand *operand : operands)
       accesses += operand->strides[index] <= 1 ? 1 : width;
-    if (double cost = double(accesses) / double(width); cost <= leastCost) {
+    if (double cost = double(accesses) / double(width);
+        cost <= leastCost || (loop.folded && plan.reducesRows())) {
       leastCost = cost;
       best = {index, loop.extent};
     }
@@ -27,7 +29,7 @@ static std::pair<Dimension, double> chooseLanes(const Plan &plan,
   return {best, leastCost};
 }
 
-Sweeping::Sweeping(const Plan &plan, const Machine &machine)
+Traversal::Traversal(const Plan &plan, const Machine &machine)
     : width(machine.tier.lanes) {
   double cycles = 0;
   std::tie(lanes, cycles) = chooseLanes(plan, width);
@@ -39,8 +41,13 @@ Sweeping::Sweeping(const Plan &plan, const Machine &machine)
     if (index != lanes.loop)
       (loop.folded ? folded : kept).push_back({index, loop.extent});
   }
-  if (plan.getReduce() || plan.contraction)
+  if (plan.folds())
     width = getFoldWidth(machine.tier);
+  // A copy of narrow elements still fills a register.
+  unsigned bits = plan.result.storedType.getIntOrFloatBitWidth();
+  if (plan.moves() && plan.input.widenings.empty() && bits >= 8 && bits < 32 &&
+      lanes.strideIn(plan.input) == 1 && lanes.strideIn(plan.result) == 1)
+    width *= 32 / bits;
 
   int64_t units = 1;
   if (machine.getThreadsFor(cycles) > 1 && !kept.empty()) {
@@ -57,9 +64,52 @@ Sweeping::Sweeping(const Plan &plan, const Machine &machine)
   split = machine.split(units, cycles);
 }
 
+/// The view of a contraction whose columns are made from codes, if there is
+/// one.
+static std::optional<std::pair<Factors, Dequantization>>
+findCodes(const Plan &plan) {
+  Factors given(plan);
+  for (const Factors &factors : {given, given.transpose()})
+    if (std::optional<Dequantization> codes = Dequantization::match(factors);
+        codes &&
+        (factors.columns.changesRarely() || !factors.rows.changesRarely()))
+      return std::pair(factors, std::move(*codes));
+  return std::nullopt;
+}
+
+static bool shareKernel(const Plan &a, const Plan &b) {
+  Operation *parent = a.anchor->getParentOp();
+  return isa<plan::KernelOp>(parent) && parent == b.anchor->getParentOp();
+}
+
+bool cpu::keepsCodes(plan::KernelOp kernel) {
+  auto nests = llvm::to_vector(kernel.getOps<plan::NestOp>());
+  if (nests.size() != 2 || !nests[0]->hasOneUse() || !nests[1].getProduct())
+    return false;
+  auto codes = findCodes(Plan::of(nests[1]));
+  return codes && codes->second.plan.anchor == nests[0];
+}
+
+static std::optional<Tiling> tileCodes(const Plan &plan,
+                                       const Machine &machine) {
+  auto found = findCodes(plan);
+  if (!found)
+    return std::nullopt;
+  auto &[factors, codes] = *found;
+  bool isFixed = factors.columns.changesRarely();
+  factors.widensBfloats = true;
+  if (!shareKernel(plan, codes.plan))
+    return Tiling(plan, factors, machine, isFixed);
+  factors.columns.storedType = Float32Type::get(plan.anchor->getContext());
+  factors.columns.widenings.clear();
+  return Tiling(plan, factors, machine, isFixed, std::move(codes));
+}
+
 Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
   if (!plan.contraction)
-    return Sweeping(plan, machine);
+    return Traversal(plan, machine);
+  if (std::optional<Tiling> tiling = tileCodes(plan, machine))
+    return *tiling;
   Factors given(plan), transposed = given.transpose();
   bool rowsAreFixed = given.rows.changesRarely(),
        columnsAreFixed = given.columns.changesRarely();
@@ -79,7 +129,7 @@ Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
       (wide.n.strideIn(wide.columns) == 1 &&
        wide.n.extent >= machine.tier.lanes))
     return tile(wide);
-  return Sweeping(plan, machine);
+  return Traversal(plan, machine);
 }
 
 Work cpu::getWork(const Method &method) {
@@ -87,17 +137,18 @@ Work cpu::getWork(const Method &method) {
     return tiling->work;
   if (const auto *scanning = std::get_if<Scanning>(&method))
     return scanning->split;
-  return std::get<Sweeping>(method).split;
+  return std::get<Traversal>(method).split;
 }
 
-Split cpu::splitRows(const RowGroup &group, const Machine &machine) {
+Split cpu::splitRows(const RowKernel &kernel, const Machine &machine) {
   // A reduction ends in a run of steps that each wait for the last.
   constexpr double foldCycles = 40;
-  auto vectors = double(divideUp(group.shape.columns, machine.tier.lanes));
+  auto vectors = double(divideUp(kernel.shape.columns, machine.tier.lanes));
   double cycles = 0;
-  for (const RowOp &member : group.members)
-    cycles += double(member.body.size() + 1) *
-                  (member.isWide(group.shape) ? vectors : 1) +
-              (member.combiner ? foldCycles : 0);
-  return machine.split(group.shape.rows, cycles * double(group.shape.rows));
+  // An op costs about a cycle, and so do the loads and stores that go with it.
+  for (const RowPlan &member : kernel.members)
+    cycles += double(2 * member.getMapOps().size() + 1) *
+                  (member.columns.loop ? vectors : 1) +
+              (member.folds() ? foldCycles : 0);
+  return machine.split(kernel.shape.rows, cycles * double(kernel.shape.rows));
 }

@@ -49,10 +49,11 @@ static bool tryBytes(Multiplier &x, const Plan::Operand &kept,
 }
 
 Multiplier::Multiplier(const TierInfo &tier, Product product,
-                       const Plan::Operand &kept, const Plan::Operand &shifted)
+                       const Plan::Operand &kept, const Plan::Operand &shifted,
+                       bool widensBfloats)
     : tier(tier), sumType(getAccumulatorType(kept.getType())) {
   if (isa<FloatType>(sumType)) {
-    bool native = tier.bfloats && areBfloats(kept, shifted);
+    bool native = tier.bfloats && !widensBfloats && areBfloats(kept, shifted);
     dot = native ? tier.bfloats : tier.floats;
     operandType = native ? kept.storedType : sumType;
     return;

@@ -2,42 +2,11 @@
 
 #include "logos/Target/CPU/Report.h"
 
-#include "logos/Analysis/Dependence.h"
-#include "logos/Target/CPU/Schedule.h"
-
-#include "llvm/Support/ScopedPrinter.h"
+#include "logos/Target/CPU/Method.h"
 
 using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
-
-/// The shape of a contraction that has no Plan, from the digits that its sides
-/// depend on.
-static ContractionInfo
-describeUnplanned(ContractOp op, const Dependences &dependences, Tier tier) {
-  auto count = [](const DigitSet &digits) {
-    Count product(1);
-    for (const Run &run : digits.runs())
-      product *= run.count();
-    return int64_t(std::min(product, Count(INT64_MAX)));
-  };
-  Operation *sum = isFusedContract(op) ? *op->user_begin() : op;
-  auto align = op.getInput().getDefiningOp<AlignOp>();
-  Value input = align ? align.getInput() : op.getInput();
-  Value weights = align ? Value(align.getWeights()) : input;
-  DigitSet kept = dependences.of(sum->getResult(0));
-  DigitSet rows = kept.intersect(dependences.of(input));
-  DigitSet columns = kept.intersect(dependences.of(weights));
-  int64_t batch = count(rows.intersect(columns));
-  return {batch,
-          count(rows) / batch,
-          count(columns) / batch,
-          count(dependences.foldedBy(sum)),
-          llvm::to_string(typeOf(input).getElementType()),
-          llvm::to_string(typeOf(weights).getElementType()),
-          llvm::to_string(op.getType().getElementType()),
-          tier};
-}
 
 static void printThreads(raw_ostream &os, Work work, const Machine &machine) {
   if (work.threads > 1)
@@ -47,91 +16,76 @@ static void printThreads(raw_ostream &os, Work work, const Machine &machine) {
     os << "  threads  1: too little work to share\n";
 }
 
-static void printMethod(raw_ostream &os, const ScheduledPlan &step) {
-  if (!step.method) {
+static void printMethod(raw_ostream &os, const Plan &plan,
+                        const Machine &machine) {
+  if (!plan.contraction && isa<plan::KernelOp>(plan.anchor->getParentOp())) {
     os << "  fused    into the contraction that reads it\n";
     return;
   }
-  os << "  tier     " << stringifyEnum(step.machine.tier.tier) << "\n";
-  if (const auto *tiling = std::get_if<Tiling>(&*step.method))
+  Method method = chooseMethod(plan, machine);
+  os << "  tier     " << stringifyEnum(machine.tier.tier) << "\n";
+  if (const auto *tiling = std::get_if<Tiling>(&method))
     tiling->print(os);
-  if (const auto *scanning = std::get_if<Scanning>(&*step.method))
+  if (const auto *scanning = std::get_if<Scanning>(&method))
     scanning->print(os);
-  printThreads(os, getWork(*step.method), step.machine);
+  printThreads(os, getWork(method), machine);
 }
 
-static void printRowGroups(raw_ostream &os, ModuleOp module) {
-  size_t number = 0;
-  module.walk([&](scf::ExecuteRegionOp op) {
-    std::optional<RowGroup> group = RowGroup::match(op);
-    std::optional<Machine> machine = group ? Machine::of(module) : std::nullopt;
+static void printRowKernel(raw_ostream &os, const RowKernel &kernel,
+                           size_t number, const Machine &machine) {
+  os << "rows " << number;
+  if (auto place = kernel.op->getLoc()->findInstanceOf<FileLineColLoc>())
+    os << ", line " << place.getLine();
+  os << "\n  shape    " << kernel.shape.rows << " rows of "
+     << kernel.shape.columns << "\n";
+  for (const RowPlan &member : kernel.members)
+    for (const Plan::Stage &stage : member.stages)
+      Plan::print(os, stage);
+  os << "  tier     " << stringifyEnum(machine.tier.tier) << "\n";
+  printThreads(os, splitRows(kernel, machine), machine);
+}
+
+std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  size_t planCount = 0, rowKernelCount = 0;
+  for (const Plan &plan : plans) {
+    std::optional<Machine> machine = Machine::of(plan, module);
     if (!machine)
-      return;
-    os << "rows " << number++;
-    if (auto place = op.getLoc()->findInstanceOf<FileLineColLoc>())
-      os << ", line " << place.getLine();
-    os << "\n";
-    group->print(os);
-    os << "  tier     " << stringifyEnum(machine->tier.tier) << "\n";
-    printThreads(os, splitRows(*group, *machine), *machine);
-  });
-}
-
-Report cpu::describe(ModuleOp module) {
-  Report report;
-  llvm::raw_string_ostream os(report.explanation);
-  DenseMap<Operation *, ContractionInfo> planned;
-  PlanAnalysis analysis(module);
-  auto schedule = schedulePlans(analysis.getPlans(), module);
-  if (!schedule)
-    return report;
-  for (auto [number, step] : llvm::enumerate(*schedule)) {
-    const Plan &plan = step.plan;
-    plan.printHeading(os, number);
-    plan.print(os);
-    printMethod(os, step);
-    if (!plan.contraction)
-      continue;
-    auto [batch, m, n, k] = plan.getShape();
-    planned[plan.contraction->op] = {
-        batch,
-        m,
-        n,
-        k,
-        llvm::to_string(plan.input.storedType),
-        llvm::to_string(plan.contraction->weights.storedType),
-        llvm::to_string(plan.result.storedType),
-        step.machine.tier.tier};
+      break;
+    auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
+    if (!kernel || !kernel.getRows()) {
+      plan.printHeading(os, planCount++);
+      plan.print(os);
+      printMethod(os, plan, *machine);
+    } else if (!plan.anchor->getPrevNode()) {
+      if (std::optional<RowKernel> rows = RowKernel::match(kernel))
+        printRowKernel(os, *rows, rowKernelCount++, *machine);
+    }
   }
-  printRowGroups(os, module);
-  FailureOr<Dependences> dependences = failure();
-  module.walk([&](ContractOp op) {
-    if (auto found = planned.find(op); found != planned.end())
-      return report.contractions.push_back(found->second);
-    if (failed(dependences))
-      dependences = Dependences::compute(module);
-    if (succeeded(dependences))
-      report.contractions.push_back(
-          describeUnplanned(op, *dependences, getModuleTier(module)));
-  });
-  return report;
+  return text;
 }
 
 /// Casts, comparisons and index arithmetic say little about a kernel.
-static std::string listFloatOps(ArrayRef<Operation *> ops) {
+static std::string listFloatOps(ArrayRef<Plan> plans) {
   SetVector<StringRef> names;
-  for (Operation *op : ops)
-    if (op->getNumResults() == 1 && op->getNumOperands() != 0 &&
-        isa<FloatType>(op->getResult(0).getType()) && !isa<CastOpInterface>(op))
-      names.insert(op->getName().stripDialect());
+  for (const Plan &plan : plans) {
+    for (const Plan::Stage &stage : plan.stages) {
+      const auto *reduce = std::get_if<Plan::Reduce>(&stage);
+      if (reduce && isa<FloatAttr>(reduce->identity))
+        names.insert(stringifyEnum(reduce->combiner));
+      if (const auto *map = std::get_if<Plan::Map>(&stage))
+        for (Operation &op : *map->body)
+          if (op.getNumResults() == 1 && op.getNumOperands() != 0 &&
+              isa<FloatType>(op.getResult(0).getType()) &&
+              !isa<CastOpInterface>(op))
+            names.insert(op.getName().stripDialect());
+    }
+  }
   return names.empty() ? "" : ": " + llvm::join(names, " ");
 }
 
 std::string cpu::summarize(const Plan &plan) {
-  SmallVector<Operation *> ops;
-  for (const Plan::Stage &stage : plan.stages)
-    if (const auto *map = std::get_if<Plan::Map>(&stage))
-      llvm::append_range(ops, llvm::make_pointer_range(*map->body));
   std::string shape;
   llvm::raw_string_ostream os(shape);
   if (plan.contraction) {
@@ -144,16 +98,11 @@ std::string cpu::summarize(const Plan &plan) {
         plan.loops, os, [&](const Plan::Loop &loop) { os << loop.extent; },
         "x");
   }
-  return shape + listFloatOps(ops);
+  return shape + listFloatOps(plan);
 }
 
-std::string cpu::summarize(const RowGroup &group) {
-  SmallVector<Operation *> ops;
-  for (const RowOp &member : group.members) {
-    ops.append(member.body);
-    if (member.combiner)
-      ops.push_back(member.combiner);
-  }
-  return llvm::formatv("{0}x{1}{2}", group.shape.rows, group.shape.columns,
-                       listFloatOps(ops));
+std::string cpu::summarize(const RowKernel &kernel) {
+  return llvm::formatv(
+      "{0}x{1}{2}", kernel.shape.rows, kernel.shape.columns,
+      listFloatOps(llvm::to_vector_of<Plan, 0>(kernel.members)));
 }

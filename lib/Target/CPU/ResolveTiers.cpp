@@ -1,12 +1,12 @@
 //===- ResolveTiers.cpp - Writes the tier that will run into the IR -------===//
 
-#include "logos/Dialect/Logos/IR/LogosOps.h"
+#include "logos/Analysis/Plan.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Tier.h"
+#include "logos/Target/Common/ResolveKnobs.h"
 #include "logos/Transforms/ABI.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "llvm/Support/Process.h"
 
 namespace logos::cpu {
 #define GEN_PASS_DEF_RESOLVETIERSPASS
@@ -18,29 +18,17 @@ using namespace logos;
 using namespace logos::cpu;
 
 namespace {
-struct ResolveTiers : cpu::impl::ResolveTiersPassBase<ResolveTiers> {
-  using Base::Base;
+struct ResolveTiers
+    : ResolvingPass<cpu::impl::ResolveTiersPassBase<ResolveTiers>,
+                    cpu::kKnobOwner> {
+  using ResolvingPass::ResolvingPass;
 
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    std::string requested =
-        tier.empty() ? llvm::sys::Process::GetEnv("LOGOS_TIER").value_or("")
-                     : tier;
-    std::optional<Tier> forced = symbolizeLoosely<Tier>(requested);
-    if (!requested.empty() && !forced) {
-      emitError(module.getLoc())
-          << "invalid " << (tier.empty() ? "LOGOS_TIER" : "tier") << " '"
-          << requested << "': expected one of " << listKeywords<Tier>();
-      return signalPassFailure();
-    }
+  LogicalResult resolve(ModuleOp module, const KnobRequest &request) override {
+    if (threads < 0)
+      return emitError(module.getLoc())
+             << "invalid threads " << int64_t(threads)
+             << ": expected a positive integer";
 
-    if (threads < 0) {
-      emitError(module.getLoc()) << "invalid threads " << int64_t(threads)
-                                 << ": expected a positive integer";
-      return signalPassFailure();
-    }
-
-    Tier fallback = forced.value_or(getModuleTier(module));
     std::optional<Tier> lowest;
     std::optional<Family> family;
     auto admit = [&](Tier used, Location loc) -> const TierInfo * {
@@ -56,21 +44,32 @@ struct ResolveTiers : cpu::impl::ResolveTiersPassBase<ResolveTiers> {
         family = info->family;
       return info;
     };
-    WalkResult walk = module.walk([&](ContractOp op) {
-      Tier resolved = forced.value_or(op.getTier().value_or(fallback));
-      op.setTier(resolved);
-      lowest = std::min(lowest.value_or(resolved), resolved);
-      return WalkResult(success(admit(resolved, op.getLoc())));
-    });
+    auto complete = [&](const Plan *, Location loc, Knobs &knobs) {
+      Tier own = knobs.tier.value_or(getHostTier().tier);
+      knobs.tier = own;
+      lowest = std::min(lowest.value_or(own), own);
+      return success(admit(own, loc));
+    };
+    ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
+    if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)))
+      return failure();
 
-    Tier outside =
-        module->hasAttr(tierAttrName) ? fallback : lowest.value_or(fallback);
-    const TierInfo *info =
-        walk.wasInterrupted() ? nullptr : admit(outside, module.getLoc());
+    Knobs outside;
+    outside.readFrom(module);
+    if (!outside.tier)
+      outside.tier = lowest;
+    outside = request.choose(outside).ownedBy(kKnobOwner);
+    outside.tier = outside.tier.value_or(getHostTier().tier);
+    const TierInfo *info = admit(*outside.tier, module.getLoc());
     if (!info)
-      return signalPassFailure();
-    module->setAttr(tierAttrName,
-                    StringAttr::get(&getContext(), stringifyEnum(outside)));
+      return failure();
+    outside.writeTo(module);
+    // A contraction without a Plan runs as part of the code outside.
+    for (ContractionSite &site : listContractions(module, plans)) {
+      site.contraction.tier = outside.tier;
+      if (!site.plan)
+        site.setKnobs(site.contraction);
+    }
     info->applyTo(module);
 
     Builder b(module);
@@ -79,6 +78,13 @@ struct ResolveTiers : cpu::impl::ResolveTiersPassBase<ResolveTiers> {
                       b.getStringAttr(getTriple(*family)));
     int64_t count = threads > 0 ? threads : abi::getThreads(module);
     module->setAttr(abi::kThreadsAttr, b.getI64IntegerAttr(count));
+    return success();
   }
 };
 } // namespace
+
+std::unique_ptr<Pass>
+cpu::createResolveTiersPass(ResolveTiersPassOptions options,
+                            KnobRequest request) {
+  return std::make_unique<ResolveTiers>(options, std::move(request));
+}

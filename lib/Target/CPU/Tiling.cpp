@@ -81,7 +81,8 @@ static void chooseTiles(Tiling &t, Caches caches) {
 
 Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                bool columnsAreFixed, std::optional<Dequantization> codes)
-    : Factors(factors), multiplier(machine.tier, product, columns, rows),
+    : Factors(factors),
+      multiplier(machine.tier, product, columns, rows, widensBfloats),
       columnsAreFixed(columnsAreFixed), dequantization(std::move(codes)),
       packedType(dequantization
                      ? IntegerType::get(plan.anchor->getContext(), 8)

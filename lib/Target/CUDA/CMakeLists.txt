@@ -11,5 +11,6 @@ logos_add_library(LogosCUDATarget
   LINK
   LogosAnalysis
   LogosSmemDialect
+  LogosTargetCommon
   LogosTransforms
 )

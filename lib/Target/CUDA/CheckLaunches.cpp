@@ -145,6 +145,7 @@ struct CheckLaunches : cuda::impl::CheckLaunchesPassBase<CheckLaunches> {
 
   void runOnOperation() override {
     SymbolTableCollection symbols;
+    DenseMap<Operation *, uint64_t> staticBytes;
     auto checkOp = [&](Operation *op) -> LogicalResult {
       if (auto launch = dyn_cast<gpu::LaunchOp>(op))
         return check(
@@ -160,12 +161,12 @@ struct CheckLaunches : cuda::impl::CheckLaunchesPassBase<CheckLaunches> {
                << kMostKernelArguments << " pointers";
       auto kernel = symbols.lookupNearestSymbolFrom<gpu::GPUFuncOp>(
           op, launch.getKernel());
-      return check(
-          launch,
-          kernel
-              ? SharedMemory(kernel, kernel.getWorkgroupAttributions(), symbols)
-                    .bytes
-              : 0);
+      auto [known, isNew] = staticBytes.try_emplace(kernel);
+      if (isNew && kernel)
+        known->second =
+            SharedMemory(kernel, kernel.getWorkgroupAttributions(), symbols)
+                .bytes;
+      return check(launch, known->second);
     };
     if (getOperation()
             .walk([&](Operation *op) { return WalkResult(checkOp(op)); })

@@ -105,21 +105,21 @@ static SmallVector<StringRef> listKernels(const LaunchPlan &plan) {
 }
 
 namespace {
-/// Prints the function that runs one stage.
-class StagePrinter {
+/// Prints the function that runs one phase.
+class PhasePrinter {
 public:
-  StagePrinter(const LauncherSource &source, Stage stage)
-      : entry(source.entry), plan(source.plan), stage(stage) {
+  PhasePrinter(const LauncherSource &source, Phase phase)
+      : entry(source.entry), plan(source.plan), phase(phase) {
     bool tookPacked = false;
     for (auto [number, parameter] : enumerate(plan.parameters)) {
-      if (stage == (parameter.isStationary ? Stage::Prepare : Stage::Run))
+      if (phase == (parameter.isStationary ? Phase::Prepare : Phase::Run))
         pointers.push_back(
             {getName(plan, number), parameter.isResult || parameter.isWritten});
-      else if (stage == Stage::Run && !std::exchange(tookPacked, true))
+      else if (phase == Phase::Run && !std::exchange(tookPacked, true))
         pointers.push_back({"packed", false});
     }
-    if (stage != Stage::Load)
-      pointers.push_back({stage == Stage::Run ? "workspace" : "packed", true});
+    if (phase != Phase::Load)
+      pointers.push_back({phase == Phase::Run ? "workspace" : "packed", true});
   }
 
   static std::string getName(const LaunchPlan &plan, unsigned parameter) {
@@ -132,11 +132,11 @@ public:
   }
 
   std::string getSignature() const {
-    if (stage == Stage::Load)
+    if (phase == Phase::Load)
       return formatv("int logos_{0}_load(logos_{0}_code *code)", entry);
     std::string text =
         formatv("int logos_{0}{1}(\n    const logos_{0}_code *code,", entry,
-                stage == Stage::Prepare ? "_prepare" : "");
+                phase == Phase::Prepare ? "_prepare" : "");
     for (const auto &[name, isWritten] : pointers)
       text += formatv("\n    {0}void *{1},", isWritten ? "" : "const ", name);
     return text + "\n    CUstream stream)";
@@ -144,7 +144,7 @@ public:
 
   void print(raw_ostream &os) const {
     os << "\n" << getSignature() << " {\n  CUresult status = CUDA_SUCCESS;\n";
-    if (stage == Stage::Load)
+    if (phase == Phase::Load)
       printLoading(os);
     else
       os << "  (void)code;\n";
@@ -153,25 +153,25 @@ public:
       os << "  if (ADDRESS(" << name << ") % 16 != 0)\n"
          << "    return CUDA_ERROR_INVALID_VALUE;\n";
     for (auto [number, parameter] : enumerate(plan.parameters))
-      if (stage == Stage::Prepare && parameter.packedAt)
+      if (phase == Phase::Prepare && parameter.packedAt)
         os << formatv("  TRY(cuMemcpyDtoDAsync(ADDRESS(packed) + {0}, "
                       "ADDRESS({1}), {2}, stream));\n",
                       *parameter.packedAt, getName(plan, number),
                       parameter.bytes);
 
-    const LaunchPlan::Step &step = plan.at(stage);
-    bool allocates = stage != Stage::Run && step.workspaceBytes != 0;
+    const LaunchPlan::Step &step = plan.at(phase);
+    bool allocates = phase != Phase::Run && step.workspaceBytes != 0;
     if (allocates)
       os << "  CUdeviceptr workspace = 0;\n"
          << "  TRY(cuMemAlloc(&workspace, " << step.workspaceBytes << "));\n";
     SmallVector<StringRef> kernels = listKernels(plan);
     for (const Launch &launch : step.launches)
       printLaunch(os, launch, find(kernels, launch.kernel) - kernels.begin());
-    if (stage != Stage::Run)
+    if (phase != Phase::Run)
       os << "  TRY(cuStreamSynchronize(stream));\n";
     if (allocates)
       os << "  if (workspace)\n    cuMemFree(workspace);\n";
-    if (stage == Stage::Load)
+    if (phase == Phase::Load)
       os << "  if (status != CUDA_SUCCESS)\n    logos_" << entry
          << "_unload(code);\n";
     os << "  return status;\n}\n";
@@ -226,7 +226,7 @@ private:
 
   StringRef entry;
   const LaunchPlan &plan;
-  Stage stage;
+  Phase phase;
   SmallVector<Pointer> pointers;
 };
 } // namespace
@@ -235,15 +235,15 @@ std::string LauncherSource::printHeader() const {
   std::string arrays, prepare;
   for (auto [number, type] : enumerate(types))
     arrays +=
-        formatv("\n   {0}: {1}{2}", StagePrinter::getName(plan, number), type,
+        formatv("\n   {0}: {1}{2}", PhasePrinter::getName(plan, number), type,
                 plan.parameters[number].isStationary ? ", stationary" : "");
   if (plan.hasStationary())
     prepare = formatv(kPrepareText, entry.upper(), plan.packedBytes,
-                      StagePrinter(*this, Stage::Prepare).getSignature());
+                      PhasePrinter(*this, Phase::Prepare).getSignature());
   return formatv(kHeaderText, entry, entry.upper(), arrays,
-                 plan.at(Stage::Run).workspaceBytes,
+                 plan.at(Phase::Run).workspaceBytes,
                  std::max<size_t>(listKernels(plan).size(), 1), prepare,
-                 StagePrinter(*this, Stage::Run).getSignature());
+                 PhasePrinter(*this, Phase::Run).getSignature());
 }
 
 std::string LauncherSource::printSource() const {
@@ -254,8 +254,8 @@ std::string LauncherSource::printSource() const {
   if (!plan.constants.empty())
     printCString(dataStream, "constants", plan.constants);
   os << formatv(kSourceText, entry, data);
-  for (Stage stage : {Stage::Load, Stage::Prepare, Stage::Run})
-    if (stage != Stage::Prepare || plan.hasStationary())
-      StagePrinter(*this, stage).print(os);
+  for (Phase phase : {Phase::Load, Phase::Prepare, Phase::Run})
+    if (phase != Phase::Prepare || plan.hasStationary())
+      PhasePrinter(*this, phase).print(os);
   return text;
 }

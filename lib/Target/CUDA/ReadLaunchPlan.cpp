@@ -1,9 +1,10 @@
-//===- ReadLaunchPlan.cpp - Stages the launches, and places the buffers ---===//
+//===- ReadLaunchPlan.cpp - A host program as a launch plan --------------===//
 
 #include "logos/Dialect/Logos/IR/Names.h"
 #include "logos/Dialect/Smem/IR/SmemOps.h"
 #include "logos/Target/CUDA/Artifacts.h"
 #include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Phases.h"
 #include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -18,13 +19,10 @@ using namespace logos;
 using namespace logos::cuda;
 using Arena = Place::Arena;
 
-/// Takes `bytes` at the end of an arena, aligned as the driver would.
-static uint64_t extendArena(uint64_t &arenaBytes, uint64_t bytes) {
-  constexpr uint64_t alignment = 256;
-  uint64_t offset = llvm::alignTo(arenaBytes, alignment);
-  arenaBytes = offset + bytes;
-  return offset;
-}
+/// The runtime has no MLIR, and so has a twin of the enum.
+static constexpr Phase toRuntime(host::Phase phase) { return Phase(phase); }
+static_assert(toRuntime(host::Phase::Load) == Phase::Load &&
+              toRuntime(host::Phase::Run) == Phase::Run);
 
 /// Appends the elements, each in a whole number of bytes.
 static void appendElements(std::string &bytes, Attribute value) {
@@ -56,21 +54,6 @@ static LogicalResult readSizes(gpu::LaunchFuncOp op, gpu::KernelDim3 values,
 }
 
 namespace {
-struct Buffer {
-  Place place;
-  /// When its contents are final, and when they are last needed.
-  Stage made = Stage::Load, needed = Stage::Load;
-  /// The first and the last launch that take it.
-  size_t first = SIZE_MAX, last = 0;
-  bool hasBeenRead = false;
-};
-
-struct StagedLaunch {
-  Launch launch;
-  SmallVector<Value> buffers, written;
-  Stage stage = Stage::Load;
-};
-
 class PlanReader {
 public:
   FailureOr<LaunchPlan> read(func::FuncOp function) {
@@ -83,18 +66,12 @@ public:
     for (Operation &op : function.front().without_terminator())
       if (failed(readOp(&op)))
         return failure();
-    assignStages();
-    assignPlaces();
-    for (StagedLaunch &staged : launches) {
-      for (Value value : staged.buffers)
-        staged.launch.arguments.push_back(getPlace(value, staged.stage));
-      plan.at(staged.stage).launches.push_back(std::move(staged.launch));
-    }
     return std::move(plan);
   }
 
 private:
-  Buffer *add(Value value, Arena arena) {
+  /// Gives `value` the place that it is marked with. Null after an error.
+  const Place *add(Value value) {
     auto type = dyn_cast<MemRefType>(value.getType());
     if (!type || !type.hasStaticShape() || !type.getLayout().isIdentity() ||
         !type.getElementType().isIntOrIndexOrFloat()) {
@@ -109,20 +86,37 @@ private:
       emitError(value.getLoc()) << type << " is too large for any GPU";
       return nullptr;
     }
-    return &(buffers[value] = {{.arena = arena, .bytes = bytes}});
+    Place &place = places[value] = {.bytes = bytes};
+    host::Memory memory = host::getMemory(value);
+    if (!memory.offset) {
+      if (isa<BlockArgument>(value))
+        return &place;
+      emitError(value.getLoc(), "this must first pass logos-reuse-buffers");
+      return nullptr;
+    }
+    Phase phase = toRuntime(host::getPhase(value));
+    place.offset = *memory.offset;
+    place.arena = !memory.isKept         ? Arena::Workspace
+                  : phase == Phase::Load ? Arena::Constants
+                                         : Arena::Packed;
+    uint64_t &size = !memory.isKept         ? plan.at(phase).workspaceBytes
+                     : phase == Phase::Load ? plan.constantBytes
+                                            : plan.packedBytes;
+    size = std::max(size, place.offset + bytes);
+    return &place;
   }
 
   LogicalResult readParameter(func::FuncOp function, BlockArgument argument) {
-    Buffer *buffer = add(argument, Arena::Parameter);
-    if (!buffer)
+    const Place *place = add(argument);
+    if (!place)
       return failure();
-    unsigned number = buffer->place.parameter = argument.getArgNumber();
-    bool isStationary = bool(function.getArgAttr(number, abi::kStationaryAttr));
-    buffer->made = isStationary ? Stage::Prepare : Stage::Run;
     plan.parameters.push_back(
-        {.bytes = buffer->place.bytes,
-         .isResult = bool(function.getArgAttr(number, abi::kResultAttr)),
-         .isStationary = isStationary});
+        {.bytes = place->bytes,
+         .isResult = bool(
+             function.getArgAttr(argument.getArgNumber(), abi::kResultAttr)),
+         .isStationary = host::getPhase(argument) == host::Phase::Prepare});
+    if (place->arena == Arena::Packed)
+      plan.parameters.back().packedAt = place->offset;
     return success();
   }
 
@@ -130,7 +124,7 @@ private:
     if (isa<arith::ConstantOp>(op))
       return success();
     if (auto allocation = dyn_cast<memref::AllocOp>(op))
-      return success(add(allocation, Arena::Workspace));
+      return success(add(allocation));
     if (auto constant = dyn_cast<memref::GetGlobalOp>(op))
       return readConstant(constant);
     if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
@@ -139,17 +133,19 @@ private:
   }
 
   LogicalResult readConstant(memref::GetGlobalOp op) {
-    Buffer *buffer = add(op, Arena::Constants);
-    if (!buffer)
+    const Place *place = add(op);
+    if (!place)
       return failure();
-    buffer->place.offset = extendArena(plan.constantBytes, buffer->place.bytes);
-    plan.constants.resize(buffer->place.offset);
+    // The constants come first in their arena, and in order.
+    size_t start = std::max<size_t>(place->offset, plan.constants.size());
+    plan.constants.resize(start);
     auto global =
         symbols.lookupNearestSymbolFrom<memref::GlobalOp>(op, op.getNameAttr());
     appendElements(plan.constants, global.getConstantInitValue());
-    if (plan.constants.size() != plan.constantBytes)
+    if (!global.getConstantInitValue() ||
+        plan.constants.size() != start + place->bytes)
       return emitError(op.getLoc()) << "this is not a constant with "
-                                    << buffer->place.bytes << " bytes of data";
+                                    << place->bytes << " bytes of data";
     return success();
   }
 
@@ -172,106 +168,39 @@ private:
     if (!isIdentifier(name))
       return kernel.emitOpError("must be named by a C identifier");
 
-    StagedLaunch staged{{.kernel = name.str()}};
+    Launch launch{.kernel = name.str()};
+    host::Phase phase = host::getPhase(op);
     if (failed(readSizes(op, op.getGridSizeOperandValues(),
-                         kernel.getKnownGridSize(), staged.launch.grid)) ||
+                         kernel.getKnownGridSize(), launch.grid)) ||
         failed(readSizes(op, op.getBlockSizeOperandValues(),
-                         kernel.getKnownBlockSize(), staged.launch.block)))
+                         kernel.getKnownBlockSize(), launch.block)))
       return failure();
     for (auto [number, value] : llvm::enumerate(op.getKernelOperands())) {
-      auto *found = buffers.find(value);
-      if (found == buffers.end())
+      auto found = places.find(value);
+      if (found == places.end())
         return op.emitOpError("can pass only buffers, not ") << value.getType();
-      Buffer &buffer = found->second;
-      staged.buffers.push_back(value);
-      buffer.first = std::min(buffer.first, launches.size());
-      buffer.last = launches.size();
-      if (kernel.getArgAttr(number, LLVM::LLVMDialect::getReadonlyAttrName())) {
-        buffer.hasBeenRead = true;
+      Place &place = launch.arguments.emplace_back(found->second);
+      // Only a later phase reads the copy that is kept of an argument.
+      auto argument = dyn_cast<BlockArgument>(value);
+      if (argument && host::getPhase(argument) == phase)
+        place = {.parameter = argument.getArgNumber(), .bytes = place.bytes};
+      if (kernel.getArgAttr(number, LLVM::LLVMDialect::getReadonlyAttrName()))
         continue;
-      }
-      if (buffer.place.arena == Arena::Constants)
+      if (value.getDefiningOp<memref::GetGlobalOp>())
         return op.emitOpError("may write a constant");
-      staged.written.push_back(value);
-      if (buffer.place.arena == Arena::Parameter)
-        plan.parameters[buffer.place.parameter].isWritten = true;
-      // A buffer that is used again holds different things at different times.
-      if (buffer.hasBeenRead)
-        buffer.made = Stage::Run;
+      if (argument && place.arena != Arena::Parameter)
+        return op.emitOpError("may write a stationary argument");
+      if (argument)
+        plan.parameters[place.parameter].isWritten = true;
     }
-    launches.push_back(std::move(staged));
+    plan.at(toRuntime(phase)).launches.push_back(std::move(launch));
     return success();
-  }
-
-  /// A launch waits for all that it takes, and a buffer for all that write it.
-  void assignStages() {
-    for (bool changed = true; std::exchange(changed, false);) {
-      for (StagedLaunch &staged : launches) {
-        for (Value value : staged.buffers)
-          staged.stage = std::max(staged.stage, buffers[value].made);
-        for (Value value : staged.written)
-          changed |=
-              std::exchange(buffers[value].made, staged.stage) != staged.stage;
-        for (Value value : staged.buffers)
-          buffers[value].needed = std::max(buffers[value].needed, staged.stage);
-      }
-    }
-  }
-
-  void assignPlaces() {
-    SmallVector<const Buffer *> temporaries;
-    for (Buffer &buffer : llvm::make_second_range(buffers)) {
-      Place &place = buffer.place;
-      bool outlivesStage = buffer.needed > buffer.made;
-      if (place.arena == Arena::Parameter && outlivesStage) {
-        plan.parameters[place.parameter].packedAt =
-            extendArena(plan.packedBytes, place.bytes);
-      } else if (place.arena == Arena::Workspace && outlivesStage) {
-        bool isConstant = buffer.made == Stage::Load;
-        place.arena = isConstant ? Arena::Constants : Arena::Packed;
-        place.offset = extendArena(
-            isConstant ? plan.constantBytes : plan.packedBytes, place.bytes);
-      } else if (place.arena == Arena::Workspace) {
-        placeTemporary(buffer, temporaries);
-      }
-    }
-  }
-
-  /// Takes the first gap among those that are alive with it. `placed` ascends.
-  void placeTemporary(Buffer &buffer, SmallVectorImpl<const Buffer *> &placed) {
-    uint64_t end = 0, &offset = buffer.place.offset;
-    for (const Buffer *other : placed) {
-      if (other->made != buffer.made || other->last < buffer.first ||
-          buffer.last < other->first)
-        continue;
-      if (offset + buffer.place.bytes <= other->place.offset)
-        break;
-      end = std::max(end, other->place.offset + other->place.bytes);
-      offset = extendArena(end, 0);
-    }
-    placed.insert(llvm::partition_point(placed,
-                                        [&](const Buffer *other) {
-                                          return other->place.offset < offset;
-                                        }),
-                  &buffer);
-    uint64_t &bytes = plan.at(buffer.made).workspaceBytes;
-    bytes = std::max(bytes, offset + buffer.place.bytes);
-  }
-
-  Place getPlace(Value value, Stage stage) {
-    const Buffer &buffer = buffers[value];
-    if (buffer.place.arena != Arena::Parameter || stage == buffer.made)
-      return buffer.place;
-    return {.arena = Arena::Packed,
-            .offset = *plan.parameters[buffer.place.parameter].packedAt,
-            .bytes = buffer.place.bytes};
   }
 
   LaunchPlan plan;
   SymbolTableCollection symbols;
   Operation *kernels = nullptr;
-  llvm::MapVector<Value, Buffer> buffers;
-  std::vector<StagedLaunch> launches;
+  DenseMap<Value, Place> places;
 };
 } // namespace
 

@@ -2,8 +2,7 @@
 
 #include "logos/Target/CUDA/Passes.h"
 #include "logos/Target/CUDA/Tiling.h"
-
-#include "llvm/ADT/TypeSwitch.h"
+#include "logos/Target/Common/ResolveKnobs.h"
 
 namespace logos::cuda {
 #define GEN_PASS_DEF_RESOLVESCHEDULESPASS
@@ -25,44 +24,39 @@ StringRef cuda::getArch(ModuleOp module) {
   return *std::min(findArch(name ? name.getValue() : ""), std::end(archs) - 1);
 }
 
+static LogicalResult completeSharing(const Plan *plan, Location, Knobs &knobs) {
+  FailureOr<Sharing> sharing = plan ? resolveSharing(*plan, knobs) : Sharing();
+  if (failed(sharing))
+    return failure();
+  knobs.schedule = sharing->schedule;
+  knobs.writers = sharing->writers;
+  return success();
+}
+
 namespace {
 struct ResolveSchedules
-    : cuda::impl::ResolveSchedulesPassBase<ResolveSchedules> {
-  using Base::Base;
+    : ResolvingPass<cuda::impl::ResolveSchedulesPassBase<ResolveSchedules>,
+                    cuda::kKnobOwner> {
+  using ResolvingPass::ResolvingPass;
 
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    Knobs forced{.schedule = symbolizeLoosely<Schedule>(schedule)};
-    if (writers != 0)
-      forced.writers = writers;
-    if (!schedule.empty() && !forced.schedule) {
-      emitError(module.getLoc())
-          << "invalid schedule '" << schedule << "': expected one of "
-          << listKeywords<Schedule>();
-      return signalPassFailure();
-    }
-    if (!arch.empty() && findArch(arch) == std::end(archs)) {
-      emitError(module.getLoc())
-          << "invalid arch '" << arch << "' for a GPU: expected one of "
-          << llvm::join(ArrayRef(archs), ", ");
-      return signalPassFailure();
-    }
+  LogicalResult resolve(ModuleOp module, const KnobRequest &request) override {
+    if (!arch.empty() && findArch(arch) == std::end(archs))
+      return emitError(module.getLoc())
+             << "invalid arch '" << arch << "' for a GPU: expected one of "
+             << llvm::join(ArrayRef(archs), ", ");
     module->setAttr(LogosDialect::archAttrName,
                     StringAttr::get(&getContext(),
                                     arch.empty() ? getArch(module)
                                                  : StringRef(*findArch(arch))));
-
-    for (const Plan &plan : getAnalysis<PlanAnalysis>().getPlans()) {
-      FailureOr<Sharing> sharing = resolveSharing(plan, forced);
-      if (failed(sharing))
-        return signalPassFailure();
-      for (Operation *fold : plan.folds)
-        TypeSwitch<Operation *>(fold).Case<AccumulateOp, VectorReduceOp>(
-            [&](auto op) {
-              op.setSchedule(sharing->schedule);
-              op.setWriters(sharing->writers);
-            });
-    }
+    return resolveKnobs(module, getAnalysis<PlanAnalysis>().getPlans(),
+                        kKnobOwner, request, completeSharing);
   }
 };
 } // namespace
+
+std::unique_ptr<Pass>
+cuda::createResolveSchedulesPass(ResolveSchedulesPassOptions options,
+                                 KnobRequest request) {
+  return std::make_unique<ResolveSchedules>(std::move(options),
+                                            std::move(request));
+}

@@ -3,7 +3,6 @@
 #include "logos/Target/CUDA/Tiling.h"
 
 #include "mlir/IR/Builders.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace logos;
@@ -50,15 +49,24 @@ static int64_t countColumns(const Plan &plan) {
 /// Only sums may be reassociated, so a product of floats keeps its order.
 static bool multipliesFloats(const Plan &plan) {
   const Plan::Stage *reduce = plan.getReduce();
-  return reduce && std::get<Plan::Reduce>(*reduce).kind == ReduceKind::Mul &&
-         cast<VectorReduceOp>(plan.folds.front())
-             .getType()
-             .getElementType()
-             .isF32();
+  return reduce &&
+         std::get<Plan::Reduce>(*reduce).combiner == arith::AtomicRMWKind::mulf;
+}
+
+/// Whether shared memory has no accumulator for the fold. A sum from -0.0 can
+/// take that of one from +0.0, which starts from its first partial.
+static bool lacksAccumulator(const Plan &plan) {
+  const Plan::Stage *stage = plan.getReduce();
+  if (!stage)
+    return false;
+  const auto &reduce = std::get<Plan::Reduce>(*stage);
+  return !Plan::Reduce::get(reduce.combiner, reduce.identity.getType())
+              .isOfChain();
 }
 
 static bool suitsOneThread(const Plan &plan) {
-  return Span::folded(plan).size <= reductionRun || multipliesFloats(plan);
+  return Span::folded(plan).size <= reductionRun || multipliesFloats(plan) ||
+         lacksAccumulator(plan);
 }
 
 KernelKind cuda::getKernelKind(const Plan &plan, Sharing sharing) {
@@ -91,34 +99,18 @@ static int64_t chooseWriters(const Plan &plan) {
   return std::clamp<int64_t>(allowed, 1, wanted);
 }
 
-FailureOr<Sharing> cuda::resolveSharing(const Plan &plan, const Knobs &forced) {
-  if (plan.folds.empty())
+FailureOr<Sharing> cuda::resolveSharing(const Plan &plan, const Knobs &knobs) {
+  if (!plan.folds())
     return Sharing{};
-  std::optional<Schedule> schedule = forced.schedule;
-  std::optional<int64_t> writers = forced.writers;
-  bool agree = true;
-  auto merge = [&](auto &knob, auto given, bool isForced) {
-    agree &= isForced || !knob || !given || std::equal_to()(*knob, *given);
-    if (!knob)
-      knob = given;
-  };
-  for (Operation *fold : plan.folds) {
-    TypeSwitch<Operation *>(fold).Case<AccumulateOp, VectorReduceOp>(
-        [&](auto op) {
-          merge(schedule, op.getSchedule(), forced.schedule.has_value());
-          merge(writers, std::optional<int64_t>(op.getWriters()),
-                forced.writers.has_value());
-        });
-    if (!agree)
-      return fold->emitOpError("continues a fold that has another schedule or "
-                               "number of writers, and the two run as one");
-  }
-  if (writers && (*writers < 1 || *writers > smem::maxWarps))
-    return emitError(plan.folds.front()->getLoc())
-           << "cannot have " << *writers << " writers: each is a warp, and a "
-           << "workgroup has 1 to " << smem::maxWarps;
-  return Sharing{schedule.value_or(Schedule::Slots),
-                 writers ? *writers : chooseWriters(plan)};
+  if (knobs.writers > smem::maxWarps)
+    return emitError(plan.anchor->getLoc())
+           << "cannot have " << *knobs.writers << " writers: each is a warp, "
+           << "and a workgroup has 1 to " << smem::maxWarps;
+  // Warps have nowhere to meet then, whatever the rest of the program asks for.
+  int64_t writers = lacksAccumulator(plan) ? 1
+                    : knobs.writers        ? *knobs.writers
+                                           : chooseWriters(plan);
+  return Sharing{knobs.schedule.value_or(Schedule::Slots), writers};
 }
 
 //===----------------------------------------------------------------------===//
@@ -154,7 +146,8 @@ static bool isReadable(const Side &side, const Tiling &t) {
   const Plan::Operand &operand = *side.operand;
   if (operand.packedBits || operand.storedType != side.type ||
       hasZeroPoint(operand) || t.k.loops.size() != 1 ||
-      t.k.size % t.laneRun() != 0 || t.k.inner().strideIn(operand) != 1)
+      t.k.size % t.laneRun() != 0 || operand.offset % t.laneRun() != 0 ||
+      t.k.inner().strideIn(operand) != 1)
     return false;
   return llvm::all_of(ArrayRef(operand.strides).drop_back(),
                       [&](int64_t step) { return step % t.laneRun() == 0; });
@@ -181,19 +174,16 @@ Tiling::Tiling(const Plan &plan, Sharing sharing)
   rows = {.operand = &plan.input, .fragmentLines = fragmentRows};
   columns = {.operand = &plan.contraction->weights,
              .fragmentLines = fragmentColumns};
-  if (swapsSides(plan))
-    std::swap(rows.operand, columns.operand);
-
-  auto moves = [&](const Side &side, unsigned loop) {
-    return !plan.loops[loop].folded && side.operand->strides[loop] != 0;
+  auto spanOf = [&](Plan::Role role) {
+    return Span::of(plan, [&](unsigned i) { return plan.getRole(i) == role; });
   };
-  rows.lines = Span::of(plan, [&](unsigned i) {
-    return !plan.loops[i].folded && !moves(columns, i);
-  });
-  columns.lines = Span::of(
-      plan, [&](unsigned i) { return moves(columns, i) && !moves(rows, i); });
-  batch = Span::of(
-      plan, [&](unsigned i) { return moves(columns, i) && moves(rows, i); });
+  batch = spanOf(Plan::Role::Batch);
+  rows.lines = spanOf(Plan::Role::M);
+  columns.lines = spanOf(Plan::Role::N);
+  if (swapsSides(plan)) {
+    std::swap(rows.operand, columns.operand);
+    std::swap(rows.lines, columns.lines);
+  }
 
   Builder b(sumType.getContext());
   usesTensorCores = plan.contraction->product == Product::Mul &&

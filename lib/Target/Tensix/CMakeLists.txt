@@ -16,13 +16,13 @@ logos_add_library(LogosTensixTarget
   Launcher.cpp
   Matmul.cpp
   Ordering.cpp
-  Plans.cpp
   Protocol.cpp
   Prover.cpp
   ResolveKnobs.cpp
   Sampler.cpp
   SamplerSteps.cpp
   Settings.cpp
+  SplitSums.cpp
   TileGraph.cpp
   TileProgram.cpp
   Tiler.cpp
@@ -33,6 +33,7 @@ logos_add_library(LogosTensixTarget
   LINK
   LogosAnalysis
   LogosTensixRuntime
+  LogosTargetCommon
   LogosTransforms
   TensixDialect
 )

@@ -44,8 +44,8 @@ double CycleModel::countCycles(const TiledProduct &product,
   return launchCycles + blocking.countBlocks(product) * (sums + finish);
 }
 
-double CycleModel::countSweepCycles(int64_t steps, int64_t bytes, int64_t cores,
-                                    const Chip &chip) const {
+double CycleModel::countMapCycles(int64_t steps, int64_t bytes, int64_t cores,
+                                  const Chip &chip) const {
   return launchCycles + std::max({steps * kCyclesPerSfpuStep,
                                   bytes / (feedShare * chip.linkBytes),
                                   double(bytes) * cores / chip.dramBytes});

@@ -29,7 +29,7 @@ public:
     return success();
   }
 
-  HostProgram host;
+  HostProgram program;
 
 private:
   bool addArray(Value value, HostProgram::Array array) {
@@ -37,8 +37,10 @@ private:
     if (!bytes)
       return false;
     array.bytes = *bytes;
-    positions[value] = host.arrays.size();
-    host.arrays.push_back(std::move(array));
+    array.phase = host::getPhase(value);
+    array.isKept = host::getMemory(value).isKept;
+    positions[value] = program.arrays.size();
+    program.arrays.push_back(std::move(array));
     return true;
   }
 
@@ -47,8 +49,32 @@ private:
   }
 
   unsigned addTensor(TypedValue<TilesType> value) {
-    host.tensors.push_back(value.getType().getLayout());
-    return positions[value] = host.tensors.size() - 1;
+    host::Phase phase = host::getPhase(value);
+    host::Memory memory = host::getMemory(value);
+    HostProgram::Part &part = program.at(phase);
+    uint64_t &size = memory.isKept ? part.keptBytes : part.workspaceBytes;
+    sim::TensorType type = value.getType().getLayout();
+    uint64_t offset = memory.offset.value_or(size);
+    size = std::max(size, offset + type.getBytes());
+    program.tensors.push_back({{phase, memory.isKept}, type, offset});
+    return positions[value] = program.tensors.size() - 1;
+  }
+
+  void addStep(Operation *op, HostProgram::Step step) {
+    program.at(host::getPhase(op)).steps.push_back(std::move(step));
+  }
+
+  /// Makes the result an array that holds the destination's elements.
+  void addDestination(UntilizeIntoOp op) {
+    unsigned old = positions.lookup(op.getDest());
+    host::Memory memory = host::getMemory(op);
+    if (memory.isInPlace) {
+      positions[op] = old;
+      program.arrays[old].isKept = memory.isKept;
+      return;
+    }
+    addArray(op, {});
+    addStep(op, HostProgram::Copy{old, positions.lookup(op)});
   }
 
   /// Makes the result another name for the first operand's bytes.
@@ -63,39 +89,44 @@ private:
     return {positions.lookup(array),
             positions.lookup(tensor),
             {getHostType(getElementTypeOrSelf(array)), op.getSizes().vec(),
-             op.getStrides().vec()}};
+             op.getStrides().vec(), int64_t(op.getOffset())}};
   }
 
   void addLaunch(LaunchOp op) {
     HostProgram::Launch launch;
-    launch.program =
-        llvm::find(host.programs, op.getProgram()) - host.programs.begin();
-    if (launch.program == host.programs.size())
-      host.programs.push_back(op.getProgram().str());
+    launch.program = llvm::find(program.programs, op.getProgram()) -
+                     program.programs.begin();
+    if (launch.program == program.programs.size())
+      program.programs.push_back(op.getProgram().str());
     for (Value input : op.getInputs())
       launch.tensors.push_back(positions.lookup(input));
     launch.tensors.push_back(addTensor(op.getResult()));
-    host.steps.emplace_back(launch);
+    addStep(op, launch);
   }
 
   bool visit(Operation *any) {
-    if (isHostAlias(any))
+    if (host::isAlias(any))
       return addAlias(any);
     if (std::optional<std::string> pattern = getHostPattern(any))
       return addArray(any->getResult(0), {.pattern = std::move(*pattern)});
     return TypeSwitch<Operation *, bool>(any)
         // Only an op that is refused, or an alias, can use an index.
-        .Case([&](arith::ConstantOp op) { return op.getType().isIndex(); })
+        .Case([&](arith::ConstantOp op) {
+          return getElementTypeOrSelf(op.getType()).isIndex();
+        })
         .Case([&](TilizeOp op) {
           addTensor(op.getResult());
-          host.steps.emplace_back(
-              HostProgram::Tilize{describe(op, op.getInput(), op)});
+          addStep(op, HostProgram::Tilize{describe(op, op.getInput(), op)});
           return true;
         })
         .Case([&](UntilizeOp op) {
           addZeros(op);
-          host.steps.emplace_back(
-              HostProgram::Untilize{describe(op, op, op.getInput())});
+          addStep(op, HostProgram::Untilize{describe(op, op, op.getInput())});
+          return true;
+        })
+        .Case([&](UntilizeIntoOp op) {
+          addDestination(op);
+          addStep(op, HostProgram::Untilize{describe(op, op, op.getInput())});
           return true;
         })
         .Case([&](LaunchOp op) {
@@ -104,7 +135,7 @@ private:
         })
         .Case([&](func::ReturnOp op) {
           for (Value result : op.getOperands())
-            host.results.push_back(positions.lookup(result));
+            program.results.push_back(positions.lookup(result));
           return llvm::all_of(op.getOperandTypes(), [](Type type) {
             return countHostBytes(type).has_value();
           });
@@ -120,5 +151,28 @@ FailureOr<HostProgram> HostProgram::get(func::FuncOp function) {
   HostReader reader;
   if (failed(reader.read(function)))
     return failure();
-  return std::move(reader.host);
+  return std::move(reader.program);
+}
+
+std::vector<unsigned> HostProgram::getStationary() const {
+  std::vector<unsigned> stationary;
+  for (const Array &array : arrays)
+    if (array.argument && array.phase == host::Phase::Prepare)
+      stationary.push_back(*array.argument);
+  return stationary;
+}
+
+host::Summary HostProgram::summarize() const {
+  host::Summary summary{.constantBytes = at(host::Phase::Load).keptBytes,
+                        .packedBytes = at(host::Phase::Prepare).keptBytes,
+                        .workspaceBytes = at(host::Phase::Run).workspaceBytes};
+  auto getName = llvm::makeVisitor(
+      [](const Tilize &) -> StringRef { return "tilize"; },
+      [](const Untilize &) -> StringRef { return "untilize"; },
+      [](const Copy &) -> StringRef { return "copy"; },
+      [&](const Launch &step) -> StringRef { return programs[step.program]; });
+  for (auto [names, part] : llvm::zip_equal(summary.steps, parts))
+    for (const Step &step : part.steps)
+      names.push_back(std::visit(getName, step));
+  return summary;
 }

@@ -5,7 +5,6 @@
 #include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
@@ -59,20 +58,19 @@ std::optional<std::string> tensix::getHostPattern(Operation *op) {
   if (isa<tensor::EmptyOp>(op))
     return std::string(1, '\0');
   TypedAttr value;
-  if (isa<linalg::FillOp, tensor::SplatOp>(op) && op->getNumResults() == 1 &&
-      matchPattern(op->getOperand(0), m_Constant(&value)) &&
-      value.getType() == getElementTypeOrSelf(op->getResult(0)))
+  if (auto splat = dyn_cast<tensor::SplatOp>(op);
+      splat && matchPattern(splat.getInput(), m_Constant(&value)))
+    return getHostPattern(value);
+  // A fill of a constant.
+  if (op->getNumResults() == 1 &&
+      (value = getUniformConstant(op->getResult(0))))
     return getHostPattern(value);
   return std::nullopt;
 }
 
-bool tensix::isHostAlias(Operation *op) {
-  return isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::CastOp,
-             tensor::BitcastOp, tensor::ExtractOp>(op) ||
-         (isa<tensor::FromElementsOp>(op) && op->getNumOperands() == 1);
-}
-
 LogicalResult tensix::refuseOnHost(Operation *op) {
-  return op->emitOpError("cannot run on Tensix: it is no contraction, row "
-                         "reduction, map or reshape");
+  return op->emitOpError(
+      "cannot run on Tensix: it is no contraction, row reduction, map or "
+      "reshape, nor a static slice or padding that is neither empty nor "
+      "negative");
 }

@@ -17,9 +17,6 @@ sim::HostType getHostType(mlir::Type type);
 std::optional<std::string> getHostPattern(mlir::Attribute value);
 std::optional<std::string> getHostPattern(mlir::Operation *op);
 
-/// Whether the result, if it is as large, is the first operand's bytes.
-bool isHostAlias(mlir::Operation *op);
-
 /// Reports an op that neither the host nor the device can run.
 mlir::LogicalResult refuseOnHost(mlir::Operation *op);
 

@@ -105,20 +105,36 @@ static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
                 toPython(rounds));
 }
 
-static void printStep(raw_ostream &os, const HostProgram::Step &step) {
-  std::visit(
-      [&]<typename Step>(const Step &typed) {
-        if constexpr (std::is_same_v<Step, HostProgram::Launch>)
-          os << formatv("        Launch({0}, {1}),\n", typed.program,
-                        toList(typed.tensors));
-        else
-          os << formatv("        Transfer({0}, {1}, {2}, {3}, {4}, {5}),\n",
-                        toPython(std::is_same_v<Step, HostProgram::Tilize>),
-                        typed.array, toPython(typed.view.element),
-                        toList(typed.view.sizes), toList(typed.view.strides),
-                        typed.tensor);
-      },
-      step);
+static std::string toPython(const HostProgram::Lifetime &lifetime) {
+  return formatv("Phase.{0}, {1}", host::stringifyPhase(lifetime.phase).upper(),
+                 toPython(lifetime.isKept));
+}
+
+static std::string toPython(const HostProgram::Step &step) {
+  auto describeTransfer = [](const HostProgram::Transfer &transfer,
+                             bool toDevice) -> std::string {
+    const sim::HostView &view = transfer.view;
+    return formatv("Transfer({0}, {1}, {2}, {3}, {4}, {5}, {6})",
+                   toPython(toDevice), transfer.array, toPython(view.element),
+                   view.offset, toList(view.sizes), toList(view.strides),
+                   transfer.tensor);
+  };
+  return std::visit(llvm::makeVisitor(
+                        [&](const HostProgram::Tilize &typed) {
+                          return describeTransfer(typed, /*toDevice=*/true);
+                        },
+                        [&](const HostProgram::Untilize &typed) {
+                          return describeTransfer(typed, /*toDevice=*/false);
+                        },
+                        [](const HostProgram::Launch &typed) -> std::string {
+                          return formatv("Launch({0}, {1})", typed.program,
+                                         toList(typed.tensors));
+                        },
+                        [](const HostProgram::Copy &typed) -> std::string {
+                          return formatv("Copy({0}, {1})", typed.from,
+                                         typed.to);
+                        }),
+                    step);
 }
 
 FailureOr<std::map<std::string, std::string>>
@@ -148,15 +164,19 @@ tensix::emitFiles(func::FuncOp function, const LauncherCheck &check) {
     std::string file;
     if (array.pattern.find_first_not_of('\0') != std::string::npos)
       files[file = formatv("{0}_constant{1}.bin", name, index)] = array.pattern;
-    if (!array.argument)
-      os << formatv("        ({0}, \"{1}\"),\n", array.bytes, file);
+    os << formatv("        HostArray({0}, {1}, \"{2}\"),\n", toPython(array),
+                  array.bytes, file);
   }
   os << "    ],\n    tensors=[\n";
-  for (const sim::TensorType &type : host->tensors)
-    os << formatv("        Tiles({0}, ({1}, {2}, {3}){4}),\n",
-                  toPython(type.format), type.batch, type.rows, type.columns,
-                  type.format == sim::Format::I32Twos ? ", twos_complement=True"
-                                                      : "");
+  for (const HostProgram::Tensor &tensor : host->tensors) {
+    const sim::TensorType &type = tensor.type;
+    os << formatv(
+        "        Tensor({0}, range({1}, {2}), Tiles({3}, ({4}, {5}, "
+        "{6}){7})),\n",
+        toPython(tensor), tensor.offset, tensor.offset + type.getBytes(),
+        toPython(type.format), type.batch, type.rows, type.columns,
+        type.format == sim::Format::I32Twos ? ", twos_complement=True" : "");
+  }
 
   os << "    ],\n    programs=[\n";
   SymbolTable symbols(function->getParentOp());
@@ -174,8 +194,12 @@ tensix::emitFiles(func::FuncOp function, const LauncherCheck &check) {
     }
   }
   os << "    ],\n    steps=[\n";
-  for (const HostProgram::Step &step : host->steps)
-    printStep(os, step);
+  for (host::Phase phase : host::kPhases) {
+    os << "        [  # " << host::stringifyPhase(phase) << "\n";
+    for (const HostProgram::Step &step : host->at(phase).steps)
+      os << "            " << toPython(step) << ",\n";
+    os << "        ],\n";
+  }
   os << "    ],\n)\n\nif __name__ == \"__main__\":\n"
         "    raise SystemExit(main(MODEL))\n";
   return files;

@@ -34,17 +34,13 @@ public:
     knobs.tier.reset();
     knobs.schedule.reset();
     knobs.writers.reset();
-    for (auto [index, loop] : llvm::enumerate(plan.loops)) {
-      SmallVector<LoopPart> &parts = loop.folded                      ? k
-                                     : weights.strides[index] == 0    ? m
-                                     : plan.input.strides[index] == 0 ? n
-                                                                      : batch;
-      parts.push_back({static_cast<unsigned>(index), loop.extent});
-    }
+    for (auto [index, loop] : llvm::enumerate(plan.loops))
+      std::array{&batch, &m, &n, &k}[llvm::to_underlying(plan.getRole(index))]
+          ->push_back({static_cast<unsigned>(index), loop.extent});
   }
 
-  LogicalResult run(std::optional<Format> in0) {
-    return failure(failed(addSides(in0)) || failed(addEpilogue()) ||
+  LogicalResult run() {
+    return failure(failed(addSides()) || failed(addEpilogue()) ||
                    failed(choosePacker()) || failed(chooseBlocks()));
   }
 
@@ -68,7 +64,7 @@ private:
     return success();
   }
 
-  LogicalResult addSides(std::optional<Format> in0) {
+  LogicalResult addSides() {
     if (plan.contraction->product != Product::Mul)
       return emitError(loc, "Tensix has no Hamming distance");
     FailureOr<Format> left = getOwnFormat(plan.input, loc);
@@ -83,7 +79,6 @@ private:
           *right == Format::BF16 ? WeightFormat::BF16 : WeightFormat::F32);
       knobs.dst = knobs.dst.value_or(SumFormat::F32);
       knobs.reload = knobs.reload.value_or(Reload::Exact);
-      left = in0.value_or(*left);
       right = toFormat(*knobs.weights);
       workload.dst = toFormat(*knobs.dst);
     }
@@ -217,9 +212,8 @@ private:
 };
 } // namespace
 
-LogicalResult tensix::planMatmul(Workload &workload, std::optional<Format> in0,
-                                 BlockingCache *blockings) {
+LogicalResult tensix::planMatmul(Workload &workload, BlockingCache *blockings) {
   workload.kind = Workload::Kind::Matmul;
   BlockingCache none;
-  return MatmulPlanner(workload, blockings ? *blockings : none).run(in0);
+  return MatmulPlanner(workload, blockings ? *blockings : none).run();
 }

@@ -1,4 +1,4 @@
-//===- Ordering.cpp - Which accesses are ordered on every schedule --------===//
+//===- Ordering.cpp - Which accesses are ordered in every interleaving ----===//
 
 #include "Ordering.h"
 
@@ -33,7 +33,7 @@ void Ordering::raise(size_t thread, Counter &counter, int64_t value) {
 }
 
 void Ordering::await(size_t thread, Counter &counter, int64_t value) {
-  // Later raises came first only on this schedule, so they order nothing.
+  // Later raises came first only in this interleaving, so they order nothing.
   for (; counter.awaited < value && !counter.raises.empty();
        counter.raises.pop_front()) {
     counter.awaited = counter.raises.front().first;

@@ -1,4 +1,4 @@
-//===- Ordering.h - Which accesses are ordered on every schedule ----------===//
+//===- Ordering.h - Which accesses are ordered in every interleaving ------===//
 //
 // Vector clocks. A thread's clock says how much of each other thread it has
 // waited for, directly or not.

@@ -1,10 +1,10 @@
 //===- ResolveKnobs.cpp - Writes the knobs that will run into the IR ------===//
 
+#include "logos/Target/Common/ResolveKnobs.h"
 #include "logos/Target/Tensix/Passes.h"
-#include "logos/Target/Tensix/Settings.h"
+#include "logos/Target/Tensix/Workload.h"
 
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/Support/Process.h"
 
 namespace logos::tensix {
 #define GEN_PASS_DEF_RESOLVEKNOBSPASS
@@ -14,19 +14,6 @@ namespace logos::tensix {
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
-
-/// Sets `knob` from `text`, unless that is empty.
-template <typename Enum>
-static LogicalResult parseKnob(std::optional<Enum> &knob, StringRef name,
-                               StringRef text, Location loc) {
-  if (text.empty())
-    return success();
-  knob = symbolizeLoosely<Enum>(text);
-  if (knob)
-    return success();
-  return emitError(loc) << "invalid " << name << " '" << text
-                        << "': expected one of " << listKeywords<Enum>();
-}
 
 static void warnOfHazards(const Workload &workload) {
   Location loc = workload.plan->contraction->op->getLoc();
@@ -63,36 +50,26 @@ static void warnOfHazards(const Workload &workload) {
                      << product.countKBlocks() - 1 << " times";
 }
 
+static LogicalResult completeWorkload(const Plan *plan, Location,
+                                      Knobs &knobs) {
+  // A contraction without a Plan that was not refused is of no use.
+  if (!plan)
+    return success();
+  Plan chosen = *plan;
+  chosen.contraction->knobs = knobs;
+  FailureOr<Workload> workload = Workload::get(chosen);
+  if (failed(workload))
+    return failure();
+  warnOfHazards(*workload);
+  knobs = workload->knobs;
+  return success();
+}
+
 namespace {
-struct ResolveKnobs : tensix::impl::ResolveKnobsPassBase<ResolveKnobs> {
-  using Base::Base;
-
-  LogicalResult parseOptions(Knobs &knobs) {
-    Location loc = UnknownLoc::get(&getContext());
-    if (kBlock < 0 || kBlock % kTileSide != 0)
-      return emitError(loc) << "invalid k-block '" << kBlock.getValue()
-                            << "': expected a positive multiple of 32";
-    if (kBlock > 0)
-      knobs.kBlock = kBlock;
-    constexpr StringLiteral kVariable = "LOGOS_TT_FIDELITY";
-    return failure(
-        failed(
-            fidelity.empty()
-                ? parseKnob(knobs.fidelity, kVariable,
-                            llvm::sys::Process::GetEnv(kVariable).value_or(""),
-                            loc)
-                : parseKnob(knobs.fidelity, "fidelity", fidelity, loc)) ||
-        failed(parseKnob(knobs.packer, "packer", packer, loc)) ||
-        failed(parseKnob(knobs.dst, "dst", dst, loc)) ||
-        failed(parseKnob(knobs.partial, "partial", partial, loc)) ||
-        failed(parseKnob(knobs.reload, "reload", reload, loc)) ||
-        failed(parseKnob(knobs.weights, "weights", weights, loc)));
-  }
-
-  LogicalResult resolveChip() {
-    ModuleOp module = getOperation();
-    return setChip(module, arch.empty() ? getChip(module).name.str() : arch);
-  }
+struct ResolveKnobs
+    : ResolvingPass<tensix::impl::ResolveKnobsPassBase<ResolveKnobs>,
+                    tensix::kKnobOwner> {
+  using ResolvingPass::ResolvingPass;
 
   /// A program that is already lowered has its knobs built in.
   LogicalResult checkLowered(const Knobs &forced) {
@@ -108,24 +85,19 @@ struct ResolveKnobs : tensix::impl::ResolveKnobsPassBase<ResolveKnobs> {
     return success();
   }
 
-  void runOnOperation() override {
-    Knobs forced;
-    if (failed(parseOptions(forced)) || failed(resolveChip()) ||
-        failed(checkLowered(forced)))
-      return signalPassFailure();
-    FailureOr<std::vector<Plan>> plans = getPlans(getOperation());
-    if (failed(plans))
-      return signalPassFailure();
-    for (Plan &plan : *plans) {
-      if (!plan.contraction)
-        continue;
-      overlay(plan.contraction->knobs, forced);
-      FailureOr<Workload> workload = Workload::get(plan);
-      if (failed(workload))
-        return signalPassFailure();
-      warnOfHazards(*workload);
-      setKnobs(plan, workload->knobs);
-    }
+  LogicalResult resolve(ModuleOp module, const KnobRequest &request) override {
+    if (failed(setChip(module,
+                       arch.empty() ? getChip(module).name.str() : arch)) ||
+        failed(checkLowered(request.forced)))
+      return failure();
+    return resolveKnobs(module, getAnalysis<PlanAnalysis>().getPlans(),
+                        kKnobOwner, request, completeWorkload);
   }
 };
 } // namespace
+
+std::unique_ptr<Pass>
+tensix::createResolveKnobsPass(ResolveKnobsPassOptions options,
+                               KnobRequest request) {
+  return std::make_unique<ResolveKnobs>(std::move(options), std::move(request));
+}

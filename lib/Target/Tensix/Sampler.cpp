@@ -3,6 +3,7 @@
 #include "HostValues.h"
 #include "SamplerState.h"
 
+#include "logos/Transforms/Phases.h"
 #include "logos/Transforms/Recursion.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -34,7 +35,7 @@ std::vector<int64_t> tensix::locatePatch(const TiledTensor &tensor,
     int64_t first = (patch.batch * type.rows + row) * type.columns +
                     patch.columnTile * kTileSide;
     for (int64_t element = first; element < first + part.columns; ++element) {
-      int64_t position = 0, rest = element;
+      int64_t position = tensor.offset, rest = element;
       for (size_t dim = tensor.sizes.size(); dim-- > 0;) {
         position += rest % tensor.sizes[dim] * tensor.strides[dim];
         rest /= tensor.sizes[dim];
@@ -67,24 +68,29 @@ std::unique_ptr<Sampler> Sampler::create(func::FuncOp function,
       (void)refuseOnHost(plan.anchor->getParentOp());
       return nullptr;
     }
-    Stage &stage =
-        *sampler->stages.emplace_back(std::make_unique<Stage>(Stage{plan}));
-    if (failed(sampler->plan(stage, {})))
+    Task &task =
+        *sampler->tasks.emplace_back(std::make_unique<Task>(Task{plan}));
+    if (failed(sampler->plan(task, {})))
       return nullptr;
     auto result = std::make_unique<Source>(Source{
         .owned = std::string(*countHostBytes(plan.resultType), '\0'),
-        .producer = &stage,
+        .producer = &task,
         .strips = std::vector<int64_t>(plan.resultType.getNumElements(), -1)});
-    sim::TensorType type = stage.workload.result.type.getLayout();
-    stage.doneStrips.resize(getStrip(type, type.batch, 0, 0));
-    for (const Patch &tile : sampler->listTiles(sampler->stages.size() - 1)) {
+    sim::TensorType type = task.workload.result.type.getLayout();
+    task.doneStrips.resize(getStrip(type, type.batch, 0, 0));
+    for (const Patch &tile : sampler->listTiles(sampler->tasks.size() - 1)) {
       int64_t columns = clipPatch(type, tile).columns;
       for (auto [i, position] :
-           llvm::enumerate(locatePatch(stage.workload.result, tile)))
+           llvm::enumerate(locatePatch(task.workload.result, tile)))
         result->strips[position] =
             getStrip(type, tile.batch, tile.row + i / columns, tile.columnTile);
     }
-    stage.result = result.get();
+    if (plan.destination && !plan.writesAll()) {
+      result->destination = sampler->findSource(plan.destination);
+      if (!result->destination)
+        return nullptr;
+    }
+    task.result = result.get();
     sampler->sources[plan.result.value] = std::move(result);
   }
 
@@ -98,9 +104,9 @@ std::unique_ptr<Sampler> Sampler::create(func::FuncOp function,
     if (!source)
       return nullptr;
     std::optional<size_t> &producer = sampler->producers.emplace_back();
-    for (auto [index, stage] : llvm::enumerate(sampler->stages))
-      if (stage->result == source && stage->plan.resultType.getElementType() ==
-                                         getElementTypeOrSelf(value))
+    for (auto [index, task] : llvm::enumerate(sampler->tasks))
+      if (task->result == source && !source->destination &&
+          task->plan.resultType.getElementType() == getElementTypeOrSelf(value))
         producer = index;
   }
   return sampler;
@@ -110,8 +116,8 @@ Sampler::Source *Sampler::findSource(Value value) {
   if (auto known = sources.find(value); known != sources.end())
     return known->second.get();
   Operation *op = value.getDefiningOp();
-  if (isHostAlias(op) && countHostBytes(value.getType()) ==
-                             countHostBytes(op->getOperand(0).getType()))
+  if (host::isAlias(op) && countHostBytes(value.getType()) ==
+                               countHostBytes(op->getOperand(0).getType()))
     return recurse([&] { return findSource(op->getOperand(0)); });
   std::optional<std::string> pattern = getHostPattern(op);
   if (!pattern) {
@@ -122,24 +128,24 @@ Sampler::Source *Sampler::findSource(Value value) {
   return sources[value].get();
 }
 
-LogicalResult Sampler::plan(Stage &stage, const Knobs &knobs) {
-  if (stage.plan.contraction)
-    stage.plan.contraction->knobs = knobs;
-  FailureOr<Workload> workload = Workload::get(stage.plan, {}, &blockings);
+LogicalResult Sampler::plan(Task &task, const Knobs &knobs) {
+  if (task.plan.contraction)
+    task.plan.contraction->knobs = knobs;
+  FailureOr<Workload> workload = Workload::get(task.plan, &blockings);
   if (failed(workload))
     return failure();
-  stage.workload = std::move(*workload);
-  stage.inputs.clear();
-  for (auto [index, tensor] : llvm::enumerate(stage.workload.inputs)) {
-    auto [form, isNew] = stage.forms.try_emplace(
-        {index, tensor.type.getFormat(), stage.workload.dst});
-    Input &input = *stage.inputs.emplace_back(&form->second);
+  task.workload = std::move(*workload);
+  task.inputs.clear();
+  for (auto [index, tensor] : llvm::enumerate(task.workload.inputs)) {
+    auto [form, isNew] = task.forms.try_emplace(
+        {index, tensor.type.getFormat(), task.workload.dst});
+    Input &input = *task.inputs.emplace_back(&form->second);
     if (!isNew)
       continue;
     input.tensor = tensor;
-    if (stage.plan.contraction && index < 2) {
-      input.dst = stage.workload.dst;
-      input.transposed = index == 1 && stage.workload.transposed;
+    if (task.plan.contraction && index < 2) {
+      input.dst = task.workload.dst;
+      input.transposed = index == 1 && task.workload.transposed;
     }
     if (tensor.constant) {
       input.constant.owned = *getHostPattern(tensor.constant);
@@ -150,32 +156,34 @@ LogicalResult Sampler::plan(Stage &stage, const Knobs &knobs) {
     input.source = findSource(tensor.value);
     if (!input.source)
       return failure();
-    Stage *producer = input.source->producer;
-    input.element = producer && producer->plan.result.value == tensor.value
-                        ? producer->plan.resultType.getElementType()
-                        : getElementTypeOrSelf(tensor.value);
+    input.element = getElementTypeOrSelf(tensor.value);
   }
   return success();
 }
 
 void Sampler::setKnobs(size_t index, const Knobs &knobs) {
-  Stage &changed = *stages[index];
+  Task &changed = *tasks[index];
   if (changed.plan.contraction->knobs.list() == knobs.list())
     return;
   [[maybe_unused]] LogicalResult legal = plan(changed, knobs);
   assert(succeeded(legal));
 
-  llvm::SmallPtrSet<Stage *, 8> stale{&changed};
-  for (std::unique_ptr<Stage> &stage : llvm::drop_begin(stages, index + 1)) {
-    for (Input &input : llvm::make_second_range(stage->forms)) {
-      if (!stale.contains(input.source->producer))
+  llvm::SmallPtrSet<Task *, 8> stale{&changed};
+  auto isStale = [&](const Source *source) {
+    while (source && !stale.contains(source->producer))
+      source = source->destination;
+    return source != nullptr;
+  };
+  for (std::unique_ptr<Task> &task : llvm::drop_begin(tasks, index + 1)) {
+    for (Input &input : llvm::make_second_range(task->forms)) {
+      if (!isStale(input.source))
         continue;
       input.patches.clear();
-      stale.insert(stage.get());
+      stale.insert(task.get());
     }
   }
-  for (Stage *stage : stale)
-    stage->doneStrips.reset();
+  for (Task *task : stale)
+    task->doneStrips.reset();
 }
 
 //===----------------------------------------------------------------------===//
@@ -187,7 +195,7 @@ std::optional<size_t> Sampler::findProducer(size_t result) const {
 }
 
 std::vector<Patch> Sampler::listTiles(size_t plan) const {
-  sim::TensorType type = stages[plan]->workload.result.type.getLayout();
+  sim::TensorType type = tasks[plan]->workload.result.type.getLayout();
   std::vector<Patch> tiles;
   for (int64_t batch = 0; batch < type.batch; ++batch)
     for (int64_t row = 0; row < type.rows; row += kTileSide)
@@ -200,18 +208,18 @@ std::vector<Patch> Sampler::listTiles(size_t plan) const {
 
 std::vector<int64_t> Sampler::getPositions(size_t plan,
                                            const Patch &patch) const {
-  return locatePatch(stages[plan]->workload.result, patch);
+  return locatePatch(tasks[plan]->workload.result, patch);
 }
 
 std::vector<double> Sampler::compute(size_t plan, const Patch &patch) {
-  Stage &stage = *stages[plan];
-  produce(stage, patch);
-  Type element = stage.plan.resultType.getElementType();
+  Task &task = *tasks[plan];
+  produce(task, patch);
+  Type element = task.plan.resultType.getElementType();
   unsigned width = element.getIntOrFloatBitWidth();
   std::vector<double> values;
   for (int64_t position : getPositions(plan, patch)) {
     uint32_t bits = 0;
-    std::memcpy(&bits, &stage.result->owned[position * width / 8], width / 8);
+    std::memcpy(&bits, &task.result->owned[position * width / 8], width / 8);
     if (element.isInteger())
       values.push_back(llvm::SignExtend64(bits, width));
     else if (element.isF16())
@@ -224,8 +232,8 @@ std::vector<double> Sampler::compute(size_t plan, const Patch &patch) {
 
 int64_t Sampler::countWork() const {
   int64_t work = 0;
-  for (const std::unique_ptr<Stage> &stage : stages)
-    work += stage->workload.result.type.getLayout().getNumPages() *
-            stage->workload.product.k * stage->workload.foldedTiles;
+  for (const std::unique_ptr<Task> &task : tasks)
+    work += task->workload.result.type.getLayout().getNumPages() *
+            task->workload.product.k * task->workload.foldedTiles;
   return work;
 }

@@ -16,9 +16,19 @@ struct Sampler::Source {
   /// Null if `owned` holds the bytes, which then repeat.
   const char *borrowed = nullptr;
   std::string owned;
-  /// Of a Plan's result: its Plan, and each element's strip, or -1 for padding.
-  Stage *producer = nullptr;
+  /// Of a Plan's result: its Plan, and each element's strip, or -1 where it
+  /// writes none. That element is then zero, or that of `destination`.
+  Task *producer = nullptr;
   std::vector<int64_t> strips;
+  Source *destination = nullptr;
+
+  /// The source that has the element at `position`.
+  Source *find(int64_t position) {
+    Source *source = this;
+    while (source->destination && source->strips[position] < 0)
+      source = source->destination;
+    return source;
+  }
 
   void read(int64_t position, size_t bytes, uint8_t *to) const {
     size_t at = position * bytes;
@@ -40,7 +50,7 @@ struct Sampler::Input {
 };
 
 /// A Plan. A strip of its result is one row of one tile.
-struct Sampler::Stage {
+struct Sampler::Task {
   Plan plan;
   Workload workload;
   Source *result = nullptr;

@@ -52,8 +52,9 @@ const Tile &Sampler::load(Input &input, Patch patch) {
   size_t bytes = input.element.getIntOrFloatBitWidth() / 8;
   PageBytes gathered, page;
   for (auto [i, position] : llvm::enumerate(positions)) {
-    Stage *producer = input.source->producer;
-    if (int64_t strip = producer ? input.source->strips[position] : -1;
+    Source *source = input.source->find(position);
+    Task *producer = source->producer;
+    if (int64_t strip = producer ? source->strips[position] : -1;
         strip >= 0 && !producer->doneStrips[strip]) {
       // The neighbouring rows are likely to be wanted next.
       sim::TensorType made = producer->workload.result.type.getLayout();
@@ -64,7 +65,7 @@ const Tile &Sampler::load(Input &input, Patch patch) {
                    strip % across};
       recurse([&] { produce(*producer, wanted); });
     }
-    input.source->read(position, bytes, &gathered[i * bytes]);
+    source->read(position, bytes, &gathered[i * bytes]);
   }
   // An integer that Tensix lacks is for a whole run to refuse.
   (void)sim::tilize(gathered.data(),
@@ -79,15 +80,15 @@ const Tile &Sampler::load(Input &input, Patch patch) {
   return tile;
 }
 
-void Sampler::runSteps(Stage &stage, const TileProgram &program,
+void Sampler::runSteps(Task &task, const TileProgram &program,
                        size_t firstInput, const Patch &patch, Tile &carried) {
   if (program.steps.empty())
     return;
-  Format dst = stage.workload.dst;
+  Format dst = task.workload.dst;
   std::vector<Tile> slots(program.slots, carried);
   for (const TileProgram::Step &step : program.steps) {
     if (step.operand) {
-      Input &input = *stage.inputs[firstInput + *step.operand];
+      Input &input = *task.inputs[firstInput + *step.operand];
       copyToDst(load(input, patch), unpacksToDst(input.tensor.type.getFormat()),
                 dst, slots[step.slots.front()]);
       continue;
@@ -103,8 +104,8 @@ void Sampler::runSteps(Stage &stage, const TileProgram &program,
   carried = slots.front();
 }
 
-void Sampler::multiply(Stage &stage, const Patch &patch, uint8_t *page) {
-  const Workload &workload = stage.workload;
+void Sampler::multiply(Task &task, const Patch &patch, uint8_t *page) {
+  const Workload &workload = task.workload;
   const TiledProduct &product = workload.product;
   sim::MatrixUnit unit{.dst = toSim(workload.dst),
                        .lastPhase = static_cast<int>(product.phases - 1),
@@ -115,7 +116,7 @@ void Sampler::multiply(Stage &stage, const Patch &patch, uint8_t *page) {
     copyToDst(dst, workload.reloadsExactly(), workload.dst, dst);
   };
   auto finish = [&](bool accumulates) {
-    runSteps(stage, workload.epilogue, 2, patch, dst);
+    runSteps(task, workload.epilogue, 2, patch, dst);
     sim::pack(dst, unit.dst, toSim(workload.result.type.getFormat()),
               accumulates, page);
   };
@@ -132,8 +133,8 @@ void Sampler::multiply(Stage &stage, const Patch &patch, uint8_t *page) {
                                 ? std::pair(patch.columnTile, k)
                                 : std::pair(k, patch.columnTile);
       sim::multiply(
-          load(*stage.inputs[0], {patch.batch, patch.row, patch.rows, k}),
-          load(*stage.inputs[1],
+          load(*task.inputs[0], {patch.batch, patch.row, patch.rows, k}),
+          load(*task.inputs[1],
                {patch.batch, down * kTileSide, kTileSide, across}),
           unit, dst, patch.rows);
     }
@@ -145,13 +146,13 @@ void Sampler::multiply(Stage &stage, const Patch &patch, uint8_t *page) {
   finish(/*accumulates=*/false);
 }
 
-void Sampler::reduce(Stage &stage, const Patch &patch, Tile &dst) {
-  const Workload &workload = stage.workload;
+void Sampler::reduce(Task &task, const Patch &patch, Tile &dst) {
+  const Workload &workload = task.workload;
   bool sums = workload.pool == Pool::Sum;
   Tile folded, term{};
   folded.fill(llvm::bit_cast<uint32_t>(workload.getIdentity()));
   for (int64_t column = 0; column < workload.foldedTiles; ++column) {
-    runSteps(stage, workload.prologue, 0, {0, patch.row, patch.rows, column},
+    runSteps(task, workload.prologue, 0, {0, patch.row, patch.rows, column},
              term);
     sim::applySfpu(sums ? sim::Sfpu::Add : sim::Sfpu::Max,
                    std::array<const Tile *, 2>{&folded, &term}, 0,
@@ -160,44 +161,44 @@ void Sampler::reduce(Stage &stage, const Patch &patch, Tile &dst) {
   sim::applySfpu(sums ? sim::Sfpu::RowSum : sim::Sfpu::RowMax,
                  std::array<const Tile *, 1>{&folded}, 0, sim::Format::F32,
                  dst);
-  runSteps(stage, workload.epilogue, workload.prologue.operands.size(), patch,
+  runSteps(task, workload.epilogue, workload.prologue.operands.size(), patch,
            dst);
 }
 
-void Sampler::produce(Stage &stage, const Patch &wanted) {
-  const Workload &workload = stage.workload;
+void Sampler::produce(Task &task, const Patch &wanted) {
+  const Workload &workload = task.workload;
   sim::TensorType type = workload.result.type.getLayout();
   sim::TensorType part = clipPatch(type, wanted);
   Patch patch{wanted.batch, wanted.row, part.rows, wanted.columnTile};
   bool isDone = true;
   for (int64_t row = patch.row; row < patch.row + patch.rows; ++row) {
     int64_t strip = getStrip(type, patch.batch, row, patch.columnTile);
-    isDone &= stage.doneStrips[strip];
-    stage.doneStrips.set(strip);
+    isDone &= task.doneStrips[strip];
+    task.doneStrips.set(strip);
   }
   if (isDone)
     return;
 
   PageBytes page, gathered;
   if (workload.kind == Workload::Kind::Matmul) {
-    multiply(stage, patch, page.data());
+    multiply(task, patch, page.data());
   } else if (workload.kind == Workload::Kind::Move) {
-    sim::encodePage(load(*stage.inputs[0], patch), type.format, page.data());
+    sim::encodePage(load(*task.inputs[0], patch), type.format, page.data());
   } else {
     Tile dst{};
     if (workload.kind == Workload::Kind::Reduce)
-      reduce(stage, patch, dst);
+      reduce(task, patch, dst);
     else
-      runSteps(stage, workload.prologue, 0, patch, dst);
+      runSteps(task, workload.prologue, 0, patch, dst);
     sim::pack(dst, toSim(workload.dst), type.format, false, page.data());
   }
 
   std::vector<int64_t> positions = locatePatch(workload.result, patch);
-  Type element = stage.plan.resultType.getElementType();
+  Type element = task.plan.resultType.getElementType();
   size_t bytes = element.getIntOrFloatBitWidth() / 8;
   sim::untilize(page.data(), part, viewDensely(element, positions.size()),
                 gathered.data());
   for (auto [i, position] : llvm::enumerate(positions))
-    std::memcpy(&stage.result->owned[position * bytes], &gathered[i * bytes],
+    std::memcpy(&task.result->owned[position * bytes], &gathered[i * bytes],
                 bytes);
 }

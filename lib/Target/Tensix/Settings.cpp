@@ -2,6 +2,8 @@
 
 #include "logos/Target/Tensix/Settings.h"
 
+#include "logos/Target/Tensix/Passes.h"
+
 #include "mlir/IR/Diagnostics.h"
 
 #include <set>
@@ -9,26 +11,6 @@
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
-
-void tensix::overlay(Knobs &knobs, const Knobs &winner) {
-  auto take = [&](auto... members) {
-    ((knobs.*members = winner.*members ? winner.*members : knobs.*members),
-     ...);
-  };
-  take(&Knobs::fidelity, &Knobs::weights, &Knobs::packer, &Knobs::kBlock,
-       &Knobs::dst, &Knobs::partial, &Knobs::reload);
-}
-
-void tensix::setKnobs(const Plan &plan, const Knobs &winner) {
-  auto contract = cast<ContractOp>(plan.contraction->op);
-  auto accumulate = cast<AccumulateOp>(plan.folds.front());
-  Knobs knobs;
-  knobs.readFrom(contract);
-  knobs.readFrom(accumulate);
-  overlay(knobs, winner);
-  knobs.writeTo(contract);
-  knobs.writeTo(accumulate);
-}
 
 /// Every value of every knob, with K blocks of up to `tiles`.
 static std::vector<Knobs> listKnobValues(int64_t tiles) {
@@ -66,8 +48,8 @@ namespace {
 class OptionCollector {
 public:
   OptionCollector(const Plan &plan, BlockingCache &blockings)
-      : plan(plan), fixed(plan.contraction->knobs), blockings(blockings),
-        tiles(countTiles(plan.getShape().k)) {}
+      : plan(plan), fixed(plan.contraction->knobs.ownedBy(kKnobOwner)),
+        blockings(blockings), tiles(countTiles(plan.getShape().k)) {}
 
   /// The option that takes from `wanted` what is not fixed, if that is legal.
   std::optional<unsigned> find(Knobs wanted) {
@@ -79,10 +61,8 @@ public:
       wanted = {.fidelity = wanted.fidelity,
                 .packer = wanted.packer,
                 .kBlock = wanted.kBlock};
-    overlay(wanted, fixed);
-    auto [known, isNew] = positions.try_emplace(
-        std::tuple(wanted.fidelity, wanted.weights, wanted.dst, wanted.partial,
-                   wanted.reload, wanted.packer, wanted.kBlock));
+    wanted.overlay(fixed);
+    auto [known, isNew] = positions.try_emplace(wanted.list());
     if (isNew)
       known->second = add(wanted);
     return known->second;
@@ -93,7 +73,7 @@ public:
 private:
   std::optional<unsigned> add(Knobs knobs) {
     plan.contraction->knobs = knobs;
-    FailureOr<Workload> workload = Workload::get(plan, {}, &blockings);
+    FailureOr<Workload> workload = Workload::get(plan, &blockings);
     if (failed(workload))
       return std::nullopt;
     if (!fixed.reload && knobs.reload == Reload::Tf32 &&
@@ -106,17 +86,11 @@ private:
     return options.size() - 1;
   }
 
-  template <typename... Ts>
-  using Key = std::tuple<std::optional<Ts>...>;
-
   Plan plan;
   Knobs fixed;
   BlockingCache &blockings;
   int64_t tiles;
-  std::map<Key<Fidelity, WeightFormat, SumFormat, SumFormat, Reload, Packer,
-               int64_t>,
-           std::optional<unsigned>>
-      positions;
+  std::map<decltype(Knobs().list()), std::optional<unsigned>> positions;
 };
 } // namespace
 

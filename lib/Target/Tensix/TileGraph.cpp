@@ -140,7 +140,7 @@ const Node *TileGraph::compare(Operation *op) {
   return negates ? apply(Sfpu::AddScalar, apply(Sfpu::Neg, holds), 1) : holds;
 }
 
-/// `convert-linalg-to-logos` reduces by maxnumf on integers that are ordered as
+/// `convert-linalg-to-plan` reduces by maxnumf on integers that are ordered as
 /// the floats are. Returns what `value` flips to or from that order.
 static Value matchOrderFlip(Value value) {
   Value bits, shifted;
@@ -335,8 +335,8 @@ const Node *TileGraph::applyStages(ArrayRef<Plan::Stage> stages,
       input = roundToBf16(input);
     } else if (!type.isF16() || &stage != &stages.back()) {
       // A last cast to f16 is left to the host, which has that format.
-      emitError(loc) << "'logos.cast' op cannot run on Tensix, which has no "
-                     << type << " results";
+      emitError(loc) << "this cast cannot run on Tensix, which has no " << type
+                     << " results";
       return nullptr;
     }
   }

@@ -79,6 +79,6 @@ private:
 };
 } // namespace
 
-TileProgram TileGraph::schedule(const Node *result) {
+TileProgram TileGraph::assignSlots(const Node *result) {
   return SlotAllocator().run(result);
 }

@@ -45,7 +45,7 @@ static void appendDimension(TiledTensor &tensor, int64_t size, int64_t stride) {
 FailureOr<TiledTensor> tensix::tile(const Plan::Operand &operand,
                                     const MatrixLoops &loops, Format format,
                                     bool shortenRepeats, Location loc) {
-  TiledTensor tensor{.value = operand.value};
+  TiledTensor tensor{.value = operand.value, .offset = operand.offset};
   SmallVector<int64_t> shape;
   for (ArrayRef<LoopPart> parts : loops) {
     auto strideOf = [&](const LoopPart &part) {
@@ -139,5 +139,5 @@ FailureOr<TileProgram> tensix::finish(Workload &workload,
   if (packerRounds && *format == Format::BF16 &&
       result->function == Sfpu::RoundBf16)
     result = result->inputs.front();
-  return TileGraph::schedule(result);
+  return TileGraph::assignSlots(result);
 }

@@ -32,16 +32,15 @@ mlir::FailureOr<TiledTensor> tile(const Plan::Operand &operand,
 mlir::LogicalResult addOperands(Workload &workload, const TileProgram &program,
                                 const MatrixLoops &loops, int64_t otherSlots);
 
-/// Schedules `result`, and sets the workload's result. `packerRounds` leaves a
-/// last cast to bf16 to the packer.
+/// Gives `result` its steps and slots, and sets the workload's result.
+/// `packerRounds` leaves a last cast to bf16 to the packer.
 mlir::FailureOr<TileProgram> finish(Workload &workload,
                                     const TileGraph::Node *result,
                                     const MatrixLoops &loops,
                                     bool packerRounds);
 
 /// Fills in a workload whose Plan has a contraction.
-mlir::LogicalResult planMatmul(Workload &workload, std::optional<Format> in0,
-                               BlockingCache *blockings);
+mlir::LogicalResult planMatmul(Workload &workload, BlockingCache *blockings);
 
 } // namespace logos::tensix
 

@@ -94,7 +94,7 @@ static LogicalResult planReduction(Workload &workload) {
                                      graph.fill(workload.getIdentity())});
   if (!term)
     return failure();
-  workload.prologue = TileGraph::schedule(term);
+  workload.prologue = TileGraph::assignSlots(term);
   if (failed(addOperands(workload, workload.prologue, loops, /*otherSlots=*/1)))
     return failure();
 
@@ -112,10 +112,13 @@ static LogicalResult planReduction(Workload &workload) {
   return success();
 }
 
-FailureOr<Workload> Workload::get(const Plan &plan, std::optional<Format> in0,
-                                  BlockingCache *blockings) {
+FailureOr<Workload> Workload::get(const Plan &plan, BlockingCache *blockings) {
+  for (Operation *op : plan.getMapOps())
+    if (!isScalarComputation(op))
+      return op->emitOpError(
+          "cannot run on Tensix: the SFPU has no such function");
   Workload workload{.plan = &plan, .chip = &getChip(plan.anchor)};
-  if (failed(plan.contraction      ? planMatmul(workload, in0, blockings)
+  if (failed(plan.contraction      ? planMatmul(workload, blockings)
              : plan.getReduce()    ? planReduction(workload)
              : plan.stages.empty() ? planMove(workload)
                                    : planMap(workload)))
@@ -164,8 +167,8 @@ double Workload::getModelledSeconds() const {
                   epilogue.steps.size() + (kind == Kind::Reduce);
   int64_t cores = blocking.countCores();
   int64_t turns = countParts(result.type.getLayout().getNumPages(), cores);
-  return CycleModel().countSweepCycles(turns * steps, turns * bytes, cores,
-                                       *chip) /
+  return CycleModel().countMapCycles(turns * steps, turns * bytes, cores,
+                                     *chip) /
          chip->cyclesPerSecond;
 }
 

@@ -1,11 +1,15 @@
 """Runs a program that Logos compiled on a Tenstorrent card, through ttnn.
 
-As a module, `MODEL.run(device, *arrays)` returns the results. As a script, it also checks them:
-against the --expect files that `logos-run --output` wrote, or else each plain product against
-NumPy. Without --input the arguments are random.
+As a module, `MODEL.run(device, *arrays)` returns the results. To run many times, take
+`session = MODEL.load(device)`, which uploads the constants; `session.prepare(*arrays)` uploads the
+stationary arguments, and `session.run(*arrays)` takes the others.
+
+As a script, it also checks the results: against the --expect files that `logos-run --output`
+wrote, or else each plain product against NumPy. Without --input the arguments are random.
 """
 
 import argparse
+import itertools
 import math
 import sys
 from collections.abc import Callable, Sequence
@@ -25,6 +29,16 @@ BF16 = ml_dtypes.bfloat16
 FRACTION_BITS = {"float32": 23, "float16": 10, "bfloat16": 7}
 
 Array = NDArray[Any]
+# Is given a plain product's einsum, and its operands and result.
+ProductHook = Callable[[str, list[Array]], None]
+
+
+class Phase(IntEnum):
+    # Once, on constants alone.
+    LOAD = 0
+    # Whenever the stationary arguments change.
+    PREPARE = 1
+    RUN = 2
 
 
 class Agreement(IntEnum):
@@ -211,25 +225,69 @@ class Tiles:
 
 
 @dataclass
+class Lifetime:
+    # The phase that makes it or is given it, and whether a later one reads it.
+    phase: Phase
+    is_kept: bool
+
+
+@dataclass
+class HostArray(Lifetime):
+    size: int
+    # It repeats to fill the array. Without one the array is an argument, or starts as zeros.
+    file: str
+
+    def create(self) -> Array:
+        if not self.file:
+            return np.zeros(self.size, np.uint8)
+        return np.resize(np.fromfile(HERE / self.file, np.uint8), self.size)
+
+
+@dataclass
+class Tensor(Lifetime):
+    # Its bytes among those of its phase's temporaries, or of what that phase keeps.
+    place: range
+    tiles: Tiles
+
+    def displaces(self, other: "Tensor") -> bool:
+        if self.is_kept or other.is_kept:
+            return False
+        return self.place.start < other.place.stop and other.place.start < self.place.stop
+
+
+@dataclass
 class Transfer:
     """Copies between a strided view of an array and a tensor."""
 
     to_device: bool
     array: int
     dtype: Any
+    offset: int
     sizes: list[int]
     strides: list[int]
     tensor: int
 
     def view(self, memory: Array) -> Array:
-        strides = [stride * np.dtype(self.dtype).itemsize for stride in self.strides]
-        return np.ndarray(self.sizes, self.dtype, memory.data, strides=strides)
+        size = np.dtype(self.dtype).itemsize
+        strides = [stride * size for stride in self.strides]
+        return np.ndarray(self.sizes, self.dtype, memory.data, self.offset * size, strides)
 
 
 @dataclass
 class Launch:
     program: int
     tensors: list[int]
+
+
+@dataclass
+class Copy:
+    """From one array to another."""
+
+    source: int
+    target: int
+
+
+Step = Transfer | Launch | Copy
 
 
 @dataclass
@@ -240,40 +298,35 @@ class Model:
     # The type and shape of each argument, and those of each result with its array.
     arguments: list[tuple[Any, list[int]]]
     results: list[tuple[Any, list[int], int]]
-    # After the arguments: the bytes of each array, and the file that repeats to fill it.
-    arrays: list[tuple[int, str]]
-    tensors: list[Tiles]
+    # The arguments come first.
+    arrays: list[HostArray]
+    tensors: list[Tensor]
     programs: list[Program]
-    steps: list[Transfer | Launch]
+    # Those of each phase.
+    steps: list[list[Step]]
 
-    def load_memory(self, arguments: Sequence[Array]) -> list[Array]:
-        memory = []
-        for array, (dtype, shape) in zip(arguments, self.arguments, strict=True):
-            if array.dtype != dtype or list(array.shape) != shape:
-                raise ValueError(
-                    f"expected {np.dtype(dtype)} {shape}, got {array.dtype} {array.shape}"
-                )
-            memory.append(np.ravel(array).view(np.uint8))
-        for size, file in self.arrays:
-            pattern = np.fromfile(HERE / file, np.uint8) if file else np.zeros(size, np.uint8)
-            memory.append(np.resize(pattern, size))
-        return memory
+    def list_arguments(self, phase: Phase) -> list[int]:
+        return [i for i in range(len(self.arguments)) if self.arrays[i].phase == phase]
 
     def list_agreements(self) -> list[Agreement]:
         """That of each result."""
-        arrays = [Agreement.EXACT] * (len(self.arguments) + len(self.arrays))
+        arrays = [Agreement.EXACT] * len(self.arrays)
         tensors = [Agreement.EXACT] * len(self.tensors)
-        for step in self.steps:
+        is_wide = [tensor.tiles.format == ttnn.float32 for tensor in self.tensors]
+        for step in itertools.chain(*self.steps):
+            if isinstance(step, Copy):
+                arrays[step.target] = arrays[step.source]
+                continue
             if isinstance(step, Launch):
                 program, (*inputs, output) = self.programs[step.program], step.tensors
                 found = max((tensors[t] for t in inputs), default=Agreement.EXACT)
                 found = found.after_rounding() if program.multiplies else found
                 found = max(found, Agreement.LAST_BITS) if program.approximates else found
-                rounds = program.rounds or self.tensors[output].format != ttnn.float32
+                rounds = program.rounds or not is_wide[output]
                 tensors[output] = found.after_rounding() if rounds else found
                 continue
             found = arrays[step.array] if step.to_device else tensors[step.tensor]
-            if step.dtype != np.float32 or self.tensors[step.tensor].format != ttnn.float32:
+            if step.dtype != np.float32 or not is_wide[step.tensor]:
                 found = found.after_rounding()
             if step.to_device:
                 tensors[step.tensor] = found
@@ -281,34 +334,110 @@ class Model:
                 arrays[step.array] = max(arrays[step.array], found)
         return [arrays[array] for _, _, array in self.results]
 
+    def load(self, device: Any, on_product: ProductHook | None = None) -> "Session":
+        return Session(self, device, on_product)
+
     def run(
-        self,
-        device: Any,
-        *arguments: Array,
-        on_product: Callable[[str, list[Array]], None] | None = None,
+        self, device: Any, *arguments: Array, on_product: ProductHook | None = None
     ) -> list[Array]:
-        if self.arch not in str(device.arch()).lower():
-            raise ValueError(f"the program is for {self.arch}, not {device.arch()}")
-        memory = self.load_memory(arguments)
-        held: dict[int, Any] = {}
-        for step in self.steps:
-            if isinstance(step, Launch):
-                program = self.programs[step.program]
-                held[step.tensors[-1]] = self.tensors[step.tensors[-1]].allocate(device)
-                program.launch(device, [held[t] for t in step.tensors])
-                if on_product and program.product:
-                    on_product(
-                        program.product, [self.tensors[t].download(held[t]) for t in step.tensors]
-                    )
-                continue
-            tiles, view = self.tensors[step.tensor], step.view(memory[step.array])
-            if step.to_device:
-                held[step.tensor] = tiles.upload(device, view)
+        """Loads, prepares and runs once."""
+        if len(arguments) != len(self.arguments):
+            raise ValueError(f"expected {len(self.arguments)} array(s), got {len(arguments)}")
+        session = self.load(device, on_product)
+        session.prepare(*(arguments[i] for i in self.list_arguments(Phase.PREPARE)))
+        return session.run(*(arguments[i] for i in self.list_arguments(Phase.RUN)))
+
+
+@dataclass
+class Memory:
+    """The host's arrays and the device's tensors, by position."""
+
+    arrays: dict[int, Array]
+    tensors: dict[int, Any]
+
+
+class Session:
+    """A model on a device, with the weights that it has uploaded. Drop it before the device."""
+
+    def __init__(self, model: Model, device: Any, on_product: ProductHook | None) -> None:
+        if model.arch not in str(device.arch()).lower():
+            raise ValueError(f"the program is for {model.arch}, not {device.arch()}")
+        self.model, self.device, self.on_product = model, device, on_product
+        self.loaded = self.keep(self.perform(Phase.LOAD, Memory({}, {}), []))
+        self.prepared = None if model.list_arguments(Phase.PREPARE) else self.loaded
+
+    def prepare(self, *stationary: Array) -> None:
+        """Takes the stationary arguments. Later changes to them have no effect."""
+        self.prepared = None
+        self.prepared = self.keep(self.perform(Phase.PREPARE, self.loaded, stationary))
+
+    def run(self, *arguments: Array) -> list[Array]:
+        """Takes the other arguments, and returns the results."""
+        if self.prepared is None:
+            raise ValueError("the stationary arguments have not been prepared")
+        arrays = self.perform(Phase.RUN, self.prepared, arguments).arrays
+        return [
+            arrays[i].view(dtype).reshape(shape).copy() for dtype, shape, i in self.model.results
+        ]
+
+    def keep(self, memory: Memory) -> Memory:
+        return Memory(
+            {i: array for i, array in memory.arrays.items() if self.model.arrays[i].is_kept},
+            {i: tensor for i, tensor in memory.tensors.items() if self.model.tensors[i].is_kept},
+        )
+
+    def perform(self, phase: Phase, kept: Memory, arguments: Sequence[Array]) -> Memory:
+        memory = Memory(kept.arrays | self.create_arrays(phase, arguments), dict(kept.tensors))
+        for step in self.model.steps[phase]:
+            if isinstance(step, Copy):
+                memory.arrays[step.target][...] = memory.arrays[step.source]
+            elif isinstance(step, Launch):
+                self.launch(step, memory)
             else:
-                view[...] = recast(tiles.download(held[step.tensor]), step.dtype).reshape(
-                    step.sizes
+                self.transfer(step, memory)
+        return memory
+
+    def create_arrays(self, phase: Phase, arguments: Sequence[Array]) -> dict[int, Array]:
+        positions = self.model.list_arguments(phase)
+        if len(arguments) != len(positions):
+            raise ValueError(f"expected {len(positions)} array(s), got {len(arguments)}")
+        arrays = {}
+        for i, array in zip(positions, arguments, strict=True):
+            dtype, shape = self.model.arguments[i]
+            if array.dtype != dtype or list(array.shape) != shape:
+                raise ValueError(
+                    f"expected {np.dtype(dtype)} {shape}, got {array.dtype} {array.shape}"
                 )
-        return [memory[array].view(dtype).reshape(shape) for dtype, shape, array in self.results]
+            flat = array.flatten() if self.model.arrays[i].is_kept else np.ravel(array)
+            arrays[i] = flat.view(np.uint8)
+        for i, own in enumerate(self.model.arrays):
+            if own.phase == phase and i not in arrays:
+                arrays[i] = own.create()
+        return arrays
+
+    def make_room(self, position: int, memory: Memory) -> Tiles:
+        """ttnn chooses the addresses, and frees each tensor that is dropped here."""
+        tensors = self.model.tensors
+        for other in [i for i in memory.tensors if tensors[position].displaces(tensors[i])]:
+            del memory.tensors[other]
+        return tensors[position].tiles
+
+    def launch(self, step: Launch, memory: Memory) -> None:
+        program, output = self.model.programs[step.program], step.tensors[-1]
+        memory.tensors[output] = self.make_room(output, memory).allocate(self.device)
+        program.launch(self.device, [memory.tensors[t] for t in step.tensors])
+        if self.on_product and program.product:
+            sides = [self.model.tensors[t].tiles.download(memory.tensors[t]) for t in step.tensors]
+            self.on_product(program.product, sides)
+
+    def transfer(self, step: Transfer, memory: Memory) -> None:
+        view = step.view(memory.arrays[step.array])
+        if step.to_device:
+            tiles = self.make_room(step.tensor, memory)
+            memory.tensors[step.tensor] = tiles.upload(self.device, view)
+        else:
+            values = self.model.tensors[step.tensor].tiles.download(memory.tensors[step.tensor])
+            view[...] = recast(values, step.dtype).reshape(step.sizes)
 
 
 def convert(array: Array, dtype: np.dtype[Any]) -> Array:

@@ -15,10 +15,27 @@ namespace logos {
 using namespace mlir;
 using namespace logos;
 
+/// Where `function` names the globals that it packs weights into.
+static SmallVector<Value> findPackedGlobals(func::FuncOp function) {
+  SmallVector<Value> globals;
+  if (function->hasAttr(abi::kInitializerAttr))
+    for (auto global : function.getOps<memref::GetGlobalOp>())
+      if (global.getName().starts_with(abi::kWeightsPrefix))
+        globals.push_back(global);
+  return globals;
+}
+
+static StringAttr getGlobalName(Value global) {
+  return global.getDefiningOp<memref::GetGlobalOp>().getNameAttr().getAttr();
+}
+
 /// Compares as upstream does, except that a constant equals its like wherever
-/// the two stand, and that the globals may differ.
+/// the two stand, and that the globals which they fill may differ.
 static bool packsAlike(func::FuncOp x, func::FuncOp y) {
-  if (x.getFunctionType() != y.getFunctionType())
+  SmallVector<Value> xGlobals = findPackedGlobals(x),
+                     yGlobals = findPackedGlobals(y);
+  if (x.getFunctionType() != y.getFunctionType() ||
+      xGlobals.size() != yGlobals.size())
     return false;
   auto isStep = [](Operation &op) {
     return !op.hasTrait<OpTrait::ConstantLike>() &&
@@ -26,13 +43,13 @@ static bool packsAlike(func::FuncOp x, func::FuncOp y) {
   };
   IRMapping pairs;
   pairs.map(x.getArguments(), y.getArguments());
+  pairs.map(xGlobals, yGlobals);
   auto match = [&](Value a, Value b) {
     Operation *p = a.getDefiningOp(), *q = b.getDefiningOp();
-    if (!p || !q || isStep(*p))
+    if (!p || !q || isStep(*p) || pairs.contains(a))
       return success(pairs.lookupOrNull(a) == b);
     return success(p->getName() == q->getName() && a.getType() == b.getType() &&
-                   (isa<memref::GetGlobalOp>(p) ||
-                    p->getAttrDictionary() == q->getAttrDictionary()));
+                   p->getAttrDictionary() == q->getAttrDictionary());
   };
   return llvm::equal(llvm::make_filter_range(x.front(), isStep),
                      llvm::make_filter_range(y.front(), isStep),
@@ -44,23 +61,12 @@ static bool packsAlike(func::FuncOp x, func::FuncOp y) {
                      });
 }
 
-/// The global that `function` packs weights into, if it does that.
-static StringAttr findPackedGlobal(func::FuncOp function) {
-  if (!function->hasAttr(abi::kInitializerAttr) || function.isDeclaration())
-    return {};
-  auto globals = function.getOps<memref::GetGlobalOp>();
-  if (!llvm::hasSingleElement(globals))
-    return {};
-  StringAttr name = (*globals.begin()).getNameAttr().getAttr();
-  return name.strref().starts_with(abi::kWeightsPrefix) ? name : StringAttr();
-}
-
 static void shareConstants(ModuleOp module, SymbolTable &symbols) {
   SmallVector<func::FuncOp> kept;
   DenseMap<StringAttr, StringAttr> merged;
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
-    StringAttr global = findPackedGlobal(function);
-    if (!global)
+    SmallVector<Value> globals = findPackedGlobals(function);
+    if (globals.empty())
       continue;
     auto *same = llvm::find_if(
         kept, [&](func::FuncOp other) { return packsAlike(function, other); });
@@ -68,9 +74,12 @@ static void shareConstants(ModuleOp module, SymbolTable &symbols) {
       kept.push_back(function);
       continue;
     }
-    merged[global] = findPackedGlobal(*same);
+    for (auto [global, twin] :
+         llvm::zip_equal(globals, findPackedGlobals(*same))) {
+      merged[getGlobalName(global)] = getGlobalName(twin);
+      symbols.erase(symbols.lookup(getGlobalName(global)));
+    }
     symbols.erase(function);
-    symbols.erase(symbols.lookup(global));
   }
   module.walk([&](memref::GetGlobalOp read) {
     if (StringAttr name = merged.lookup(read.getNameAttr().getAttr()))

@@ -2,6 +2,7 @@
 
 #include "logos/Transforms/Passes.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/SymbolTable.h"
 
@@ -69,11 +70,24 @@ static LogicalResult flatten(ModuleOp outer) {
   return success();
 }
 
+/// Stored IR may hold a row kernel's linalg in a region that is marked so. The
+/// fuser groups those ops again.
+static void openRowGroup(scf::ExecuteRegionOp op) {
+  if (!op->hasAttr("logos.rows") || !op.getRegion().hasOneBlock())
+    return;
+  IRRewriter rewriter(op);
+  Operation *yield = op.getRegion().front().getTerminator();
+  if (!isa<scf::YieldOp>(yield))
+    return;
+  rewriter.inlineBlockBefore(yield->getBlock(), op);
+  rewriter.replaceOp(op, yield->getOperands());
+  rewriter.eraseOp(yield);
+}
+
 namespace {
 struct FlattenModules : logos::impl::FlattenModulesPassBase<FlattenModules> {
   void runOnOperation() override {
-    if (getOperation().getOps<ModuleOp>().empty())
-      return markAllAnalysesPreserved();
+    getOperation().walk(openRowGroup);
     auto visit = [](ModuleOp module) -> WalkResult { return flatten(module); };
     if (getOperation().walk(visit).wasInterrupted())
       signalPassFailure();

@@ -102,6 +102,17 @@ static void limitStack(RewriterBase &rewriter, memref::AllocaOp alloca) {
         alloca.getAlignmentAttr());
 }
 
+/// Upstream tells the dropped axes of a view by their strides, and crashes if
+/// axes of one element have steps. Those are never taken.
+template <typename Slice>
+static void dropUnusedSteps(Slice slice) {
+  SmallVector<int64_t> steps(slice.getStaticStrides());
+  for (auto [step, size] : llvm::zip_equal(steps, slice.getStaticSizes()))
+    if (size == 1 && ShapedType::isStatic(step))
+      step = 1;
+  slice.setStaticStrides(steps);
+}
+
 static LogicalResult decompose(Operation *op) {
   IRRewriter rewriter(op);
   return TypeSwitch<Operation *, LogicalResult>(op)
@@ -114,6 +125,11 @@ static LogicalResult decompose(Operation *op) {
             return op->emitOpError("needs logos-make-signless first");
         rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, bitcast.getType(),
                                                       bitcast.getSource());
+        return success();
+      })
+      .Case<tensor::ExtractSliceOp, tensor::InsertSliceOp,
+            tensor::ParallelInsertSliceOp>([](auto slice) {
+        dropUnusedSteps(slice);
         return success();
       })
       .Case([&](BranchOpInterface branch) {

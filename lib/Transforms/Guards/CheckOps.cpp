@@ -127,8 +127,16 @@ static LogicalResult checkWrites(ModuleOp module) {
 
 namespace {
 struct CheckOps : logos::impl::CheckOpsPassBase<CheckOps> {
+  using Base::Base;
+
   void runOnOperation() override {
     auto check = [&](Operation *op) -> WalkResult {
+      // Its verifier has checked every access of a nest.
+      if (op->getName().getDialectNamespace() == "plan")
+        return allowPlans
+                   ? WalkResult::skip()
+                   : op->emitOpError("has no meaning to check against: "
+                                     "use the program that it came from");
       if (abi::isKernel(op))
         return op->emitOpError("has a name that is needed for generated code");
       // Front ends leave globals of their own dialects that nothing uses.

@@ -107,6 +107,14 @@ static LogicalResult guardReinterpretation(memref::ReinterpretCastOp view) {
   if (!type || !type.isStrided())
     return view.emitOpError("cannot be checked, since the extents and strides "
                             "of its source are unknown");
+  // Each operand of each kernel is flattened so, and needs no arithmetic.
+  auto isDense = [](MemRefType buffer) {
+    return buffer.hasStaticShape() && buffer.getLayout().isIdentity();
+  };
+  if (view->getNumOperands() == 1 && isDense(type) && isDense(view.getType()) &&
+      countElements(view.getType().getShape()) <=
+          countElements(type.getShape()))
+    return success();
   Guard b(view);
   Reach given = getReach(b, source);
   Reach asked(b, view.getMixedOffsets()[0], view.getMixedSizes(),

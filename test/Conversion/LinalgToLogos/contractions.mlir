@@ -243,8 +243,8 @@ func.func @unsigned_halfwords(%a: tensor<7x33xi16>, %b: tensor<33x18xi8>, %c: te
 
 // CHECK-LABEL: func @any_maps(
 // CHECK: layout("K1, N, B, K0")
-// CHECK: layout("M0, K0, B, K1, M1")
-// CHECK: logos.from_dm %{{.*}} layout("N, M1, B, M0")
+// CHECK: layout("M1, K0, B, K1, M0")
+// CHECK: logos.from_dm %{{.*}} layout("N, M0, B, M1")
 func.func @any_maps(%a: tensor<3x5x2x7x4xf32>, %b: tensor<7x19x2x5xf32>, %c: tensor<19x4x2x3xf32>) -> tensor<19x4x2x3xf32> {
   %result = linalg.generic {
       indexing_maps = [affine_map<(b, m, p, n, k, l) -> (m, k, b, l, p)>,
@@ -297,7 +297,7 @@ func.func @fused_multiply_add(%a: tensor<7x33xf32>, %b: tensor<33x18xf32>, %c: t
 }
 
 // CHECK-LABEL: func @hamming(
-// CHECK: logos.to_dm %{{.*}} layout("N, K, Bit") : tensor<19x13xi8> -> !logos.dm<i1
+// CHECK: logos.to_dm %{{.*}} layout("N, K") : tensor<19x13xi8> -> !logos.dm<i1
 // CHECK: logos.contract %{{.*}} product(Xor)
 func.func @hamming(%a: tensor<5x13xi8>, %b: tensor<19x13xi8>, %c: tensor<5x19xi32>) -> tensor<5x19xi32> {
   %result = linalg.generic {
@@ -360,8 +360,8 @@ func.func @hamming_of_booleans(%a: tensor<5x13xi1>, %b: tensor<13x19xi1>, %c: te
 // CHECK-LABEL: func @views(
 // CHECK-SAME: %[[A:.*]]: tensor<6x24xf32>, %[[W:.*]]: tensor<10x8xbf16>
 // CHECK: logos.to_dm %[[W]] layout("N, K")
-// CHECK: logos.to_dm %[[A]] layout("M, B, K")
-// CHECK: logos.from_dm %{{.*}} layout("M, B, N") {{.*}} -> tensor<6x30xf32>
+// CHECK: logos.to_dm %[[A]] layout("M, K")
+// CHECK: logos.from_dm %{{.*}} layout("M, N") {{.*}} -> tensor<6x30xf32>
 func.func @views(%a: tensor<6x24xf32>, %w: tensor<10x8xbf16>) -> tensor<6x30xf32> {
   %split = tensor.expand_shape %a [[0], [1, 2]] output_shape [6, 3, 8]
       : tensor<6x24xf32> into tensor<6x3x8xf32>

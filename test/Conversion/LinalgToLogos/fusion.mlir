@@ -136,7 +136,7 @@ func.func @requantize(%a: tensor<13x40xi8>, %b: tensor<40x21xi8>, %scale: f32) -
 // CHECK-LABEL: func @through_a_reshape(
 // CHECK: logos.contract
 // CHECK-NOT: logos.commit
-// CHECK: logos.to_dm %{{.*}} layout("N / 7")
+// CHECK: logos.to_dm %{{.*}} layout("N0")
 func.func @through_a_reshape(%a: tensor<13x40xf32>, %b: tensor<40x21xf32>, %bias: tensor<3xf32>) -> tensor<13x3x7xf32> {
   %c = arith.constant dense<0.0> : tensor<13x21xf32>
   %p = linalg.matmul ins(%a, %b : tensor<13x40xf32>, tensor<40x21xf32>)
@@ -182,9 +182,10 @@ func.func @mask(%a: tensor<13x40xf32>, %b: tensor<40x21xf32>, %mask: tensor<13x2
   return %result : tensor<13x21xf32>
 }
 
+// A nest folds once, so the product is stored.
 // CHECK-LABEL: func @nearest_row(
 // CHECK: logos.contract
-// CHECK-NOT: logos.commit
+// CHECK: logos.commit
 // CHECK: logos.vector_reduce %{{.*}} kind(Max)
 func.func @nearest_row(%a: tensor<13x40xf32>, %b: tensor<40x21xf32>, %best: tensor<13xf32>) -> tensor<13xf32> {
   %c = arith.constant dense<0.0> : tensor<13x21xf32>

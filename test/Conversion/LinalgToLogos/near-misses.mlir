@@ -161,7 +161,7 @@ func.func @alone_diagonal(%a: tensor<5x5xf32>, %b: tensor<5x6xf32>, %c: tensor<6
 // CHECK-LABEL: func @alone_doubles(
 // CHECK: linalg.generic
 func.func @alone_doubles(%a: tensor<4x5xf64>, %b: tensor<5x6xf64>, %c: tensor<4x6xf64>) -> tensor<4x6xf64> {
-  // expected-remark @below {{a stream cannot hold tensor<4x5xf64>}}
+  // expected-remark @below {{a contraction cannot take tensor<4x5xf64>}}
   %result = linalg.generic {
       indexing_maps = [affine_map<(m, n, k) -> (m, k)>,
                        affine_map<(m, n, k) -> (k, n)>,
@@ -197,7 +197,7 @@ func.func @alone_float_product(%a: tensor<4x5xf32>, %c: tensor<4xf32>) -> tensor
 // CHECK-LABEL: func @indexed(
 // CHECK: linalg.generic
 func.func @indexed(%a: tensor<5xi32>, %c: tensor<5xi32>) -> tensor<5xi32> {
-  // expected-remark @below {{its body has linalg.index}}
+  // expected-remark @below {{it reads a loop's index}}
   %result = linalg.generic {
       indexing_maps = [affine_map<(i) -> (i)>,
                        affine_map<(i) -> (i)>],

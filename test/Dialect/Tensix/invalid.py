@@ -72,6 +72,14 @@ CASES = {
         TILIZE.format([1024], []): "a stride for each size",  # layout_c1
         TILIZE.format([512], [1]): "views 512 elements, but the tiles hold 1024",
         TILIZE.format([1024], [2]): "reaches element 2046",  # layout_c2
+        "%r = tensix.tilize %x offset 1 sizes [1024] strides [1] : tensor<1024xbf16> -> !t": (
+            "reaches element 1024"
+        ),
+        "%r = tensix.untilize %t offset -1 sizes [1024] strides [1] : !t -> tensor<1024xbf16>": (
+            "whose value is non-negative"
+        ),
+        "%r = tensix.untilize_into %t, %x offset 9223372036854775807 sizes [1024] strides [1]"
+        " : !t -> tensor<1024xbf16>": "reaches element 9223372036854776830",
         "%r = tensix.tilize %n sizes [1024] strides [1] : tensor<1024xi8> -> !t": (
             "cannot convert between 'i8' and bf16"  # layout_c3
         ),

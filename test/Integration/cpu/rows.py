@@ -3,11 +3,11 @@
 
 import numpy as np
 from generics import Function
+from row_ops import LEAST, softmax, wide_layer_norm
 
 import logos
 
 rng = np.random.default_rng(0)
-LEAST = "0xFF800000"
 
 
 def run(text, *arguments, kernels=1, **knobs):
@@ -21,28 +21,9 @@ def run(text, *arguments, kernels=1, **knobs):
     return got
 
 
-def softmax(f, x):
-    shifted = f.apply("arith.subf", "bij,bi->bij", x, f.reduce("maximumf", "bij->bi", x, LEAST))
-    powers = f.apply("math.exp", "bij->bij", shifted)
-    return f.apply("arith.divf", "bij,bi->bij", powers, f.reduce("addf", "bij->bi", powers, 0.0))
-
-
-def layer_norm(f, x, gain):
-    """As torch-mlir writes it, with the variance in f64. Also gives the means."""
-    count = f.splat(float(x.shape[-1]), (), "f64")
-    wide = f.cast("extf", x, "f64")
-    mean = f.apply("arith.divf", "bi,->bi", f.reduce("addf", "bij->bi", wide, 0.0), count)
-    centred = f.apply("arith.subf", "bij,bi->bij", wide, mean)
-    squares = f.apply("arith.mulf", "bij,bij->bij", centred, centred)
-    variance = f.apply("arith.divf", "bi,->bi", f.reduce("addf", "bij->bi", squares, 0.0), count)
-    scale = f.apply("math.rsqrt", "bi->bi", f.cast("truncf", variance, "f32"))
-    unit = f.apply("arith.mulf", "bij,bi->bij", f.cast("truncf", centred, "f32"), scale)
-    return f.apply("arith.mulf", "bij,j->bij", unit, gain), mean
-
-
 def normalise(x, gain, **knobs):
     f = Function()
-    normal, mean = layer_norm(f, f.argument(x.shape), f.argument(gain.shape))
+    normal, mean = wide_layer_norm(f, f.argument(x.shape), f.argument(gain.shape))
     return run(f.finish(softmax(f, normal), f.reshape(normal, [x.size]), mean), x, gain, **knobs)
 
 
@@ -107,13 +88,13 @@ body = """%three = arith.constant 3 : i64; %two = arith.constant 2.0 : f32
 got = run(f.finish(f.generic("ij,ij->ij", [mask, f.argument(x.shape)], "f32", body), mask), x)
 np.testing.assert_equal(got, (np.where(np.tri(21), x * x * x, x * x), np.tri(21, dtype=bool)))
 
-# Slices, with steps.
+# Slices, with steps, are only strides.
 x = rng.standard_normal((5, 40, 90), np.float32)
 f = Function()
 whole = f.argument(x.shape)
 even = f.slice(whole, [1, 0, 3], [3, 40, 41], [1, 1, 2])
 last = f.slice(whole, [0, 0, 49], [3, 40, 41], [2, 1, 1])
-got = run(f.finish(f.apply("arith.subf", "bij,bij->bij", even, last)), x)
+got = run(f.finish(f.apply("arith.subf", "bij,bij->bij", even, last)), x, kernels=0)
 np.testing.assert_array_equal(got, x[1:4, :, 3:85:2] - x[::2, :, 49:])
 
 

@@ -16,7 +16,7 @@ rng = np.random.default_rng(0)
 
 def launches(kernel):
     lines = re.findall(r"^  (load|prepare|run) +(.*)", kernel.explain(), re.M)
-    return {stage: re.findall(r"([a-z_]+)_\d+", kernels) for stage, kernels in lines}
+    return {phase: re.findall(r"([a-z_]+)_\d+", kernels) for phase, kernels in lines}
 
 
 constant = gpu_programs.ROOT / "test/Integration/linalg/Inputs/weights_dense_i8.mlir"

@@ -3,6 +3,7 @@
 // DEFINE: %{check} = logos-run %s --check --entry
 // RUN: %{check} scalar_resource | FileCheck %s
 // RUN: %{check} extrema_without_infinity | FileCheck %s
+// RUN: %{check} steps_never_taken | FileCheck %s
 // RUN: %{check} narrow_sum_of_one_term | FileCheck %s
 // RUN: %{check} many_epilogue_operands | FileCheck %s
 // RUN: %{check} copies_of_one_sum --tier=Scalar | FileCheck %s
@@ -31,6 +32,11 @@ func.func @extrema_without_infinity(%x: !row, %start: !one) -> (!one, !one) {
     scf.yield %0, %1 : !one, !one
   } {logos.rows = array<i64: 1, 3>}
   return %most, %least : !one, !one
+}
+
+func.func @steps_never_taken(%x: tensor<8x3x2xf32>) -> tensor<1xf32> {
+  %y = tensor.extract_slice %x[4, 2, 0] [1, 1, 1] [2, 1, 2] : tensor<8x3x2xf32> to tensor<1xf32>
+  return %y : tensor<1xf32>
 }
 
 func.func @narrow_sum_of_one_term(%a: tensor<16x1xf64>, %b: tensor<1x32xf64>,

@@ -51,11 +51,11 @@ for body, copies in (
     for target in ("cpu", "reference"):
         check(logos.compile(text, target)(np.full(LENGTH, TERM)), copies * LENGTH)
 
-# In f64 a column sum has no kernel.
+# In f64, as a cascade and by Kahan's summation.
 x = np.full((LENGTH, 2), 0.1)
-for target in ("cpu", "reference"):
+for target, tolerance in (("cpu", 1e-14), ("reference", 1e-15)):
     found = logos.compile(summed("ij->j", x.shape, "f64"), target)(x)
-    np.testing.assert_allclose(found, math.fsum(x[:, 0]), 1e-15)
+    np.testing.assert_allclose(found, math.fsum(x[:, 0]), tolerance)
     x[5], x[7, 1] = np.inf, -np.inf
     found = logos.compile(summed("ij->j", x.shape, "f64"), target)(x)
     np.testing.assert_array_equal(found, [np.inf, np.nan])

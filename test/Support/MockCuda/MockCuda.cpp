@@ -4,7 +4,7 @@
 // tests everything on the host's side of the driver. The environment sets
 //
 //   MOCK_CUDA_KERNELS  a folder with a NAME.ptx for each module that is loaded,
-//                      and a NAME.mlir from `--logos-to-cuda=bitcode`;
+//                      and a NAME.mlir that holds its bitcode;
 //   MOCK_CUDA_FAIL     a function that is to fail;
 //   MOCK_CUDA_MAJOR    the GPU's major version, if not 9.
 //
@@ -12,9 +12,9 @@
 
 #include "cuda.h"
 
-#include "logos/Driver/Emulation.h"
 #include "logos/Pipelines/Registration.h"
 #include "logos/Target/CUDA/Artifacts.h"
+#include "logos/Target/CUDA/Backend/Emulation.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FileSystem.h"
@@ -201,10 +201,9 @@ CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
                            CUstream) {
-  std::vector<char> staged(bytes);
-  CUresult status = cuMemcpyDtoH(staged.data(), from, bytes);
-  return status == CUDA_SUCCESS ? cuMemcpyHtoD(to, staged.data(), bytes)
-                                : status;
+  std::vector<char> copy(bytes);
+  CUresult status = cuMemcpyDtoH(copy.data(), from, bytes);
+  return status == CUDA_SUCCESS ? cuMemcpyHtoD(to, copy.data(), bytes) : status;
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY,

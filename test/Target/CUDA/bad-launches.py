@@ -46,6 +46,9 @@ def launch(grid=(1, 1, 1), block=(1, 1, 1), shared=0, table=0, dynamic=None, arg
         memref.global "private" @table : {words} = uninitialized
         func.func @touch() attributes {{no_inline}} {{
           %table = memref.get_global @table : {words}
+          %first = arith.constant 0 : index
+          %word = arith.constant 1 : i32
+          memref.store %word, %table[%first] : {words}
           return
         }}
         gpu.func @k({", ".join(f"%x{i}: {buffer}" for i in range(arguments))})

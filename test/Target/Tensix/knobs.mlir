@@ -8,8 +8,9 @@
 
 // CHECK: logos.arch = "[[ARCH]]"
 // CHECK-LABEL: func @floats
-// CHECK:    logos.contract %{{.*}} fidelity([[FLOAT]]) weights(bf16)
-// DEFAULTS: logos.accumulate {{.*}} packer(IntoTheOutput) k_block(160) dst(f32) partial(f32) reload(Exact)
+// CHECK:         knobs {dst = "f32", fidelity = "[[FLOAT]]",
+// DEFAULTS-SAME:   k_block = 160 : i64, packer = "IntoTheOutput", partial = "f32", reload = "Exact",
+// CHECK-SAME:      weights = "bf16"}
 func.func @floats(%a: tensor<8x300xbf16>, %b: tensor<300x8xbf16>) -> tensor<8x8xf32> {
   %zero = arith.constant dense<0.0> : tensor<8x8xf32>
   %c = linalg.matmul ins(%a, %b : tensor<8x300xbf16>, tensor<300x8xbf16>)
@@ -18,8 +19,8 @@ func.func @floats(%a: tensor<8x300xbf16>, %b: tensor<300x8xbf16>) -> tensor<8x8x
 }
 
 // CHECK-LABEL: func @integers
-// CHECK:    logos.contract %{{.*}} fidelity([[INT]]) :
-// DEFAULTS: logos.accumulate {{.*}} packer(InLocalMemory) k_block(320) :
+// CHECK:         knobs {fidelity = "[[INT]]",
+// DEFAULTS-SAME:   k_block = 320 : i64, packer = "InLocalMemory"}
 func.func @integers(%a: tensor<8x300xi8>, %b: tensor<300x8xi8>) -> tensor<8x8xi32> {
   %zero = arith.constant dense<0> : tensor<8x8xi32>
   %c = linalg.matmul ins(%a, %b : tensor<8x300xi8>, tensor<300x8xi8>)
@@ -28,8 +29,9 @@ func.func @integers(%a: tensor<8x300xi8>, %b: tensor<300x8xi8>) -> tensor<8x8xi3
 }
 
 // CHECK-LABEL: func @own_knobs
-// CHECK:    logos.contract %{{.*}} fidelity([[OWN]]) tier(Avx2) weights(bfp8_b)
-// DEFAULTS: logos.accumulate {{.*}} packer(InLocalMemory) k_block(160) dst(f32) partial(f32)
+// CHECK:         knobs {dst = "f32", fidelity = "[[OWN]]",
+// DEFAULTS-SAME:   k_block = 160 : i64, packer = "InLocalMemory", partial = "f32",
+// CHECK-SAME:      tier = "Avx2", weights = "bfp8_b"}
 func.func @own_knobs(%a: tensor<8x300xbf16>, %b: tensor<300x8xbf16>) -> tensor<8x8xbf16> {
   %zero = arith.constant dense<0.0> : tensor<8x8xbf16>
   %c = linalg.matmul {logos.fidelity = "LoFi", logos.weights = "bfp8_b", logos.tier = "Avx2"}

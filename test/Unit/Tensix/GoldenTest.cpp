@@ -143,7 +143,15 @@ struct GoldenCase {
 
     if (blockFloats) {
       knobs.weights = "bfp8_b";
-      Lowered lowered(text, knobs, /*blockFloatIn0=*/left == "bfp8_b");
+      // No knob makes block floats of the left side.
+      Lowered lowered(text, knobs, [&](tensix::Workload &workload) {
+        if (left != "bfp8_b")
+          return;
+        tensix::TilesType &type = workload.inputs[0].type;
+        type = tensix::TilesType::get(type.getContext(), tensix::Format::Bfp8B,
+                                      type.getShape());
+        workload.product.in0Bytes = getPageBytes(tensix::Format::Bfp8B);
+      });
       ASSERT_EQ(lowered.verify(), "");
       Pages in0(a.size());
       if (left == "bfp8_b")

@@ -4,11 +4,11 @@
 #ifndef LOGOS_TEST_UNIT_TENSIX_LOWERED_H
 #define LOGOS_TEST_UNIT_TENSIX_LOWERED_H
 
-#include "logos/Conversion/Passes.h"
 #include "logos/Driver/Program.h"
 #include "logos/Pipelines/TensixPipeline.h"
 #include "logos/Runtime/Tensix/Simulator.h"
 #include "logos/Target/Tensix/Assembler.h"
+#include "logos/Target/Tensix/Codegen/Programs.h"
 
 #include "mlir/Pass/PassManager.h"
 
@@ -49,15 +49,24 @@ inline std::string defineMatmul(int64_t m, int64_t k, int64_t n,
 using Pages = std::vector<uint8_t>;
 
 struct Lowered {
+  /// `edit` may change the workload of the one Plan, before it is built.
   Lowered(llvm::StringRef text, const TensixPipelineOptions &options,
-          bool blockFloatIn0 = false)
+          llvm::function_ref<void(tensix::Workload &)> edit = nullptr)
       : source(parseProgram(text)), module(source.clone()) {
     llvm::cantFail(source.diagnose([&] {
       mlir::PassManager pm(module->getContext());
       buildTensixPlanningPipeline(pm, options);
-      pm.addPass(createConvertLogosToTensixPass({blockFloatIn0}));
+      if (!edit)
+        pm.addPass(tensix::createConvertLogosToTensixPass());
       return pm.run(*module);
     }));
+    if (!edit)
+      return;
+    PlanAnalysis analysis(*module);
+    tensix::Workload workload =
+        *tensix::Workload::get(analysis.getPlans().front());
+    edit(workload);
+    module->push_back(tensix::buildProgram(workload));
   }
 
   tensix::ProgramOp getProgram() {

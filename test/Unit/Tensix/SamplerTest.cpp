@@ -4,7 +4,6 @@
 #include "Lowered.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Kernel.h"
-#include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Target/Tensix/Settings.h"
 
 #include "llvm/Support/Path.h"
@@ -19,9 +18,9 @@ static void expectSamplesMatch(const Program &program, size_t tries) {
   auto module = program.clone();
   module->getContext()->loadDialect<tensix::TensixDialect>();
   mlir::PassManager pm(module->getContext());
-  buildFrontPipeline(pm);
+  buildTensixFrontPipeline(pm);
   ASSERT_TRUE(succeeded(pm.run(*module)));
-  std::vector<Plan> plans = *tensix::getPlans(*module);
+  std::vector<Plan> plans = PlanAnalysis(*module).getPlans().vec();
   tensix::BlockingCache blockings;
   tensix::Settings settings = *tensix::Settings::list(plans, blockings);
   auto arguments = llvm::cantFail(seedArguments(program, Target::Tensix, 1));
@@ -39,7 +38,7 @@ static void expectSamplesMatch(const Program &program, size_t tries) {
         combination[index] = (combination[index] + 61) % layer.options.size();
       const Knobs &knobs = layer.options[combination[index]].knobs;
       sampler->setKnobs(layer.plan, knobs);
-      tensix::setKnobs(plans[layer.plan], knobs);
+      setKnobs(plans[layer.plan], knobs);
     }
     Kernel kernel = llvm::cantFail(Kernel::compile(
         llvm::cantFail(program.derive(module->clone())), {Target::Tensix}));

@@ -12,7 +12,7 @@
 namespace logos::cuda {
 
 /// When a launch runs: as early as what it reads is known.
-enum class Stage : uint8_t {
+enum class Phase : uint8_t {
   /// Once, on constants alone.
   Load,
   /// Whenever the stationary arguments change.
@@ -25,11 +25,11 @@ struct Place {
   enum class Arena : uint8_t {
     /// One of the entry's own buffers.
     Parameter,
-    /// The constants, and what `Load` leaves for later stages.
+    /// The constants, and what `Load` leaves for later phases.
     Constants,
     /// What `Prepare` leaves for `Run`.
     Packed,
-    /// Temporaries, which no later stage reads.
+    /// Temporaries, which no later phase reads.
     Workspace,
   };
   Arena arena = Arena::Parameter;
@@ -62,8 +62,8 @@ struct LaunchPlan {
   uint64_t constantBytes = 0, packedBytes = 0;
   std::array<Step, 3> steps;
 
-  Step &at(Stage stage) { return steps[unsigned(stage)]; }
-  const Step &at(Stage stage) const { return steps[unsigned(stage)]; }
+  Step &at(Phase phase) { return steps[unsigned(phase)]; }
+  const Step &at(Phase phase) const { return steps[unsigned(phase)]; }
   bool hasStationary() const {
     for (const Parameter &parameter : parameters)
       if (parameter.isStationary)

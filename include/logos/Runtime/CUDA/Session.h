@@ -16,15 +16,15 @@ public:
 
   bool hasStationary() const { return plan.hasStationary(); }
 
-  /// Runs one stage, after those before it, and returns what went wrong or "".
-  /// `arrays` has a pointer for each parameter, of which the stage uses its
+  /// Runs one phase, after those before it, and returns what went wrong or "".
+  /// `arrays` has a pointer for each parameter, of which the phase uses its
   /// own.
-  std::string run(Stage stage, std::span<void *const> arrays = {});
+  std::string run(Phase phase, std::span<void *const> arrays = {});
 
 private:
   void allocateOnce(Memory &memory, uint64_t bytes);
   Memory find(const Place &place, Memory workspace) const;
-  void launchAll(Stage stage, Memory workspace);
+  void launchAll(Phase phase, Memory workspace);
 
   LaunchPlan plan;
   std::unique_ptr<Device> device;

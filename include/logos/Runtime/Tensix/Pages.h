@@ -65,6 +65,8 @@ enum class HostType { F32, BF16, F16, I8, I32 };
 struct HostView {
   HostType element = HostType::F32;
   std::vector<int64_t> sizes, strides;
+  /// The position of its first element.
+  int64_t offset = 0;
 };
 
 /// Lays an array out as pages, padded with zeros. Fails if the format is a sign

@@ -18,11 +18,11 @@
 namespace logos::cpu {
 
 struct Dequantization {
-  /// `source` makes the columns of `factors`.
-  static std::optional<Dequantization> match(const Plan &source,
-                                             const Factors &factors);
+  /// Nothing unless a nest makes the columns of `factors` so, whether or not it
+  /// is in the contraction's kernel.
+  static std::optional<Dequantization> match(const Factors &factors);
 
-  /// The source, on other loops: those that select a matrix of columns, then
+  /// That nest, on other loops: those that select a matrix of columns, then
   /// these three.
   Plan plan;
   Dimension n, runs, run;

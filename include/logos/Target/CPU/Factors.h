@@ -30,6 +30,8 @@ struct Factors {
   /// Slowest first.
   llvm::SmallVector<Dimension> kLoops;
   int64_t k = 1;
+  /// Whether bf16 is multiplied as f32, even on a tier that could do otherwise.
+  bool widensBfloats = false;
 };
 
 } // namespace logos::cpu

@@ -17,8 +17,8 @@ inline int64_t getFoldWidth(const TierInfo &tier) { return 2 * tier.lanes; }
 
 /// One pass over the operands: copies, maps, reductions, and the products that
 /// use no element twice.
-struct Sweeping {
-  Sweeping(const Plan &plan, const Machine &machine);
+struct Traversal {
+  Traversal(const Plan &plan, const Machine &machine);
 
   /// The loop that the lanes run along, and how many there are.
   Dimension lanes;
@@ -30,14 +30,19 @@ struct Sweeping {
   Split split;
 };
 
-using Method = std::variant<Sweeping, Tiling, Scanning>;
+using Method = std::variant<Traversal, Tiling, Scanning>;
 
+/// A contraction sums in the same order whether or not it is in a kernel.
 Method chooseMethod(const Plan &plan, const Machine &machine);
+
+/// Whether `kernel` is a contraction, and a nest that makes its columns from
+/// codes and can run in its registers.
+bool keepsCodes(plan::KernelOp kernel);
 
 Work getWork(const Method &method);
 
-/// How threads share the rows of `group`.
-Split splitRows(const RowGroup &group, const Machine &machine);
+/// How threads share the rows of `kernel`.
+Split splitRows(const RowKernel &kernel, const Machine &machine);
 
 } // namespace logos::cpu
 

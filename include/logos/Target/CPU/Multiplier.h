@@ -26,7 +26,7 @@ bool areBfloats(const Plan::Operand &a, const Plan::Operand &b);
 struct Multiplier {
   /// Picks the narrowest instruction of `tier` that is exact.
   Multiplier(const TierInfo &tier, Product product, const Plan::Operand &kept,
-             const Plan::Operand &shifted);
+             const Plan::Operand &shifted, bool widensBfloats = false);
 
   /// Elements of K in a vector of operands that is all of one row or column.
   int64_t getWidth() const { return tier.lanes * dot.group / dot.height(); }

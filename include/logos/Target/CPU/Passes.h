@@ -3,16 +3,25 @@
 #ifndef LOGOS_TARGET_CPU_PASSES_H
 #define LOGOS_TARGET_CPU_PASSES_H
 
+#include "logos/Dialect/Plan/IR/PlanOps.h"
+
 #include "mlir/Pass/Pass.h"
+
+namespace logos {
+struct KnobRequest;
+} // namespace logos
 
 namespace logos::cpu {
 
-/// On a kernel: it packs its first buffer into its second, and does no more.
-inline constexpr llvm::StringLiteral packsAttrName = "logos.packs";
+/// The owner of this target's knobs in Knobs.def.
+inline constexpr llvm::StringLiteral kKnobOwner = "CPU";
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "logos/Target/CPU/Passes.h.inc"
+
+std::unique_ptr<mlir::Pass>
+createResolveTiersPass(ResolveTiersPassOptions options, KnobRequest request);
 
 } // namespace logos::cpu
 

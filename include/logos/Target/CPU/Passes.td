@@ -8,8 +8,8 @@ include "mlir/Pass/PassBase.td"
 def ResolveTiersPass : Pass<"logos-resolve-tiers", "mlir::ModuleOp"> {
   let summary = "Write the tier that will run into every contraction";
   let description = [{
-    The option beats the environment's `LOGOS_TIER`, which beats a contraction's
-    own clause, which beats the module's `logos.tier`; the default is the host's
+    The option `tier` beats the environment's `LOGOS_TIER`, which beats a
+    contraction's own clause, which beats the module's `logos.tier`; the default is the host's
     best. The module's attribute is then set, for the code outside contractions:
     if nothing else names it, to the lowest tier of any contraction. A reserved tier is
     an error, and so are tiers of two architectures. If theirs is not the host's,
@@ -19,25 +19,53 @@ def ResolveTiersPass : Pass<"logos-resolve-tiers", "mlir::ModuleOp"> {
     the option's value, or else its own, or else 1.
   }];
   let options = [
-    Option<"tier", "tier", "std::string", "", "The tier of all code">,
     Option<"threads", "threads", "int64_t", "0", "The most threads for a kernel">
   ];
-  let dependentDialects = ["logos::LogosDialect"];
+  let dependentDialects = ["logos::plan::PlanDialect"];
 }
 
-def HoistPackingPass : Pass<"logos-hoist-packing", "mlir::ModuleOp"> {
-  let summary = "Pack stationary and constant weights once";
+def SelectKernelsPass : Pass<"logos-select-cpu-kernels", "mlir::ModuleOp"> {
+  let summary = "Split the kernels that the CPU cannot generate whole";
   let description = [{
-    A public function `F` loses its `logos.stationary` arguments, and in place of
-    the first gains one buffer, marked `logos.packed`. A new function
-    `F_prepare` fills that buffer from them: packed where a contraction reads
-    them, and as a plain copy for any other use. Constant weights are packed into
-    a global when the code is loaded. Whatever computes the weights from those
-    values, such as a cast or a slice, moves with the packing.
+    A kernel stays if its nests keep to their own rows, or if it is a contraction
+    with the nest that makes its columns from codes, whose scales change only
+    between runs of K. Any other is replaced by its nests.
   }];
-  let dependentDialects = ["mlir::arith::ArithDialect",
-                           "mlir::bufferization::BufferizationDialect",
-                           "mlir::memref::MemRefDialect"];
+}
+
+def PackNibblesPass : Pass<"logos-pack-nibbles", "mlir::ModuleOp"> {
+  let summary = "Read i4 arguments from the bytes that C passes";
+  let description = [{
+    An i4 argument of a public function that nothing here calls becomes bytes, if
+    its rows are of even length and a nest reads it. Nests read the bytes `as i4`,
+    and any other op gets a copy with the old type.
+  }];
+}
+
+def ConvertLogosToVectorPass
+    : Pass<"convert-logos-to-vector", "::mlir::ModuleOp"> {
+  let summary = "Generates a CPU kernel for each nest or kernel";
+  let description = [{
+    Each kernel, and each nest that is in none, becomes calls of private functions
+    over flat buffers, which write to a buffer that the caller allocates. A
+    contraction is a scan, or a call that multiplies register tiles, after one
+    that packs the weights if they are packed whole. Equal functions are defined
+    once, and an operand's offset is an argument. One that is worth several of the
+    module's `logos.threads` is marked with their number, and takes the range of
+    its chunks to run. Chains are first converted to nests. One that has none
+    stays, for `convert-logos-to-linalg`.
+  }];
+  let dependentDialects = ["::logos::plan::PlanDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::cf::ControlFlowDialect",
+                           "::mlir::func::FuncDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect",
+                           "::mlir::vector::VectorDialect"];
 }
 
 #endif // LOGOS_TARGET_CPU_PASSES_TD

@@ -12,6 +12,10 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
+namespace logos {
+struct Plan;
+} // namespace logos
+
 namespace logos::cpu {
 
 /// In bytes. Every buffer that generated code lays out starts on one.
@@ -124,7 +128,8 @@ inline constexpr llvm::StringLiteral tierAttrName = "logos.tier";
 Tier getModuleTier(mlir::ModuleOp module);
 
 /// Reports each tier in the module that this machine cannot run.
-mlir::LogicalResult checkHostRuns(mlir::ModuleOp module);
+mlir::LogicalResult checkHostRuns(mlir::ModuleOp module,
+                                  llvm::ArrayRef<Plan> plans);
 /// On the lowering of a module that passed that check: keeps LLVM from choosing
 /// an instruction that the tier allows, no kernel needs and this machine lacks.
 void dropMissingFeatures(mlir::ModuleOp module);

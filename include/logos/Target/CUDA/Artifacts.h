@@ -11,9 +11,8 @@
 namespace logos::cuda {
 
 /// Reads a function that only allocates buffers and launches kernels on them,
-/// as `convert-logos-to-gpu` leaves it. Each launch moves to the earliest stage
-/// that it can, and each buffer gets its place. A kernel is taken to write
-/// every argument that is not `llvm.readonly`.
+/// with the phases and places that `host::buildDevicePipeline` has marked. A
+/// kernel is taken to write every argument that is not `llvm.readonly`.
 mlir::FailureOr<LaunchPlan> readLaunchPlan(mlir::func::FuncOp function);
 
 /// The PTX or the bitcode of a lowered module; "" if it has no kernels.

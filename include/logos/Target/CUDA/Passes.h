@@ -3,12 +3,18 @@
 #ifndef LOGOS_TARGET_CUDA_PASSES_H
 #define LOGOS_TARGET_CUDA_PASSES_H
 
+#include "logos/Dialect/Plan/IR/PlanOps.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::gpu {
 class GPUModuleOp;
 } // namespace mlir::gpu
+
+namespace logos {
+struct KnobRequest;
+} // namespace logos
 
 namespace logos::cuda {
 
@@ -18,9 +24,16 @@ inline constexpr llvm::StringLiteral archs[] = {"sm_80", "sm_90"};
 /// The chip that `module` names, or else the newest.
 llvm::StringRef getArch(mlir::ModuleOp module);
 
+/// The owner of this target's knobs in Knobs.def.
+inline constexpr llvm::StringLiteral kKnobOwner = "GPU";
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "logos/Target/CUDA/Passes.h.inc"
+
+std::unique_ptr<mlir::Pass>
+createResolveSchedulesPass(ResolveSchedulesPassOptions options,
+                           KnobRequest request);
 
 } // namespace logos::cuda
 

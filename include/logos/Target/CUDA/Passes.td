@@ -8,19 +8,16 @@ include "mlir/Pass/PassBase.td"
 def ResolveSchedulesPass : Pass<"logos-resolve-schedules", "mlir::ModuleOp"> {
   let summary = "Write the GPU's knobs into every fold, and name the chip";
   let description = [{
-    An option beats an op's own `schedule` or `writers`, which beats the default:
+    Each of the GPU's knobs is an option too, as in `schedule=cyclic writers=4`.
+    An option beats an op's own clause, which beats the default:
     `Slots`, and a number of writers that follows from N and K, never from M. The
     module's `logos.arch` becomes `sm_80` or `sm_90`, by default the newer. More
     than 32 writers are an error, and so are two folds of one sum that disagree.
   }];
   let options = [
-    Option<"arch", "arch", "std::string", "", "The chip">,
-    Option<"schedule", "schedule", "std::string", "",
-           "The schedule of every fold">,
-    Option<"writers", "writers", "int64_t", "0",
-           "The warps that share every fold">
+    Option<"arch", "arch", "std::string", "", "The chip">
   ];
-  let dependentDialects = ["logos::LogosDialect", "logos::smem::SmemDialect"];
+  let dependentDialects = ["logos::plan::PlanDialect", "logos::smem::SmemDialect"];
 }
 
 def AttachNVVMTargetPass : Pass<"logos-attach-nvvm-target", "mlir::ModuleOp"> {
@@ -55,6 +52,48 @@ def DropCompileTimesPass : Pass<"logos-drop-compile-times", "mlir::ModuleOp"> {
   let description = [{
     Upstream records it, so the IR would differ from one run to the next.
   }];
+}
+
+def ConvertLogosToGPUPass : Pass<"convert-logos-to-gpu", "::mlir::ModuleOp"> {
+  let summary = "Generates a GPU kernel and a launch for each Plan";
+  let description = [{
+    A function on tensors becomes a list of `gpu.launch_func` on flat buffers: its
+    arguments, then its results. A kernel writes its first buffer and reads the
+    rest, and its warps add their partial sums through the `smem` dialect. An
+    operand of a product is first packed in fragment order if it is stationary, or
+    cannot be read 16 bytes at a time. Equal kernels are shared.
+
+    Chains are first converted to nests. Splats, constants, reshapes and scalar
+    arithmetic are taken too, and any other op is an error. A function that
+    already launches kernels is left as it is.
+  }];
+  let dependentDialects = ["::logos::plan::PlanDialect",
+                           "::logos::smem::SmemDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::gpu::GPUDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::NVVM::NVVMDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::vector::VectorDialect"];
+}
+
+def ConvertSmemToGPUPass : Pass<"convert-smem-to-gpu"> {
+  let summary = "Lowers accumulators to shared memory and barriers";
+  let description = [{
+    With `Slots` each writer stores to a copy of its own, and `source` folds the
+    copies. With `Cyclic` there is one copy: in round `r` writer `w` lands chunk
+    `(w + r) mod W`, storing in round 0 and adding after, with a barrier between
+    rounds. One more barrier follows an accumulator's last drain.
+
+    Accumulators of one type that follow each other share their memory. `open` is
+    a barrier only then, and in a loop. More than 48 KiB in a kernel is an error.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::vector::VectorDialect"];
 }
 
 #endif // LOGOS_TARGET_CUDA_PASSES_TD

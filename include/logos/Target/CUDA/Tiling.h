@@ -46,10 +46,9 @@ struct Sharing {
 
 KernelKind getKernelKind(const Plan &plan, Sharing sharing);
 
-/// The sharing of `plan`: by `forced`, or else by its own knobs, or else by
-/// default. Reports an error if that cannot be honoured.
-mlir::FailureOr<Sharing> resolveSharing(const Plan &plan,
-                                        const Knobs &forced = {});
+/// The sharing of `plan` by `knobs`, or else by default. Reports an error if
+/// that cannot be honoured.
+mlir::FailureOr<Sharing> resolveSharing(const Plan &plan, const Knobs &knobs);
 
 /// Some of a Plan's loops, slowest first, counted through as one.
 struct Span {

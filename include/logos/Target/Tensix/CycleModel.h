@@ -27,8 +27,8 @@ struct CycleModel {
 
   /// For a program without a product, in which the busiest core takes `steps`
   /// SFPU steps and moves `bytes`. No published timing calibrates it.
-  double countSweepCycles(int64_t steps, int64_t bytes, int64_t cores,
-                          const Chip &chip) const;
+  double countMapCycles(int64_t steps, int64_t bytes, int64_t cores,
+                        const Chip &chip) const;
 };
 
 } // namespace logos::tensix

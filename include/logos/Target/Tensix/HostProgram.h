@@ -8,6 +8,7 @@
 #define LOGOS_TARGET_TENSIX_HOSTPROGRAM_H
 
 #include "logos/Runtime/Tensix/Program.h"
+#include "logos/Transforms/Phases.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -17,11 +18,22 @@ namespace logos::tensix {
 
 /// Independent of the IR that it was made from.
 struct HostProgram {
+  struct Lifetime {
+    /// The phase that makes it, or is given it.
+    host::Phase phase = host::Phase::Run;
+    /// Whether a later phase reads it.
+    bool isKept = false;
+  };
   /// An argument, or else memory that is filled by repeating `pattern`.
-  struct Array {
+  struct Array : Lifetime {
     int64_t bytes = 0;
     std::optional<unsigned> argument;
     std::string pattern;
+  };
+  struct Tensor : Lifetime {
+    sim::TensorType type;
+    /// In one of its phase's two arenas.
+    uint64_t offset = 0;
   };
 
   // The steps refer to arrays, tensors and programs by position.
@@ -36,16 +48,38 @@ struct HostProgram {
     /// The inputs, and last the output.
     std::vector<unsigned> tensors;
   };
-  using Step = std::variant<Tilize, Launch, Untilize>;
+  /// From one array to another of its size.
+  struct Copy {
+    unsigned from = 0, to = 0;
+  };
+  using Step = std::variant<Tilize, Launch, Untilize, Copy>;
 
-  /// Fails, naming the op, if the function does anything else.
+  /// What one phase does.
+  struct Part {
+    std::vector<Step> steps;
+    /// The device's arenas: for the tensors that are kept, and for the others.
+    uint64_t keptBytes = 0, workspaceBytes = 0;
+  };
+
+  /// Reads the phases and places that `host::buildDevicePipeline` has marked.
+  /// Without marks, the run does all and shares no memory. Fails, naming the
+  /// op, if the function does anything else.
   static mlir::FailureOr<HostProgram> get(mlir::func::FuncOp function);
 
+  Part &at(host::Phase phase) { return parts[llvm::to_underlying(phase)]; }
+  const Part &at(host::Phase phase) const {
+    return parts[llvm::to_underlying(phase)];
+  }
+  /// The positions of the stationary arguments.
+  std::vector<unsigned> getStationary() const;
+  host::Summary summarize() const;
+
+  /// The arguments come first.
   std::vector<Array> arrays;
-  std::vector<sim::TensorType> tensors;
+  std::vector<Tensor> tensors;
   /// The symbol of each tensix.program that is launched.
   std::vector<std::string> programs;
-  std::vector<Step> steps;
+  std::array<Part, host::kPhases.size()> parts;
   std::vector<unsigned> results;
 };
 

@@ -8,27 +8,21 @@ include "mlir/Pass/PassBase.td"
 def ResolveKnobsPass : Pass<"logos-resolve-tensix-knobs", "mlir::ModuleOp"> {
   let summary = "Write the chip and every Tensix knob into the IR";
   let description = [{
+    Each of Tensix's knobs is an option too, as in `fidelity=lofi k-block=64`.
     An option beats the environment's `LOGOS_TT_FIDELITY`, which beats a
     contraction's own clause, which beats the default. A knob that cannot be
     honoured is an error. HiFi4 with an f32 Dst on Wormhole, and integers below
     HiFi4, draw a warning.
   }];
   let options = [
-    Option<"arch", "arch", "std::string", "", "wormhole or blackhole">,
-    Option<"fidelity", "fidelity", "std::string", "", "Multiplier passes">,
-    Option<"packer", "packer", "std::string", "", "Where partial sums add up">,
-    Option<"kBlock", "k-block", "int64_t", "0", "Elements of K in a block">,
-    Option<"dst", "dst", "std::string", "", "The format of Dst">,
-    Option<"partial", "partial", "std::string", "", "That of partial sums">,
-    Option<"reload", "reload", "std::string", "", "How they return to Dst">,
-    Option<"weights", "weights", "std::string", "", "The weights' format">
+    Option<"arch", "arch", "std::string", "", "wormhole or blackhole">
   ];
-  let dependentDialects = ["logos::LogosDialect",
+  let dependentDialects = ["logos::plan::PlanDialect",
                            "logos::tensix::TensixDialect"];
 }
 
 def VerifyPass : Pass<"tensix-verify", "mlir::ModuleOp"> {
-  let summary = "Prove that each Tensix program is sound on every schedule";
+  let summary = "Prove that each Tensix program is sound in every interleaving";
   let description = [{
     Runs all threads of all cores on symbols instead of numbers. Vector clocks
     show that each access is ordered by the program's own waits, so what holds
@@ -47,6 +41,32 @@ def VerifyPass : Pass<"tensix-verify", "mlir::ModuleOp"> {
     7. Only complete sums are stored or reach the SFPU. K's padding is zero, a
        reduction's is its identity, and each page is stored once, in its place.
   }];
+}
+
+def SplitSumsPass : Pass<"logos-split-tensix-sums", "mlir::ModuleOp"> {
+  let summary = "Store a product whose rows or columns are summed";
+  let description = [{
+    A float contraction that folds a loop which only one side walks becomes the
+    product alone, in f32, and a reduction of it.
+  }];
+}
+
+def ConvertLogosToTensixPass
+    : Pass<"convert-logos-to-tensix", "::mlir::ModuleOp"> {
+  let summary = "Generates a Tensix program for each Plan";
+  let description = [{
+    A contraction, a row reduction or a map becomes a `tensix.program` and its
+    launch, between `tensix.tilize` and `tensix.untilize`. A result stays on the
+    device if its reader lays it out alike and is not hurt by its padding. Equal
+    programs are shared. A knob that is not set takes its default.
+
+    Chains are first converted to nests. Beside nests a function may have only
+    constants and reshapes. Anything else is an error that names the op.
+  }];
+  let dependentDialects = ["::logos::plan::PlanDialect",
+                           "::logos::tensix::TensixDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
 }
 
 #endif // LOGOS_TARGET_TENSIX_PASSES_TD

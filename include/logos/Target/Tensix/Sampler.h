@@ -35,7 +35,7 @@ public:
   /// The knobs must be legal for that Plan's contraction.
   void setKnobs(size_t plan, const Knobs &knobs);
 
-  /// The Plan that computes a result of the function, if one does.
+  /// The Plan that computes all of a result of the function, if one does.
   std::optional<size_t> findProducer(size_t result) const;
   /// The tiles of a Plan's result.
   std::vector<Patch> listTiles(size_t plan) const;
@@ -50,22 +50,22 @@ public:
 private:
   struct Source;
   struct Input;
-  struct Stage;
+  struct Task;
 
   explicit Sampler(BlockingCache &blockings);
-  mlir::LogicalResult plan(Stage &stage, const Knobs &knobs);
+  mlir::LogicalResult plan(Task &task, const Knobs &knobs);
   Source *findSource(mlir::Value value);
 
-  void produce(Stage &stage, const Patch &patch);
+  void produce(Task &task, const Patch &patch);
   const sim::Tile &load(Input &input, Patch patch);
-  void runSteps(Stage &stage, const TileProgram &program, size_t firstInput,
+  void runSteps(Task &task, const TileProgram &program, size_t firstInput,
                 const Patch &patch, sim::Tile &carried);
-  void multiply(Stage &stage, const Patch &patch, uint8_t *page);
-  void reduce(Stage &stage, const Patch &patch, sim::Tile &dst);
+  void multiply(Task &task, const Patch &patch, uint8_t *page);
+  void reduce(Task &task, const Patch &patch, sim::Tile &dst);
 
   BlockingCache &blockings;
   llvm::DenseMap<mlir::Value, std::unique_ptr<Source>> sources;
-  std::vector<std::unique_ptr<Stage>> stages;
+  std::vector<std::unique_ptr<Task>> tasks;
   std::vector<std::optional<size_t>> producers;
 };
 

@@ -7,11 +7,6 @@
 
 namespace logos::tensix {
 
-/// Copies each Tensix knob that `winner` sets.
-void overlay(Knobs &knobs, const Knobs &winner);
-/// Likewise, onto the ops of a Plan's contraction.
-void setKnobs(const Plan &plan, const Knobs &winner);
-
 /// The legal values of the knobs that a program's Plans leave unset. A knob
 /// with nothing to govern is not varied, and neither are weights widened.
 struct Settings {

@@ -58,7 +58,7 @@ public:
   const Node *applyStages(llvm::ArrayRef<Plan::Stage> stages, const Node *input,
                           mlir::Location loc);
 
-  static TileProgram schedule(const Node *result);
+  static TileProgram assignSlots(const Node *result);
 
 private:
   const Node *roundToBf16(const Node *input);

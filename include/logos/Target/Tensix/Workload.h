@@ -21,6 +21,7 @@ struct TiledTensor {
   mlir::Value value;
   mlir::DenseElementsAttr constant;
   llvm::SmallVector<int64_t> sizes, strides;
+  int64_t offset = 0;
   TilesType type;
 };
 
@@ -55,10 +56,9 @@ struct Workload {
   };
 
   /// Reports why, if Tensix cannot run the Plan. `plan` must outlive the
-  /// result. `in0` is a format for a product's left operand, in place of its
-  /// own. A caller that tries many knobs saves time with `blockings`.
+  /// result. A caller that tries many knobs saves time with `blockings`.
   static mlir::FailureOr<Workload> get(const Plan &plan,
-                                       std::optional<Format> in0 = {},
+
                                        BlockingCache *blockings = nullptr);
 
   Kind kind = Kind::Move;
@@ -109,9 +109,6 @@ struct Workload {
   Tolerance getTolerance() const;
   void print(llvm::raw_ostream &os) const;
 };
-
-/// The Plans under `root`. Fails, naming the op, if a chain has none.
-mlir::FailureOr<std::vector<Plan>> getPlans(mlir::Operation *root);
 
 } // namespace logos::tensix
 

@@ -66,8 +66,17 @@ static LogicalResult verifyOnSymbol(Operation *op, StringRef name) {
             "logos.caches, and other knobs go on a contraction or a reduction";
 }
 
+/// Whether it is a decision of logos-hoist-packing or logos-reuse-buffers. They
+/// replace any that they find, so its value needs no check.
+static bool isHostMark(NamedAttribute attribute) {
+  return attribute.getName() == "logos.phase" ||
+         attribute.getName() == "logos.memory";
+}
+
 LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
                                                      NamedAttribute attribute) {
+  if (isHostMark(attribute))
+    return success();
   if (attribute.getName() == archAttrName && isa<ModuleOp>(op)) {
     auto arch = dyn_cast<StringAttr>(attribute.getValue());
     if (arch && llvm::is_contained(archNames, arch.getValue()))
@@ -84,8 +93,9 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
                            << " must be array<i64: rows, columns>, but is "
                            << attribute.getValue();
   }
-  if (isa<ModuleOp, SymbolOpInterface>(op) &&
-      (attribute.getName() != "logos.tier" || !isa<ModuleOp>(op)))
+  const KnobInfo *knob =
+      findKnob(attribute.getName().strref().split('.').second);
+  if (isa<ModuleOp, SymbolOpInterface>(op) && !(knob && knob->appliesTo(op)))
     return verifyOnSymbol(op, attribute.getName());
   if (llvm::Error error = Knobs().set(attribute))
     return op->emitError(llvm::toString(std::move(error)));
@@ -95,6 +105,8 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
 LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
                                                      unsigned,
                                                      NamedAttribute attribute) {
+  if (isHostMark(attribute))
+    return success();
   if (attribute.getName() != stationaryAttrName &&
       attribute.getName() != packedAttrName)
     return op->emitError() << attribute.getName().getValue()

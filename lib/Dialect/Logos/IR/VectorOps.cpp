@@ -85,6 +85,15 @@ void VectorMapOp::build(OpBuilder &builder, OperationState &state, Value input,
   state.addOperands(registers);
 }
 
+LogicalResult YieldOp::verify() {
+  // The plan dialect builds on this one, so its op is known only by name.
+  Operation *parent = (*this)->getParentOp();
+  if (parent && (isa<VectorMapOp>(parent) ||
+                 parent->getName().getStringRef() == "plan.nest"))
+    return success();
+  return emitOpError("expects parent op 'logos.vector_map' or 'plan.nest'");
+}
+
 LogicalResult VectorMapOp::verify() {
   if (failed(verifyInPlace(*this, Position::Vector, {.elementType = true})))
     return failure();

@@ -1,4 +1,5 @@
 logos_add_library(TensixDialect
+  Bytecode.cpp
   KernelOps.cpp
   ProgramOps.cpp
   TensixDialect.cpp

@@ -81,12 +81,12 @@ LogicalResult ProgramOp::verifyRegions() {
   return success();
 }
 
-static LogicalResult verifyLayout(Operation *op, ShapedType host,
-                                  TilesType tiles, ArrayRef<int64_t> sizes,
-                                  ArrayRef<int64_t> strides) {
+template <typename Op>
+static LogicalResult verifyLayout(Op op, ShapedType host, TilesType tiles) {
+  ArrayRef<int64_t> sizes = op.getSizes(), strides = op.getStrides();
   if (sizes.size() != strides.size())
     return op->emitOpError("needs a stride for each size");
-  uint64_t viewed = 1, last = 0;
+  uint64_t viewed = 1, last = op.getOffset();
   for (auto [size, stride] : llvm::zip_equal(sizes, strides)) {
     if (size < 1 || stride < 0)
       return op->emitOpError("needs positive sizes, and no negative stride");
@@ -115,13 +115,15 @@ static LogicalResult verifyLayout(Operation *op, ShapedType host,
 }
 
 LogicalResult TilizeOp::verify() {
-  return verifyLayout(*this, getInput().getType(), getType(), getSizes(),
-                      getStrides());
+  return verifyLayout(*this, getInput().getType(), getType());
 }
 
 LogicalResult UntilizeOp::verify() {
-  return verifyLayout(*this, getType(), getInput().getType(), getSizes(),
-                      getStrides());
+  return verifyLayout(*this, getType(), getInput().getType());
+}
+
+LogicalResult UntilizeIntoOp::verify() {
+  return verifyLayout(*this, getType(), getInput().getType());
 }
 
 LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {

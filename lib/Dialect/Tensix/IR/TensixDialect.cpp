@@ -1,5 +1,7 @@
 //===- TensixDialect.cpp - The dialect and its types ----------------------===//
 
+#include "Bytecode.h"
+
 #include "logos/Dialect/Logos/IR/Keywords.h"
 #include "logos/Dialect/Tensix/IR/TensixOps.h"
 
@@ -51,6 +53,7 @@ void TensixDialect::initialize() {
 #define GET_OP_LIST
 #include "logos/Dialect/Tensix/IR/TensixOps.cpp.inc"
       >();
+  addInterfaces<TensixBytecode>();
 }
 
 LogicalResult TilesType::verify(function_ref<InFlightDiagnostic()> emitError,
@@ -67,6 +70,17 @@ LogicalResult TilesType::verify(function_ref<InFlightDiagnostic()> emitError,
 
 sim::TensorType TilesType::getLayout() const {
   return {toSim(getFormat()), getShape()[0], getShape()[1], getShape()[2]};
+}
+
+llvm::TypeSize TilesType::getTypeSizeInBits(const DataLayout &,
+                                            DataLayoutEntryListRef) const {
+  return llvm::TypeSize::getFixed(getLayout().getBytes() * CHAR_BIT);
+}
+
+uint64_t TilesType::getABIAlignment(const DataLayout &,
+                                    DataLayoutEntryListRef) const {
+  // The size of a page of any format is a multiple of this.
+  return 64;
 }
 
 LogicalResult CbType::verify(function_ref<InFlightDiagnostic()> emitError,

@@ -76,8 +76,8 @@ def Logos_VectorMapOp : Logos_Op<"vector_map", [IsolatedFromAbove]> {
 }
 
 def Logos_YieldOp : Op<Logos_Dialect, "yield",
-    [Pure, Terminator, ReturnLike, HasParent<"VectorMapOp">]> {
-  let summary = "Ends the region of a `vector_map` with its result";
+    [Pure, Terminator, ReturnLike]> {
+  let summary = "Ends a `vector_map`, or a map of `plan.nest`, with its result";
   let description = [{
     ```mlir
     !v = !logos.stream<vector, f32, #logos.axes<N = 8>, packet = "N">
@@ -91,7 +91,8 @@ def Logos_YieldOp : Op<Logos_Dialect, "yield",
     }
     ```
   }];
-  let arguments = (ins AnyTypeOf<[I32, F32]>:$value);
+  let arguments = (ins AnyTypeOf<[I32, I64, F32, F64]>:$value);
+  let hasVerifier = 1;
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 

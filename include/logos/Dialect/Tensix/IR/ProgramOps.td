@@ -6,6 +6,7 @@
 include "logos/Dialect/Tensix/IR/TensixDialect.td"
 include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/DestinationStyleOpInterface.td"
 
 def Tensix_ProgramOp : Tensix_Op<"program",
     [IsolatedFromAbove, NoTerminator, SingleBlock, Symbol]> {
@@ -93,16 +94,21 @@ def Tensix_CoreOp : Tensix_Op<"core", [Pure, Tensix_InKernel,
   let assemblyFormat = "attr-dict";
 }
 
+defvar Tensix_HostView = (ins DenseI64ArrayAttr:$sizes, DenseI64ArrayAttr:$strides,
+    DefaultValuedOptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>, "0">:$offset);
+defvar Tensix_HostViewFormat = [{
+  (`offset` $offset^)? `sizes` $sizes `strides` $strides attr-dict `:`
+  qualified(type($input)) `->` qualified(type($result))
+}];
+
 class Tensix_LayoutOp<string mnemonic, Type from, Type to>
     : Tensix_Op<mnemonic, [Pure]> {
-  let arguments = (ins from:$input, DenseI64ArrayAttr:$sizes,
-                       DenseI64ArrayAttr:$strides);
+  let arguments = !con((ins from:$input), Tensix_HostView);
   let results = (outs to:$result);
-  let assemblyFormat = [{
-    $input `sizes` $sizes `strides` $strides attr-dict `:`
-    qualified(type($input)) `->` qualified(type($result))
-  }];
+  let assemblyFormat = !strconcat("$input", Tensix_HostViewFormat);
   let hasVerifier = 1;
+  // Bytecode without a version has no offset.
+  let useCustomPropertiesEncoding = 1;
 }
 
 def Tensix_HostTensor : StaticShapeTensorOf<[F32, BF16, F16, I8, SI8, I32, SI32]>;
@@ -110,8 +116,8 @@ def Tensix_HostTensor : StaticShapeTensorOf<[F32, BF16, F16, I8, SI8, I32, SI32]
 def Tensix_TilizeOp : Tensix_LayoutOp<"tilize", Tensix_HostTensor, Tensix_Tiles> {
   let summary = "Lays a host tensor out as tiles, and copies it to the device";
   let description = [{
-    `sizes` and `strides` are a view of the input's row-major elements, which is
-    reshaped to the result's shape. Padding is zero. Floats that the format
+    `offset`, `sizes` and `strides` are a view of the input's row-major elements,
+    which is reshaped to the result's shape. Padding is zero. Floats that the format
     cannot hold round to nearest even. int8 and int32 are a sign and a
     magnitude, so an input that holds the least integer of its type, such as
     -128, is refused when the program runs. int32_twos, which is two's
@@ -130,6 +136,32 @@ def Tensix_UntilizeOp
   let description = [{
     The inverse of `tensix.tilize`, with the same constraints. Elements outside
     the view are zero.
+  }];
+}
+
+def Tensix_UntilizeIntoOp : Tensix_Op<"untilize_into",
+    [Pure, DestinationStyleOpInterface, AllTypesMatch<["dest", "result"]>]> {
+  let summary = "Copies tiles over a part of a host tensor";
+  let description = [{
+    Like `tensix.untilize`, but elements outside the view are those of `dest`.
+    The host writes `dest` in place if `logos-reuse-buffers` finds that it may,
+    and otherwise copies it first. This replaces the third row:
+
+    ```mlir
+    func.func @set_row(%row: !tensix.tiles<f32, 1x1x8>, %x: tensor<4x8xf32>) -> tensor<4x8xf32> {
+      %y = tensix.untilize_into %row, %x offset 16 sizes [8] strides [1]
+          : !tensix.tiles<f32, 1x1x8> -> tensor<4x8xf32>
+      return %y : tensor<4x8xf32>
+    }
+    ```
+  }];
+  let arguments = !con((ins Tensix_Tiles:$input, Tensix_HostTensor:$dest),
+                       Tensix_HostView);
+  let results = (outs Tensix_HostTensor:$result);
+  let assemblyFormat = !strconcat("$input `,` $dest", Tensix_HostViewFormat);
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    mlir::MutableOperandRange getDpsInitsMutable() { return getDestMutable(); }
   }];
 }
 

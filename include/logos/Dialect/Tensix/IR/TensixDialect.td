@@ -7,6 +7,7 @@ include "logos/Dialect/Logos/IR/LogosEnums.td"
 include "logos/Dialect/Tensix/IR/TensixEnums.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/DataLayoutInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
@@ -123,12 +124,13 @@ def Tensix_KernelKindAttr : Tensix_EnumAttr<Tensix_KernelKind, "kernel">;
 def Tensix_PoolAttr : Tensix_EnumAttr<Tensix_Pool, "pool">;
 def Tensix_SfpuAttr : Tensix_EnumAttr<Tensix_Sfpu, "sfpu">;
 
-class Tensix_Type<string name, string typeMnemonic>
-    : TypeDef<Tensix_Dialect, name> {
+class Tensix_Type<string name, string typeMnemonic, list<Trait> traits = []>
+    : TypeDef<Tensix_Dialect, name, traits> {
   let mnemonic = typeMnemonic;
 }
 
-def Tensix_Tiles : Tensix_Type<"Tiles", "tiles"> {
+def Tensix_Tiles : Tensix_Type<"Tiles", "tiles",
+    [DeclareTypeInterfaceMethods<DataLayoutTypeInterface>]> {
   let summary = "A tensor in DRAM";
   let description = [{
     `!tensix.tiles<bf16, 2x70x100>` is a batch of 2 matrices, each padded to 3x4

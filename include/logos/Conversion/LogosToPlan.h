@@ -1,0 +1,17 @@
+//===- LogosToPlan.h - A nest for each chain that computes ----------------===//
+
+#ifndef LOGOS_CONVERSION_LOGOSTOPLAN_H
+#define LOGOS_CONVERSION_LOGOSTOPLAN_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace logos {
+
+/// Does what `convert-logos-to-plan` does. The passes of the targets begin with
+/// it, so that each can run alone on the logos dialect. With `remarks`, says
+/// which chains have no Plan.
+void convertChainsToNests(mlir::ModuleOp module, bool remarks = false);
+
+} // namespace logos
+
+#endif // LOGOS_CONVERSION_LOGOSTOPLAN_H

@@ -1,0 +1,8 @@
+set(LLVM_TARGET_DEFINITIONS PlanOps.td)
+mlir_tablegen(PlanDialect.h.inc -gen-dialect-decls -dialect=plan)
+mlir_tablegen(PlanDialect.cpp.inc -gen-dialect-defs -dialect=plan)
+mlir_tablegen(PlanAttrs.h.inc -gen-attrdef-decls -attrdefs-dialect=plan)
+mlir_tablegen(PlanAttrs.cpp.inc -gen-attrdef-defs -attrdefs-dialect=plan)
+mlir_tablegen(PlanOps.h.inc -gen-op-decls)
+mlir_tablegen(PlanOps.cpp.inc -gen-op-defs)
+logos_add_tablegen_target(PlanDialectIncGen)

@@ -1,0 +1,32 @@
+//===- PlanOps.h - Loop nests, which back ends read -----------------------===//
+
+#ifndef LOGOS_DIALECT_PLAN_IR_PLANOPS_H
+#define LOGOS_DIALECT_PLAN_IR_PLANOPS_H
+
+#include "logos/Dialect/Logos/IR/LogosOps.h"
+
+#include "logos/Dialect/Plan/IR/PlanDialect.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "logos/Dialect/Plan/IR/PlanAttrs.h.inc"
+#define GET_OP_CLASSES
+#include "logos/Dialect/Plan/IR/PlanOps.h.inc"
+
+namespace logos::plan {
+
+/// Whether a nest can read and write tensors of `type`: the element types of
+/// streams, i64 and f64.
+bool isStorable(mlir::Type type);
+
+/// The type in which maps and folds take an element of `type`: i32 or f32, or
+/// else the type itself, if that is wider.
+mlir::Type getWorkingType(mlir::Type type);
+
+/// Whether `op` may stand in a map, before its terminator.
+bool mayBeInMap(mlir::Operation *op);
+
+/// How many elements of `stored` lie in each element of `tensor`.
+int64_t countPacked(mlir::Type stored, mlir::Type tensor);
+
+} // namespace logos::plan
+
+#endif // LOGOS_DIALECT_PLAN_IR_PLANOPS_H

@@ -1,0 +1,214 @@
+//===- PlanOps.td - Loop nests, which back ends read -------*- tablegen -*-===//
+
+#ifndef LOGOS_DIALECT_PLAN_IR_PLANOPS_TD
+#define LOGOS_DIALECT_PLAN_IR_PLANOPS_TD
+
+include "logos/Dialect/Logos/IR/LogosDialect.td"
+include "mlir/Dialect/Arith/IR/ArithBase.td"
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinAttributeInterfaces.td"
+include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Plan_Dialect : Dialect {
+  let name = "plan";
+  let cppNamespace = "::logos::plan";
+  let summary = "Loop nests over strided tensors, which every back end reads";
+  let description = [{
+    Both linalg and the `logos` dialect are converted to this one. It says what
+    is computed and where each element lies, and nothing about tiles, threads or
+    memories. In C++, `logos::Plan` is a view of a `plan.nest`.
+
+    Logos never stores this dialect, so it may change in any release.
+  }];
+  let useDefaultAttributePrinterParser = 1;
+  let dependentDialects = ["::logos::LogosDialect",
+                           "::mlir::arith::ArithDialect"];
+}
+
+def Plan_AccessAttr : AttrDef<Plan_Dialect, "Access"> {
+  let mnemonic = "access";
+  let summary = "where a nest finds an operand's elements, and their type";
+  let description = [{
+    `[64, 1] + 32` is the row-major position `64 * i + j + 32`, in a nest whose
+    loops are at `i` and `j`. The shape of the tensor does not matter, so a
+    reshape changes nothing. A stride of 0 repeats an element, strides in
+    another order are a transpose, and an offset makes a slice.
+
+    `as` gives the elements another type than the tensor's: an i8 tensor may hold
+    ui8, or two i4 or eight i1 to the byte, low bits first. Each `to` then widens
+    them, which is exact, and `less` subtracts a zero point, which wraps.
+
+    An access `as index` has no tensor. Its value is the position itself. The
+    access `table` hands the whole tensor to a map, for `tensor.extract`.
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$strides,
+      "int64_t":$offset, OptionalParameter<"::mlir::Type">:$storedType,
+      ArrayRefParameter<"::mlir::Type">:$widenings,
+      ArrayRefParameter<"int64_t">:$zeroPoints, "bool":$isTable);
+  let hasCustomAssemblyFormat = 1;
+  let extraClassDeclaration = [{
+    bool hasTensor() const {
+      return !llvm::isa_and_present<mlir::IndexType>(getStoredType());
+    }
+  }];
+}
+
+def Plan_NestOp : Op<Plan_Dialect, "nest",
+    [AttrSizedOperandSegments, IsolatedFromAbove, RecursiveMemoryEffects]> {
+  let summary = "A loop nest that folds at most once, and writes one tensor";
+  let description = [{
+    At each point of its loops a nest reads an element of its first operand. The
+    clauses then apply in the order in which they are written:
+
+    - `map` computes a new element from that one and from further operands.
+    - `contract` sums the products of the first two operands over the `folded`
+      loops, and `reduce` combines the elements over them, in any order.
+    - `then` is a map of what was folded.
+    - `write` narrows the element to the result's type, as `logos.cast` does, and
+      stores it. The elements that it does not store are those of `into`, or else
+      zero.
+
+    Each map takes the element, and then as many of the remaining operands as it
+    has further arguments. A `tensor.extract` that is out of bounds fails the
+    call. `knobs` are those of the fold. A `sealed` nest is not merged with its
+    neighbours.
+
+    - **nest_c1** Each loop has a name, and an extent of at least 2. The folded
+      loops are last, and exist only if it folds. It has at most 2^63 - 1 points.
+    - **nest_c2** An access has a stride for each loop, and stays within its
+      tensor. Strides and offsets are not negative.
+    - **nest_c3** An access's types are those that its tensor can hold, and each
+      widening is exact.
+    - **nest_c4** No two points that differ in a loop that is not folded write
+      the same element. `write` and the operands of `then` ignore the folded loops.
+    - **nest_c5** It has at most one of `contract` and `reduce`, and `then` and
+      `knobs` only with one. A contraction has no `map`, and its two sides are both
+      integers or both floats, of at most 32 bits. `Xor` takes i1.
+    - **nest_c6** `reduce` starts from an identity of its combiner.
+    - **nest_c7** Every operand is taken, as the type that its access gives.
+      Maps and reductions take and give i32, i64, f32 and f64, and a map also
+      takes indices and tables.
+    - **nest_c8** A map holds `arith` and `math` on scalars, `cf.assert`, and
+      `tensor.extract`, and ends in `logos.yield`.
+    - **nest_c9** The last element has the result's type, or is the i32 or f32
+      that narrows to it. `into` has the result's type.
+
+    ```mlir
+    // relu(a * transpose(b) + bias), stored as columns 32 to 63 of %wide.
+    func.func @example(%a: tensor<8x16xf32>, %b: tensor<32x16xf32>,
+                       %bias: tensor<32xf32>, %wide: tensor<8x64xf32>)
+        -> tensor<8x64xf32> {
+      %y = plan.nest (M: 8, N: 32, K: 16 folded)
+        read %a[16, 0, 1] : tensor<8x16xf32>, %b[0, 16, 1] : tensor<32x16xf32>,
+             %bias[0, 1, 0] : tensor<32xf32>
+        contract Mul
+        then {
+        ^bb0(%sum: f32, %shift: f32):
+          %zero = arith.constant 0.0 : f32
+          %x = arith.addf %sum, %shift : f32
+          %relu = arith.maximumf %x, %zero : f32
+          logos.yield %relu : f32
+        }
+        write [64, 1, 0] + 32 into %wide : tensor<8x64xf32>
+      return %y : tensor<8x64xf32>
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<AnyStaticShapeTensor>:$inputs,
+                       Optional<AnyStaticShapeTensor>:$destination,
+                       StrArrayAttr:$loop_names, DenseI64ArrayAttr:$extents,
+                       DenseBoolArrayAttr:$folded,
+                       TypedArrayAttrBase<Plan_AccessAttr, "accesses">:$reads,
+                       Plan_AccessAttr:$write,
+                       OptionalAttr<Logos_ProductAttr>:$product,
+                       OptionalAttr<AtomicRMWKindAttr>:$combiner,
+                       OptionalAttr<TypedAttrInterface>:$identity,
+                       OptionalAttr<DictionaryAttr>:$knobs, UnitAttr:$sealed);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let regions = (region MaxSizedRegion<1>:$before, MaxSizedRegion<1>:$after);
+  let hasCustomAssemblyFormat = 1;
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    /// Each access of `reads` with its tensor, which is null for an index.
+    llvm::SmallVector<std::pair<AccessAttr, mlir::Value>> getAccesses();
+  }];
+}
+
+def Plan_KernelOp : Op<Plan_Dialect, "kernel",
+    [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"YieldOp">,
+     NoRegionArguments]> {
+  let summary = "Nests that may run together, a part at a time";
+  let description = [{
+    A kernel means what its nests mean, one after another. It tells a back end
+    that the results which it does not yield need never be stored whole. So a
+    back end may always split a kernel into its nests, and the bits stay the
+    same. A nest outside any kernel runs alone.
+
+    With `rows`, the nests share an outer loop of that extent, and no row reads
+    what another computes. Without it, the last nest can compute the others where
+    it reads them.
+
+    - **kernel_c1** It holds one or more nests, and nothing else.
+    - **kernel_c2** It yields results of its own nests, each at most once, with
+      the types of its results.
+    - **kernel_c3** `rows` divides the number of elements that each nest writes.
+
+    ```mlir
+    // Each element less the greatest of its row.
+    func.func @example(%x: tensor<8x64xf32>) -> tensor<8x64xf32> {
+      %y = plan.kernel rows(8) -> tensor<8x64xf32> {
+        %most = plan.nest (D: 8, R: 64 folded)
+          read %x[64, 1] : tensor<8x64xf32>
+          reduce maximumf from 0xFF800000 : f32
+          write [1, 0] : tensor<8xf32>
+        %less = plan.nest (D0: 8, D1: 64)
+          read %x[64, 1] : tensor<8x64xf32>, %most[1, 0] : tensor<8xf32>
+          map {
+          ^bb0(%a: f32, %b: f32):
+            %c = arith.subf %a, %b : f32
+            logos.yield %c : f32
+          }
+          write [64, 1] : tensor<8x64xf32>
+        plan.yield %less : tensor<8x64xf32>
+      }
+      return %y : tensor<8x64xf32>
+    }
+    ```
+  }];
+  let arguments = (ins OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$rows);
+  let results = (outs Variadic<AnyStaticShapeTensor>:$results);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    (`rows` `(` $rows^ `)`)? (`->` type($results)^)? $region attr-dict
+  }];
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    /// The result that stands for `inner` outside the kernel, or null.
+    mlir::Value findResult(mlir::Value inner);
+  }];
+}
+
+def Plan_YieldOp : Op<Plan_Dialect, "yield",
+    [Pure, Terminator, HasParent<"KernelOp">]> {
+  let summary = "Ends a kernel with its results";
+  let description = [{
+    ```mlir
+    func.func @example(%x: tensor<8xf32>) -> tensor<4xf32> {
+      %y = plan.kernel -> tensor<4xf32> {
+        %odd = plan.nest (D: 4) read %x[2] + 1 : tensor<8xf32>
+          write [1] : tensor<4xf32>
+        plan.yield %odd : tensor<4xf32>
+      }
+      return %y : tensor<4xf32>
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<AnyStaticShapeTensor>:$values);
+  let builders = [OpBuilder<(ins), [{
+    build($_builder, $_state, mlir::ValueRange());
+  }]>];
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+#endif // LOGOS_DIALECT_PLAN_IR_PLANOPS_TD

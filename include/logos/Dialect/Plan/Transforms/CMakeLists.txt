@@ -1,0 +1,1 @@
+logos_add_passes(LogosPlan)

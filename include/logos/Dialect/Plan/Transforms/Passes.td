@@ -1,0 +1,46 @@
+//===- Passes.td - Passes on the plan dialect --------------*- tablegen -*-===//
+
+#ifndef LOGOS_DIALECT_PLAN_TRANSFORMS_PASSES_TD
+#define LOGOS_DIALECT_PLAN_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def FusePass : Pass<"logos-fuse", "::mlir::ModuleOp"> {
+  let summary = "Merges nests, removes copies, and groups nests into kernels";
+  let description = [{
+    The first step decides what each nest is, which can change a result's bits. So
+    it takes only nests that a chain can say, where `--save-ir` can record the
+    outcome, and it seals them:
+
+    1. The maps and reductions that consume a nest merge into it, for as long as
+       only the last one's result is used elsewhere. Transposes, broadcasts,
+       reshapes and extensions become the strides of their readers.
+
+    The other steps keep the bits of every contraction:
+
+    2. Slices become offsets and strides too.
+    3. A nest whose result is only copied into another tensor writes there itself.
+    4. Nests that feed each other row by row become a kernel with `rows`. That
+       happens where the result of a reduction goes back over its row, as in a
+       softmax, or where a nest has what no chain holds, and so was not merged.
+    5. A nest that makes floats of i4 or i8 codes is copied into a kernel with
+       each contraction that reads it.
+
+    Contractions keep their order, by which ledgers address them.
+  }];
+  let options = [
+    Option<"onlyChains", "only-chains", "bool", "false",
+           "Stop after the first step">
+  ];
+}
+
+def SplitKernelsPass : Pass<"logos-split-kernels", "::mlir::ModuleOp"> {
+  let summary = "Replaces each kernel by its nests";
+  let description = [{
+    This is always legal, and keeps the bits of every result. A back end runs it
+    for the kernels that it cannot generate whole. Copies of one nest, which
+    several kernels held, become one again.
+  }];
+}
+
+#endif // LOGOS_DIALECT_PLAN_TRANSFORMS_PASSES_TD

@@ -1,0 +1,50 @@
+//===- RequirePlans.cpp - Names the work that got no nest -----------------===//
+
+#include "Match.h"
+
+#include "logos/Analysis/Plan.h"
+#include "logos/Conversion/Passes.h"
+
+namespace logos {
+#define GEN_PASS_DEF_REQUIREPLANSPASS
+#include "logos/Conversion/Passes.h.inc"
+} // namespace logos
+
+using namespace mlir;
+using namespace logos;
+
+namespace {
+struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
+  using Base::Base;
+
+  void refuse(Operation *op, StringRef reason) {
+    op->emitOpError("cannot run on ") << target << ": " << reason;
+    signalPassFailure();
+  }
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    // A nest that nothing uses may still be a contraction of a ledger's.
+    eraseUnusedOps(module, [](Operation *op) {
+      return !isa<plan::NestOp, SymbolOpInterface>(op) &&
+             isa<FunctionOpInterface>(op->getParentOp());
+    });
+    PlanAnalysis analysis(module);
+    if (!analysis.getRefusals().empty()) {
+      const auto &[op, reason] = analysis.getRefusals().front();
+      return refuse(op, reason);
+    }
+    // A fill that remains is the accumulator of an op that says more.
+    linalg::LinalgOp left;
+    module.walk([&](linalg::LinalgOp op) {
+      if (!left || isa<linalg::FillOp>(left))
+        left = op;
+    });
+    if (!left)
+      return;
+    std::string reason = llvm::toString(from_linalg::match(left).takeError());
+    refuse(left, reason.empty() ? "it must first pass convert-linalg-to-plan"
+                                : reason);
+  }
+};
+} // namespace

@@ -1,0 +1,6 @@
+logos_add_library(LogosLogosToPlan
+  LogosToPlan.cpp
+
+  LINK
+  LogosAnalysis
+)

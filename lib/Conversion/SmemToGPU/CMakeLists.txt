@@ -1,6 +1,0 @@
-logos_add_library(LogosSmemToGPU
-  SmemToGPU.cpp
-
-  LINK
-  LogosSmemDialect
-)

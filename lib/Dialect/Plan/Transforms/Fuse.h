@@ -1,0 +1,42 @@
+//===- Fuse.h - The steps of logos-fuse -----------------------------------===//
+
+#ifndef LOGOS_LIB_DIALECT_PLAN_TRANSFORMS_FUSE_H
+#define LOGOS_LIB_DIALECT_PLAN_TRANSFORMS_FUSE_H
+
+#include "logos/Dialect/Plan/Transforms/Passes.h"
+
+namespace logos::plan {
+
+/// The nests under `root` that are in no kernel, in order.
+llvm::SmallVector<NestOp> listLoneNests(mlir::Operation *root);
+
+/// Whether `plan`'s nest is not sealed, and a chain can say it.
+bool isOpenChain(const Plan &plan);
+
+/// Whether a contraction sums in the same order as `before`, on every target:
+/// its types and its M, N and K are the same, and so is what is contiguous.
+bool sumsAlike(const Plan &before, const Plan &after);
+
+/// Whether the op of `use` updates that tensor, in place if it can.
+bool isDestination(mlir::OpOperand &use);
+
+/// Builds `plan` where `b` is, to take the place of `old`, which it erases.
+NestOp replaceNest(mlir::OpBuilder b, NestOp old, const Plan &plan);
+
+/// Erases the reshapes and the nests without a fold that nothing uses.
+void eraseUnusedNests(mlir::Operation *root);
+
+void mergeConsumers(mlir::Operation *root);
+/// With `onlyChains`, only the moves that are open chains.
+void foldViews(mlir::Operation *root, bool onlyChains);
+void writeInPlace(mlir::Operation *root);
+void groupRows(mlir::Operation *root);
+void groupCodes(mlir::Operation *root);
+
+/// Moves `nests`, which are of one block and in order, into a new kernel at the
+/// last of them.
+KernelOp enclose(llvm::ArrayRef<NestOp> nests, std::optional<int64_t> rows);
+
+} // namespace logos::plan
+
+#endif // LOGOS_LIB_DIALECT_PLAN_TRANSFORMS_FUSE_H

@@ -1,0 +1,9 @@
+logos_add_library(LogosBuiltinTargets
+  Builtin.cpp
+
+  LINK
+  LogosCPUBackend
+  LogosCUDABackend
+  LogosReferenceBackend
+  LogosTensixBackend
+)

@@ -1,0 +1,13 @@
+logos_add_library(LogosCPUBackend
+  BlockEntry.cpp
+  CPUBackend.cpp
+  CPUPipeline.cpp
+  Header.cpp
+  Library.cpp
+  Profile.cpp
+
+  LINK
+  LogosCPUCodegen
+  LogosCPURuntimeObjects
+  LogosLLVMTarget
+)

@@ -1,0 +1,211 @@
+//===- CPUBackend.cpp - Compiles a program for the CPU --------------------===//
+
+#include "logos/Target/CPU/Backend/Backend.h"
+
+#include "Library.h"
+#include "Profile.h"
+
+#include "logos/Pipelines/CPUPipeline.h"
+#include "logos/Target/CPU/Passes.h"
+#include "logos/Target/CPU/Report.h"
+#include "logos/Target/LLVM/HostCode.h"
+
+#include "llvm/Support/Threading.h"
+
+using namespace mlir;
+using namespace logos;
+
+LogicalResult logos::lowerForHost(const Job &job, ArrayRef<Plan> plans) {
+  if (!job.options.tiers.empty())
+    return job.emitError()
+           << "a run takes one tier; only logos-compile takes a list";
+  if (failed(cpu::checkHostRuns(job.module, plans)) ||
+      failed(runCodegenPipeline(job.module, buildCpuCodegenPipeline)))
+    return failure();
+  cpu::dropMissingFeatures(job.module);
+  return success();
+}
+
+static bool namesTier(ModuleOp module) {
+  return module
+      .walk([](Operation *op) {
+        Knobs own;
+        own.readFrom(op);
+        return own.tier || op->hasAttr(cpu::tierAttrName)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// What each variant of a library forces on the program, if anything.
+static SmallVector<std::optional<Tier>> listVariants(const Job &job) {
+  if (!job.options.tiers.empty())
+    return llvm::to_vector_of<std::optional<Tier>>(job.options.tiers);
+  if (job.options.knobs.tier || namesTier(job.module))
+    return {job.options.knobs.tier};
+  SmallVector<std::optional<Tier>> tiers;
+  for (const cpu::TierInfo &info : cpu::getTiers())
+    if (!info.family || info.family == cpu::getHostFamily())
+      tiers.push_back(info.tier);
+  return tiers;
+}
+
+static FailureOr<Variant> lowerVariant(const Job &job, std::optional<Tier> tier,
+                                       Description &description) {
+  Variant variant{job.module.clone()};
+  CompileOptions options = job.options;
+  options.knobs.tier = tier;
+  if (failed(planModule({job.backend, *variant.module, job.program, options},
+                        description)))
+    return failure();
+  SmallVector<Tier> used{cpu::getModuleTier(*variant.module)};
+  for (const Contraction &contraction : description.contractions)
+    used.push_back(*contraction.tier);
+  variant.tier = *llvm::max_element(used);
+  for (Tier each : used)
+    variant.features.insert_range(cpu::findTier(each)->features);
+  if (failed(runCodegenPipeline(*variant.module, buildCpuCodegenPipeline)))
+    return failure();
+  return variant;
+}
+
+static std::string explainBlocks(const BlockNest &nest) {
+  std::string text;
+  for (const BlockLoop &loop : nest.loops)
+    text += llvm::formatv(
+        "loop over dimension {0} of argument {1}, in blocks of {2:$[, ]}\n",
+        loop.dimension, loop.argument, llvm::iterator_range(loop.sizes));
+  return text;
+}
+
+static LogicalResult writeLibrary(const Job &job, Description &description,
+                                  std::vector<OutputFile> &files) {
+  StringRef entry = job.program.getEntry();
+  std::unique_ptr<BlockedEntry> blocked;
+  if (job.program.countDynamicExtents() != 0) {
+    FailureOr<BlockNest> nest = splitIntoBlocks(job.getEntry());
+    if (failed(nest))
+      return failure();
+    description.plans = explainBlocks(*nest);
+    blocked = std::make_unique<BlockedEntry>(
+        BlockedEntry{entry, std::move(*nest), job.options.stationary,
+                     job.program.getSignature().results.size()});
+  }
+
+  SmallVector<Variant, 0> variants;
+  // Every variant and block would repeat the first one's remarks.
+  DenseSet<Location> remarked;
+  ScopedDiagnosticHandler once(
+      job.module.getContext(), [&](Diagnostic &diagnostic) {
+        return success(
+            diagnostic.getSeverity() == DiagnosticSeverity::Remark &&
+            (!variants.empty() ||
+             (blocked && !remarked.insert(diagnostic.getLocation()).second)));
+      });
+  std::optional<cpu::Family> family;
+  for (std::optional<Tier> tier : listVariants(job)) {
+    FailureOr<Variant> variant = lowerVariant(job, tier, description);
+    if (failed(variant))
+      return failure();
+    std::optional<cpu::Family> own = cpu::findTier(variant->tier)->family;
+    if (family && own != family)
+      return job.emitError() << "one library cannot hold both "
+                             << stringifyTier(variants.back().tier) << " and "
+                             << stringifyTier(variant->tier)
+                             << ", which are for different architectures";
+    family = own;
+    variants.push_back(std::move(*variant));
+  }
+
+  // The description is of the last variant, whose tiers are not the library's.
+  if (variants.size() > 1) {
+    description.outside.tier.reset();
+    for (Contraction &contraction : description.contractions)
+      contraction.tier.reset();
+  }
+
+  FailureOr<Library> library = buildLibrary(
+      variants, entry, family.value_or(cpu::getHostFamily()), blocked.get());
+  if (failed(library))
+    return failure();
+  files.push_back(
+      {(entry + ".h").str(), printHeader(job.program, job.options.stationary,
+                                         variants, *library, blocked.get())});
+  files.push_back({("lib" + entry + ".a").str(), std::move(library->archive)});
+  return success();
+}
+
+namespace {
+struct CpuBackend final : Backend {
+  CpuBackend()
+      : Backend({.name = "cpu",
+                 .knobOwner = cpu::kKnobOwner,
+                 .hasThreads = true,
+                 .loopsOverExtents = true}) {}
+
+  void registerPasses() const override { registerCpuPipeline(); }
+
+  void buildPlanningPipeline(OpPassManager &pm,
+                             const CompileOptions &options) const override {
+    buildCpuPlanningPipeline(
+        pm, {.threads = options.threads, .knobs = options.getKnobRequest()});
+  }
+
+  LogicalResult describe(const Job &job, ArrayRef<Plan> plans,
+                         Description &description) const override {
+    description.plans += cpu::explain(job.module, plans);
+    description.tolerance.dropsSubnormals =
+        llvm::any_of(description.contractions, [](const Knobs &knobs) {
+          return bool(cpu::findTier(*knobs.tier)->bfloats);
+        });
+    return success();
+  }
+
+  std::unique_ptr<Artifact> compile(const Job &job, ArrayRef<Plan> plans,
+                                    Description &) const override {
+    return failed(lowerForHost(job, plans)) ? nullptr : compileHostCode(job);
+  }
+
+  LogicalResult writeFiles(const Job &job, Description &description,
+                           std::vector<OutputFile> &files) const override {
+    return writeLibrary(job, description, files);
+  }
+
+  /// Each tier that this machine runs, on each number of threads.
+  llvm::Expected<std::vector<CompileOptions>>
+  listTrials(const Program &, const CompileOptions &options,
+             bool fixesThreads) const override {
+    CompileOptions trial = options;
+    SmallVector<Tier> tiers = std::exchange(trial.tiers, {});
+    if (options.knobs.tier)
+      tiers = {*options.knobs.tier};
+    if (tiers.empty())
+      for (const cpu::TierInfo &each : cpu::getTiers())
+        if (!each.findMissingFeature())
+          tiers.push_back(each.tier);
+    int64_t most = fixesThreads
+                       ? options.threads
+                       : llvm::hardware_concurrency().compute_thread_count();
+    std::vector<CompileOptions> trials;
+    for (Tier tier : tiers) {
+      trial.fallback.tier = tier;
+      for (trial.threads = fixesThreads ? most : 1; trial.threads <= most;
+           ++trial.threads)
+        trials.push_back(trial);
+    }
+    return trials;
+  }
+
+  llvm::Error printProfile(const Program &program,
+                           const CompileOptions &options,
+                           ArrayRef<void *> arguments, ArrayRef<void *> results,
+                           double seconds, raw_ostream &out) const override {
+    return profileKernels(program, options, arguments, results, seconds, out);
+  }
+};
+} // namespace
+
+std::unique_ptr<Backend> logos::createCpuBackend() {
+  return std::make_unique<CpuBackend>();
+}

@@ -1,0 +1,58 @@
+//===- CPUPipeline.cpp - From linalg or logos to CPU code -----------------===//
+
+#include "logos/Pipelines/CPUPipeline.h"
+
+#include "logos/Conversion/Passes.h"
+#include "logos/Pipelines/FrontPipeline.h"
+#include "logos/Pipelines/LowerToLLVM.h"
+#include "logos/Target/CPU/Passes.h"
+#include "logos/Target/Common/ResolveKnobs.h"
+#include "logos/Transforms/Passes.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+
+void logos::buildCpuPlanningPipeline(OpPassManager &pm,
+                                     const CpuPipelineOptions &options) {
+  buildFrontPipeline(pm, {.takesKernels = true, .runsPlainLoops = true});
+  pm.addPass(cpu::createSelectKernelsPass());
+  KnobRequest knobs = options.knobs;
+  knobs.spelled.insert({"tier", options.tier});
+  pm.addPass(cpu::createResolveTiersPass({.threads = options.threads}, knobs));
+}
+
+void logos::buildCpuCodegenPipeline(OpPassManager &pm) {
+  pm.addPass(cpu::createPackNibblesPass());
+  pm.addPass(cpu::createConvertLogosToVectorPass());
+  pm.addPass(createConvertLogosToLinalgPass());
+  pm.addPass(createWidenAccumulatorsPass());
+  pm.addPass(createHoistPackingPass());
+  pm.addPass(createSharePackingsPass());
+  buildLowerToLLVMPipeline(pm, {.approximateMath = true, .reuseBuffers = true});
+}
+
+void logos::buildCpuPipeline(OpPassManager &pm,
+                             const CpuPipelineOptions &options) {
+  buildCpuPlanningPipeline(pm, options);
+  buildCpuCodegenPipeline(pm);
+}
+
+namespace {
+struct CpuFlags : PassPipelineOptions<CpuFlags> {
+  KnobOptions<mlir::detail::PassOptions> knobs{*this, cpu::kKnobOwner};
+  Option<int64_t> threads{*this, "threads",
+                          llvm::cl::desc("The most threads for a kernel")};
+};
+} // namespace
+
+void logos::registerCpuPipeline() {
+  cpu::registerLogosCPUPasses();
+  PassPipelineRegistration<CpuFlags>(
+      "logos-to-cpu", "Lower linalg or logos to CPU kernels in LLVM",
+      [](OpPassManager &pm, const CpuFlags &flags) {
+        buildCpuPipeline(
+            pm, {.threads = flags.threads, .knobs = flags.knobs.addTo()});
+      });
+}

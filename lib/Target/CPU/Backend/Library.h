@@ -1,0 +1,59 @@
+//===- Library.h - A static library and its header ------------------------===//
+
+#ifndef LOGOS_LIB_TARGET_CPU_BACKEND_LIBRARY_H
+#define LOGOS_LIB_TARGET_CPU_BACKEND_LIBRARY_H
+
+#include "logos/Driver/Program.h"
+#include "logos/Target/CPU/Tier.h"
+#include "logos/Transforms/Blocks.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace logos {
+
+/// An entry that has `?` extents, and has been split into blocks.
+struct BlockedEntry {
+  llvm::StringRef name;
+  BlockNest nest;
+  llvm::ArrayRef<unsigned> stationary;
+  size_t resultCount = 0;
+};
+
+/// Defines the entry point, and its prepare function, on those of the blocks.
+void defineBlockedEntry(llvm::Module &module, const BlockedEntry &entry);
+
+/// The program, lowered to the LLVM dialect for one tier.
+struct Variant {
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  Tier tier = Tier::Scalar;
+  /// Those of every tier that the program uses.
+  llvm::SetVector<llvm::StringRef> features;
+};
+
+struct Library {
+  std::string archive;
+  /// Tells it from any other library with the same entry's name.
+  std::string fingerprint;
+  /// The most that any variant needs, if the entry has stationary arguments.
+  std::optional<int64_t> packedBytes;
+  bool usesThreads = false;
+};
+
+/// Compiles the variants, slowest first, behind functions that choose among
+/// them. Reports why if it cannot.
+mlir::FailureOr<Library> buildLibrary(llvm::ArrayRef<Variant> variants,
+                                      llvm::StringRef entry, cpu::Family family,
+                                      const BlockedEntry *blocked);
+
+std::string printHeader(const Program &program,
+                        llvm::ArrayRef<unsigned> stationary,
+                        llvm::ArrayRef<Variant> variants,
+                        const Library &library, const BlockedEntry *blocked);
+
+} // namespace logos
+
+#endif // LOGOS_LIB_TARGET_CPU_BACKEND_LIBRARY_H

@@ -1,0 +1,19 @@
+logos_add_library(LogosCPUCodegen
+  Calls.cpp
+  CallSite.cpp
+  Codes.cpp
+  Contraction.cpp
+  Dot.cpp
+  LogosToVector.cpp
+  Packing.cpp
+  Reduction.cpp
+  RowGraph.cpp
+  RowKernel.cpp
+  Scan.cpp
+  Tile.cpp
+  Traversal.cpp
+
+  LINK
+  LogosCommonCodegen
+  LogosCPUTarget
+)

@@ -1,0 +1,45 @@
+//===- CallSite.h - The buffers that a kernel is called with --------------===//
+
+#ifndef LOGOS_LIB_TARGET_CPU_CODEGEN_CALLSITE_H
+#define LOGOS_LIB_TARGET_CPU_CODEGEN_CALLSITE_H
+
+#include "Calls.h"
+
+namespace logos::cpu {
+
+/// The buffer that holds each result of the nests and kernels so far.
+using ResultBuffers = llvm::DenseMap<mlir::Value, mlir::Value>;
+
+/// Builds the calls for one nest or kernel, before it.
+class CallSite : public KernelBuilder {
+public:
+  CallSite(mlir::Operation *op, KernelTable &kernels, ResultBuffers &results)
+      : KernelBuilder(op->getLoc(), op), kernels(kernels), results(results) {}
+
+  /// Takes the least offset in each tensor out of `accesses`, which must be all
+  /// that the calls will use. It is passed as a number instead, so that layers
+  /// which take different slices of one tensor can share a kernel.
+  void passOffsets(llvm::ArrayRef<Plan::Operand *> accesses);
+
+  /// Gives `call` the buffer of `operand`, unless it has that or there is none.
+  void addOperand(KernelCall &call, const Plan::Operand &operand);
+  /// Gives `call` a buffer for the result of `plan`, which holds the elements
+  /// that it does not write. It stands for `tensor`, if any.
+  void addResult(KernelCall &call, const Plan &plan, mlir::Value tensor);
+
+  void call(KernelCall call, KernelTable::Body emit);
+
+private:
+  mlir::Value startResult(const Plan &plan, const TierInfo &tier);
+
+  KernelTable &kernels;
+  ResultBuffers &results;
+  llvm::DenseMap<mlir::Value, int64_t> offsets;
+};
+
+/// Replaces `op`, whose calls have been built, by the tensors of its buffers.
+void replaceByBuffers(mlir::Operation *op, const ResultBuffers &results);
+
+} // namespace logos::cpu
+
+#endif // LOGOS_LIB_TARGET_CPU_CODEGEN_CALLSITE_H

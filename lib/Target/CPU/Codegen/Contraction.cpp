@@ -1,0 +1,359 @@
+//===- Contraction.cpp - The loops around a register tile -----------------===//
+
+#include "Codes.h"
+#include "Kernels.h"
+#include "Packing.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+namespace {
+/// Builds the nest that Tiling.h describes, from the outside in. Each level
+/// records where it stands for the levels within.
+class ContractionNest {
+public:
+  ContractionNest(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
+                  const Workspace &workspace)
+      : b(b), plan(plan), t(tiling), workspace(workspace),
+        stripPanels(t.strip / t.panel), outer(plan) {}
+
+  void emit() {
+    b.forShare([&](Offset chunk) {
+      Offset columnBlock = chunk % t.columnBlocks();
+      Offset rowBlocks = chunk / t.columnBlocks();
+      outer = Point(plan).at(t.outer, rowBlocks / t.rowBlocks());
+      firstTile = rowBlocks % t.rowBlocks() * t.blockTiles;
+      endTile = min(firstTile + t.blockTiles, t.tileCount);
+      firstRow = rowOfTile(firstTile);
+      endRow = min(rowOfTile(endTile), t.m.extent);
+      firstStrip = columnBlock * t.blockStrips;
+      Offset firstPanel = firstStrip * stripPanels;
+      block = {firstPanel,
+               min(firstPanel + t.blockStrips * stripPanels,
+                   divideUp(t.n.extent, t.panel)),
+               0, t.blockK};
+      b.forEach(0, t.kBlocks(), [&](Offset index) {
+        block.kBlock = index;
+        emitBlock(columnBlock);
+      });
+    });
+  }
+
+private:
+  Offset rowOfTile(const Offset &tile) const {
+    if (t.tallTiles == t.tileCount)
+      return tile * t.tileRows;
+    int64_t height = t.dot().height();
+    return tile * (t.tileRows - height) + min(tile, t.tallTiles) * height;
+  }
+
+  /// The current block of the columns, which this packs if they are not.
+  Panels locateBlock() {
+    Offset firstGroup = block.kBlock * (t.blockK / t.stepDepth());
+    if (t.packing == Packing::Whole)
+      return getPackedPanels(t, workspace.packed, outer)
+          .from(block.firstPanel, firstGroup);
+    if (t.packing == Packing::None)
+      return Panels{b.buffers.at(t.columns.value), t.packedType,
+                    outer.offsetIn(t.columns),
+                    t.kLoops.front().strideIn(t.columns), t.panel}
+          .from(block.firstPanel, firstGroup);
+    Panels copy = Panels::packed(t, workspace.columnCopy, 0, t.blockK);
+    emitPackBlock(b, t, outer, block, copy);
+    return copy;
+  }
+
+  void emitBlock(const Offset &columnBlock) {
+    if (workspace.rowCopy)
+      b.forEach(firstRow, endRow, [&](Offset row) {
+        emitCopyRow(b, t, outer.at(t.m, row), block.kBlock, workspace.rowCopy,
+                    row - firstRow);
+      });
+    columns = locateBlock();
+    int64_t wholeStrips = t.n.extent / t.strip, tail = t.n.extent % t.strip;
+    // A last panel is padded, so where the sums pass through the scratch, a
+    // wide matrix can spare the compile time of narrower tiles for it.
+    constexpr int64_t wide = 16;
+    bool padsTail = tail != 0 && !t.resultIsPlain && stripPanels == 1 &&
+                    wholeStrips >= wide && t.packing != Packing::None;
+    b.forEach(firstStrip,
+              min(firstStrip + t.blockStrips, wholeStrips + padsTail),
+              [&](Offset index) {
+                sumStrip(index, t.strip);
+                if (padsTail)
+                  b.ifEqual(
+                      index, wholeStrips, [&] { return finishStrip(tail); },
+                      [&] { return finishStrip(t.strip); });
+                else
+                  finishStrip(t.strip);
+              });
+    if (tail != 0 && !padsTail)
+      b.ifEqual(columnBlock, t.columnBlocks() - 1, [&] {
+        sumStrip(wholeStrips, tail);
+        return finishStrip(tail);
+      });
+  }
+
+  Panels getStripColumns() const {
+    return columns.from((strip - firstStrip) * stripPanels, 0);
+  }
+
+  Panels widenStrip(int64_t width) {
+    Panels narrow = getStripColumns();
+    int64_t group = t.dot().group, count = t.multiplier.getWidth();
+    Panels wide{workspace.columnCopy, t.multiplier.operandType, 0,
+                t.panel * group, t.panel * t.blockK};
+    if (t.dequantization) {
+      foldWeights(
+          b, t, narrow, block.countGroups(t), roundUp(width, t.panel) / count,
+          {}, [&](const Offset &k, int64_t vector, Value weights, Values &) {
+            int64_t n = vector * count;
+            b.store(weights, wide.buffer,
+                    wide.from(n / t.panel, k).at + n % t.panel);
+          });
+      return wide;
+    }
+    b.forEach(0, block.countGroups(t), [&](Offset index) {
+      Panels from = narrow.from(0, index), to = wide.from(0, index);
+      for (int64_t n = 0; n < roundUp(width, t.panel); n += count / group)
+        b.store(emitColumns(b, t, from, n, count), wide.buffer,
+                to.from(n / t.panel, 0).at + n % t.panel * group);
+    });
+    return wide;
+  }
+
+  void sumStrip(const Offset &index, int64_t width) {
+    strip = index;
+    Panels panels = t.widensStrips ? widenStrip(width) : getStripColumns();
+    b.forEach(firstTile, min(endTile, t.tallTiles), [&](Offset tile) {
+      sumTile(tile, tile * t.tileRows, t.tileRows, width, panels);
+    });
+    if (t.tallTiles == t.tileCount)
+      return;
+    int64_t step = t.dot().height(), height = t.tileRows - step;
+    b.forEach(max(firstTile, t.tallTiles), endTile, [&](Offset tile) {
+      sumTile(tile, tile * height + t.tallTiles * step, height, width, panels);
+    });
+  }
+
+  Values finishStrip(int64_t width) {
+    if (t.resultIsPlain)
+      return {};
+    return b.ifEqual(block.kBlock, t.kBlocks() - 1, [&] {
+      emitEpilogue(width);
+      return Values();
+    });
+  }
+
+  /// Where the current strip's sums for `row` wait between blocks of K, and for
+  /// the epilogue.
+  Offset partialsOf(const Offset &row) const {
+    Offset stripAt = t.splitsK() ? (strip - firstStrip) * t.blockRows() : 0;
+    return (stripAt + row - firstRow) * t.strip;
+  }
+
+  Tile locateTile(const Offset &index, const Offset &row, int64_t height,
+                  int64_t width, const Panels &panels) const {
+    Tile tile{.height = height,
+              .width = width,
+              .columns = panels,
+              .groups = block.countGroups(t)};
+    if (workspace.rowCopy) {
+      tile.rows = workspace.rowCopy;
+      tile.rowStride = t.rowPitch();
+      tile.rowsAt = (row - firstRow) * t.rowPitch();
+    } else {
+      tile.rows = b.buffers.at(t.rows.value);
+      tile.rowStride = t.m.strideIn(t.rows);
+      tile.rowsAt =
+          outer.at(t.m, row).offsetIn(t.rows) + block.kBlock * t.blockK;
+    }
+    if (t.prefetchesColumns && t.packing == Packing::Whole &&
+        width == t.strip) {
+      int64_t groups = std::min(t.blockK, t.k) / t.dot().group;
+      tile.prefetched = workspace.packed;
+      tile.prefetchStep = divideUp(t.stepSize(), t.blockTiles);
+      tile.prefetchAt = getStripColumns().from(1, 0).at +
+                        (index - firstTile) * (groups * tile.prefetchStep);
+    }
+    for (Offset *start : {&tile.rowsAt, &tile.columns.at, &tile.prefetchAt})
+      *start = start->opaque();
+    return tile;
+  }
+
+  /// Packing a block would wait on memory with nothing to do meanwhile, so each
+  /// tile asks for its share of the next block's lines.
+  void prefetchNextBlock(const Offset &tile) {
+    bool alongK = t.isContiguousInK(t.columns);
+    int64_t width = t.blockStrips * t.strip, depth = std::min(t.blockK, t.k);
+    int64_t kStride = t.kLoops.front().strideIn(t.columns),
+            nStride = t.n.strideIn(t.columns);
+    Offset next = block.kBlock + 1;
+    Offset start =
+        outer.at(t.n, firstStrip * t.strip + next / t.kBlocks() * width)
+            .at(t.kLoops.front(), next % t.kBlocks() * t.blockK)
+            .offsetIn(t.columns)
+            .opaque();
+    int64_t line = cacheLine / bytesOf(t.columns.storedType);
+    int64_t runLines = divideUp(alongK ? depth : width, line);
+    int64_t share = divideUp(runLines * (alongK ? width : depth),
+                             t.blockTiles * t.blockStrips);
+    Offset first =
+        (((strip - firstStrip) * t.blockTiles + tile - firstTile) * share)
+            .opaque();
+    b.forEach(first, first + share, [&](Offset index) {
+      b.prefetch(b.buffers.at(t.columns.value),
+                 start + index / runLines * (alongK ? nStride : kStride) +
+                     index % runLines * line,
+                 1);
+    });
+  }
+
+  /// Loads and stores that miss would hold up the next tile.
+  void prefetchEpilogue(const Point &corner, int64_t height, int64_t width) {
+    SmallVector<const Plan::Operand *> operands{&plan.result};
+    llvm::append_range(operands, llvm::drop_begin(plan.getOperands(), 2));
+    for (const Plan::Operand *operand : operands) {
+      int64_t stride = t.m.strideIn(*operand);
+      if (!operand->value || stride == 0 || t.n.strideIn(*operand) > 1 ||
+          operand->storedType.getIntOrFloatBitWidth() < 8)
+        continue;
+      Offset at = corner.offsetIn(*operand).opaque();
+      for (int64_t m = 0; m < height; ++m)
+        b.prefetch(b.buffers.at(operand->value), at + m * stride, width);
+    }
+  }
+
+  /// Adds the headers of the current strip's panels to a tile's sums.
+  Values correct(Values sums, int64_t height) {
+    if (t.headerSize() == 0)
+      return sums;
+    Type type = t.multiplier.sumType;
+    int64_t vectors = int64_t(sums.size()) / height, bytes = bytesOf(type);
+    for (int64_t i = 0; i < vectors; ++i) {
+      int64_t n = i * t.lanes();
+      Offset at = getStripColumns().from(n / t.panel, 0).at - t.headerSize() +
+                  n % t.panel * bytes;
+      Value start =
+          b.bitcast(b.load(columns.buffer, at, t.lanes() * bytes), type);
+      for (int64_t m = 0; m < height; ++m)
+        sums[m * vectors + i] = b.add(sums[m * vectors + i], start);
+    }
+    return sums;
+  }
+
+  void sumTile(const Offset &index, const Offset &row, int64_t height,
+               int64_t width, const Panels &panels) {
+    int64_t lanes = t.lanes();
+    SmallVector<std::pair<int64_t, int64_t>> vectors;
+    for (int64_t m = 0; m < height; ++m)
+      for (int64_t n = 0; n < width; n += lanes)
+        vectors.emplace_back(m, n);
+
+    if (t.prefetchesColumns && t.packing == Packing::ByBlock)
+      prefetchNextBlock(index);
+    Offset partials = t.partialsSize() == 0 ? 0 : partialsOf(row).opaque();
+    auto start = [&] {
+      return correct(
+          Values(vectors.size(), b.zeros(lanes, t.multiplier.sumType)), height);
+    };
+    auto load = [&](const Offset &at) {
+      Values sums;
+      for (auto [m, n] : vectors)
+        sums.push_back(b.load(workspace.partials, at + m * t.strip + n, lanes));
+      return sums;
+    };
+    auto resume = [&] {
+      // A block that is packed alone has headers of its own.
+      return t.packing == Packing::ByBlock ? correct(load(partials), height)
+                                           : load(partials);
+    };
+    Offset totals = partials + t.partialsSize() / 2;
+    auto addTotals = [&](Values sums) {
+      for (auto [sum, total] : llvm::zip_equal(sums, load(totals)))
+        sum = b.add(total, sum);
+      return sums;
+    };
+    auto startSpan = [&] {
+      Values finished = b.ifEqual(block.kBlock, 0, start,
+                                  [&] { return addTotals(load(partials)); });
+      for (auto [place, sum] : llvm::zip_equal(vectors, finished))
+        b.store(sum, workspace.partials,
+                totals + place.first * t.strip + place.second);
+      return start();
+    };
+    Values sums = t.addsSpans()
+                      ? b.ifEqual(block.kBlock % (kContractionSpan / t.blockK),
+                                  0, startSpan, resume)
+                      : b.ifEqual(block.kBlock, 0, start, resume);
+
+    Value result = b.buffers.at(plan.result.value);
+    Point corner = outer.at(t.m, row).at(t.n, strip * t.strip);
+    Offset resultAt =
+        t.resultIsPlain ? corner.offsetIn(plan.result).opaque() : 0;
+    int64_t resultStride = t.m.strideIn(plan.result);
+    if (t.prefetchesResult)
+      b.ifEqual(block.kBlock, t.kBlocks() - 1, [&] {
+        prefetchEpilogue(corner, height, width);
+        return Values();
+      });
+
+    Tile tile = locateTile(index, row, height, width, panels);
+    sums = t.dequantization && !t.widensStrips
+               ? emitTileOfCodes(b, t, tile, sums)
+               : emitTile(b, t, tile, sums);
+    if (t.addsSpans())
+      sums = b.ifEqual(
+          block.kBlock, t.kBlocks() - 1, [&] { return addTotals(sums); },
+          [&] { return sums; });
+    auto store = [&](bool direct) {
+      for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
+        auto [m, n] = place;
+        if (direct)
+          b.store(b.slice(sum, 0, std::min(lanes, width - n)), result,
+                  resultAt + m * resultStride + n);
+        else
+          b.store(sum, workspace.partials, partials + m * t.strip + n);
+      }
+      return Values();
+    };
+    if (t.resultIsPlain)
+      b.ifEqual(
+          block.kBlock, t.kBlocks() - 1, [&] { return store(true); },
+          [&] { return store(false); });
+    else
+      store(false);
+  }
+
+  /// The strip's sums are still in L1, so this costs no pass over memory; and
+  /// as a loop, its code is not repeated for each register of the tile.
+  void emitEpilogue(int64_t width) {
+    int64_t step = std::min(t.panel, 2 * t.lanes());
+    b.forEach(firstRow, endRow, [&](Offset row) {
+      b.forChunks(width, step, [&](Offset n, int64_t count) {
+        Point point = outer.at(t.m, row).along(t.n, strip * t.strip + n, count);
+        Value sums = b.load(workspace.partials, partialsOf(row) + n, count);
+        b.write(emitStages(b, plan.stages, sums, point), plan.result, point);
+      });
+    });
+  }
+
+  KernelBuilder &b;
+  const Plan &plan;
+  const Tiling &t;
+  const Workspace &workspace;
+  int64_t stripPanels;
+
+  Point outer;
+  Offset firstTile, endTile, firstRow, endRow, firstStrip, strip;
+  ColumnBlock block;
+  /// The start of `block`.
+  Panels columns;
+};
+} // namespace
+
+void cpu::emitContraction(KernelBuilder &b, const Plan &plan,
+                          const Tiling &tiling, const Workspace &workspace) {
+  ContractionNest(b, plan, tiling, workspace).emit();
+}

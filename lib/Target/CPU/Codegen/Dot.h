@@ -1,0 +1,38 @@
+//===- Dot.h - A tier's instruction on vectors of operands ----------------===//
+
+#ifndef LOGOS_LIB_TARGET_CPU_CODEGEN_DOT_H
+#define LOGOS_LIB_TARGET_CPU_CODEGEN_DOT_H
+
+#include "logos/Target/CPU/Multiplier.h"
+#include "logos/Target/Common/Codegen/KernelBuilder.h"
+
+namespace logos::cpu {
+
+/// In a matrix instruction the shifted operand holds the rows.
+struct DotOperands {
+  mlir::Value kept, shifted;
+};
+
+/// `sum` plus, in each lane, the products of that lane's group of operands, for
+/// each of up to `multiplier.burst` pairs.
+mlir::Value emitDot(KernelBuilder &b, const Multiplier &multiplier,
+                    mlir::Value sum, llvm::ArrayRef<DotOperands> pairs);
+
+/// Shifts the elements of the operand that is not kept.
+mlir::Value emitShift(KernelBuilder &b, const Multiplier &multiplier,
+                      mlir::Value elements);
+
+/// An operand of all ones. Its products are the kept operand's sums.
+mlir::Value emitOnes(KernelBuilder &b, const Multiplier &multiplier);
+
+/// What undoes the shift, given the kept operand's `sums`.
+mlir::Value emitCorrection(KernelBuilder &b, const Multiplier &multiplier,
+                           mlir::Value sums);
+
+/// `sum`, at no cost. Without this LLVM reassociates the integer sums of an
+/// unrolled loop, and spills to do so.
+mlir::Value emitFence(KernelBuilder &b, mlir::Value sum);
+
+} // namespace logos::cpu
+
+#endif // LOGOS_LIB_TARGET_CPU_CODEGEN_DOT_H

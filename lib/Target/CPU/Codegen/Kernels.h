@@ -1,0 +1,41 @@
+//===- Kernels.h - The bodies of the generated functions ------------------===//
+//
+// Each runs the chunks of its work that the builder's `share` names.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_LIB_TARGET_CPU_CODEGEN_KERNELS_H
+#define LOGOS_LIB_TARGET_CPU_CODEGEN_KERNELS_H
+
+#include "logos/Target/CPU/Method.h"
+#include "logos/Target/Common/Codegen/KernelBuilder.h"
+
+namespace logos::cpu {
+
+void emitTraversal(KernelBuilder &b, const Plan &plan,
+                   const Traversal &traversal);
+
+/// Writes `value` to all of `buffer`.
+void emitFill(KernelBuilder &b, mlir::Value buffer, mlir::TypedAttr value,
+              const TierInfo &tier);
+
+/// `queries` is scratch.
+void emitScan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
+              mlir::Value queries);
+
+/// Writes all of the tiling's columns to `packed`.
+void emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
+                     mlir::Value packed);
+
+/// The buffers of a contraction, beside the Plan's own. One that the tiling
+/// does not need is null.
+struct Workspace {
+  mlir::Value packed, rowCopy, columnCopy, partials;
+};
+
+void emitContraction(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
+                     const Workspace &workspace);
+
+} // namespace logos::cpu
+
+#endif // LOGOS_LIB_TARGET_CPU_CODEGEN_KERNELS_H

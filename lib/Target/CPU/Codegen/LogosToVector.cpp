@@ -1,0 +1,193 @@
+//===- LogosToVector.cpp - A function and a call for each kernel ----------===//
+
+#include "CallSite.h"
+#include "Kernels.h"
+#include "RowKernel.h"
+
+#include "logos/Conversion/LogosToPlan.h"
+#include "logos/Target/CPU/Passes.h"
+#include "logos/Target/CPU/Report.h"
+#include "logos/Transforms/Phases.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace logos::cpu {
+#define GEN_PASS_DEF_CONVERTLOGOSTOVECTORPASS
+#include "logos/Target/CPU/Passes.h.inc"
+} // namespace logos::cpu
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+/// A method has copies of some of its Plan's operands.
+static SmallVector<Plan::Operand *> getAccesses(Plan &plan, Method &method) {
+  SmallVector<Plan::Operand *> accesses = plan.getAccesses();
+  if (auto *scanning = std::get_if<Scanning>(&method))
+    accesses.append({&scanning->rows, &scanning->columns});
+  if (auto *tiling = std::get_if<Tiling>(&method)) {
+    accesses.push_back(&tiling->rows);
+    if (tiling->dequantization)
+      accesses.append(tiling->dequantization->plan.getOperands());
+    else
+      accesses.push_back(&tiling->columns);
+  }
+  return accesses;
+}
+
+static void callKernel(CallSite &site, const Plan &plan,
+                       const Traversal &traversal, KernelCall call) {
+  call.kind = "traverse";
+  for (const Plan::Operand *operand : plan.getOperands())
+    site.addOperand(call, *operand);
+  site.call(call, [&](KernelBuilder &body, Value, const Values &) {
+    emitTraversal(body, plan, traversal);
+  });
+}
+
+static void callKernel(CallSite &site, const Plan &plan,
+                       const Scanning &scanning, KernelCall call) {
+  call.kind = "scan";
+  for (const Plan::Operand *operand : plan.getOperands())
+    site.addOperand(call, *operand);
+  call.scratch = {{scanning.queriesSize(), scanning.multiplier.operandType}};
+  site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {
+    emitScan(body, plan, scanning, scratch.front());
+  });
+}
+
+static Value callPacking(CallSite &site, const Plan &plan, const Tiling &t) {
+  KernelCall call{"pack", t.multiplier.tier, t.packingSplit};
+  call.detail = llvm::formatv("n={0} k={1}", t.n.extent, t.k);
+  if (t.dequantization)
+    for (const Plan::Operand *operand : t.dequantization->plan.getOperands())
+      site.addOperand(call, *operand);
+  else
+    site.addOperand(call, t.columns);
+  call.packed = allocate(site, t.packedSize(), t.packedType);
+  site.call(call, [&](KernelBuilder &body, Value packed, const Values &) {
+    body.getBlock()->getParentOp()->setAttr(host::kPacksAttr,
+                                            body.getUnitAttr());
+    emitPackColumns(body, plan, t, packed);
+  });
+  return call.packed;
+}
+
+static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
+                       KernelCall call) {
+  call.kind = "contract";
+  if (t.packing == Packing::Whole)
+    call.packed = callPacking(site, plan, t);
+  else
+    site.addOperand(call, t.columns);
+  site.addOperand(call, t.rows);
+  SmallVector<const Plan::Operand *> operands = plan.getOperands();
+  for (const Plan::Operand *operand : llvm::drop_begin(operands, 2))
+    site.addOperand(call, *operand);
+  call.scratch = {{t.rowCopySize(), t.multiplier.operandType},
+                  {t.columnCopySize(), t.getColumnCopyType()},
+                  {t.partialsSize(), t.multiplier.sumType}};
+  site.call(call,
+            [&](KernelBuilder &body, Value packed, const Values &scratch) {
+              emitContraction(body, plan, t,
+                              {packed, scratch[0], scratch[1], scratch[2]});
+            });
+}
+
+static void lowerPlan(CallSite &site, Plan plan, Value result,
+                      const Machine &machine) {
+  Method method = chooseMethod(plan, machine);
+  site.passOffsets(getAccesses(plan, method));
+  KernelCall call{
+      .tier = machine.tier, .work = getWork(method), .detail = summarize(plan)};
+  if (plan.contraction) {
+    auto [batch, m, n, k] = plan.getShape();
+    call.operations = 2.0 * double(batch * m) * double(n * k);
+  }
+  site.addResult(call, plan, result);
+  std::visit([&](const auto &how) { callKernel(site, plan, how, call); },
+             method);
+}
+
+static void lowerRows(CallSite &site, RowKernel kernel,
+                      const Machine &machine) {
+  SmallVector<Plan::Operand *> accesses;
+  for (RowPlan &member : kernel.members)
+    accesses.append(member.getAccesses());
+  site.passOffsets(accesses);
+
+  RowGraph graph(kernel);
+  Split split = splitRows(kernel, machine);
+  KernelCall call{.kind = "rows",
+                  .tier = machine.tier,
+                  .work = split,
+                  .scratch = graph.scratch,
+                  .detail = summarize(kernel)};
+  for (const RowPlan &member : kernel.members)
+    if (Value result = kernel.op.findResult(member.result.value))
+      site.addResult(call, member, result);
+  for (const RowPlan &member : kernel.members)
+    for (const Plan::Operand *operand : member.getOperands())
+      if (!kernel.findProducer(operand->value))
+        site.addOperand(call, *operand);
+  site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {
+    emitRows(body, graph, machine.tier, split, scratch);
+  });
+}
+
+/// `op` is a kernel, or a nest that is in none.
+static LogicalResult lowerKernel(Operation *op, CallSite &site) {
+  auto kernel = dyn_cast<plan::KernelOp>(op);
+  Plan last = Plan::of(cast<plan::NestOp>(
+      kernel ? kernel.getBody()->getTerminator()->getPrevNode() : op));
+  std::optional<Machine> machine =
+      Machine::of(last, op->getParentOfType<ModuleOp>());
+  if (!machine)
+    return failure();
+  if (std::optional<RowKernel> rows =
+          kernel ? RowKernel::match(kernel) : std::nullopt)
+    lowerRows(site, std::move(*rows), *machine);
+  else if (kernel && !keepsCodes(kernel))
+    return op->emitOpError("must first pass logos-select-cpu-kernels");
+  else
+    lowerPlan(site, last,
+              kernel ? kernel.findResult(last.result.value) : last.result.value,
+              *machine);
+  return success();
+}
+
+namespace {
+struct ConvertLogosToVector
+    : cpu::impl::ConvertLogosToVectorPassBase<ConvertLogosToVector> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    convertChainsToNests(module);
+    SmallVector<Operation *> ops;
+    module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (!isa<plan::NestOp, plan::KernelOp>(op))
+        return WalkResult::advance();
+      ops.push_back(op);
+      return WalkResult::skip();
+    });
+    // A method depends on what makes its operands, so all stay until the end.
+    KernelTable kernels(module);
+    ResultBuffers results;
+    for (Operation *op : ops) {
+      CallSite site(op, kernels, results);
+      if (failed(lowerKernel(op, site)))
+        return signalPassFailure();
+    }
+    for (Operation *op : llvm::reverse(ops))
+      replaceByBuffers(op, results);
+  }
+};
+} // namespace

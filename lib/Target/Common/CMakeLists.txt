@@ -1,0 +1,1 @@
+logos_add_library(LogosTargetCommon ResolveKnobs.cpp LINK LogosLogosToPlan)

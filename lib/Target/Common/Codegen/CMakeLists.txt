@@ -1,0 +1,11 @@
+logos_add_library(LogosCommonCodegen
+  Fold.cpp
+  KernelBuilder.cpp
+  Memory.cpp
+  Offset.cpp
+  Stages.cpp
+
+  LINK
+  LogosAnalysis
+  LogosTransforms
+)

@@ -1,0 +1,229 @@
+//===- KernelBuilder.cpp - Loops and lanes --------------------------------===//
+
+#include "logos/Target/Common/Codegen/KernelBuilder.h"
+
+#include "logos/Transforms/Summation.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace logos;
+
+//===----------------------------------------------------------------------===//
+// Control flow
+//===----------------------------------------------------------------------===//
+
+Values KernelBuilder::fold(const Offset &begin, const Offset &end,
+                           const Values &initial,
+                           function_ref<Values(Offset, const Values &)> body) {
+  std::optional<int64_t> first = begin.getConstant(), last = end.getConstant();
+  if (first && last && *last - *first <= 1)
+    return *last > *first ? body(begin, initial) : initial;
+  Value lower = begin.materialize(*this), upper = end.materialize(*this);
+  auto loop = scf::ForOp::create(
+      *this, lower, upper, Offset(1).materialize(*this), initial,
+      [](OpBuilder &, Location, Value, ValueRange) {});
+  InsertionGuard guard(*this);
+  setInsertionPointToEnd(loop.getBody());
+  scf::YieldOp::create(*this, body({*this, loop.getInductionVar()},
+                                   Values(loop.getRegionIterArgs())));
+  return loop.getResults();
+}
+
+void KernelBuilder::forEach(const Offset &begin, const Offset &end,
+                            function_ref<void(Offset)> body) {
+  fold(begin, end, {}, [&](Offset index, const Values &none) {
+    body(index);
+    return none;
+  });
+}
+
+Values KernelBuilder::foldNest(
+    ArrayRef<Dimension> dimensions, const Point &start, const Values &initial,
+    function_ref<Values(const Point &, const Values &)> body) {
+  if (dimensions.empty())
+    return body(start, initial);
+  return fold(0, dimensions.front().extent, initial,
+              [&](Offset index, const Values &carried) {
+                return foldNest(dimensions.drop_front(),
+                                start.at(dimensions.front(), index), carried,
+                                body);
+              });
+}
+
+void KernelBuilder::forNest(ArrayRef<Dimension> dimensions, const Point &start,
+                            function_ref<void(const Point &)> body) {
+  foldNest(dimensions, start, {}, [&](const Point &point, const Values &none) {
+    body(point);
+    return none;
+  });
+}
+
+void KernelBuilder::forChunks(int64_t extent, int64_t width,
+                              function_ref<void(Offset, int64_t)> body) {
+  foldChunks(extent, width, {},
+             [&](Offset first, int64_t count, const Values &none) {
+               body(first, count);
+               return none;
+             });
+}
+
+Values KernelBuilder::foldChunks(
+    int64_t extent, int64_t width, const Values &initial,
+    function_ref<Values(Offset, int64_t, const Values &)> body) {
+  Values whole = fold(0, extent / width, initial,
+                      [&](Offset chunk, const Values &carried) {
+                        return body(chunk * width, width, carried);
+                      });
+  int64_t tail = extent % width;
+  return tail == 0 ? whole : body(extent - tail, tail, whole);
+}
+
+Values KernelBuilder::cascade(
+    int64_t extent, int64_t width, int64_t leaf, const Values &start,
+    function_ref<Values(Offset, int64_t, const Values &)> body,
+    function_ref<Values(const Values &, const Values &)> merge) {
+  if (extent <= leaf)
+    return foldChunks(extent, width, start, body);
+  auto foldLeaf = [&](const Offset &index) {
+    Offset first = index * (leaf / width);
+    Values whole = fold(first, min(first + leaf / width, extent / width), start,
+                        [&](Offset chunk, const Values &carried) {
+                          return body(chunk * width, width, carried);
+                        });
+    int64_t tail = extent % width;
+    if (tail == 0)
+      return whole;
+    return ifEqual(
+        index, extent / leaf, [&] { return body(extent - tail, tail, whole); },
+        [&] { return whole; });
+  };
+  // Merges the parts of one node, each of which holds `part` elements.
+  auto foldNode = [&](auto &self, const Offset &index, int64_t part) -> Values {
+    Offset first = index * kCascadeRadix;
+    return fold(
+        first, min(first + kCascadeRadix, llvm::divideCeilSigned(extent, part)),
+        start, [&](Offset child, const Values &carried) {
+          return merge(carried, part == leaf
+                                    ? foldLeaf(child)
+                                    : self(self, child, part / kCascadeRadix));
+        });
+  };
+  int64_t part = leaf;
+  while ((extent - 1) / part >= kCascadeRadix)
+    part *= kCascadeRadix;
+  return foldNode(foldNode, 0, part);
+}
+
+Values KernelBuilder::ifEqual(const Offset &a, int64_t b,
+                              function_ref<Values()> equal,
+                              function_ref<Values()> otherwise) {
+  if (std::optional<int64_t> known = a.getConstant())
+    return *known == b ? equal() : otherwise ? otherwise() : Values();
+  Value lhs = a.materialize(*this);
+  Value condition = arith::CmpIOp::create(*this, arith::CmpIPredicate::eq, lhs,
+                                          Offset(b).materialize(*this));
+  auto branch = [&](function_ref<Values()> body) {
+    return [this, body](OpBuilder &, Location) {
+      scf::YieldOp::create(*this, body ? body() : Values());
+    };
+  };
+  return scf::IfOp::create(*this, condition, branch(equal), branch(otherwise))
+      .getResults();
+}
+
+//===----------------------------------------------------------------------===//
+// Vectors
+//===----------------------------------------------------------------------===//
+
+static VectorType vectorTypeOf(Value vector) {
+  return cast<VectorType>(vector.getType());
+}
+
+Value KernelBuilder::splat(int64_t lanes, TypedAttr value) {
+  auto type = VectorType::get(lanes, value.getType());
+  return arith::ConstantOp::create(*this, DenseElementsAttr::get(type, value));
+}
+
+Value KernelBuilder::zeros(int64_t lanes, Type element) {
+  return splat(lanes, getZeroAttr(toSignless(element)));
+}
+
+Value KernelBuilder::splatLike(Value vector, int64_t value) {
+  VectorType type = vectorTypeOf(vector);
+  APInt bits = APInt(64, value).trunc(type.getElementTypeBitWidth());
+  return splat(type.getNumElements(),
+               getIntegerAttr(type.getElementType(), bits));
+}
+
+Value KernelBuilder::add(Value lhs, Value rhs) {
+  if (vectorTypeOf(lhs).getElementType().isIntOrIndex())
+    return arith::AddIOp::create(*this, lhs, rhs);
+  return arith::AddFOp::create(*this, lhs, rhs);
+}
+
+Value KernelBuilder::applyToLanes(Operation *op, ValueRange vectors) {
+  Operation *copy = insert(op->clone());
+  copy->setOperands(vectors);
+  Value result = copy->getResult(0);
+  result.setType(vectorTypeOf(vectors.front()).clone(result.getType()));
+  return result;
+}
+
+Value KernelBuilder::shuffle(Value lhs, Value rhs, int64_t lanes,
+                             function_ref<int64_t(int64_t)> source) {
+  return vector::ShuffleOp::create(
+      *this, lhs, rhs, llvm::map_to_vector(llvm::seq(lanes), source));
+}
+
+void KernelBuilder::swapBlocks(Value &lhs, Value &rhs, int64_t size) {
+  int64_t lanes = countLanes(lhs);
+  auto take = [&](int64_t first) {
+    return shuffle(lhs, rhs, lanes, [&](int64_t lane) {
+      return first + ((lane & size) == 0 ? lane : lanes + lane - size);
+    });
+  };
+  Value even = take(0), odd = take(size);
+  lhs = even;
+  rhs = odd;
+}
+
+Value KernelBuilder::bitcast(Value vector, Type element) {
+  VectorType type = vectorTypeOf(vector);
+  int64_t bits = type.getNumElements() * type.getElementTypeBitWidth();
+  return createOrFold<vector::BitCastOp>(
+      VectorType::get(bits / element.getIntOrFloatBitWidth(), element), vector);
+}
+
+Value KernelBuilder::pad(Value vector, int64_t lanes, TypedAttr filler) {
+  int64_t count = countLanes(vector);
+  if (count == lanes)
+    return vector;
+  return shuffle(vector, splat(count, filler), lanes,
+                 [&](int64_t lane) { return std::min(lane, count); });
+}
+
+Value KernelBuilder::slice(Value vector, int64_t first, int64_t lanes) {
+  if (lanes == countLanes(vector))
+    return vector;
+  return shuffle(vector, vector, lanes,
+                 [&](int64_t lane) { return first + lane; });
+}
+
+Value KernelBuilder::convert(Value vector, Type from, Type to) {
+  VectorType type = vectorTypeOf(vector).clone(toSignless(to));
+  if (type == vector.getType())
+    return vector;
+  bool widens = from.getIntOrFloatBitWidth() < to.getIntOrFloatBitWidth();
+  if (isa<FloatType>(from) && widens)
+    return arith::ExtFOp::create(*this, type, vector);
+  if (isa<FloatType>(from))
+    return arith::TruncFOp::create(*this, type, vector);
+  if (!widens)
+    return arith::TruncIOp::create(*this, type, vector);
+  if (isUnsigned(from))
+    return arith::ExtUIOp::create(*this, type, vector);
+  return arith::ExtSIOp::create(*this, type, vector);
+}

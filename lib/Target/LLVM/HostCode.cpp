@@ -1,0 +1,100 @@
+//===- HostCode.cpp - Calls an entry point through its C interface --------===//
+
+#include "logos/Target/LLVM/HostCode.h"
+
+#include "Listing.h"
+#include "Weights.h"
+
+#include "logos/Support/Errors.h"
+#include "logos/Target/LLVM/Executable.h"
+#include "logos/Transforms/ABI.h"
+
+using namespace llvm;
+using namespace logos;
+
+namespace {
+class HostCode : public Runnable {
+public:
+  HostCode(std::unique_ptr<Executable> loaded, StringRef entry,
+           ArrayRef<unsigned> stationary)
+      : code(std::move(loaded)), stationary(stationary) {
+    entryFunction = code->getFunction(entry);
+    prepareFunction = code->getFunction(entry + abi::kPrepareSuffix);
+    if (prepareFunction)
+      packedBytes = *static_cast<const int64_t *>(
+          code->getSymbol(entry + abi::kPackedBytesSuffix));
+  }
+
+  bool hasEntry() const { return entryFunction; }
+  bool packsStationary() const override { return prepareFunction; }
+
+  Error prepare(ArrayRef<void *> arguments) override {
+    if (!packsStationary())
+      return Error::success();
+    packed.reset();
+    Expected<Buffer> buffer = allocateZeros(packedBytes);
+    if (!buffer)
+      return buffer.takeError();
+    SmallVector<void *> pointers;
+    for (unsigned index : stationary)
+      pointers.push_back(arguments[index]);
+    pointers.push_back(buffer->data());
+    if (Error error = code->call(prepareFunction, pointers))
+      return error;
+    packed = shareWeights(std::move(*buffer));
+    return Error::success();
+  }
+
+  Error run(ArrayRef<void *> arguments,
+            ArrayRef<void *> results) const override {
+    if (packsStationary() && !packed)
+      return makeError("the stationary arguments have not been prepared");
+    SmallVector<void *, 16> pointers;
+    for (auto [index, argument] : enumerate(arguments)) {
+      if (!packsStationary() || !binary_search(stationary, index))
+        pointers.push_back(argument);
+      else if (index == stationary.front())
+        pointers.push_back(packed->data());
+    }
+    append_range(pointers, results);
+    return code->call(entryFunction, pointers);
+  }
+
+private:
+  std::unique_ptr<Executable> code;
+  Executable::Function entryFunction = nullptr, prepareFunction = nullptr;
+  SmallVector<unsigned> stationary;
+  uint64_t packedBytes = 0;
+  Weights packed;
+};
+
+struct HostArtifact final : Artifact {
+  Expected<std::unique_ptr<Runnable>> load() const override {
+    Expected<std::unique_ptr<Executable>> executable = Executable::load(object);
+    if (!executable)
+      return executable.takeError();
+    auto code =
+        std::make_unique<HostCode>(std::move(*executable), entry, stationary);
+    if (!code->hasEntry())
+      return makeError("'{0}' has no entry point", entry);
+    return code;
+  }
+
+  HostObject object;
+  std::string entry;
+  SmallVector<unsigned> stationary;
+};
+} // namespace
+
+std::unique_ptr<Artifact> logos::compileHostCode(const Job &job) {
+  mlir::FailureOr<HostObject> object = HostObject::compile(job.module);
+  if (failed(object))
+    return nullptr;
+  if (job.finalCode)
+    printListing(*object->code, *job.finalCode);
+  auto artifact = std::make_unique<HostArtifact>();
+  artifact->object = std::move(*object);
+  artifact->entry = job.program.getEntry();
+  artifact->stationary = job.options.stationary;
+  return artifact;
+}

@@ -1,0 +1,6 @@
+logos_add_library(LogosReferenceBackend
+  ReferenceBackend.cpp
+
+  LINK
+  LogosLLVMTarget
+)
