@@ -1,4 +1,5 @@
 logos_add_library(LogosAnalysis
+  Attention.cpp
   Chain.cpp
   ChainAnalysis.cpp
   Contractions.cpp

@@ -74,8 +74,13 @@ std::vector<ContractionSite> logos::listContractions(Operation *root,
   std::vector<ContractionSite> sites;
   std::optional<FailureOr<Dependences>> dependences;
   root->walk([&](Operation *op) {
-    if (const Plan *plan = planned.lookup(op))
-      return sites.push_back({describePlanned(*plan), plan, op});
+    if (const Plan *plan = planned.lookup(op)) {
+      auto count = op->getAttrOfType<IntegerAttr>(kOvertakenAttr);
+      size_t later = count ? count.getValue().getLimitedValue(sites.size()) : 0;
+      sites.insert(sites.end() - ptrdiff_t(later),
+                   {describePlanned(*plan), plan, op});
+      return;
+    }
     auto contract = dyn_cast<ContractOp>(op);
     if (!contract)
       return;

@@ -34,7 +34,7 @@ static void mergeLoops(Plan &plan) {
   SmallVector<Plan::Operand *> accesses = plan.getAccesses();
   for (size_t inner = plan.loops.size(); inner-- > 1;) {
     Plan::Loop &slow = plan.loops[inner - 1], &fast = plan.loops[inner];
-    if (slow.folded != fast.folded ||
+    if (slow.folded != fast.folded || slow.limit || fast.limit ||
         !llvm::all_of(accesses, [&](const Plan::Operand *operand) {
           return operand->strides[inner - 1] ==
                  operand->strides[inner] * fast.extent;
@@ -140,7 +140,8 @@ std::optional<LoopMap> logos::follow(Plan &reader, const Plan::Operand &operand,
     int64_t stride = operand.strides[loop], extent = reader.loops[loop].extent;
     if (int64_t end = findLoopEnd(writer, stride);
         stride != 0 && stride * (extent - 1) >= end) {
-      if (end % stride != 0 || extent % (end / stride) != 0)
+      if (reader.loops[loop].limit || end % stride != 0 ||
+          extent % (end / stride) != 0)
         return std::nullopt;
       cutLoop(reader, loop, end / stride);
       continue;

@@ -30,11 +30,13 @@ static Plan::Operand toOperand(AccessAttr access, Value tensor, size_t loops) {
 Plan Plan::of(NestOp nest) {
   Plan view{.anchor = nest,
             .resultType = cast<RankedTensorType>(nest.getType()),
-            .destination = nest.getDestination()};
-  for (auto [name, extent, folded] :
-       llvm::zip_equal(nest.getLoopNames().getAsValueRange<StringAttr>(),
-                       nest.getExtents(), nest.getFolded()))
-    view.loops.push_back({name.str(), extent, folded});
+            .destination = nest.getDestination(),
+            .readShift = nest.getReadShift(),
+            .writeShift = nest.getWriteShift()};
+  for (auto [name, extent, folded, limit] : llvm::zip_equal(
+           nest.getLoopNames().getAsValueRange<StringAttr>(), nest.getExtents(),
+           nest.getFolded(), nest.getLoopLimits()))
+    view.loops.push_back({name.str(), extent, folded, limit});
   view.result = toOperand(nest.getWrite(), nest, view.loops.size());
 
   SmallVector<std::pair<AccessAttr, Value>> accesses = nest.getAccesses();
@@ -124,10 +126,19 @@ NestOp Plan::build(OpBuilder &b, Location loc) const {
   }
   nest.reads = b.getArrayAttr(reads);
   nest.write = toAccess(result, resultType.getElementType());
-  nest.operandSegmentSizes = {int32_t(state.operands.size()),
-                              destination ? 1 : 0};
-  if (destination)
-    state.addOperands(destination);
+  nest.limited = b.getDenseBoolArrayAttr(llvm::map_to_vector(
+      loops, [](const Loop &loop) { return bool(loop.limit); }));
+  auto add = [&](ArrayRef<Value> values) {
+    size_t before = state.operands.size();
+    llvm::copy_if(values, std::back_inserter(state.operands),
+                  [](Value value) { return bool(value); });
+    return int32_t(state.operands.size() - before);
+  };
+  nest.operandSegmentSizes = {
+      int32_t(state.operands.size()), add(destination),
+      add(llvm::map_to_vector(loops,
+                              [](const Loop &loop) { return loop.limit; })),
+      add(readShift), add(writeShift)};
   state.addTypes(resultType);
 
   Region &before = *state.addRegion(), &after = *state.addRegion();

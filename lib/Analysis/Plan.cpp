@@ -93,7 +93,8 @@ SmallVector<Plan::Operand *> Plan::getAccesses() {
 }
 
 bool Plan::dequantizes() const {
-  return !folds() && writesAll() && isa<FloatType>(result.storedType) &&
+  return !folds() && !isLimited() && !isShifted() && writesAll() &&
+         isa<FloatType>(result.storedType) &&
          llvm::any_of(getOperands(), std::mem_fn(&Operand::holdsCodes)) &&
          llvm::all_of(getOperands(),
                       [](const Operand *operand) {
@@ -132,6 +133,15 @@ int64_t Plan::countWritten() const {
     if (!loop.folded)
       written *= loop.extent;
   return written;
+}
+
+bool Plan::isLimited() const {
+  return llvm::any_of(loops, [](const Loop &loop) { return bool(loop.limit); });
+}
+
+bool Plan::writesAll() const {
+  return countWritten() == resultType.getNumElements() &&
+         !(destination && (isLimited() || writeShift));
 }
 
 Plan::Role Plan::getRole(size_t loop) const {
@@ -215,7 +225,7 @@ void Plan::print(raw_ostream &os) const {
   llvm::interleave(
       loops, os,
       [&](const Loop &loop) {
-        os << loop.digits << ": " << loop.extent
+        os << loop.digits << (loop.limit ? ": up to " : ": ") << loop.extent
            << (loop.folded ? " (folded)" : "");
       },
       "; ");

@@ -21,9 +21,25 @@ RowShape RowShape::of(const Plan &plan) {
   int64_t columns = plan.loops.back().extent, last = 1;
   for (int64_t extent : plan.resultType.getShape())
     last = extent == 1 ? last : extent;
-  if (!plan.folds() && columns % last == 0)
+  if (!plan.folds() && !plan.loops.back().limit && columns % last == 0)
     columns = last;
-  return {countIterations(plan) / columns, columns};
+  RowShape shape{countIterations(plan) / columns, columns};
+  shape.readLimits(plan);
+  return shape;
+}
+
+void RowShape::readLimits(const Plan &plan) {
+  bool isWide = countIterations(plan) != rows;
+  rowLimits.clear();
+  int64_t inner = 1;
+  for (const Plan::Loop &loop : llvm::reverse(plan.loops)) {
+    if (isWide && inner == 1)
+      columnLimit = loop.limit;
+    else if (loop.limit)
+      rowLimits.emplace_back(loop.limit, loop.extent,
+                             isWide ? inner / columns : inner);
+    inner *= loop.extent;
+  }
 }
 
 bool RowPlan::walksInOrder(const Operand &operand) const {
@@ -37,7 +53,7 @@ SmallVector<Dimension> RowPlan::getRowLoops() const {
   SmallVector<Dimension> dimensions;
   for (auto [index, loop] : llvm::enumerate(loops))
     if (index != columns.loop)
-      dimensions.push_back({index, loop.extent});
+      dimensions.push_back(Dimension::of(*this, index));
   return dimensions;
 }
 
@@ -58,24 +74,26 @@ static bool walksOwnRow(const RowPlan &member, const Plan::Operand &operand,
 }
 
 /// Cuts the loops so that the last is the columns, or there are just the rows.
-static bool cutToShape(RowPlan &member, RowShape shape) {
+static bool cutToShape(RowPlan &member, const RowShape &shape) {
   int64_t iterations = countIterations(member);
   if (iterations == shape.rows)
     return !member.folds();
   if (iterations != shape.rows * shape.columns)
     return false;
   int64_t last = member.loops.back().extent;
-  if (last != shape.columns && (member.folds() || last % shape.columns != 0))
+  if (last != shape.columns && (member.folds() || member.loops.back().limit ||
+                                last % shape.columns != 0))
     return false;
   if (last != shape.columns)
     cutLoop(member, member.loops.size() - 1, shape.columns);
-  member.columns = {member.loops.size() - 1, shape.columns};
+  member.columns = Dimension::of(member, member.loops.size() - 1);
   return true;
 }
 
-std::optional<RowPlan> RowPlan::fit(const Plan &plan, RowShape shape,
+std::optional<RowPlan> RowPlan::fit(const Plan &plan, const RowShape &shape,
                                     FindProducer findProducer) {
   if ((plan.folds() && !plan.reducesRows()) || plan.resultHasPadding() ||
+      plan.isShifted() ||
       (plan.destination && findProducer(plan.destination)) ||
       llvm::any_of(plan.getMapOps(),
                    [](Operation *op) { return op->getNumResults() > 1; }))
@@ -88,6 +106,10 @@ std::optional<RowPlan> RowPlan::fit(const Plan &plan, RowShape shape,
         producer && isWideResult(*producer) && !member.folds())
       normalizeLoops(member, Operand(*operand));
   if (!cutToShape(member, shape))
+    return std::nullopt;
+  RowShape own = shape;
+  own.readLimits(member);
+  if (own != shape)
     return std::nullopt;
 
   for (const Operand *operand : member.getOperands()) {
@@ -115,12 +137,18 @@ const RowPlan *RowKernel::findProducer(Value tensor) const {
 std::optional<RowKernel> RowKernel::match(plan::KernelOp op) {
   if (!op.getRows())
     return std::nullopt;
-  RowKernel kernel{op, {int64_t(*op.getRows()), 1}};
-  SmallVector<Plan, 0> plans =
-      llvm::map_to_vector<0>(op.getOps<plan::NestOp>(), Plan::of);
-  for (const Plan &plan : plans)
-    kernel.shape.columns = std::max(kernel.shape.columns,
-                                    countIterations(plan) / kernel.shape.rows);
+  std::optional<RowKernel> kernel =
+      match(llvm::map_to_vector<0>(op.getOps<plan::NestOp>(), Plan::of),
+            int64_t(*op.getRows()));
+  if (kernel)
+    kernel->op = op;
+  return kernel;
+}
+
+std::optional<RowKernel> RowKernel::match(ArrayRef<Plan> plans, int64_t rows) {
+  const Plan &widest = *std::ranges::max_element(plans, {}, countIterations);
+  RowKernel kernel{.shape = {rows, countIterations(widest) / rows}};
+  kernel.shape.readLimits(widest);
   for (const Plan &plan : plans) {
     std::optional<RowPlan> member =
         RowPlan::fit(plan, kernel.shape,

@@ -5,6 +5,7 @@
 #include "logos/Driver/Compiling.h"
 #include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Support/Errors.h"
+#include "logos/Transforms/ABI.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
@@ -73,9 +74,9 @@ static llvm::Error checkStationary(const Signature &signature,
                        index, signature.arguments.size());
     if (signature.arguments[index].writable)
       return makeError(
-          "argument {0} cannot be stationary: it is a memref, which "
+          "argument {0} cannot be stationary: it is {1}, which "
           "the program may write",
-          index);
+          index, signature.arguments[index].isState ? "state" : "a memref");
   }
   return llvm::Error::success();
 }
@@ -93,6 +94,14 @@ llvm::Error logos::withJob(const Program &program, CompileOptions options,
   stationary.erase(llvm::unique(stationary), stationary.end());
 
   OwningOpRef<ModuleOp> module = program.clone(stationary);
+  auto entry = module->lookupSymbol<func::FuncOp>(program.getEntry());
+  Builder b(entry);
+  for (auto [index, narrow] : options.narrowFloats)
+    if (narrow != NarrowFloat::None && llvm::binary_search(stationary, index))
+      entry.setArgAttr(index, abi::kStationaryAttr,
+                       TypeAttr::get(narrow == NarrowFloat::BF16
+                                         ? b.getBF16Type()
+                                         : b.getF16Type()));
   return program.diagnose(
       [&] {
         return action({getBackend(options.target), *module, program, options});

@@ -13,7 +13,13 @@ using namespace logos;
 llvm::Expected<CompiledProgram>
 CompiledProgram::compile(const Program &program,
                          const CompileOptions &options) {
-  if (program.countDynamicExtents() != 0)
+  bool takesBounds =
+      program.hasBounds() && getBackend(options.target).info.loopsOverExtents &&
+      llvm::all_of(options.stationary, [&](unsigned index) {
+        const auto &arguments = program.getSignature().arguments;
+        return index >= arguments.size() || arguments[index].bounds.empty();
+      });
+  if (program.countDynamicExtents() != 0 && !takesBounds)
     return makeError("'{0}' has '?' extents, and must be specialised first",
                      program.getEntry());
   CompiledProgram compiled{.signature = program.getSignature(),
@@ -69,6 +75,7 @@ llvm::Expected<Kernel> Kernel::load(const CompiledProgram &compiled) {
     return error;
   Kernel kernel;
   kernel.signature = compiled.signature;
+  kernel.extentCount = countUnknown(compiled.signature.arguments);
   kernel.description = compiled.description;
   llvm::Error error = compiled.artifact->load().moveInto(kernel.code);
   // What was loaded during an interrupt may be half optimised.
@@ -86,9 +93,27 @@ llvm::Error Kernel::prepare(ArrayRef<void *> arguments) {
   return code->prepare(arguments);
 }
 
-llvm::Error Kernel::run(ArrayRef<void *> arguments,
-                        ArrayRef<void *> results) const {
+llvm::Error Kernel::run(ArrayRef<void *> arguments, ArrayRef<void *> results,
+                        ArrayRef<int64_t> extents) const {
   assert(arguments.size() == signature.arguments.size() &&
          results.size() == signature.results.size());
-  return code->run(arguments, results);
+  if (extents.size() != extentCount)
+    return makeError("the kernel takes {0} extent(s), but got {1}", extentCount,
+                     extents.size());
+  if (extents.empty())
+    return code->run(arguments, results);
+  SmallVector<int64_t> numbers(extents);
+  SmallVector<void *> buffers(results);
+  buffers.push_back(numbers.data());
+  return code->run(arguments, buffers);
+}
+
+llvm::Expected<SmallVector<int64_t>>
+Kernel::findResultExtents(ArrayRef<int64_t> extents) const {
+  assert(extents.size() == extentCount);
+  SmallVector<int64_t> found(countUnknown(signature.results));
+  if (llvm::Error error = found.empty() ? llvm::Error::success()
+                                        : code->findExtents(extents, found))
+    return error;
+  return found;
 }

@@ -46,13 +46,6 @@ static std::shared_ptr<MLIRContext> createContext() {
 
 static_assert(ArrayType::kDynamic == ShapedType::kDynamic);
 
-static size_t countDynamic(ArrayRef<ArrayType> types) {
-  size_t count = 0;
-  for (const ArrayType &type : types)
-    count += llvm::count(type.shape, ArrayType::kDynamic);
-  return count;
-}
-
 llvm::Expected<Program>
 Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
   Compiling compiling;
@@ -73,7 +66,7 @@ Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
       }))
     return error;
   if (program.countDynamicExtents() == 0 &&
-      countDynamic(program.signature.results) != 0)
+      countUnknown(program.signature.results) != 0)
     return program.specialize({});
   return program;
 }
@@ -124,7 +117,7 @@ LogicalResult Program::selectEntry(StringRef name) {
   stopWhenInterrupted(pm);
   pm.addPass(createSymbolDCEPass());
   // Extents flow within one function.
-  if (countDynamicExtents() + countDynamic(signature.results) != 0)
+  if (countDynamicExtents() + countUnknown(signature.results) != 0)
     buildInliningPipeline(pm);
   return failure(failed(pm.run(*module)) || failed(checkTensorSizes(*module)));
 }
@@ -169,11 +162,23 @@ LogicalResult Program::readSignature(func::FuncOp function) {
     if (function.removeArgAttr(i, abi::kStationaryAttr))
       markedStationary.push_back(i);
   Location loc = function.getLoc();
-  return failure(
-      failed(
-          readTypes(function.getArgumentTypes(), loc, signature.arguments)) ||
-      failed(readTypes(function.getResultTypes(), loc, signature.results)));
+  if (failed(readTypes(function.getArgumentTypes(), loc, signature.arguments)))
+    return failure();
+  SmallVector<Type> results(function.getResultTypes());
+  for (auto [index, array] : llvm::enumerate(signature.arguments)) {
+    if (auto bounds = function.getArgAttrOfType<DenseI64ArrayAttr>(
+            index, abi::kBoundsAttr))
+      array.bounds.assign(bounds.asArrayRef());
+    if (std::optional<unsigned> next = abi::findNextState(function, index)) {
+      array.writable = array.isState = true;
+      results[*next] = nullptr;
+    }
+  }
+  llvm::erase(results, Type());
+  return readTypes(results, loc, signature.results);
 }
+
+bool Program::hasBounds() const { return abi::hasBounds(getFunction()); }
 
 OwningOpRef<ModuleOp> Program::clone(ArrayRef<unsigned> stationary) const {
   OwningOpRef<ModuleOp> copy = module.get().clone();
@@ -213,7 +218,7 @@ llvm::Expected<Program> Program::derive(OwningOpRef<ModuleOp> copy,
 }
 
 size_t Program::countDynamicExtents() const {
-  return countDynamic(signature.arguments);
+  return countUnknown(signature.arguments);
 }
 
 llvm::Expected<Program> Program::specialize(ArrayRef<int64_t> given) const {
@@ -253,7 +258,7 @@ Program::specializeToArrays(ArrayRef<std::vector<int64_t>> shapes,
   SmallVector<int64_t> even, odd;
   for (auto [index, type, shape] :
        llvm::enumerate(signature.arguments, shapes)) {
-    if (countDynamic(type) == 0)
+    if (countUnknown(type) == 0)
       continue;
     bool holdsPairs = type.element.isPacked() &&
                       !(index < unpacked.size() && unpacked[index]);

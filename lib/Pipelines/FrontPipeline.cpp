@@ -32,7 +32,7 @@ void logos::buildFrontPipeline(OpPassManager &pm, const FrontOptions &options) {
   addPreparation(pm, /*checksOps=*/options.runsPlainLoops);
   pm.addPass(createConvertLinalgToPlanPass({remarks, onlyChains}));
   pm.addPass(createConvertLogosToPlanPass({remarks}));
-  pm.addPass(plan::createFusePass({onlyChains}));
+  pm.addPass(plan::createFusePass({onlyChains, options.takesAttention}));
 }
 
 void logos::buildSavingPipeline(OpPassManager &pm) {

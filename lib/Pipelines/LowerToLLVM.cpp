@@ -62,6 +62,8 @@ static void addLoops(OpPassManager &pm, const LowerToLLVMOptions &options) {
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createEmulateSmallFloatsPass());
+  if (options.approximateMath)
+    pm.addPass(createInlineMathPass({.onlyVectors = true}));
   pm.addPass(createLowerMathPass({.approximate = options.approximateMath}));
   pm.addPass(createCSEPass());
 }

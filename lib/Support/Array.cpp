@@ -136,3 +136,10 @@ SmallVector<void *> logos::getPointers(ArrayRef<Array> arrays) {
     pointers.push_back(array.buffer.data());
   return pointers;
 }
+
+size_t logos::countUnknown(llvm::ArrayRef<logos::ArrayType> types) {
+  size_t count = 0;
+  for (const logos::ArrayType &type : types)
+    count += llvm::count(type.shape, logos::ArrayType::kDynamic);
+  return count;
+}

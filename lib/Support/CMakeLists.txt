@@ -1,6 +1,7 @@
 logos_add_library(LogosSupport
   Array.cpp
   Files.cpp
+  NarrowFloat.cpp
   Npy.cpp
   Random.cpp
 )

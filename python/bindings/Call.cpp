@@ -28,10 +28,12 @@ static PyArrayObject *asArray(nb::handle array) {
 Call::Slot::Slot(const ArrayType &type, size_t position, Dtypes dtypes,
                  bool written)
     : position(position), shape(type.getStorageShape()),
-      bytes(type.getByteSize()), dtypes(std::move(dtypes)), written(written),
-      type(type.str()) {}
+      dtypes(std::move(dtypes)), written(written), type(type.str()) {}
 
-std::optional<void *> Call::Slot::accept(nb::handle object) const {
+using Memory = llvm::MutableArrayRef<char>;
+
+std::optional<Memory>
+Call::Slot::accept(nb::handle object, llvm::ArrayRef<Py_ssize_t> wanted) const {
   if (!PyArray_Check(object.ptr()))
     return std::nullopt;
   PyArrayObject *array = asArray(object);
@@ -42,16 +44,22 @@ std::optional<void *> Call::Slot::accept(nb::handle object) const {
   };
   if (PyArray_CHKFLAGS(array,
                        written ? NPY_ARRAY_CARRAY : NPY_ARRAY_CARRAY_RO) &&
-      llvm::equal(shape,
-                  llvm::ArrayRef(PyArray_DIMS(array), PyArray_NDIM(array))) &&
+      llvm::all_of_zip(wanted,
+                       llvm::ArrayRef(PyArray_DIMS(array), PyArray_NDIM(array)),
+                       [](Py_ssize_t own, Py_ssize_t extent) {
+                         return own == extent || own == ArrayType::kDynamic;
+                       }) &&
       (llvm::any_of(dtypes, isSame) || llvm::any_of(dtypes, isEquivalent)))
-    return PyArray_DATA(array);
+    return Memory(PyArray_BYTES(array), PyArray_NBYTES(array));
   return std::nullopt;
 }
 
 /// On a cache line, if it is large enough for that to matter.
-nb::object Call::Slot::allocate() const {
+nb::object Call::Slot::allocate(llvm::ArrayRef<Py_ssize_t> extents) const {
   constexpr uint64_t kCacheLine = 64, kPage = 4096;
+  uint64_t bytes = PyDataType_ELSIZE(asDescr(dtypes.front()));
+  for (Py_ssize_t extent : extents)
+    bytes = llvm::SaturatingMultiply<uint64_t>(bytes, extent);
   auto check = [&](PyObject *array) {
     if (array)
       return nb::steal(array);
@@ -60,9 +68,10 @@ nb::object Call::Slot::allocate() const {
                 ", of " + type);
   };
   auto make = [&](void *memory) {
-    return check(PyArray_NewFromDescr(
-        &PyArray_Type, asDescr(dtypes.front().inc_ref()), shape.size(),
-        shape.data(), nullptr, memory, memory ? NPY_ARRAY_CARRAY : 0, nullptr));
+    return check(
+        PyArray_NewFromDescr(&PyArray_Type, asDescr(dtypes.front().inc_ref()),
+                             extents.size(), extents.data(), nullptr, memory,
+                             memory ? NPY_ARRAY_CARRAY : 0, nullptr));
   };
   if (bytes < kPage)
     return make(nullptr);
@@ -77,67 +86,80 @@ nb::object Call::Slot::allocate() const {
   return array;
 }
 
-Call::Call(Run run, llvm::ArrayRef<ArrayType> arguments,
-           llvm::ArrayRef<ArrayType> results, const std::vector<Dtypes> &dtypes,
+Call::Call(const Kernel &kernel, const std::vector<Dtypes> &dtypes,
            std::map<size_t, nb::object> given)
-    : run(std::move(run)), bound(std::move(given)),
-      boundPointers(arguments.size()) {
+    : kernel(kernel), bound(std::move(given)),
+      boundPointers(kernel.getSignature().arguments.size()) {
+  const auto &[arguments, results] = kernel.getSignature();
   for (auto [index, type] : llvm::enumerate(arguments)) {
     Slot slot(type, index, dtypes.at(index), type.writable);
     auto array = bound.find(index);
     if (array == bound.end())
-      inputs.push_back(std::move(slot));
-    else if (!array->second.is_none())
-      boundPointers[index] = slot.accept(array->second).value();
+      inputs.push_back(slot);
+    if (array == bound.end() || array->second.is_none())
+      continue;
+    llvm::MutableArrayRef<char> memory =
+        slot.accept(array->second, slot.shape).value();
+    boundPointers[index] = memory.data();
+    if (type.isState)
+      states.push_back(memory);
   }
   for (auto [index, type] : llvm::enumerate(results))
     outputs.emplace_back(type, index, dtypes.at(arguments.size() + index),
                          /*written=*/true);
 }
 
-static bool overlap(const void *a, uint64_t aBytes, const void *b,
-                    uint64_t bBytes) {
-  auto x = reinterpret_cast<uintptr_t>(a), y = reinterpret_cast<uintptr_t>(b);
-  return std::max(x, y) < std::min(x + aBytes, y + bBytes);
+static bool shareBytes(Memory a, Memory b) {
+  std::less<const char *> isBefore;
+  return isBefore(std::max(a.begin(), b.begin(), isBefore),
+                  std::min(a.end(), b.end(), isBefore));
 }
 
 nb::object Call::operator()(const nb::tuple &arguments, nb::handle out) const {
   if (arguments.size() != inputs.size())
     return nb::not_implemented();
   llvm::SmallVector<void *, 16> read(getBoundPointers()), written;
+  llvm::SmallVector<Memory, 16> taken(states.begin(), states.end());
+  auto overlapsAny = [](Memory memory, llvm::ArrayRef<Memory> others) {
+    return llvm::any_of(
+        others, [&](Memory other) { return shareBytes(memory, other); });
+  };
+  llvm::SmallVector<int64_t> extents, resultExtents;
   for (auto [index, slot] : llvm::enumerate(inputs)) {
-    std::optional<void *> memory = slot.accept(arguments[index]);
-    if (!memory)
+    std::optional<Memory> memory = slot.accept(arguments[index], slot.shape);
+    if (!memory || overlapsAny(*memory, states))
       return nb::not_implemented();
-    read[slot.position] = *memory;
+    read[slot.position] = taken.emplace_back(*memory).data();
+    for (auto [axis, extent] : llvm::enumerate(slot.shape))
+      if (extent == ArrayType::kDynamic)
+        extents.push_back(PyArray_DIM(asArray(arguments[index]), int(axis)));
   }
+  if (!extents.empty())
+    resultExtents = unwrap(kernel.findResultExtents(extents));
 
   // A tuple keeps its arrays alive while the GIL is released. A list might not.
   bool isTuple = PyTuple_Check(out.ptr());
   if (!out.is_none() && (isTuple ? nb::len(out) : 1) != outputs.size())
     return nb::not_implemented();
   llvm::SmallVector<nb::object, 4> arrays;
+  llvm::ArrayRef<int64_t> unused = resultExtents;
   for (const Slot &slot : outputs) {
+    llvm::SmallVector<Py_ssize_t> shape = slot.shape;
+    for (Py_ssize_t &extent : shape)
+      extent = extent == ArrayType::kDynamic ? unused.consume_front() : extent;
     if (out.is_none())
-      arrays.push_back(slot.allocate());
+      arrays.push_back(slot.allocate(shape));
     else
       arrays.push_back(isTuple ? out[slot.position] : nb::borrow(out));
-    std::optional<void *> memory = slot.accept(arrays.back());
-    auto isClear = [&](llvm::ArrayRef<Slot> others, Pointers pointers) {
-      return llvm::none_of(others, [&](const Slot &other) {
-        return overlap(*memory, slot.bytes, pointers[other.position],
-                       other.bytes);
-      });
-    };
-    if (!memory || !isClear(inputs, read) ||
-        !isClear(llvm::ArrayRef(outputs).take_front(slot.position), written))
+    std::optional<Memory> memory = slot.accept(arrays.back(), shape);
+    if (!memory || overlapsAny(*memory, taken))
       return nb::not_implemented();
-    written.push_back(*memory);
+    written.push_back(taken.emplace_back(*memory).data());
   }
 
   {
     Unlocked unlocked;
-    unwrap(run(read, written));
+    unwrap(kernel.run(read, written, extents));
   }
   if (!out.is_none() || arrays.empty())
     return nb::borrow(out);

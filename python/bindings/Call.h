@@ -4,9 +4,8 @@
 #define LOGOS_PYTHON_BINDINGS_CALL_H
 
 #include "Bindings.h"
-#include "logos/Support/Array.h"
+#include "logos/Driver/Kernel.h"
 
-#include <functional>
 #include <map>
 #include <optional>
 
@@ -17,19 +16,17 @@ namespace logos::python {
 class Call {
 public:
   using Pointers = llvm::ArrayRef<void *>;
-  using Run = std::function<llvm::Error(Pointers arguments, Pointers results)>;
   /// The dtypes that hold an array's elements, its own first.
   using Dtypes = std::vector<nanobind::object>;
 
   /// `dtypes` are those of the arguments and then of the results. A bound
-  /// argument is an array that suits, or None if `run` ignores it.
-  Call(Run run, llvm::ArrayRef<ArrayType> arguments,
-       llvm::ArrayRef<ArrayType> results, const std::vector<Dtypes> &dtypes,
+  /// argument is an array that suits, or None if the kernel has packed it.
+  Call(const Kernel &kernel, const std::vector<Dtypes> &dtypes,
        std::map<size_t, nanobind::object> bound);
 
   /// Returns the results in the form of `out`. Returns NotImplemented, having
   /// run nothing, unless every array is dense and of the right type, and no
-  /// result overlaps another array.
+  /// result or state overlaps another array.
   nanobind::object operator()(const nanobind::tuple &arguments,
                               nanobind::handle out) const;
 
@@ -39,22 +36,23 @@ public:
 private:
   struct Slot {
     Slot(const ArrayType &type, size_t position, Dtypes dtypes, bool written);
-    /// The array's memory, if it suits.
-    std::optional<void *> accept(nanobind::handle object) const;
-    nanobind::object allocate() const;
+    /// The array's memory, if it suits. A `?` of `wanted` takes any extent.
+    std::optional<llvm::MutableArrayRef<char>>
+    accept(nanobind::handle object, llvm::ArrayRef<Py_ssize_t> wanted) const;
+    nanobind::object allocate(llvm::ArrayRef<Py_ssize_t> extents) const;
 
     size_t position;
     llvm::SmallVector<Py_ssize_t> shape;
-    uint64_t bytes;
     Dtypes dtypes;
     bool written;
     std::string type;
   };
 
-  Run run;
+  const Kernel &kernel;
   std::vector<Slot> inputs, outputs;
   std::map<size_t, nanobind::object> bound;
   llvm::SmallVector<void *> boundPointers;
+  llvm::SmallVector<llvm::MutableArrayRef<char>, 0> states;
 };
 
 } // namespace logos::python

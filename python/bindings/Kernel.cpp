@@ -57,13 +57,11 @@ struct Recipe {
   using Shapes = std::vector<std::vector<int64_t>>;
 
   Recipe(nb::handle text, std::string name, std::string entry,
-         const std::map<std::string, std::string> &settings,
-         const std::vector<unsigned> &stationary)
+         const std::map<std::string, std::string> &settings)
       : entry(std::move(entry)) {
     llvm::StringMap<std::string> given;
     given.insert(settings.begin(), settings.end());
     options = unwrap(parseSettings(given));
-    options.stationary.assign(stationary.begin(), stationary.end());
     source = std::make_shared<Source>(viewText(text), std::move(name));
   }
 
@@ -147,12 +145,20 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
   return {chosen, choice.error};
 }
 
+using Floats = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+
+static void addStationary(Recipe &recipe, unsigned position,
+                          const std::optional<Floats> &floats) {
+  recipe.options.stationary.push_back(position);
+  if (floats)
+    recipe.options.narrowFloats[position] =
+        findNarrowFloat({floats->data(), floats->size()});
+}
+
 static Call makeCall(const Kernel &kernel,
                      const std::vector<Call::Dtypes> &dtypes,
                      std::map<size_t, nb::object> bound) {
-  const Signature &signature = kernel.getSignature();
-  return {std::bind_front(&Kernel::run, &kernel), signature.arguments,
-          signature.results, dtypes, std::move(bound)};
+  return {kernel, dtypes, std::move(bound)};
 }
 
 void python::bindKernel(nb::module_ &module) {
@@ -174,6 +180,9 @@ void python::bindKernel(nb::module_ &module) {
                      return shape;
                    })
       .def_ro("writable", &ArrayType::writable)
+      .def_ro("is_state", &ArrayType::isState)
+      .def_prop_ro("has_bounds",
+                   [](const ArrayType &type) { return !type.bounds.empty(); })
       .def("__str__", &ArrayType::str);
 
   nb::class_<Kernel>(module, "Kernel")
@@ -185,6 +194,11 @@ void python::bindKernel(nb::module_ &module) {
           [](const Kernel &kernel) { return kernel.getSignature().results; })
       .def_prop_ro("packs_stationary", &Kernel::packsStationary)
       .def("explain", &Kernel::explain)
+      .def("find_result_extents",
+           [](const Kernel &kernel, const std::vector<int64_t> &extents) {
+             auto found = unwrap(kernel.findResultExtents(extents));
+             return std::vector(found.begin(), found.end());
+           })
       .def("make_call", makeCall, nb::keep_alive<0, 1>())
       .def(
           "prepare",
@@ -194,9 +208,9 @@ void python::bindKernel(nb::module_ &module) {
           nb::call_guard<python::Unlocked>());
 
   nb::class_<Recipe>(module, "Recipe")
-      .def(
-          nb::init<nb::handle, std::string, std::string,
-                   std::map<std::string, std::string>, std::vector<unsigned>>())
+      .def(nb::init<nb::handle, std::string, std::string,
+                    std::map<std::string, std::string>>())
+      .def("add_stationary", addStationary, nb::arg(), nb::arg().none())
       .def("parse",
            [](Recipe &recipe) {
              recipe.parsed = computeInterruptibly([recipe] {

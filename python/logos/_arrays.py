@@ -1,5 +1,6 @@
 """Matches the caller's arrays to a kernel's signature."""
 
+from collections.abc import Callable
 from typing import Any
 
 import ml_dtypes
@@ -85,6 +86,13 @@ def is_dense(array: Array) -> bool:
     return flags.c_contiguous and flags.aligned and array.dtype.isnative
 
 
+def _fits(shape: tuple[int, ...], wanted: tuple[int, ...]) -> bool:
+    return shape == wanted or (
+        len(shape) == len(wanted)
+        and all(own in (-1, extent) for own, extent in zip(wanted, shape, strict=True))
+    )
+
+
 class Slot:
     """One argument or result of a kernel. An extent of -1 stands for `?`."""
 
@@ -95,18 +103,23 @@ class Slot:
         self.shape = tuple(array_type.storage_shape)
         self.dtypes = [np.dtype(dtype) for dtype in _DTYPES[array_type.element]]
         self.writable = array_type.writable
+        self.is_state = array_type.is_state
+        self.has_bounds = array_type.has_bounds
 
-    def view(self, value: object, *, written: bool = False) -> Array:
+    def view(
+        self, value: object, *, written: bool = False, shape: tuple[int, ...] | None = None
+    ) -> Array:
         """Returns `value` as a NumPy array of this type, sharing its memory."""
+        shape = shape or self.shape
         array = view_memory(value, self.name)
         if array is None:
             array = self._convert(value, written)
         dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-        if not self._fits(array.shape) or dtype not in self.dtypes:
-            shape = str(self.shape).replace("-1", "?")
+        if not _fits(array.shape, shape) or dtype not in self.dtypes:
+            wanted = str(shape).replace("-1", "?")
             raise Error(
                 f"error: {self.name} is {self.type}, so it needs {self.dtypes[0]} of shape "
-                f"{shape}, but got {array.dtype} of shape {array.shape}"
+                f"{wanted}, but got {array.dtype} of shape {array.shape}"
             )
         if written and not array.flags.writeable:
             raise Error(f"error: {self.name} is written, but its array is read-only")
@@ -114,10 +127,11 @@ class Slot:
 
     def empty(self, shape: tuple[int, ...] | None = None) -> Array:
         """Returns a new array."""
-        try:
-            return np.empty(shape or self.shape, self.dtypes[0])
-        except (MemoryError, ValueError) as error:
-            raise Error(f"error: cannot allocate {self.name}, of {self.type}") from error
+        return self._allocate(np.empty, shape or self.shape)
+
+    def zeros(self) -> Array:
+        """Returns a new array of zeros."""
+        return self._allocate(np.zeros, self.shape)
 
     def copy(self, array: Array) -> Array:
         """Returns a dense copy."""
@@ -125,11 +139,11 @@ class Slot:
         np.copyto(result, array, casting="unsafe")
         return result
 
-    def _fits(self, shape: tuple[int, ...]) -> bool:
-        return shape == self.shape or (
-            len(shape) == len(self.shape)
-            and all(own in (-1, extent) for own, extent in zip(self.shape, shape, strict=True))
-        )
+    def _allocate(self, make: Callable[..., Array], shape: tuple[int, ...]) -> Array:
+        try:
+            return make(shape, self.dtypes[0])
+        except (MemoryError, ValueError) as error:
+            raise Error(f"error: cannot allocate {self.name}, of {self.type}") from error
 
     def _convert(self, value: object, written: bool) -> Array:
         if not written and isinstance(value, np.generic):

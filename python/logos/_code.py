@@ -1,6 +1,8 @@
-"""Calls a program that was compiled for one set of shapes."""
+"""Calls a program that was compiled and loaded."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,10 +10,30 @@ import numpy as np
 from logos import _core
 from logos._arrays import Array, Slot, is_dense
 from logos._core import Error
+from logos._progress import showing
+
+
+@dataclass(frozen=True)
+class State:
+    """What a kernel keeps between calls: dense arrays, by the position of their argument."""
+
+    arrays: dict[int, Array] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+_TryCall = Callable[[tuple[object, ...], object], Any]
+
+
+def _take_turns(call: _TryCall, state: State) -> _TryCall:
+    def call_alone(arguments: tuple[object, ...], out: object) -> Any:
+        with state.lock:
+            return call(arguments, out)
+
+    return call_alone
 
 
 class Code:
-    """Loaded code, with its bound arguments.
+    """Loaded code, with its bound arguments and its state.
 
     Attributes:
         try_call: Runs it on `(arguments, out)` if they are dense NumPy arrays of exactly its
@@ -20,12 +42,19 @@ class Code:
     """
 
     def __init__(
-        self, recipe: _core.Recipe, bound: Mapping[int, object], *, owns_bound: bool = False
+        self,
+        recipe: _core.Recipe,
+        bound: Mapping[int, object],
+        state: State,
+        *,
+        owns_bound: bool = False,
     ) -> None:
-        self.recipe = recipe
-        self.core = core = recipe.compile()
+        self.recipe, self.state = recipe, state
+        with showing("compiling"):
+            self.core = core = recipe.compile()
         arguments = [Slot(f"argument {i}", t) for i, t in enumerate(core.arguments)]
-        self._free = [slot for i, slot in enumerate(arguments) if i not in bound]
+        omitted = {*bound, *state.arrays}
+        self._free = [slot for i, slot in enumerate(arguments) if i not in omitted]
         self._results = [Slot(f"result {i}", t) for i, t in enumerate(core.results)]
 
         # Packing takes a snapshot of its own. Otherwise the kernel keeps a copy.
@@ -36,9 +65,11 @@ class Code:
             kept[index] = array if in_place else arguments[index].copy(array)
         dtypes = [slot.dtypes for slot in arguments + self._results]
         if core.packs_stationary:
-            core.prepare(core.make_call(dtypes, kept))
+            with showing("packing the weights"):
+                core.prepare(core.make_call(dtypes, kept))
             kept = dict.fromkeys(kept)
-        self.try_call = core.make_call(dtypes, kept).__call__
+        call = core.make_call(dtypes, kept | state.arrays).__call__
+        self.try_call = _take_turns(call, state) if state.arrays else call
 
     def adapt_and_call(self, arguments: tuple[object, ...], out: object) -> Any:
         """Views or copies each array as the code needs it, or says why it cannot."""
@@ -50,7 +81,8 @@ class Code:
         stand_ins: list[tuple[Array, Array]] = []
         for slot, value in zip(self._free, arguments, strict=True):
             array = slot.view(value, written=slot.writable)
-            inputs.append(array if is_dense(array) else slot.copy(array))
+            suits = is_dense(array) and not _overlaps(array, self.state.arrays.values())
+            inputs.append(array if suits else slot.copy(array))
             if slot.writable and inputs[-1] is not array:
                 stand_ins.append((array, inputs[-1]))
 
@@ -68,12 +100,25 @@ class Code:
         values = out if isinstance(out, tuple | list) else (out,)
         if len(values) != len(self._results):
             raise Error(f"error: out needs {len(self._results)} array(s), got {len(values)}")
+        extents = [
+            extent
+            for slot, array in zip(self._free, inputs, strict=True)
+            for own, extent in zip(slot.shape, array.shape, strict=True)
+            if own == -1
+        ]
+        found = iter(self.core.find_result_extents(extents) if extents else ())
         outputs: list[Array] = []
         for slot, value in zip(self._results, values, strict=True):
-            array = slot.view(value, written=True)
-            if is_dense(array) and not any(np.may_share_memory(array, x) for x in inputs + outputs):
+            shape = tuple(next(found) if extent == -1 else extent for extent in slot.shape)
+            array = slot.view(value, written=True, shape=shape)
+            taken = [*inputs, *outputs, *self.state.arrays.values()]
+            if is_dense(array) and not _overlaps(array, taken):
                 outputs.append(array)
             else:
-                outputs.append(slot.empty())
+                outputs.append(slot.empty(shape))
                 stand_ins.append((array, outputs[-1]))
         return tuple(outputs)
+
+
+def _overlaps(array: Array, others: Iterable[Array]) -> bool:
+    return any(np.may_share_memory(array, other) for other in others)

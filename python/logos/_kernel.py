@@ -4,7 +4,9 @@ import numbers
 import operator
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ import numpy as np
 from logos import _core
 from logos._arrays import Array, Slot
 from logos._cache import Cache
-from logos._code import Code
+from logos._code import Code, State
 from logos._core import Error
 
 _CACHED_SHAPES = 128
@@ -21,7 +23,8 @@ _CACHED_SHAPES = 128
 class Kernel:
     """A compiled program, as returned by `logos.compile`.
 
-    Several threads may call one kernel at once; calls release the GIL.
+    Several threads may call one kernel at once; calls release the GIL. Those of a kernel that has
+    state take turns.
 
     Attributes:
         measured_error: The relative error that the search for `max_error` measured, or None.
@@ -41,6 +44,11 @@ class Kernel:
         code = self._code
         result = code.try_call(arguments, out)
         return code.adapt_and_call(arguments, out) if result is NotImplemented else result
+
+    @property
+    def state(self) -> Mapping[Any, Array]:
+        """The arrays that calls update, by the position of their argument. They may be written."""
+        return MappingProxyType(self._get_code().state.arrays)
 
     def explain(self) -> str:
         """Describes each Plan, and each op that was left alone."""
@@ -74,27 +82,42 @@ class Kernel:
 
 
 class DynamicKernel(Kernel):
-    """A program with `?` extents, which is compiled for each set of shapes that it meets.
+    """A program with `?` extents.
 
-    `measured_error` and the methods that look inside describe the shapes of the last call.
+    If they have bounds, one compilation serves them all. Otherwise it is compiled for each set of
+    shapes that it meets, and `measured_error` and the methods that look inside describe the shapes
+    of the last call.
     """
 
     def __init__(
         self,
         recipe: _core.Recipe,
         slots: list[Slot],
-        bound: dict[int, Array],
+        bound: Mapping[int, object],
+        state: State,
         max_error: float | None,
         samples: dict[int, Array],
     ) -> None:
-        self._recipe, self._slots, self._bound = recipe, slots, bound
+        self._recipe, self._slots, self._state = recipe, slots, state
         self._max_error, self._samples = max_error, samples
-        self._free = [index for index in range(len(slots)) if index not in bound]
+        self._free = [i for i in range(len(slots)) if i not in bound and i not in state.arrays]
         self._kernels = Cache[Kernel](_CACHED_SHAPES)
-        self._last: Kernel | None = None
+        self._for_all_shapes = None
         self.measured_error = None
+        if max_error is None and all(slot.has_bounds or -1 not in slot.shape for slot in slots):
+            # The target, or an op, may need to know the extents.
+            with suppress(Error):
+                self._for_all_shapes = Kernel(Code(recipe, bound, state))
+                recipe.forget_parse()
+        self._last = self._for_all_shapes
+        self._bound = {} if self._last else _snapshot(slots, bound)
         if all(-1 not in slots[index].shape or index in samples for index in self._free):
             self._choose(samples)
+
+    @property
+    def state(self) -> Mapping[Any, Array]:
+        """As for `Kernel`. Calls of all shapes share it."""
+        return MappingProxyType(self._state.arrays)
 
     def __call__(self, *arguments: object, out: Any = None) -> Any:
         """Runs the program, as `Kernel` does. Shapes that are new are first compiled for."""
@@ -125,6 +148,8 @@ class DynamicKernel(Kernel):
         return {i: slots[i].view(value) for i, value in zip(self._free, arguments, strict=True)}
 
     def _choose(self, free: dict[int, Array]) -> Kernel:
+        if self._for_all_shapes:
+            return self._for_all_shapes
         arrays = free | self._bound
         shapes = [
             arrays[index].shape if index in arrays else slot.shape
@@ -135,8 +160,9 @@ class DynamicKernel(Kernel):
             recipe, error = self._recipe.specialize(shapes), None
             if self._max_error is not None:
                 samples = {i: x for i, x in self._samples.items() if x.shape == shapes[i]}
-                recipe, error = _search(recipe, self._max_error, free | samples | self._bound)
-            return Kernel(Code(recipe, self._bound, owns_bound=True), error)
+                given = self._state.arrays | free | samples | self._bound
+                recipe, error = _search(recipe, self._max_error, given)
+            return Kernel(Code(recipe, self._bound, self._state, owns_bound=True), error)
 
         self._last = kernel = self._kernels.get(tuple(shapes), build)
         self.measured_error = kernel.measured_error
@@ -171,12 +197,42 @@ def _read_slots(recipe: _core.Recipe) -> list[Slot]:
     return [Slot(f"argument {i}", each) for i, each in enumerate(recipe.read_arguments())]
 
 
-def _snapshot(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
-    """Returns a dense copy of each of the arrays."""
+def _view_all(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
     for index in arrays:
         if index >= len(slots):
             raise Error(f"error: there is no argument {index}: the entry takes {len(slots)}")
-    return {i: slots[i].copy(slots[i].view(value)) for i, value in arrays.items()}
+    return {i: slots[i].view(value) for i, value in arrays.items()}
+
+
+def _snapshot(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
+    """Returns a dense copy of each of the arrays."""
+    return {i: slots[i].copy(array) for i, array in _view_all(slots, arrays).items()}
+
+
+def _mark_stationary(recipe: _core.Recipe, slots: list[Slot], bound: Mapping[int, object]) -> None:
+    for index, array in _view_all(slots, bound).items():
+        floats = np.ascontiguousarray(array, np.float32) if slots[index].element == "f32" else None
+        recipe.add_stationary(index, floats)
+
+
+def _parse(
+    program: str | bytes | os.PathLike[str], entry: str | None, knobs: Mapping[str, object]
+) -> tuple[_core.Recipe, list[Slot]]:
+    settings = {name: str(value) for name, value in knobs.items() if value is not None}
+    recipe = _core.Recipe(*_read(program), entry or "", settings)
+    recipe.parse()
+    return recipe, _read_slots(recipe)
+
+
+def compile_for_any_state(
+    program: str, bound: Mapping[int, object], knobs: Mapping[str, object]
+) -> Kernel:
+    """One compilation, to each call of which the caller passes the state."""
+    recipe, slots = _parse(program, None, knobs)
+    _mark_stationary(recipe, slots, bound)
+    code = Code(recipe, bound, State())
+    recipe.forget_parse()
+    return Kernel(code)
 
 
 def _search(
@@ -207,37 +263,38 @@ def compile(
         target: "cpu", "reference", "tensix", "cuda" or "cuda-emulated".
         entry: The function to compile, if several are public.
         bind: Arrays for stationary arguments, by position. They are read once,
-            now, and calls leave them out.
+            now, and calls leave them out. One for state is its first value,
+            which is otherwise zero.
         max_error: Chooses the fastest of the knobs that are not set, among those
             whose relative error against float64 is at most this.
         samples: Arrays by position on which to measure that error, beside the
             bound ones. The other arguments are seeded.
-        knobs: The knob flags of logos-run, with `_` for `-`: `tier` and `threads`
-            for the CPU; `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`,
-            `reload` and `weights` for Tensix; `arch`, `schedule` and `writers` for
-            a GPU. None leaves one unset.
+        knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order` and
+            `threads` for the CPU; `arch`, `fidelity`, `packer`, `k_block`, `dst`,
+            `partial`, `reload` and `weights` for Tensix; `arch`, `schedule` and
+            `writers` for a GPU. None leaves one unset.
 
     Raises:
         Error: With the diagnostic, if anything is wrong.
     """
     bound, sampled = _by_position(bind, "bind"), _by_position(samples, "samples")
-    settings = {name: str(value) for name, value in knobs.items() if value is not None}
-    settings["target"] = str(target)
-    recipe = _core.Recipe(*_read(program), entry or "", settings, list(bound))
     if max_error is None and sampled:
         raise Error("error: samples are for max_error, which is not given")
     if not isinstance(max_error, numbers.Real | None):
         raise Error(f"error: max_error takes a number, but got {max_error!r}")
 
-    recipe.parse()
-    slots = _read_slots(recipe)
+    recipe, slots = _parse(program, entry, knobs | {"target": str(target)})
+    state = State()
+    for index, slot in enumerate(slots):
+        if slot.is_state:
+            first = bound.pop(index, None)
+            state.arrays[index] = slot.zeros() if first is None else slot.copy(slot.view(first))
+    _mark_stationary(recipe, slots, bound)
     if any(-1 in slot.shape for slot in slots):
-        return DynamicKernel(
-            recipe, slots, _snapshot(slots, bound), max_error, _snapshot(slots, sampled)
-        )
+        return DynamicKernel(recipe, slots, bound, state, max_error, _snapshot(slots, sampled))
     error = None
     if max_error is not None:
-        recipe, error = _search(recipe, max_error, sampled | bound)
-    code = Code(recipe, bound)
+        recipe, error = _search(recipe, max_error, state.arrays | sampled | bound)
+    code = Code(recipe, bound, state)
     recipe.forget_parse()
     return Kernel(code, error)

@@ -20,6 +20,9 @@ struct Contraction : Knobs {
   std::string lhsType, rhsType, resultType;
 };
 
+/// On a nest: how many contractions that followed it have been moved before it.
+inline constexpr llvm::StringLiteral kOvertakenAttr = "plan.overtaken";
+
 /// A contraction where it stands in the IR.
 struct ContractionSite {
   Contraction contraction;

@@ -21,7 +21,7 @@
 namespace logos {
 
 /// Makes two loops of one: the faster has `inner` iterations, which must divide
-/// the extent.
+/// the extent. The loop has no limit.
 void cutLoop(Plan &plan, size_t loop, int64_t inner);
 
 /// Keeps the loops at the positions `order`, in that order.

@@ -35,6 +35,8 @@ struct Plan {
     int64_t extent = 1;
     /// Whether the contraction, or the reduce stage, folds it.
     bool folded = false;
+    /// If set, an index that says how many of its iterations run.
+    mlir::Value limit;
   };
 
   /// An exact change of type, and then a subtraction that wraps.
@@ -137,6 +139,8 @@ struct Plan {
   /// The tensor that has the elements which no iteration writes. Without one
   /// they are padding, and zero.
   mlir::Value destination;
+  /// Of a copy: indices that add to the offsets of `input` and `result`.
+  mlir::Value readShift, writeShift;
 
   static Plan of(plan::NestOp nest);
   /// Builds the nest that this is a view of, with copies of the maps.
@@ -163,9 +167,11 @@ struct Plan {
   Knobs getKnobs() const;
   /// The iterations of the loops that are not folded.
   int64_t countWritten() const;
-  bool writesAll() const {
-    return countWritten() == resultType.getNumElements();
-  }
+  /// Whether a loop has a limit, and whether an access has a shift.
+  bool isLimited() const;
+  bool isShifted() const { return readShift || writeShift; }
+  /// Whether no element keeps the value that it had, or is left zero.
+  bool writesAll() const;
   bool resultHasPadding() const { return !destination && !writesAll(); }
   /// Of a Plan with a contraction.
   Role getRole(size_t loop) const;
@@ -190,6 +196,11 @@ inline bool hasZeroPoint(const Plan::Operand &operand) {
 struct Dimension {
   std::optional<unsigned> loop;
   int64_t extent = 1;
+  mlir::Value limit;
+
+  static Dimension of(const Plan &plan, unsigned loop) {
+    return {loop, plan.loops[loop].extent, plan.loops[loop].limit};
+  }
 
   int64_t strideIn(const Plan::Operand &operand) const {
     return loop ? operand.strides[*loop] : 0;

@@ -16,7 +16,14 @@ namespace logos {
 
 struct RowShape {
   int64_t rows = 1, columns = 1;
+  /// For each limited loop among the rows: its limit and its extent, and the
+  /// rows in one of its iterations.
+  llvm::SmallVector<std::tuple<mlir::Value, int64_t, int64_t>, 2> rowLimits;
+  mlir::Value columnLimit;
   bool operator==(const RowShape &) const = default;
+
+  /// Takes the limits from a Plan that has this shape.
+  void readLimits(const Plan &plan);
 
   /// The shape that suits `plan` best.
   static RowShape of(const Plan &plan);
@@ -29,7 +36,7 @@ struct RowPlan : Plan {
 
   /// Nothing unless `plan` is a map or reduces rows, has that shape, and reads
   /// just its own row of what each producer makes.
-  static std::optional<RowPlan> fit(const Plan &plan, RowShape shape,
+  static std::optional<RowPlan> fit(const Plan &plan, const RowShape &shape,
                                     FindProducer findProducer);
 
   /// Whether `operand` has an element for each iteration, in their order.
@@ -43,6 +50,9 @@ struct RowPlan : Plan {
 struct RowKernel {
   /// Nothing unless `op` has `rows`, and keeps the rules above.
   static std::optional<RowKernel> match(plan::KernelOp op);
+  /// The same for Plans that are not in a kernel yet.
+  static std::optional<RowKernel> match(llvm::ArrayRef<Plan> plans,
+                                        int64_t rows);
 
   const RowPlan *findProducer(mlir::Value tensor) const;
 

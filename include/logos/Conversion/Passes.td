@@ -25,6 +25,11 @@ def ConvertLinalgToPlanPass
     an op with an empty loop becomes its accumulator. Static slices, inserts,
     concatenation and padding with one value become nests that copy, and a fill
     becomes a `tensor.splat`. Anything else is left as it is.
+
+    In a function whose arguments have `logos.bounds` for all their `?`, ops with
+    such extents become nests with limits, on tensors that are padded to the bounds.
+    All assertions about extents move to its start. If its results have `?`, a
+    function `NAME_extents` is added that computes them.
   }];
   let options = [
     Option<"remarks", "remarks", "bool", "false",
@@ -33,6 +38,7 @@ def ConvertLinalgToPlanPass
            "Convert only what a chain of the logos dialect can say">
   ];
   let dependentDialects = ["::logos::plan::PlanDialect",
+                           "::mlir::cf::ControlFlowDialect",
                            "::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect",
                            "::mlir::tensor::TensorDialect"];

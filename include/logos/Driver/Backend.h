@@ -75,7 +75,8 @@ struct TargetInfo {
   bool isSimulated = false;
   /// Whether its knobs trade accuracy for time, and it warns where they do.
   bool tradesAccuracy = false;
-  /// Whether `writeFiles` takes a program that has `?` extents.
+  /// Whether `writeFiles` takes a program that has `?` extents, and `compile`
+  /// one in which they have bounds.
   bool loopsOverExtents = false;
 };
 

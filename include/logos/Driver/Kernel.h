@@ -43,6 +43,11 @@ public:
   }
   virtual llvm::Error run(llvm::ArrayRef<void *> arguments,
                           llvm::ArrayRef<void *> results) const = 0;
+  /// For a program with bounds. `run` then gets `given` as one more result.
+  virtual llvm::Error findExtents(llvm::ArrayRef<int64_t> given,
+                                  llvm::MutableArrayRef<int64_t> found) const {
+    return llvm::Error::success();
+  }
 };
 
 /// One target's compiled code, as plain data that holds no IR.
@@ -100,14 +105,21 @@ public:
 
   /// Takes a pointer for each argument and result of the signature. Arguments
   /// that were packed are ignored. No result may overlap another array.
-  /// Several threads may run one kernel at once.
+  /// Several threads may run one kernel at once. If the arguments have `?`,
+  /// `extents` has a number for each, in order.
   llvm::Error run(llvm::ArrayRef<void *> arguments,
-                  llvm::ArrayRef<void *> results) const;
+                  llvm::ArrayRef<void *> results,
+                  llvm::ArrayRef<int64_t> extents = {}) const;
+
+  /// Checks such numbers, and returns one for each `?` of the results.
+  llvm::Expected<llvm::SmallVector<int64_t>>
+  findResultExtents(llvm::ArrayRef<int64_t> extents) const;
 
 private:
   Kernel() = default;
 
   Signature signature;
+  size_t extentCount = 0;
   Description description;
   std::unique_ptr<Runnable> code;
 };

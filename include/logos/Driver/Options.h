@@ -4,11 +4,13 @@
 #define LOGOS_DRIVER_OPTIONS_H
 
 #include "logos/Dialect/Logos/IR/Knobs.h"
+#include "logos/Support/NarrowFloat.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 #include <functional>
+#include <map>
 #include <string>
 
 namespace logos {
@@ -26,6 +28,9 @@ struct CompileOptions {
   int64_t threads = 1;
   /// The arguments that `Kernel::prepare` will be given.
   llvm::SmallVector<unsigned> stationary;
+  /// For some of those that are f32, a type that the caller promises holds
+  /// them.
+  std::map<unsigned, NarrowFloat> narrowFloats;
   /// The tiers of a library, when several were named. `knobs.tier` is then
   /// unset.
   llvm::SmallVector<Tier> tiers;

@@ -34,8 +34,10 @@ public:
   }
 
   /// The `?` in the arguments. A program that has any must be specialised
-  /// before it becomes a Kernel.
+  /// before it becomes a Kernel, unless it has bounds and is for the CPU.
   size_t countDynamicExtents() const;
+  /// Whether it has `?`, and one compilation may serve all their values.
+  bool hasBounds() const;
   /// Returns the static program, given a number for each of those `?` in order,
   /// or one for them all. It shares with this one what `derive` says.
   llvm::Expected<Program> specialize(llvm::ArrayRef<int64_t> given) const;

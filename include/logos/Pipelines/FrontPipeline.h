@@ -17,6 +17,8 @@ struct FrontOptions {
   /// It runs what has no nest as plain loops. Each such op draws a remark, and
   /// one that cannot be guarded is an error.
   bool runsPlainLoops = false;
+  /// It generates attention as one kernel.
+  bool takesAttention = false;
 };
 
 /// Checks the program's own chains, converts them and what it can of the rest

@@ -46,8 +46,13 @@ struct ArrayType {
 
   ElementType element;
   llvm::SmallVector<int64_t> shape;
-  /// Set for a memref argument, which the program may write.
+  /// Set for an argument that the program may write: a memref, or state.
   bool writable = false;
+  /// The array is to keep its contents from one call to the next. The result
+  /// that replaces them is not in the signature.
+  bool isState = false;
+  /// The most that each `?` may be, if the program says.
+  llvm::SmallVector<int64_t, 2> bounds;
 
   /// The shape in units of storage: packing halves the last extent.
   llvm::SmallVector<int64_t> getStorageShape() const;
@@ -57,6 +62,9 @@ struct ArrayType {
   /// Such as "4x8xf32".
   std::string str() const;
 };
+
+/// The `?` in `types`.
+size_t countUnknown(llvm::ArrayRef<ArrayType> types);
 
 /// Owns memory that is aligned to a cache line, or to a huge page if large.
 class Buffer {

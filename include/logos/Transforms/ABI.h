@@ -27,10 +27,16 @@ constexpr llvm::StringLiteral kEntryAttr = "logos.entry";
 constexpr llvm::StringLiteral kBlockAttr = "logos.block";
 /// On an argument: it changes rarely, so a back end may pack it.
 constexpr llvm::StringLiteral kStationaryAttr = "logos.stationary";
+/// On an argument: the most that each of its `?` may be.
+constexpr llvm::StringLiteral kBoundsAttr = "logos.bounds";
+/// On an argument: the position of the result that replaces it.
+constexpr llvm::StringLiteral kStateAttr = "logos.state";
 /// On an argument: the buffer that stands for all the stationary ones.
 constexpr llvm::StringLiteral kPackedAttr = "logos.packed";
 /// On an entry point's argument: it receives a result.
 constexpr llvm::StringLiteral kResultAttr = "bufferize.result";
+/// On an entry point's argument: it holds state, and receives its next value.
+constexpr llvm::StringLiteral kNextStateAttr = "bufferize.state";
 /// On a lowered module: the message of each status from kFirstAssertion on.
 constexpr llvm::StringLiteral kAssertionsAttr = "logos.assertions";
 
@@ -41,6 +47,8 @@ constexpr llvm::StringLiteral kOperationsKey = "operations";
 
 /// Names the function that fills a function's packed buffer.
 constexpr llvm::StringLiteral kPrepareSuffix = "_prepare";
+/// Names the function that gives the `?` of the results from the arguments'.
+constexpr llvm::StringLiteral kExtentsSuffix = "_extents";
 /// Names the `int64_t` that holds the packed buffer's size.
 constexpr llvm::StringLiteral kPackedBytesSuffix = "_packed_bytes";
 /// Begins the name of a global that only an initializer writes.
@@ -69,6 +77,15 @@ mlir::FailureOr<mlir::MemRefType> getBufferType(mlir::Type type,
 mlir::FailureOr<mlir::MemRefType> getDynamicBufferType(mlir::Type type,
                                                        mlir::Location loc);
 
+/// Whether some arguments of `function` have `?`, all of those are tensors of
+/// whole bytes with bounds, and none is a memref. Its entry point then takes
+/// one more buffer, last, with an i64 for each `?`.
+bool hasBounds(mlir::Operation *function);
+
+/// The result that replaces an argument of `function`, if that is state.
+std::optional<unsigned> findNextState(mlir::Operation *function,
+                                      unsigned argument);
+
 /// Returns the string attribute `name` of the function around `op`, or else
 /// that of its module, or else "".
 llvm::StringRef getTargetAttr(mlir::Operation *op, llvm::StringRef name);
@@ -82,6 +99,10 @@ int64_t getThreads(mlir::Operation *op);
 
 /// Whether `op` is compiled with `feature`, such as "+fma".
 bool hasTargetFeature(mlir::Operation *op, llvm::StringRef feature);
+
+inline bool hasFusedMultiplyAdd(mlir::Operation *op) {
+  return hasTargetFeature(op, "+fma") || hasTargetFeature(op, "+neon");
+}
 
 /// Gives the function `to` the target attributes of the function `from`.
 void copyTargetAttrs(mlir::Operation *from, mlir::Operation *to);

@@ -385,6 +385,10 @@ def InlineMathPass : Pass<"logos-inline-math"> {
     `arith.remf` and `math.ipowi`. Those that it does approximate are made vectors
     for it. Such a function of f64 is an error.
   }];
+  let options = [
+    Option<"onlyVectors", "only-vectors", "bool", "false",
+           "Take only sin, cos, pow, expm1 and log1p of f32 vectors, and leave the rest to libm">
+  ];
   let dependentDialects = ["mlir::arith::ArithDialect",
                            "mlir::math::MathDialect",
                            "mlir::vector::VectorDialect"];

@@ -11,6 +11,9 @@ namespace logos {
 /// the next, and so on. Its error then grows with the logarithm of its length.
 inline constexpr int64_t kCascadeRadix = 64;
 
+/// The lanes among which a CPU deals the terms of a row, on every tier.
+inline constexpr int64_t kFoldWidth = 16;
+
 /// A contraction starts a new accumulator at each multiple of this along K, and
 /// adds the finished ones in order.
 inline constexpr int64_t kContractionSpan = 65536;

@@ -38,7 +38,7 @@ struct ConvertLinalgToLogos
 
     module.walk([](plan::NestOp nest) {
       Plan plan = Plan::of(nest);
-      if (!isa<plan::KernelOp>(nest->getParentOp()) &&
+      if (!isa<plan::KernelOp>(nest->getParentOp()) && !plan.isLimited() &&
           plan::whyNoChain(plan).empty())
         IRRewriter(nest).replaceOp(nest, emitChain(plan));
     });

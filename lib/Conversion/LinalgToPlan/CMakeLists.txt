@@ -1,8 +1,12 @@
 logos_add_library(LogosLinalgToPlan
+  Bounded.cpp
   Computations.cpp
+  Extents.cpp
+  Layouts.cpp
   LinalgToPlan.cpp
   Match.cpp
   Movements.cpp
+  Polynomial.cpp
   RequirePlans.cpp
 
   LINK

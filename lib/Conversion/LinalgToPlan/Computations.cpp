@@ -38,15 +38,20 @@ static TypedAttr findConstant(Value value) {
 namespace {
 class ComputationConverter {
 public:
-  explicit ComputationConverter(const Computation &c)
-      : c(c), op(c.op), outside(op.getLoc(), op), b(op.getLoc()) {
+  ComputationConverter(const Computation &c, const Layout &axes)
+      : c(c), axes(axes), op(c.op), outside(op.getLoc(), op), b(op.getLoc()) {
     AffineMap output = op.getMatchingIndexingMap(c.init);
-    for (auto [index, extent] : llvm::enumerate(op.getStaticLoopRanges()))
-      loops.push_back(
-          {.extent = extent, .folded = !output.isFunctionOfDim(index)});
+    for (auto [index, axis] : llvm::enumerate(axes)) {
+      firstLoops.push_back(loops.size());
+      for (auto [extent, limit] : axis)
+        loops.push_back({.extent = extent,
+                         .folded = !output.isFunctionOfDim(index),
+                         .limit = limit});
+    }
     // A Hamming distance over bytes has one more loop, for their bits.
-    if (c.product == Product::Xor &&
-        getElementTypeOrSelf(c.factors[0].input->get()).isInteger(8))
+    countsBits = c.product == Product::Xor &&
+                 getElementTypeOrSelf(c.factors[0].input->get()).isInteger(8);
+    if (countsBits)
       loops.push_back({.extent = 8, .folded = true});
   }
 
@@ -67,13 +72,22 @@ public:
   }
 
 private:
+  /// Makes the digits of the op's `loop` step by `stride` for each of its own
+  /// steps.
+  void setStride(MutableArrayRef<int64_t> strides, unsigned loop,
+                 int64_t stride) {
+    stride *= getBound(axes[loop]);
+    for (auto [index, digit] : llvm::enumerate(axes[loop]))
+      strides[firstLoops[loop] + index] = stride /= digit.extent;
+  }
+
   SmallVector<int64_t> getStrides(OpOperand *operand) {
     SmallVector<int64_t> strides(loops.size());
     for (auto [index, stride] :
          llvm::zip_equal(op.getMatchingIndexingMap(operand).getResults(),
                          computeSuffixProduct(op.getShape(operand))))
       if (auto loop = dyn_cast<AffineDimExpr>(index))
-        strides[loop.getPosition()] = stride;
+        setStride(strides, loop.getPosition(), stride);
     return strides;
   }
 
@@ -102,7 +116,7 @@ private:
     Plan::Operand index{.storedType = b.getIndexType(),
                         .strides = SmallVector<int64_t>(loops.size())};
     if (loop)
-      index.strides[*loop] = 1;
+      setStride(index.strides, *loop, 1);
     return b.read(index);
   }
 
@@ -182,10 +196,12 @@ private:
   /// A side that widening cannot make gets a nest of its own. That is sealed,
   /// so that codes stay in reach of the contraction.
   Plan::Operand computeSide(const Factor &factor) {
-    ComputationConverter side(c);
+    ComputationConverter side(c, axes);
     SmallVector<int64_t> strides = getStrides(factor.input);
     for (auto [loop, stride] : llvm::zip_equal(side.loops, strides))
-      loop = {.extent = stride == 0 ? 1 : loop.extent};
+      loop = stride == 0
+                 ? Plan::Loop()
+                 : Plan::Loop{.extent = loop.extent, .limit = loop.limit};
     plan::NestOp nest = side.finish(side.evaluate(factor.computed, {}).front(),
                                     factor.input, factor.storedType);
     nest.setSealed(true);
@@ -198,7 +214,7 @@ private:
     Plan::Operand side = toOperand(factor.input, factor.storedType);
     if (factor.zeroPoint != 0)
       side.widenings.push_back({b.getI32Type(), factor.zeroPoint});
-    if (loops.size() > op.getNumLoops()) {
+    if (countsBits) {
       for (int64_t &stride : side.strides)
         stride *= 8;
       side.strides.back() = 1;
@@ -260,13 +276,21 @@ private:
   }
 
   const Computation &c;
+  const Layout &axes;
   linalg::LinalgOp op;
   ImplicitLocOpBuilder outside;
   plan::NestBuilder b;
   SmallVector<Plan::Loop> loops;
+  /// For each of the op's loops, the first of `loops` that is a digit of it.
+  SmallVector<size_t> firstLoops;
+  bool countsBits = false;
 };
 } // namespace
 
-plan::NestOp from_linalg::convertComputation(const Computation &computation) {
-  return ComputationConverter(computation).convert();
+plan::NestOp from_linalg::convertComputation(const Computation &computation,
+                                             Layout axes) {
+  if (axes.empty())
+    axes =
+        getStaticLayout(linalg::LinalgOp(computation.op).getStaticLoopRanges());
+  return ComputationConverter(computation, axes).convert();
 }

@@ -4,6 +4,7 @@
 
 #include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
+#include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -67,6 +68,14 @@ struct ConvertLinalgToPlan
         op->replaceAllUsesWith(op.getDpsInits());
     });
     eraseDeadOps(module);
+
+    for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+      if (onlyChains || !abi::hasBounds(function))
+        continue;
+      if (failed(convertBoundedOps(function)))
+        return signalPassFailure();
+      eraseDeadOps(module);
+    }
 
     SmallVector<linalg::FillOp> fills;
     module.walk([&](Operation *op) {

@@ -1,6 +1,6 @@
 //===- Movements.cpp - Slices, inserts, concatenation and padding ---------===//
 //
-// Each is a copy between a whole tensor and a box in another. The fuser then
+// Each is a copy between a whole tensor and a window of another. The fuser then
 // turns most copies into an offset of their reader or of their writer.
 //
 //===----------------------------------------------------------------------===//
@@ -18,125 +18,146 @@ using namespace logos;
 using namespace logos::from_linalg;
 using plan::NestOp;
 
-namespace {
-/// Evenly spaced elements of a tensor.
-struct Box {
-  SmallVector<int64_t> offsets, sizes, steps;
+Window Window::whole(const Layout &sizes) {
+  return {sizes, SmallVector<int64_t>(sizes.size(), 0),
+          SmallVector<int64_t>(sizes.size(), 1)};
+}
 
-  /// Adjacent elements, as many as `part` has.
-  static Box at(ArrayRef<int64_t> offsets, Value part) {
-    return {llvm::to_vector(offsets),
-            llvm::to_vector(cast<ShapedType>(part.getType()).getShape()),
-            SmallVector<int64_t>(offsets.size(), 1)};
+/// How the loops over the digits of `window` walk it, in a tensor of `shape`.
+static Plan::Operand walkWindow(const Window &window, ArrayRef<int64_t> shape,
+                                Type element) {
+  Plan::Operand operand{.storedType = element};
+  for (auto [axis, offset, step, pitch] :
+       llvm::zip_equal(window.sizes, window.offsets, window.steps,
+                       computeSuffixProduct(shape))) {
+    operand.offset += pitch * offset;
+    int64_t stride = getBound(axis) == 1 ? 0 : pitch * step * getBound(axis);
+    for (const AxisDigit &digit : axis)
+      operand.strides.push_back(stride /= digit.extent);
   }
-
-  static Box of(OffsetSizeAndStrideOpInterface slice) {
-    return {llvm::to_vector(slice.getStaticOffsets()),
-            llvm::to_vector(slice.getStaticSizes()),
-            llvm::to_vector(slice.getStaticStrides())};
-  }
-
-  /// A number that is not static is negative. What is out of bounds stays, for
-  /// its guard.
-  bool liesIn(ShapedType type) const {
-    for (auto [offset, size, step, extent] :
-         llvm::zip_equal(offsets, sizes, steps, type.getShape()))
-      if (offset < 0 || size < 1 || step < 1 ||
-          Count(step) * (size - 1) + offset >= extent)
-        return false;
-    return true;
-  }
-
-  /// A move with one side in this box of a tensor of `type`. The other is
-  /// dense.
-  Plan makeMove(ShapedType type, Plan::Operand Plan::*side) const {
-    Plan move;
-    for (int64_t size : sizes)
-      move.loops.push_back({.extent = size});
-    move.input = move.result = {.storedType = type.getElementType(),
-                                .strides = getDenseStrides(move.loops)};
-    Plan::Operand &boxed = move.*side;
-    for (auto [axis, pitch] :
-         llvm::enumerate(computeSuffixProduct(type.getShape()))) {
-      boxed.strides[axis] = sizes[axis] == 1 ? 0 : pitch * steps[axis];
-      boxed.offset += pitch * offsets[axis];
-    }
-    return move;
-  }
-};
-} // namespace
+  return operand;
+}
 
 /// The nest is sealed, since no chain can say it.
-static NestOp buildMove(Operation *op, Plan move, Value source) {
-  move.input.value = source;
-  move.resultType = cast<RankedTensorType>(op->getResult(0).getType());
+static NestOp buildMove(ImplicitLocOpBuilder &b, Plan move,
+                        const Layout &sizes) {
+  for (const PaddedAxis &axis : sizes)
+    for (auto [extent, limit] : axis)
+      move.loops.push_back({.extent = extent, .limit = limit});
   if (move.writesAll())
     move.destination = nullptr;
   normalizeLoops(move);
   nameLoops(move);
-  OpBuilder b(op);
-  NestOp nest = move.build(b, op->getLoc());
+  NestOp nest = move.build(b, b.getLoc());
   nest.setSealed(true);
   return nest;
 }
 
-/// Copies `part` to a box of the result of `op`, whose rest is `destination`'s.
-static NestOp buildInsertion(Operation *op, Value part, const Box &box,
-                             Value destination) {
-  Plan move =
-      box.makeMove(cast<ShapedType>(op->getResult(0).getType()), &Plan::result);
-  move.destination = destination;
-  return buildMove(op, move, part);
+NestOp from_linalg::buildCopy(ImplicitLocOpBuilder &b, Value source,
+                              const Window &window, RankedTensorType type) {
+  Type element = type.getElementType();
+  RankedTensorType spread = size_t(type.getRank()) == window.sizes.size()
+                                ? type
+                                : getPaddedType(window.sizes, element);
+  Plan move{.input = walkWindow(
+                window, cast<TensorType>(source.getType()).getShape(), element),
+            .result = walkWindow(Window::whole(window.sizes), spread.getShape(),
+                                 element),
+            .resultType = type,
+            .readShift = window.shift};
+  move.input.value = source;
+  // Nothing reads the rest, so it need not be zero.
+  if (getPaddedType(window.sizes, element) != spread)
+    move.destination = tensor::EmptyOp::create(b, type, ValueRange());
+  return buildMove(b, move, window.sizes);
+}
+
+NestOp from_linalg::buildInsertion(ImplicitLocOpBuilder &b, Value part,
+                                   const Window &window, Value destination) {
+  auto type = cast<RankedTensorType>(destination.getType());
+  Type element = type.getElementType();
+  Plan move{.input = walkWindow(Window::whole(window.sizes),
+                                getPaddedType(window.sizes, element).getShape(),
+                                element),
+            .result = walkWindow(window, type.getShape(), element),
+            .resultType = type,
+            .destination = destination,
+            .writeShift = window.shift};
+  move.input.value = part;
+  return buildMove(b, move, window.sizes);
+}
+
+/// A number that is not static is negative. What is out of bounds stays, for
+/// its guard.
+static std::optional<Window> findWindow(ArrayRef<int64_t> offsets,
+                                        ArrayRef<int64_t> sizes,
+                                        ArrayRef<int64_t> steps,
+                                        ShapedType type) {
+  for (auto [offset, size, step, extent] :
+       llvm::zip_equal(offsets, sizes, steps, type.getShape()))
+    if (offset < 0 || size < 1 || step < 1 ||
+        Count(step) * (size - 1) + offset >= extent)
+      return std::nullopt;
+  return Window{getStaticLayout(sizes), llvm::to_vector(offsets),
+                llvm::to_vector(steps)};
+}
+
+static std::optional<Window> findWindow(OffsetSizeAndStrideOpInterface slice,
+                                        ShapedType type) {
+  return findWindow(slice.getStaticOffsets(), slice.getStaticSizes(),
+                    slice.getStaticStrides(), type);
 }
 
 static NestOp convertSlice(tensor::ExtractSliceOp op) {
-  Box box = Box::of(op);
-  if (!box.liesIn(op.getSourceType()))
-    return nullptr;
-  return buildMove(op, box.makeMove(op.getSourceType(), &Plan::input),
-                   op.getSource());
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  std::optional<Window> window = findWindow(op, op.getSourceType());
+  return window ? buildCopy(b, op.getSource(), *window, op.getType()) : nullptr;
 }
 
 static NestOp convertInsert(tensor::InsertSliceOp op) {
-  Box box = Box::of(op);
-  if (!box.liesIn(op.getType()))
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  std::optional<Window> window = findWindow(op, op.getType());
+  if (!window)
     return nullptr;
+  NestOp nest = buildInsertion(b, op.getSource(), *window, op.getDest());
   // Zeros, rather than whatever the memory held.
-  bool isFresh = op.getDest().getDefiningOp<tensor::EmptyOp>();
-  return buildInsertion(op, op.getSource(), box,
-                        isFresh ? Value() : op.getDest());
+  if (op.getDest().getDefiningOp<tensor::EmptyOp>())
+    nest.getDestinationMutable().clear();
+  return nest;
 }
 
 static NestOp convertConcat(tensor::ConcatOp op) {
   if (!llvm::all_of(op->getOperandTypes(), isPlainTensor))
     return nullptr;
-  OpBuilder b(op);
-  Value whole =
-      tensor::EmptyOp::create(b, op.getLoc(), op.getType(), ValueRange());
-  SmallVector<int64_t> offsets(op.getType().getRank());
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  Value whole = tensor::EmptyOp::create(b, op.getType(), ValueRange());
+  int64_t offset = 0;
   for (Value part : op.getInputs()) {
-    Box box = Box::at(offsets, part);
-    if (box.sizes[op.getDim()] != 0)
-      whole = buildInsertion(op, part, box, whole);
-    offsets[op.getDim()] += box.sizes[op.getDim()];
+    ArrayRef<int64_t> shape = cast<TensorType>(part.getType()).getShape();
+    Window window = Window::whole(getStaticLayout(shape));
+    window.offsets[op.getDim()] =
+        std::exchange(offset, offset + shape[op.getDim()]);
+    if (shape[op.getDim()] != 0)
+      whole = buildInsertion(b, part, window, whole);
   }
   return whole.getDefiningOp<NestOp>();
 }
 
 static NestOp convertPad(tensor::PadOp op) {
   Value filler = op.getConstantPaddingValue();
-  Box box = Box::at(op.getStaticLow(), op.getSource());
-  if (!filler || !isMemoryEffectFree(op) || !box.liesIn(op.getType()) ||
+  std::optional<Window> window =
+      findWindow(op.getStaticLow(), op.getSourceType().getShape(),
+                 SmallVector<int64_t>(op.getType().getRank(), 1), op.getType());
+  if (!filler || !isMemoryEffectFree(op) || !window ||
       llvm::any_of(op.getStaticHigh(), [](int64_t high) { return high < 0; }))
     return nullptr;
-  OpBuilder b(op);
+  ImplicitLocOpBuilder b(op.getLoc(), op);
   if (TypedAttr constant = getUniformConstant(filler))
-    filler = arith::ConstantOp::create(b, op.getLoc(), constant);
+    filler = arith::ConstantOp::create(b, constant);
   else if (filler.getParentBlock() == op.getBody())
     return nullptr;
-  return buildInsertion(
-      op, op.getSource(), box,
-      tensor::SplatOp::create(b, op.getLoc(), filler, op.getType()));
+  return buildInsertion(b, op.getSource(), *window,
+                        tensor::SplatOp::create(b, filler, op.getType()));
 }
 
 NestOp from_linalg::convertMovement(Operation *op) {

@@ -34,6 +34,14 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
       const auto &[op, reason] = analysis.getRefusals().front();
       return refuse(op, reason);
     }
+    for (const Plan &plan : analysis.getPlans())
+      if (plan.isLimited() || plan.isShifted())
+        return refuse(plan.anchor,
+                      "its extents are not static; specialise the program");
+    for (auto function : module.getOps<FunctionOpInterface>())
+      for (unsigned index : llvm::seq(function.getNumArguments()))
+        if (function.getArgAttr(index, LogosDialect::stateAttrName))
+          return refuse(function, "it has state");
     // A fill that remains is the accumulator of an op that says more.
     linalg::LinalgOp left;
     module.walk([&](linalg::LinalgOp op) {

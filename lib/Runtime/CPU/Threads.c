@@ -133,7 +133,7 @@ static int hire(int64_t wanted) {
 
 void logosShareWork(LogosTask task, void *context, int64_t chunks,
                     int64_t threads) {
-  if (atomic_exchange(&pool.owned, true)) {
+  if (chunks < 2 || atomic_exchange(&pool.owned, true)) {
     task(context, 0, chunks, 0);
     return;
   }

@@ -29,6 +29,9 @@ static constexpr int64_t cacheWays = 8;
 /// The most panels in a chunk of packing: each is a page for the TLB.
 static constexpr int64_t maxPackedPanels = 64;
 
+/// The most of an N or a K with a limit in one block, which is packed whole.
+static constexpr int64_t maxLimitedBlock = 128;
+
 /// Whether the next block of unpacked columns is made of runs of bytes, which
 /// L2 can hold, and there is arithmetic to hide them behind. Runs that are a
 /// power of two apart crowd into a few of its sets.
@@ -219,6 +222,15 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
         {Packing::None, false, 1, 1,
          t.addsSpans() ? int64_t(llvm::bit_ceil(uint64_t(depth))) : depth});
   }
+
+  // Work on the columns past their limits is wasted.
+  auto wastes = [&](const Blocking &choice) {
+    return (choice.packing == Packing::Whole && !t.columnsAreFixed &&
+            t.hasLimitedColumns()) ||
+           (t.hasLimitedK() && choice.blockK > maxLimitedBlock);
+  };
+  if (!llvm::all_of(choices, wastes))
+    llvm::erase_if(choices, wastes);
   return choices;
 }
 
@@ -250,6 +262,13 @@ void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
   CostModel model(t, machine);
   SmallVector<int64_t> heights = listParts(t.tileCount);
   SmallVector<int64_t> widths = listParts(t.stripCount());
+  // A call of few rows must still have chunks for every thread.
+  if (t.m.limit)
+    heights.truncate(1);
+  if (t.n.limit)
+    llvm::erase_if(widths, [&](int64_t strips) {
+      return strips > 1 && strips * t.strip > maxLimitedBlock;
+    });
   int64_t outer = countPoints(t.outer);
   double packingCycles = model.getPackingCycles();
   int64_t packers = machine.getThreadsFor(packingCycles);

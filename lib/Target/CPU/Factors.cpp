@@ -18,7 +18,7 @@ int64_t cpu::countPoints(ArrayRef<Dimension> dimensions) {
 /// M and N are the longest loops that only one side walks; the rest are outer.
 static void assignLoops(Factors &f, const Plan &plan) {
   for (auto [index, loop] : llvm::enumerate(plan.loops)) {
-    Dimension dimension{index, loop.extent};
+    Dimension dimension = Dimension::of(plan, index);
     Plan::Role role = plan.getRole(index);
     if (role == Plan::Role::K) {
       f.kLoops.push_back(dimension);
@@ -36,7 +36,7 @@ static void assignLoops(Factors &f, const Plan &plan) {
 
 /// A Hamming distance over whole bytes need not take them apart.
 static void countBytesOfBits(Factors &f) {
-  if (f.kLoops.empty() || f.kLoops.back().extent % 8 != 0)
+  if (f.kLoops.empty() || f.hasLimitedK() || f.kLoops.back().extent % 8 != 0)
     return;
   Dimension &bits = f.kLoops.back();
   for (const Plan::Operand *operand : {&f.rows, &f.columns})
@@ -80,4 +80,14 @@ SmallVector<Dimension> Factors::getColumnLoops() const {
   return llvm::filter_to_vector(outer, [&](const Dimension &dimension) {
     return dimension.strideIn(columns) != 0;
   });
+}
+
+static bool hasLimit(const Dimension &dimension) {
+  return bool(dimension.limit);
+}
+
+bool Factors::hasLimitedK() const { return llvm::any_of(kLoops, hasLimit); }
+
+bool Factors::hasLimitedColumns() const {
+  return n.limit || hasLimitedK() || llvm::any_of(getColumnLoops(), hasLimit);
 }

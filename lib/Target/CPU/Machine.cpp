@@ -52,12 +52,13 @@ int64_t Machine::getThreadsFor(double cycles) const {
       std::clamp(cycles / leastCyclesPerThread, 1.0, double(threads)));
 }
 
-Split Machine::split(int64_t units, double cycles) const {
+Split Machine::split(int64_t units, double cycles, bool mayRunFewer) const {
   int64_t count = std::min(getThreadsFor(cycles), units);
   if (count <= 1)
     return {{}, units};
-  auto chunks = int64_t(std::min(cycles / leastCyclesPerThread * 2,
-                                 double(count * chunksPerThread)));
+  auto chunks =
+      int64_t(std::min(cycles / leastCyclesPerThread * 2,
+                       double(mayRunFewer ? units : count * chunksPerThread)));
   int64_t size = divideUp(units, chunks);
   return {{divideUp(units, size), count}, size};
 }

@@ -23,7 +23,7 @@ static std::pair<Dimension, double> chooseLanes(const Plan &plan,
     if (double cost = double(accesses) / double(width);
         cost <= leastCost || (loop.folded && plan.reducesRows())) {
       leastCost = cost;
-      best = {index, loop.extent};
+      best = Dimension::of(plan, index);
     }
   }
   return {best, leastCost};
@@ -39,10 +39,10 @@ Traversal::Traversal(const Plan &plan, const Machine &machine)
   for (auto [index, loop] : llvm::enumerate(plan.loops)) {
     cycles *= double(loop.extent);
     if (index != lanes.loop)
-      (loop.folded ? folded : kept).push_back({index, loop.extent});
+      (loop.folded ? folded : kept).push_back(Dimension::of(plan, index));
   }
   if (plan.folds())
-    width = getFoldWidth(machine.tier);
+    width = kFoldWidth;
   // A copy of narrow elements still fills a register.
   unsigned bits = plan.result.storedType.getIntOrFloatBitWidth();
   if (plan.moves() && plan.input.widenings.empty() && bits >= 8 && bits < 32 &&
@@ -56,12 +56,12 @@ Traversal::Traversal(const Plan &plan, const Machine &machine)
   }
   if (!kept.empty())
     units = kept.front().extent;
-  if (lanes.loop && !plan.loops[*lanes.loop].folded &&
+  if (lanes.loop && !lanes.limit && !plan.loops[*lanes.loop].folded &&
       units < 4 * machine.threads && lanes.extent / width > units) {
     sharesLanes = true;
     units = lanes.extent / width;
   }
-  split = machine.split(units, cycles);
+  split = machine.split(units, cycles, plan.isLimited());
 }
 
 /// The view of a contraction whose columns are made from codes, if there is
@@ -70,7 +70,9 @@ static std::optional<std::pair<Factors, Dequantization>>
 findCodes(const Plan &plan) {
   Factors given(plan);
   for (const Factors &factors : {given, given.transpose()})
-    if (std::optional<Dequantization> codes = Dequantization::match(factors);
+    if (std::optional<Dequantization> codes =
+            factors.hasLimitedColumns() ? std::nullopt
+                                        : Dequantization::match(factors);
         codes &&
         (factors.columns.changesRarely() || !factors.rows.changesRarely()))
       return std::pair(factors, std::move(*codes));
@@ -105,31 +107,83 @@ static std::optional<Tiling> tileCodes(const Plan &plan,
   return Tiling(plan, factors, machine, isFixed, std::move(codes));
 }
 
+/// Tiles take a limit on K only where it is one loop, of single floats.
+static bool canTile(const Factors &f) {
+  return !f.hasLimitedK() ||
+         (f.kLoops.size() == 1 && isa<FloatType>(f.rows.storedType));
+}
+
+static std::optional<Factors> findScan(const Factors &given,
+                                       const TierInfo &tier) {
+  for (const Factors &factors : {given, given.transpose()})
+    if (Scanning::suits(factors, tier))
+      return factors;
+  return std::nullopt;
+}
+
+Order cpu::chooseOrder(const Plan &plan, const TierInfo &tier) {
+  Factors given(plan);
+  if (!canTile(given))
+    return Order::Lanes;
+  // With a stationary side or a limit, one row must be summed as many are.
+  if (plan.contraction->knobs.order == Order::Ascending || plan.isLimited() ||
+      isa<plan::KernelOp>(plan.anchor->getParentOp()) ||
+      given.rows.changesRarely() || given.columns.changesRarely() ||
+      findCodes(plan))
+    return Order::Ascending;
+  if (findScan(given, tier))
+    return Order::Lanes;
+  Factors wide = given.n.extent == 1 ? given.transpose() : given;
+  bool tiles =
+      wide.m.extent > 1 || wide.product != Product::Mul ||
+      (wide.n.strideIn(wide.columns) == 1 && wide.n.extent >= tier.lanes);
+  return tiles ? Order::Ascending : Order::Lanes;
+}
+
 Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
   if (!plan.contraction)
     return Traversal(plan, machine);
+  Factors given(plan);
+  if (chooseOrder(plan, machine.tier) == Order::Lanes) {
+    std::optional<Factors> scan =
+        plan.isLimited() ? std::nullopt : findScan(given, machine.tier);
+    return scan ? Method(Scanning(*scan, machine)) : Traversal(plan, machine);
+  }
   if (std::optional<Tiling> tiling = tileCodes(plan, machine))
     return *tiling;
-  Factors given(plan), transposed = given.transpose();
   bool rowsAreFixed = given.rows.changesRarely(),
        columnsAreFixed = given.columns.changesRarely();
-  auto tile = [&](const Factors &factors) {
-    return Tiling(plan, factors, machine, rowsAreFixed || columnsAreFixed);
-  };
+  bool transposes = !columnsAreFixed && (rowsAreFixed || given.n.extent == 1);
+  given.widensBfloats = given.hasLimitedK();
+  return Tiling(plan, transposes ? given.transpose() : given, machine,
+                rowsAreFixed || columnsAreFixed);
+}
 
-  // With a stationary side, one row must be summed in the same order as many.
-  if (rowsAreFixed || columnsAreFixed)
-    return tile(columnsAreFixed ? given : transposed);
+std::optional<Attention> cpu::matchAttention(plan::KernelOp kernel) {
+  std::optional<Attention> attention = Attention::match(kernel);
+  // Longer sums go on in another accumulator.
+  if (!attention || attention->middle.shape.columns > kContractionSpan ||
+      attention->scores.loops.back().extent > kContractionSpan ||
+      attention->scores.getKnobs().tier != attention->output.getKnobs().tier)
+    return std::nullopt;
+  return attention;
+}
 
-  for (const Factors *factors : {&given, &transposed})
-    if (Scanning::suits(*factors, machine.tier))
-      return Scanning(*factors, machine);
-  const Factors &wide = given.n.extent == 1 ? transposed : given;
-  if (wide.m.extent > 1 || wide.product != Product::Mul ||
-      (wide.n.strideIn(wide.columns) == 1 &&
-       wide.n.extent >= machine.tier.lanes))
-    return tile(wide);
-  return Traversal(plan, machine);
+Strips::Strips(const Attention &attention, const Machine &machine)
+    : narrowWidth(machine.tier.lanes) {
+  constexpr int64_t usualLanes = 16;
+  const Dot &dot = machine.tier.floats;
+  width = narrowWidth *
+          std::min(dot.vectors, std::max<int64_t>(2, usualLanes / narrowWidth));
+  sums = dot.rows * dot.vectors * narrowWidth;
+  const RowShape &shape = attention.middle.shape;
+  work.chunks =
+      shape.rows / attention.groupRows * divideUp(attention.groupRows, width);
+  int64_t depth = attention.scores.loops.back().extent +
+                  attention.output.loops.end()[-2].extent;
+  double cycles = double(work.chunks) * double(shape.columns) *
+                  double(depth * width) / double(2 * narrowWidth);
+  work.threads = std::min(machine.getThreadsFor(cycles), work.chunks);
 }
 
 Work cpu::getWork(const Method &method) {
@@ -150,5 +204,6 @@ Split cpu::splitRows(const RowKernel &kernel, const Machine &machine) {
     cycles += double(2 * member.getMapOps().size() + 1) *
                   (member.columns.loop ? vectors : 1) +
               (member.folds() ? foldCycles : 0);
-  return machine.split(kernel.shape.rows, cycles * double(kernel.shape.rows));
+  return machine.split(kernel.shape.rows, cycles * double(kernel.shape.rows),
+                       !kernel.shape.rowLimits.empty());
 }

@@ -24,6 +24,9 @@ static void printMethod(raw_ostream &os, const Plan &plan,
   }
   Method method = chooseMethod(plan, machine);
   os << "  tier     " << stringifyEnum(machine.tier.tier) << "\n";
+  if (plan.contraction)
+    os << "  order    " << stringifyEnum(chooseOrder(plan, machine.tier))
+       << "\n";
   if (const auto *tiling = std::get_if<Tiling>(&method))
     tiling->print(os);
   if (const auto *scanning = std::get_if<Scanning>(&method))
@@ -45,6 +48,23 @@ static void printRowKernel(raw_ostream &os, const RowKernel &kernel,
   printThreads(os, splitRows(kernel, machine), machine);
 }
 
+static void printAttention(raw_ostream &os, const Attention &attention,
+                           size_t number, const Machine &machine) {
+  attention.scores.printHeading(os, number);
+  attention.scores.print(os);
+  os << "  fused    into attention, and then row by row:\n";
+  for (const RowPlan &member : llvm::drop_begin(attention.middle.members))
+    for (const Plan::Stage &stage : member.stages)
+      Plan::print(os, stage);
+  attention.output.printHeading(os, number + 1);
+  attention.output.print(os);
+  Strips strips(attention, machine);
+  os << "  tier     " << stringifyEnum(machine.tier.tier) << "\n  order    "
+     << stringifyEnum(Order::Ascending) << "\n  strips   of " << strips.width
+     << " among " << attention.groupRows << " rows that share keys\n";
+  printThreads(os, strips.work, machine);
+}
+
 std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
   std::string text;
   llvm::raw_string_ostream os(text);
@@ -61,6 +81,9 @@ std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
     } else if (!plan.anchor->getPrevNode()) {
       if (std::optional<RowKernel> rows = RowKernel::match(kernel))
         printRowKernel(os, *rows, rowKernelCount++, *machine);
+      else if (std::optional<Attention> attention = matchAttention(kernel))
+        printAttention(os, *attention, std::exchange(planCount, planCount + 2),
+                       *machine);
     }
   }
   return text;

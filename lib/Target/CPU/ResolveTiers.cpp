@@ -1,8 +1,8 @@
 //===- ResolveTiers.cpp - Writes the tier that will run into the IR -------===//
 
 #include "logos/Analysis/Plan.h"
+#include "logos/Target/CPU/Method.h"
 #include "logos/Target/CPU/Passes.h"
-#include "logos/Target/CPU/Tier.h"
 #include "logos/Target/Common/ResolveKnobs.h"
 #include "logos/Transforms/ABI.h"
 
@@ -44,11 +44,19 @@ struct ResolveTiers
         family = info->family;
       return info;
     };
-    auto complete = [&](const Plan *, Location loc, Knobs &knobs) {
+    auto complete = [&](const Plan *plan, Location loc, Knobs &knobs) {
       Tier own = knobs.tier.value_or(getHostTier().tier);
       knobs.tier = own;
       lowest = std::min(lowest.value_or(own), own);
-      return success(admit(own, loc));
+      const TierInfo *info = admit(own, loc);
+      if (!info)
+        return failure();
+      if (plan) {
+        Plan asked = *plan;
+        asked.contraction->knobs = knobs;
+        knobs.order = chooseOrder(asked, *info);
+      }
+      return success();
     };
     ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
     if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)))
@@ -59,7 +67,7 @@ struct ResolveTiers
     if (!outside.tier)
       outside.tier = lowest;
     outside = request.choose(outside).ownedBy(kKnobOwner);
-    outside.tier = outside.tier.value_or(getHostTier().tier);
+    outside = {.tier = outside.tier.value_or(getHostTier().tier)};
     const TierInfo *info = admit(*outside.tier, module.getLoc());
     if (!info)
       return failure();

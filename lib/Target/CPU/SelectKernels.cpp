@@ -16,8 +16,9 @@ namespace {
 struct SelectKernels : cpu::impl::SelectKernelsPassBase<SelectKernels> {
   void runOnOperation() override {
     plan::splitKernels(getOperation(), [](plan::KernelOp kernel) {
-      return kernel.getRows() ? RowKernel::match(kernel).has_value()
-                              : cpu::keepsCodes(kernel);
+      return kernel.getRows()
+                 ? RowKernel::match(kernel) || cpu::matchAttention(kernel)
+                 : cpu::keepsCodes(kernel);
     });
   }
 };

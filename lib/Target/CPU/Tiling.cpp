@@ -10,6 +10,9 @@ using namespace logos::cpu;
 /// stream for the hardware's prefetchers to follow.
 static constexpr int64_t maxPanels = 4, maxTileRows = 14;
 
+/// Enough that a pass over the weights is hidden behind arithmetic.
+static constexpr int64_t usualRows = 132;
+
 /// Weights stay narrow, and widen as they are loaded.
 static Type choosePackedType(const Plan::Operand &columns, Type operandType) {
   if (hasZeroPoint(columns) || columns.storedType.getIntOrFloatBitWidth() >=
@@ -79,6 +82,23 @@ static void chooseTiles(Tiling &t, Caches caches) {
   t.strip = panels * t.panel;
 }
 
+static void gatherRowLoops(Tiling &t) {
+  auto countsRows = [&](const Dimension &loop) {
+    return loop.strideIn(t.columns) == 0;
+  };
+  t.rowLoops = llvm::filter_to_vector<1>(t.outer, countsRows);
+  t.rowLoops.push_back(t.m);
+  const auto *limited = llvm::find_if(
+      t.rowLoops, [](const Dimension &loop) { return bool(loop.limit); });
+  if (limited == t.rowLoops.end()) {
+    t.rowLoops = {t.m};
+    return;
+  }
+  llvm::erase_if(t.outer, countsRows);
+  t.m.limit = limited->limit;
+  t.m.extent = std::min(countPoints(t.rowLoops), usualRows);
+}
+
 Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                bool columnsAreFixed, std::optional<Dequantization> codes)
     : Factors(factors),
@@ -89,14 +109,25 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                      : choosePackedType(columns, multiplier.operandType)) {
   packsNibbles = columnsAreFixed && product == Product::Mul &&
                  dot().operandBits == 8 && fitsSigned(columns, 4);
+  gatherRowLoops(*this);
   chooseTiles(*this, machine.caches);
   readsRowsInPlace =
-      isContiguousInK(rows) && !hasZeroPoint(rows) &&
+      rowLoops.size() == 1 && isContiguousInK(rows) && !hasZeroPoint(rows) &&
       rows.storedType.getIntOrFloatBitWidth() == dot().operandBits &&
       multiplier.shift == 0 && k % dot().group == 0 && dot().height() == 1;
-  resultIsPlain = plan.stages.empty() && n.strideIn(plan.result) <= 1 &&
-                  m.extent % dot().height() == 0;
+  resultIsPlain = rowLoops.size() == 1 && plan.stages.empty() &&
+                  n.strideIn(plan.result) <= 1 &&
+                  (m.limit ? 1 : m.extent) % dot().height() == 0 && !n.limit;
   chooseBlocking(*this, machine);
+}
+
+std::optional<Tiling> Tiling::forOneRow(const Plan &plan,
+                                        const Machine &machine) const {
+  if (!m.limit || !columnsAreFixed)
+    return std::nullopt;
+  Factors one = *this;
+  one.m = {m.loop, 1};
+  return Tiling(plan, one, machine, columnsAreFixed, dequantization);
 }
 
 int64_t Tiling::headerSize() const {

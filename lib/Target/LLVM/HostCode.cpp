@@ -20,6 +20,7 @@ public:
       : code(std::move(loaded)), stationary(stationary) {
     entryFunction = code->getFunction(entry);
     prepareFunction = code->getFunction(entry + abi::kPrepareSuffix);
+    extentsFunction = code->getFunction(entry + abi::kExtentsSuffix);
     if (prepareFunction)
       packedBytes = *static_cast<const int64_t *>(
           code->getSymbol(entry + abi::kPackedBytesSuffix));
@@ -60,9 +61,16 @@ public:
     return code->call(entryFunction, pointers);
   }
 
+  Error findExtents(ArrayRef<int64_t> given,
+                    MutableArrayRef<int64_t> found) const override {
+    SmallVector<int64_t> numbers(given);
+    return code->call(extentsFunction, {numbers.data(), found.data()});
+  }
+
 private:
   std::unique_ptr<Executable> code;
-  Executable::Function entryFunction = nullptr, prepareFunction = nullptr;
+  Executable::Function entryFunction = nullptr, prepareFunction = nullptr,
+                       extentsFunction = nullptr;
   SmallVector<unsigned> stationary;
   uint64_t packedBytes = 0;
   Weights packed;

@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -66,6 +67,33 @@ FailureOr<MemRefType> logos::abi::getDynamicBufferType(Type type,
   if (isa<MemRefType>(type) && type != buffer)
     return refuse("a buffer must be plain, row-major and of whole bytes");
   return buffer;
+}
+
+bool logos::abi::hasBounds(Operation *op) {
+  auto function = cast<func::FuncOp>(op);
+  auto isDynamic = [](Type type) {
+    return isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape();
+  };
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (isDynamic(type)
+            ? !function.getArgAttr(index, kBoundsAttr) ||
+                  function.getArgAttr(index, kStationaryAttr)
+            : isa<MemRefType>(type) && !function.getArgAttr(index, kPackedAttr))
+      return false;
+  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                            function.getResultTypes()))
+    if (isDynamic(type) &&
+        (!isa<TensorType>(type) || getElementTypeOrSelf(type).isInteger(4)))
+      return false;
+  return llvm::any_of(function.getArgumentTypes(), isDynamic);
+}
+
+std::optional<unsigned> logos::abi::findNextState(Operation *function,
+                                                  unsigned argument) {
+  auto result = cast<func::FuncOp>(function).getArgAttrOfType<IntegerAttr>(
+      argument, kStateAttr);
+  return result ? std::optional(result.getValue().getZExtValue())
+                : std::nullopt;
 }
 
 StringRef logos::abi::getTargetAttr(Operation *op, StringRef name) {

@@ -4,6 +4,7 @@
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -23,6 +24,11 @@ using namespace mlir;
 using namespace logos;
 
 constexpr StringLiteral kLocalSuffix = ".local";
+/// State of no more elements is written only once nothing can fail. So after a
+/// failure, a position that is kept beside a cache has not moved.
+constexpr int64_t kMostCopiedState = 1024;
+/// Stands for the size of a caller's array that has `?`.
+constexpr int64_t kUnknownSize = int64_t(1) << 48;
 
 /// Builds a loop over `nibbles` that pairs each with its byte of `bytes`.
 /// `body` gets the input, the output's old value and the nibble's bit offset.
@@ -101,6 +107,30 @@ static Value detachFrom(ImplicitLocOpBuilder &b, Value buffer,
   return arith::SelectOp::create(b, overlaps, copy, buffer);
 }
 
+static bool isDynamic(Type type) {
+  return isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape();
+}
+
+/// The start of the flat `buffer`, as a dense array of `type`.
+static Value viewArray(ImplicitLocOpBuilder &b, Value buffer, ShapedType type,
+                       ValueRange dynamicSizes) {
+  SmallVector<OpFoldResult> sizes =
+      getMixedValues(type.getShape(), dynamicSizes, b);
+  MemRefType dense = getUnpackedType(type);
+  SmallVector<int64_t> known = dense.getStridesAndOffset().first;
+  SmallVector<OpFoldResult> strides(sizes.size());
+  Value stride = arith::ConstantIndexOp::create(b, 1);
+  for (size_t i = sizes.size(); i-- > 0;) {
+    strides[i] = ShapedType::isStatic(known[i])
+                     ? OpFoldResult(b.getIndexAttr(known[i]))
+                     : stride;
+    stride = arith::MulIOp::create(
+        b, stride, getValueOrCreateConstantIndexOp(b, b.getLoc(), sizes[i]));
+  }
+  return memref::ReinterpretCastOp::create(b, dense, buffer, b.getIndexAttr(0),
+                                           sizes, strides);
+}
+
 /// `written` are the caller's arrays that the program may change.
 static Value readArgument(ImplicitLocOpBuilder &b, Value buffer, Type type,
                           ArrayRef<Value> written) {
@@ -134,6 +164,13 @@ static void writeResult(ImplicitLocOpBuilder &b, Value result, Value buffer) {
   if (isa<TensorType>(type)) {
     result = bufferization::ToBufferOp::create(b, getUnpackedType(type), result,
                                                /*read_only=*/true);
+    SmallVector<Value> sizes;
+    for (auto [index, extent] :
+         llvm::enumerate(cast<ShapedType>(type).getShape()))
+      if (ShapedType::isDynamic(extent))
+        sizes.push_back(memref::DimOp::create(b, result, int64_t(index)));
+    if (!sizes.empty())
+      buffer = viewArray(b, buffer, cast<ShapedType>(type), sizes);
   } else if (!isa<MemRefType>(type)) {
     if (packed)
       result = arith::ExtUIOp::create(b, b.getI8Type(), result);
@@ -171,41 +208,115 @@ static void exportPackedBytes(ImplicitLocOpBuilder &b, func::FuncOp function,
   }
 }
 
-/// Builds the entry point of `function`, whose public name was `name`.
-static LogicalResult defineEntryPoint(func::FuncOp function, StringRef name) {
-  SmallVector<Type> buffers;
-  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
-                                            function.getResultTypes())) {
-    FailureOr<MemRefType> buffer = abi::getBufferType(type, function.getLoc());
+/// The buffers of the arguments, of the results that are not in `nextStates`,
+/// and of the extents if there are any.
+static FailureOr<SmallVector<Type>>
+listBuffers(func::FuncOp function, const DenseSet<unsigned> &nextStates) {
+  SmallVector<Type> types(function.getArgumentTypes()), buffers;
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
+    if (!nextStates.contains(index))
+      types.push_back(type);
+  bool hasBounds = abi::hasBounds(function);
+  for (Type type : types) {
+    FailureOr<MemRefType> buffer =
+        hasBounds ? abi::getDynamicBufferType(type, function.getLoc())
+                  : abi::getBufferType(type, function.getLoc());
     if (failed(buffer))
       return failure();
     // Upstream cannot pass an empty buffer of a higher rank as a pointer.
-    buffers.push_back(isEmpty(type)
-                          ? MemRefType::get({0}, buffer->getElementType())
-                          : *buffer);
+    buffers.push_back(
+        isDynamic(type)
+            ? MemRefType::get({kUnknownSize}, buffer->getElementType())
+        : isEmpty(type) ? MemRefType::get({0}, buffer->getElementType())
+                        : *buffer);
   }
+  int64_t extents = 0;
+  for (Type type :
+       llvm::make_filter_range(function.getArgumentTypes(), isDynamic))
+    extents += cast<ShapedType>(type).getNumDynamicDims();
+  if (hasBounds)
+    buffers.push_back(
+        MemRefType::get(extents, IntegerType::get(function.getContext(), 64)));
+  return buffers;
+}
 
-  ImplicitLocOpBuilder b(function.getLoc(), function);
-  auto entry = func::FuncOp::create(b, abi::getExportedName(name),
-                                    b.getFunctionType(buffers, {}));
-  entry->setAttr(abi::kEntryAttr, b.getUnitAttr());
-  abi::copyTargetAttrs(function, entry);
-
-  b.setInsertionPointToStart(entry.addEntryBlock());
+static SmallVector<Value> readArguments(ImplicitLocOpBuilder &b,
+                                        func::FuncOp function,
+                                        func::FuncOp entry) {
   SmallVector<Value> arguments, written;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isa<MemRefType>(type) && !function.getArgAttr(index, abi::kPackedAttr))
       written.push_back(entry.getArgument(index));
-  for (auto [buffer, type] :
-       llvm::zip(entry.getArguments(), function.getArgumentTypes()))
-    arguments.push_back(readArgument(b, buffer, type, written));
-  auto call = func::CallOp::create(b, function, arguments);
-  for (auto [result, buffer] :
-       llvm::zip_equal(call.getResults(),
-                       entry.getArguments().drop_front(arguments.size()))) {
-    entry.setArgAttr(buffer.getArgNumber(), abi::kResultAttr, b.getUnitAttr());
-    writeResult(b, result, buffer);
+  int64_t extents = 0;
+  auto readExtent = [&](auto) -> Value {
+    Value at = arith::ConstantIndexOp::create(b, extents++);
+    return arith::IndexCastOp::create(
+        b, b.getIndexType(),
+        memref::LoadOp::create(b, entry.getArguments().back(), at));
+  };
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    Value buffer = entry.getArgument(index);
+    auto shaped = dyn_cast<ShapedType>(type);
+    if (isDynamic(type))
+      buffer =
+          viewArray(b, buffer, shaped,
+                    llvm::map_to_vector(llvm::seq(shaped.getNumDynamicDims()),
+                                        readExtent));
+    if (abi::findNextState(function, index) &&
+        shaped.getNumElements() > kMostCopiedState)
+      arguments.push_back(bufferization::ToTensorOp::create(
+          b, type, buffer, /*restrict=*/true, /*writeable=*/true));
+    else
+      arguments.push_back(readArgument(b, buffer, type, written));
   }
+  return arguments;
+}
+
+/// Each next value has a buffer of its own before any state is replaced.
+static void writeStates(ImplicitLocOpBuilder &b, func::FuncOp function,
+                        func::FuncOp entry, ValueRange results) {
+  SmallVector<std::pair<Value, Value>> copies;
+  for (unsigned index : llvm::seq(function.getNumArguments())) {
+    std::optional<unsigned> next = abi::findNextState(function, index);
+    if (!next || isEmpty(results[*next].getType()))
+      continue;
+    Value state = entry.getArgument(index);
+    entry.setArgAttr(index, abi::kNextStateAttr, b.getUnitAttr());
+    copies.emplace_back(
+        bufferization::ToBufferOp::create(b, state.getType(), results[*next]),
+        state);
+  }
+  for (auto [next, state] : copies)
+    memref::CopyOp::create(b, next, state);
+}
+
+/// Builds the entry point of `function`, whose public name was `name`.
+static LogicalResult defineEntryPoint(func::FuncOp function, StringRef name) {
+  DenseSet<unsigned> nextStates;
+  for (unsigned index : llvm::seq(function.getNumArguments()))
+    if (std::optional<unsigned> next = abi::findNextState(function, index))
+      nextStates.insert(*next);
+  FailureOr<SmallVector<Type>> buffers = listBuffers(function, nextStates);
+  if (failed(buffers))
+    return failure();
+
+  ImplicitLocOpBuilder b(function.getLoc(), function);
+  auto entry = func::FuncOp::create(b, abi::getExportedName(name),
+                                    b.getFunctionType(*buffers, {}));
+  entry->setAttr(abi::kEntryAttr, b.getUnitAttr());
+  abi::copyTargetAttrs(function, entry);
+
+  b.setInsertionPointToStart(entry.addEntryBlock());
+  auto call =
+      func::CallOp::create(b, function, readArguments(b, function, entry));
+  unsigned position = function.getNumArguments();
+  for (OpResult result : call.getResults()) {
+    if (nextStates.contains(result.getResultNumber()))
+      continue;
+    entry.setArgAttr(position, abi::kResultAttr, b.getUnitAttr());
+    writeResult(b, result, entry.getArgument(position++));
+  }
+  writeStates(b, function, entry, call.getResults());
   func::ReturnOp::create(b);
   return success();
 }

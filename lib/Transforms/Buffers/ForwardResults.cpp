@@ -20,8 +20,8 @@ static bool isRowMajor(Value buffer) {
          !type.getMemorySpace();
 }
 
-/// Returns the allocation of which `view` is the whole, in the same order.
-static memref::AllocOp getWholeAllocation(Value view) {
+/// Returns the buffer of which `view` is the whole, in the same order; or null.
+static Value getWholeBuffer(Value view) {
   if (!isRowMajor(view))
     return nullptr;
   Value base = view;
@@ -31,12 +31,51 @@ static memref::AllocOp getWholeAllocation(Value view) {
       break;
     base = op->getOperand(0);
   }
-  auto alloc = base.getDefiningOp<memref::AllocOp>();
-  if (!alloc || !isRowMajor(alloc) ||
-      alloc.getType().getNumElements() !=
-          cast<MemRefType>(view.getType()).getNumElements())
-    return nullptr;
-  return alloc;
+  return isRowMajor(base) &&
+                 cast<MemRefType>(base.getType()).getNumElements() ==
+                     cast<MemRefType>(view.getType()).getNumElements()
+             ? base
+             : nullptr;
+}
+
+static memref::AllocOp getWholeAllocation(Value view) {
+  Value whole = getWholeBuffer(view);
+  return whole ? whole.getDefiningOp<memref::AllocOp>() : nullptr;
+}
+
+/// Drops the last copies into state that was updated in place. A next value
+/// that might lie in another state's buffer is set aside before any is written.
+static void settleStates(func::FuncOp function) {
+  SmallVector<memref::CopyOp> copies;
+  for (Block &block : function.getBody()) {
+    if (!isa<func::ReturnOp>(block.getTerminator()))
+      continue;
+    DenseSet<Value> seen;
+    for (Operation &op : llvm::reverse(block.without_terminator())) {
+      auto copy = dyn_cast<memref::CopyOp>(op);
+      auto state = copy ? dyn_cast<BlockArgument>(copy.getTarget()) : nullptr;
+      if (!state || state.getOwner() != &function.front() ||
+          !function.getArgAttr(state.getArgNumber(), abi::kNextStateAttr) ||
+          !seen.insert(state).second)
+        break;
+      copies.push_back(copy);
+    }
+  }
+  if (copies.empty())
+    return;
+  ImplicitLocOpBuilder b(copies.back().getLoc(), copies.back());
+  for (memref::CopyOp copy : copies) {
+    Value next = copy.getSource();
+    if (getWholeAllocation(next) || getWholeBuffer(next) == copy.getTarget())
+      continue;
+    Value aside = memref::AllocOp::create(
+        b, cast<MemRefType>(copy.getTarget().getType()));
+    memref::CopyOp::create(b, next, aside);
+    copy.getSourceMutable().set(aside);
+  }
+  for (memref::CopyOp copy : copies)
+    if (getWholeBuffer(copy.getSource()) == copy.getTarget())
+      copy.erase();
 }
 
 static void forward(BlockArgument out) {
@@ -67,6 +106,7 @@ struct ForwardResults : logos::impl::ForwardResultsPassBase<ForwardResults> {
     func::FuncOp function = getOperation();
     if (function.isDeclaration())
       return;
+    settleStates(function);
     for (BlockArgument argument : function.getArguments())
       if (function.getArgAttr(argument.getArgNumber(), abi::kResultAttr))
         forward(argument);

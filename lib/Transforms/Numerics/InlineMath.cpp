@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MathApproximations.h"
+#include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
 #include "logos/Transforms/Utils.h"
 
@@ -331,10 +332,21 @@ static LogicalResult inlineFunction(Operation *op) {
 
 namespace {
 struct InlineMath : logos::impl::InlineMathPassBase<InlineMath> {
+  using Base::Base;
+
+  bool takes(Operation *op) const {
+    using namespace math;
+    return !onlyVectors || (isa<SinOp, CosOp, PowFOp, ExpM1Op, Log1pOp>(op) &&
+                            isa<VectorType>(op->getResultTypes()[0]) &&
+                            getElementTypeOrSelf(op->getResult(0)).isF32() &&
+                            abi::hasFusedMultiplyAdd(op));
+  }
+
   void runOnOperation() override {
-    if (getOperation()
-            ->walk([](Operation *op) { return WalkResult(inlineFunction(op)); })
-            .wasInterrupted())
+    auto visit = [&](Operation *op) {
+      return WalkResult(takes(op) ? inlineFunction(op) : success());
+    };
+    if (getOperation()->walk(visit).wasInterrupted())
       signalPassFailure();
   }
 };

@@ -23,9 +23,7 @@ using namespace logos;
 /// Without a fused multiply-add, each step of a polynomial would call libm.
 static bool canApproximate(Operation *op) {
   auto type = dyn_cast<VectorType>(op->getResult(0).getType());
-  return type && type.getElementType().isF32() &&
-         (abi::hasTargetFeature(op, "+fma") ||
-          abi::hasTargetFeature(op, "+neon"));
+  return type && type.getElementType().isF32() && abi::hasFusedMultiplyAdd(op);
 }
 
 template <typename Op, Value (*Build)(LaneBuilder &, Value)>

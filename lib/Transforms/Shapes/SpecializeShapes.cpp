@@ -7,6 +7,7 @@
 
 #include "RefineTypes.h"
 
+#include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
 #include "logos/Transforms/Shapes.h"
 
@@ -292,9 +293,19 @@ static LogicalResult setArgumentShapes(func::FuncOp function,
   size_t next = 0;
   for (BlockArgument argument : dynamic) {
     SmallVector<int64_t> shape(cast<ShapedType>(argument.getType()).getShape());
-    for (int64_t &extent : shape)
-      if (ShapedType::isDynamic(extent))
-        extent = extents[next++ % extents.size()];
+    auto bounds = cast_if_present<DenseI64ArrayAttr>(
+        function.removeArgAttr(argument.getArgNumber(), abi::kBoundsAttr));
+    size_t own = 0;
+    for (auto [dimension, extent] : llvm::enumerate(shape)) {
+      if (ShapedType::isStatic(extent))
+        continue;
+      extent = extents[next++ % extents.size()];
+      if (int64_t most = bounds ? bounds[own++] : extent; extent > most)
+        return emitError(argument.getLoc())
+               << "dimension " << dimension << " of argument "
+               << argument.getArgNumber() << " is " << extent
+               << ", past its bound of " << most;
+    }
     if (failed(setShape(argument, shape)))
       return failure();
   }

@@ -1,12 +1,13 @@
 """Kernels that are called as their module was, where that is not as their program is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
-from logos._arrays import view_memory
+from logos._arrays import Array, view_memory
 from logos._code import Code
 from logos._core import Error
 from logos._kernel import DynamicKernel, Kernel
@@ -133,10 +134,16 @@ Detour = Callable[[dict[int, object]], Kernel | None]
 
 class _ModuleKernel(Kernel):
     def __init__(
-        self, kernel: Kernel, convention: Convention, bound: set[int], detour: Detour | None = None
+        self,
+        kernel: Kernel,
+        convention: Convention,
+        bound: set[int],
+        detour: Detour | None,
+        states: dict[str, int],
     ) -> None:
         self._kernel = self._called = kernel
         self._convention, self._omitted, self._detour = convention, bound, detour
+        self._states = states
         self.measured_error = kernel.measured_error
 
     def __call__(self, *arguments: object, out: Any = None) -> Any:
@@ -146,6 +153,11 @@ class _ModuleKernel(Kernel):
         result = kernel(*passed.values(), out=out)
         self.measured_error = kernel.measured_error
         return self._convention.add_absent(result) if out is None and not other else result
+
+    @property
+    def state(self) -> Mapping[Any, Array]:
+        arrays = self._kernel.state
+        return MappingProxyType({name: arrays[index] for name, index in self._states.items()})
 
     def ir(self, stage: str = "input") -> str:
         return self._called.ir(stage)
@@ -161,12 +173,18 @@ class _DynamicModuleKernel(_ModuleKernel, DynamicKernel):
             return other
         assert isinstance(self._kernel, DynamicKernel)
         static = self._kernel.specialize(*passed.values())
-        return _ModuleKernel(static, self._convention, self._omitted)
+        return _ModuleKernel(static, self._convention, self._omitted, None, self._states)
 
 
-def adapt(kernel: Kernel, convention: Convention, bound: set[int], detour: Detour | None) -> Kernel:
-    """`bound` are the positions of the module's inputs that calls leave out."""
-    if convention.is_plain and not detour:
+def adapt(
+    kernel: Kernel,
+    convention: Convention,
+    bound: set[int],
+    detour: Detour | None,
+    states: dict[str, int],
+) -> Kernel:
+    """`bound` are the module's inputs that calls leave out, and `states` is as in `Program`."""
+    if convention.is_plain and not detour and not states:
         return kernel
     kind = _DynamicModuleKernel if isinstance(kernel, DynamicKernel) else _ModuleKernel
-    return kind(kernel, convention, bound, detour)
+    return kind(kernel, convention, bound, detour, states)

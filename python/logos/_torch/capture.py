@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils import _pytree as pytree
 
 from logos._core import Error
+from logos._progress import showing
 from logos._torch import guards, places, state
 from logos._torch.rules import find_rule
 
@@ -37,6 +38,12 @@ class Capture:
     place: places.Place | None
     # As in `Convention`.
     layouts: dict[int, bool]
+    # If given, these are asserted in place of the trace's own conditions, each with its complaint.
+    requirements: dict[Any, str] | None = None
+    # The inputs that stand only for their length. The program takes that number.
+    lengths: frozenset[int] = frozenset()
+    # For each of the module's inputs that is state, the result that replaces it.
+    replaced: dict[int, int] = field(default_factory=dict)
 
 
 @cache
@@ -115,7 +122,7 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
             dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *call)
         call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
         # Any other attention kernel is traced with strides that its decomposition lacks.
-        with torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
+        with showing("tracing the model"), torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
             with guards.record_decisions() as decisions, state.record_changes(module) as changed:
                 program = torch.export.export(module, *call, dynamic_shapes=dynamic_shapes)
             state.refuse_state(module, program, changed)

@@ -64,13 +64,30 @@ def find_squeezes(program: Any) -> Iterator[Any]:
                         yield sympy.Ne(shape[dim].node.expr, 1)
 
 
-def enforce(program: Any, arguments: dict[int, Tensor], decisions: list[Any]) -> Assumptions:
-    """Gives each symbol its value from the arguments, and asserts all that the trace assumed."""
+def list_guards(program: Any) -> list[Any]:
+    """The conditions on its symbols that the trace of a program with dynamic extents relied on."""
+    return [guard.expr for guard in _find_shape_environment(program).guards]
+
+
+def enforce(
+    program: Any,
+    arguments: dict[int, Tensor],
+    decisions: list[Any],
+    requirements: dict[Any, str] | None,
+) -> Assumptions:
+    """Gives each symbol its value from the arguments, and asserts all that the trace assumed.
+
+    `requirements` are as in `Capture`.
+    """
     environment = _find_shape_environment(program)
     if environment is None:
         return Assumptions({}, [], [])
     extents, roots, guarded = _read_extents(arguments)
-    guarded += [guard.expr for guard in environment.guards]
+    if requirements is not None:
+        for condition, complaint in requirements.items():
+            sizes.require(condition, complaint)
+        return Assumptions(extents, [], [])
+    guarded += list_guards(program)
     for ranges in (program.range_constraints, environment.var_to_range):
         for size, bounds in ranges.items():
             # torch.export gives 2 as the bound of an extent that has none.

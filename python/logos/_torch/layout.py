@@ -89,11 +89,11 @@ def _collapse_groups(x: Value, groups: list[list[int]], like: Type) -> Value:
 def _expand_groups(x: Value, groups: list[list[int]], like: Type) -> Value:
     if like.rank == x.rank:
         return x
-    op = f"tensor.expand_shape {x.name} {groups} output_shape {_spell_indices(like.shape)}"
+    op = f"tensor.expand_shape {x.name} {groups} output_shape {spell_indices(like.shape)}"
     return define_value(f"{op} : {x.spell()} into {like.spell()}", like)
 
 
-def _spell_indices(values: Sequence[Size]) -> str:
+def spell_indices(values: Sequence[Size]) -> str:
     return f"[{', '.join(map(sizes.compute_index, values))}]"
 
 
@@ -161,7 +161,7 @@ def _spell_window(x: Value, dim: int, start: Size, length: Size, step: Size) -> 
             sizes.require(room >= 0, complaint)
     defaults = [0] * x.rank, x.shape, [1] * x.rank
     pairs = zip(defaults, (start, length, step), strict=True)
-    return " ".join(_spell_indices(replace(default, dim, own)) for default, own in pairs)
+    return " ".join(spell_indices(replace(default, dim, own)) for default, own in pairs)
 
 
 def take_slice(x: Value, dim: int, start: Size, length: Size, step: Size = 1) -> Value:
@@ -199,7 +199,7 @@ def pad(x: Value, amounts: Sequence[tuple[Size, Size]], value: Any) -> Value:
     if all(ends == [0, 0] for ends in added):
         return relabel(x, shape)
     result = get_type(shape, x.dtype)
-    low, high = (_spell_indices(side) for side in zip(*added, strict=True))
+    low, high = (spell_indices(side) for side in zip(*added, strict=True))
     element = extract(cast(value, x.dtype))
     arguments = ", ".join(f"%i{dim}: index" for dim in range(x.rank))
     region = f"{{ ^bb0({arguments}): tensor.yield {element} : {x.element} }}"

@@ -82,7 +82,8 @@ def make_detour(
 ) -> Detour | None:
     """Without one, the program's own assertions refuse such a call."""
     assumptions = program.assumptions
-    if not any(
+    # Another kernel would have other state.
+    if program.states or not any(
         condition not in assumptions.guarded and condition.subs(extent, 1) is sympy.false
         for condition in assumptions.decided
         for extent in condition.free_symbols

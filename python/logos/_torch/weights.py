@@ -1,7 +1,7 @@
-"""A module's tensors, as resources that torch-mlir knows only by name."""
+"""A module's tensors, as arguments or as resources. torch-mlir never sees their elements."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -20,12 +20,14 @@ def view_bytes(tensor: Any) -> memoryview:
 
 
 class Weights:
-    def __init__(self) -> None:
+    def __init__(self, take: Callable[[str, Any], Value] | None) -> None:
+        """`take` makes a tensor an argument. Without it, each is a constant."""
+        self._take = take
         self._tensors: dict[str, Any] = {}
         self._values: dict[Any, Value] = {}
 
     def write(self, name: str, tensor: Any) -> Value:
-        """A constant that holds `tensor`. Tied weights share one."""
+        """A value that holds `tensor`. Tied weights share one."""
         if tensor.is_meta:
             raise Refusal("it is on the meta device, and has no values")
         key = tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.dtype, tensor.is_neg()
@@ -37,6 +39,8 @@ class Weights:
         like = Type(tuple(tensor.shape), tensor.dtype)
         if tensor.numel() < 2:
             return write_element(tensor) if tensor.numel() else nothing(like)
+        if self._take:
+            return self._take(name, tensor)
         if like.dtype == torch.bool:
             return cast(self._write(name, tensor.to(torch.int8)), torch.bool)
         name = f"w{len(self._tensors)}_{re.sub('[^A-Za-z0-9]', '_', name)}"

@@ -13,6 +13,7 @@ TEST(Knobs, EachSurvivesADictionary) {
   Knobs all{Tier::Avx2,
             Fidelity::HiFi2,
             WeightFormat::Bfp8B,
+            Order::Lanes,
             Packer::No,
             64,
             SumFormat::BF16,

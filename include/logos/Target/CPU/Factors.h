@@ -21,6 +21,9 @@ struct Factors {
   bool isContiguousInK(const Plan::Operand &operand) const;
   /// The outer loops that select a matrix of columns.
   llvm::SmallVector<Dimension> getColumnLoops() const;
+  /// Whether K has a limit, and whether any loop that the columns walk has.
+  bool hasLimitedK() const;
+  bool hasLimitedColumns() const;
 
   /// In a Hamming distance, whole bytes of bits count as one element.
   Plan::Operand rows, columns;

@@ -31,8 +31,9 @@ struct Machine {
 
   /// How many threads are worth waking for work of so many cycles.
   int64_t getThreadsFor(double cycles) const;
-  /// Shares `units` that take `cycles` in all.
-  Split split(int64_t units, double cycles) const;
+  /// Shares `units` that take `cycles` in all. Where a call may run far fewer
+  /// of them, the chunks are as small as pays.
+  Split split(int64_t units, double cycles, bool mayRunFewer = false) const;
 
   const TierInfo &tier;
   Caches caches;

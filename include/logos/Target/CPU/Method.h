@@ -3,17 +3,13 @@
 #ifndef LOGOS_TARGET_CPU_METHOD_H
 #define LOGOS_TARGET_CPU_METHOD_H
 
-#include "logos/Analysis/Rows.h"
+#include "logos/Analysis/Attention.h"
 #include "logos/Target/CPU/Scanning.h"
 #include "logos/Target/CPU/Tiling.h"
 
 #include <variant>
 
 namespace logos::cpu {
-
-/// The lanes of a reduction. Two registers of sums hide half of each step's
-/// latency.
-inline int64_t getFoldWidth(const TierInfo &tier) { return 2 * tier.lanes; }
 
 /// One pass over the operands: copies, maps, reductions, and the products that
 /// use no element twice.
@@ -32,12 +28,31 @@ struct Traversal {
 
 using Method = std::variant<Traversal, Tiling, Scanning>;
 
+/// The order in which a contraction will sum: that of its knob if it can, and
+/// otherwise the fastest.
+Order chooseOrder(const Plan &plan, const TierInfo &tier);
+
 /// A contraction sums in the same order whether or not it is in a kernel.
 Method chooseMethod(const Plan &plan, const Machine &machine);
 
 /// Whether `kernel` is a contraction, and a nest that makes its columns from
 /// codes and can run in its registers.
 bool keepsCodes(plan::KernelOp kernel);
+
+/// The attention that `kernel` is, if the CPU can run it whole.
+std::optional<Attention> matchAttention(plan::KernelOp kernel);
+
+/// How attention runs: each lane of a strip is one row, and threads share
+/// strips.
+struct Strips {
+  Strips(const Attention &attention, const Machine &machine);
+
+  /// The lanes of a strip, and of one that has few rows.
+  int64_t width = 1, narrowWidth = 1;
+  /// The lanes that fit the registers of a tile's sums.
+  int64_t sums = 1;
+  Work work;
+};
 
 Work getWork(const Method &method);
 

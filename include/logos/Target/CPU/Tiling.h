@@ -11,6 +11,9 @@
 //         for each tile of rows: sum the block of K in registers
 //         after the last block of K, run the epilogue on the strip
 //
+// Where M has a limit, the blocks are chosen for a usual number of rows, and a
+// call cuts its own rows into tiles and blocks that are no larger.
+//
 // Each output has one accumulator and takes K in ascending order, so no choice
 // made here changes a result's bits. A float sum starts a new one at each
 // multiple of `kContractionSpan`, where a block of K then always starts too.
@@ -48,10 +51,20 @@ struct Tiling : Factors, Blocking {
          bool columnsAreFixed,
          std::optional<Dequantization> dequantization = std::nullopt);
 
+  /// The tiling for calls of one row, if M has a limit and they are worth code
+  /// of their own. It reads the same packed columns.
+  std::optional<Tiling> forOneRow(const Plan &plan,
+                                  const Machine &machine) const;
+
   /// It keeps the columns, and shifts the rows.
   Multiplier multiplier;
   const Dot &dot() const { return multiplier.dot; }
   int64_t lanes() const { return multiplier.tier.lanes; }
+
+  /// The loops that count the rows. If one has a limit, these are all that only
+  /// the rows walk, so that a batch of short sequences fills its tiles. `m`
+  /// then has a limit, and a usual extent.
+  llvm::SmallVector<Dimension, 1> rowLoops;
 
   bool columnsAreFixed = false;
   /// Set if the columns are packed as codes, in the layout that it gives.

@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
 
 using namespace mlir;
@@ -102,16 +103,63 @@ LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
   return success();
 }
 
+static LogicalResult verifyBounds(FunctionOpInterface function, unsigned index,
+                                  Attribute value) {
+  auto type = dyn_cast<RankedTensorType>(function.getArgumentTypes()[index]);
+  auto bounds = dyn_cast<DenseI64ArrayAttr>(value);
+  if (type && bounds && size_t(bounds.size()) == type.getNumDynamicDims() &&
+      llvm::all_of(bounds.asArrayRef(), [](int64_t most) { return most > 0; }))
+    return success();
+  return function.emitError()
+         << LogosDialect::boundsAttrName << " of argument " << index
+         << " must be array<i64: ...>, with a positive number for each '?' of "
+            "a tensor";
+}
+
+static LogicalResult verifyState(FunctionOpInterface function, unsigned index,
+                                 Attribute value) {
+  auto refuse = [&] {
+    return function.emitError()
+           << LogosDialect::stateAttrName << " of argument " << index;
+  };
+  auto result = dyn_cast<IntegerAttr>(value);
+  if (!result || !result.getValue().ult(function.getNumResults()))
+    return refuse() << " must be the position of a result, but is " << value;
+  auto type = dyn_cast<RankedTensorType>(function.getArgumentTypes()[index]);
+  if (!type || !type.hasStaticShape() || type.getElementType().isInteger(4) ||
+      type != function.getResultTypes()[result.getValue().getZExtValue()])
+    return refuse()
+           << " needs a static tensor, not of i4, and a result of its type";
+  if (function.getArgAttr(index, LogosDialect::stationaryAttrName))
+    return refuse() << " cannot go with " << LogosDialect::stationaryAttrName;
+  for (unsigned other = 0; other < index; ++other)
+    if (auto taken = function.getArgAttrOfType<IntegerAttr>(
+            other, LogosDialect::stateAttrName);
+        taken && APInt::isSameValue(taken.getValue(), result.getValue()))
+      return refuse() << " names the result that replaces argument " << other;
+  return success();
+}
+
 LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
-                                                     unsigned,
+                                                     unsigned index,
                                                      NamedAttribute attribute) {
   if (isHostMark(attribute))
     return success();
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (function && attribute.getName() == boundsAttrName)
+    return verifyBounds(function, index, attribute.getValue());
+  if (function && attribute.getName() == stateAttrName)
+    return verifyState(function, index, attribute.getValue());
   if (attribute.getName() != stationaryAttrName &&
       attribute.getName() != packedAttrName)
     return op->emitError() << attribute.getName().getValue()
                            << " is not an argument attribute; did you mean "
                            << stationaryAttrName << "?";
+  // The driver may know of a narrower type that holds a stationary argument.
+  auto narrow = dyn_cast<TypeAttr>(attribute.getValue());
+  if (narrow && attribute.getName() == stationaryAttrName &&
+      isa<BFloat16Type, Float16Type>(narrow.getValue()))
+    return success();
   if (!isa<UnitAttr>(attribute.getValue()))
     return op->emitError() << attribute.getName().getValue()
                            << " takes no value";

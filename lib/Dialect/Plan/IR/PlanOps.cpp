@@ -27,6 +27,13 @@ SmallVector<std::pair<AccessAttr, Value>> NestOp::getAccesses() {
   return accesses;
 }
 
+SmallVector<Value> NestOp::getLoopLimits() {
+  auto limit = getLimits().begin();
+  return llvm::map_to_vector(getLimited(), [&](bool isLimited) {
+    return isLimited ? *limit++ : Value();
+  });
+}
+
 static bool foldsAnything(NestOp op) {
   return op.getProduct() || op.getCombiner();
 }
@@ -35,7 +42,9 @@ static LogicalResult verifyLoops(NestOp op) {
   ArrayRef<int64_t> extents = op.getExtents();
   ArrayRef<bool> folded = op.getFolded();
   if (op.getLoopNames().size() != extents.size() ||
-      folded.size() != extents.size())
+      folded.size() != extents.size() ||
+      op.getLimited().size() != extents.size() ||
+      size_t(llvm::count(op.getLimited(), true)) != op.getLimits().size())
     return breakRule(op, "nest_c1") << "its lists of loops differ in length";
   Count points(1);
   for (int64_t extent : extents) {
@@ -287,6 +296,20 @@ static LogicalResult verifyClauses(NestOp op) {
   return success();
 }
 
+static LogicalResult verifyShifts(NestOp op) {
+  auto takesBytes = [](auto read) {
+    auto [access, tensor] = read;
+    return tensor &&
+           countPacked(getStoredType(access, tensor), tensor.getType()) == 1 &&
+           !getElementTypeOrSelf(tensor).isInteger(4);
+  };
+  if ((op.getReadShift() || op.getWriteShift()) &&
+      (foldsAnything(op) || !op.getBefore().empty() ||
+       !llvm::all_of(op.getAccesses(), takesBytes)))
+    return breakRule(op, "nest_c2") << "only a copy of whole bytes is shifted";
+  return success();
+}
+
 LogicalResult NestOp::verifyRegions() {
   size_t tensors = llvm::count_if(getReads().getAsRange<AccessAttr>(),
                                   std::mem_fn(&AccessAttr::hasTensor));
@@ -300,7 +323,8 @@ LogicalResult NestOp::verifyRegions() {
   for (auto [access, tensor] : getAccesses())
     if (failed(verifyAccess(*this, access, tensor)))
       return failure();
-  return ElementVerifier(*this).verify();
+  return failure(failed(verifyShifts(*this)) ||
+                 failed(ElementVerifier(*this).verify()));
 }
 
 Value KernelOp::findResult(Value inner) {

@@ -79,16 +79,31 @@ void AccessAttr::print(AsmPrinter &printer) const {
 // Nests
 //===----------------------------------------------------------------------===//
 
-static ParseResult parseLoops(OpAsmParser &parser, NestOp::Properties &nest) {
+using OperandNames = SmallVector<OpAsmParser::UnresolvedOperand, 1>;
+
+static ParseResult parseAfter(OpAsmParser &parser, StringRef keyword,
+                              OperandNames &operands) {
+  return failure(succeeded(parser.parseOptionalKeyword(keyword)) &&
+                 parser.parseOperand(operands.emplace_back()));
+}
+
+static ParseResult parseLoops(OpAsmParser &parser, NestOp::Properties &nest,
+                              OperandNames &limits) {
   SmallVector<Attribute> names;
   SmallVector<int64_t> extents;
-  SmallVector<bool> folded;
+  SmallVector<bool> folded, limited;
   Builder &b = parser.getBuilder();
   auto parseLoop = [&]() -> ParseResult {
     std::string name;
-    if (parser.parseKeywordOrString(&name) || parser.parseColon() ||
+    if (parser.parseKeywordOrString(&name) || parser.parseColon())
+      return failure();
+    OpAsmParser::UnresolvedOperand limit;
+    OptionalParseResult hasLimit = parser.parseOptionalOperand(limit);
+    if ((hasLimit.has_value() && (*hasLimit || parser.parseKeyword("upto"))) ||
         parser.parseInteger(extents.emplace_back()))
       return failure();
+    if (limited.emplace_back(hasLimit.has_value()))
+      limits.push_back(limit);
     names.push_back(b.getStringAttr(name));
     folded.push_back(succeeded(parser.parseOptionalKeyword("folded")));
     return success();
@@ -98,17 +113,20 @@ static ParseResult parseLoops(OpAsmParser &parser, NestOp::Properties &nest) {
   nest.loop_names = b.getArrayAttr(names);
   nest.extents = b.getDenseI64ArrayAttr(extents);
   nest.folded = b.getDenseBoolArrayAttr(folded);
+  nest.limited = b.getDenseBoolArrayAttr(limited);
   return success();
 }
 
-static ParseResult parseReads(OpAsmParser &parser, OperationState &state) {
+static ParseResult parseReads(OpAsmParser &parser, OperationState &state,
+                              OperandNames &shift) {
   SmallVector<Attribute> reads;
   auto parseRead = [&]() -> ParseResult {
     OpAsmParser::UnresolvedOperand operand;
     OptionalParseResult tensor =
         parser.parseOptionalOperand(operand, /*allowResultNumber=*/true);
     AccessAttr access;
-    if ((tensor.has_value() && *tensor) || parseAccess(parser, access))
+    if ((tensor.has_value() && *tensor) || parseAccess(parser, access) ||
+        (reads.empty() && parseAfter(parser, "at", shift)))
       return failure();
     reads.push_back(access);
     Type type;
@@ -146,7 +164,9 @@ ParseResult NestOp::parse(OpAsmParser &parser, OperationState &state) {
   if (has("sealed"))
     nest.sealed = parser.getBuilder().getUnitAttr();
   Region &before = *state.addRegion(), &after = *state.addRegion();
-  if (parseLoops(parser, nest) || parseReads(parser, state) ||
+  OperandNames destination, limits, readShift, writeShift;
+  if (parseLoops(parser, nest, limits) ||
+      parseReads(parser, state, readShift) ||
       (has("map") && parser.parseRegion(before)) ||
       (has("contract") && parseKeyword(parser, nest.product)) ||
       (has("reduce") && parseReduce(parser, nest)) ||
@@ -155,23 +175,33 @@ ParseResult NestOp::parse(OpAsmParser &parser, OperationState &state) {
       parser.parseKeyword("write") || parseAccess(parser, nest.write))
     return failure();
 
-  SmallVector<OpAsmParser::UnresolvedOperand, 1> destination;
   Type type;
-  if ((has("into") && parser.parseOperand(destination.emplace_back())) ||
+  if (parseAfter(parser, "at", writeShift) ||
+      parseAfter(parser, "into", destination) ||
       parser.parseOptionalAttrDict(state.attributes) ||
       parser.parseColonType(type))
     return failure();
   state.addTypes(type);
   nest.operandSegmentSizes = {int32_t(state.operands.size()),
-                              int32_t(destination.size())};
-  return parser.resolveOperands(destination, type, state.operands);
+                              int32_t(destination.size()),
+                              int32_t(limits.size()), int32_t(readShift.size()),
+                              int32_t(writeShift.size())};
+  llvm::append_range(limits, llvm::concat<OpAsmParser::UnresolvedOperand>(
+                                 readShift, writeShift));
+  return failure(parser.resolveOperands(destination, type, state.operands) ||
+                 parser.resolveOperands(limits,
+                                        parser.getBuilder().getIndexType(),
+                                        state.operands));
 }
 
 void NestOp::print(OpAsmPrinter &printer) {
   printer << (getSealed() ? " sealed (" : " (");
   llvm::interleaveComma(llvm::seq(getExtents().size()), printer, [&](size_t i) {
     printer.printKeywordOrString(cast<StringAttr>(getLoopNames()[i]));
-    printer << ": " << getExtents()[i] << (getFolded()[i] ? " folded" : "");
+    printer << ": ";
+    if (Value limit = getLoopLimits()[i])
+      printer << limit << " upto ";
+    printer << getExtents()[i] << (getFolded()[i] ? " folded" : "");
   });
   printer << ")";
   printer.increaseIndent();
@@ -188,6 +218,8 @@ void NestOp::print(OpAsmPrinter &printer) {
     if (tensor)
       printer << tensor << (access.getIsTable() ? " " : "");
     printAccess(printer, access);
+    if (number == 0 && getReadShift())
+      printer << " at " << getReadShift();
     if (tensor)
       printer << " : " << tensor.getType();
   }
@@ -203,6 +235,8 @@ void NestOp::print(OpAsmPrinter &printer) {
   if (!getAfter().empty())
     clause("then").printRegion(getAfter());
   printAccess(clause("write"), getWrite());
+  if (getWriteShift())
+    printer << " at " << getWriteShift();
   if (getDestination())
     printer << " into " << getDestination();
   printer.printOptionalAttrDict(

@@ -56,6 +56,22 @@ static bool readThrough(Plan &reader, size_t number, Plan move) {
   return true;
 }
 
+/// If `table` is floats that were only widened, widens those that are read.
+static bool readNarrowTable(Plan &reader, Plan::Operand &table) {
+  auto nest = table.value.getDefiningOp<NestOp>();
+  if (!nest)
+    return false;
+  Plan move = Plan::of(nest);
+  Type narrow = move.input.storedType;
+  if (!move.moves() || !move.writesAll() || move.isShifted() ||
+      !isa<FloatType>(narrow) || move.input.widenings.empty() ||
+      move.input.strides != move.result.strides ||
+      move.input.value.getType() != move.resultType.clone(narrow))
+    return false;
+  readNarrow(reader, table, move.input.value);
+  return true;
+}
+
 /// Whether a dense copy that is read many times would become scattered loads.
 static bool wouldGatherAgain(const Plan::Operand &copy,
                              const Plan::Operand &view) {
@@ -63,10 +79,15 @@ static bool wouldGatherAgain(const Plan::Operand &copy,
          view.strides.back() > 1;
 }
 
+static bool foldsOneLoop(const Plan &plan) {
+  return llvm::count_if(plan.loops, std::mem_fn(&Plan::Loop::folded)) == 1;
+}
+
 namespace {
 class ViewFolder {
 public:
-  ViewFolder(Operation *root, bool onlyChains) : onlyChains(onlyChains) {
+  ViewFolder(Operation *root, bool onlyChains, bool isOfAttention = false)
+      : onlyChains(onlyChains), isOfAttention(isOfAttention) {
     root->walk([&](Operation *op) {
       size_t position = positions.size();
       positions[op] = position;
@@ -78,6 +99,8 @@ public:
 
   void visit(NestOp nest) {
     Plan plan = Plan::of(nest);
+    if (plan.readShift)
+      return;
     bool isOpen = isOpenChain(plan);
     if (onlyChains && !isOpen && (plan.folds() || !whyNoChain(plan).empty()))
       return;
@@ -103,9 +126,10 @@ public:
 private:
   bool stepBack(Plan &plan, size_t number) {
     Plan::Operand &operand = *plan.getOperands()[number];
-    Operation *producer = operand.value && !operand.isTable
-                              ? operand.value.getDefiningOp()
-                              : nullptr;
+    if (operand.isTable)
+      return readNarrowTable(plan, operand);
+    Operation *producer =
+        operand.value ? operand.value.getDefiningOp() : nullptr;
     if (Value source = getReshapeSource(producer)) {
       operand.value = source;
       return true;
@@ -114,7 +138,8 @@ private:
     if (!nest || !nest.getBefore().empty())
       return false;
     Plan move = Plan::of(nest), viewing = plan;
-    if (!move.moves() || !move.writesAll() ||
+    if (!move.moves() || !move.writesAll() || move.isShifted() ||
+        (plan.writeShift && !move.input.widenings.empty()) ||
         (onlyChains ? !isOpenChain(move) : outlivesSource(plan, move)) ||
         !readThrough(viewing, number, move))
       return false;
@@ -125,7 +150,11 @@ private:
       if (plan.contraction && number < 2 &&
           operand.storedType.getIntOrFloatBitWidth() < 8)
         return false;
-      if (plan.contraction && !sumsAlike(plan, viewing))
+      // Attention, and a product with a limit, are summed in ascending order
+      // whatever their shape.
+      bool isAscending = isOfAttention || plan.isLimited();
+      if (plan.contraction && !sumsAlike(plan, viewing) &&
+          !(isAscending && foldsOneLoop(plan) && foldsOneLoop(viewing)))
         return false;
     }
     plan = std::move(viewing);
@@ -170,7 +199,7 @@ private:
     return true;
   }
 
-  bool onlyChains;
+  bool onlyChains, isOfAttention;
   DenseMap<Operation *, size_t> positions;
   /// The position of the first op that takes each tensor as its destination.
   DenseMap<Value, size_t> overwritten;
@@ -182,6 +211,13 @@ void plan::foldViews(Operation *root, bool onlyChains) {
   // Readers come first, so that each goes back one move at a time.
   SmallVector<NestOp> nests = listLoneNests(root);
   for (NestOp nest : llvm::reverse(nests))
+    folder.visit(nest);
+  eraseUnusedNests(root);
+}
+
+void plan::foldViewsIntoSides(Operation *root, ArrayRef<NestOp> products) {
+  ViewFolder folder(root, /*onlyChains=*/false, /*isOfAttention=*/true);
+  for (NestOp nest : products)
     folder.visit(nest);
   eraseUnusedNests(root);
 }

@@ -39,7 +39,7 @@ std::string plan::whyNoChain(const Plan &plan) {
   if (!isElementType(plan.result.storedType) ||
       plan.result.storedType.isUnsignedInteger())
     return llvm::formatv("a stream cannot hold {0}", plan.resultType);
-  if (!plan.writesAll())
+  if (!plan.writesAll() || plan.isShifted())
     return "it writes a part of a tensor";
   for (const Plan::Stage &stage : plan.stages) {
     const auto *reduce = std::get_if<Plan::Reduce>(&stage);
@@ -71,6 +71,16 @@ bool plan::sumsAlike(const Plan &before, const Plan &after) {
   return describe(before) == describe(after);
 }
 
+bool plan::computesBeyondChains(const Plan &plan) {
+  const Plan::Stage *reduce = plan.getReduce();
+  auto isWide = [](const Plan::Operand *operand) {
+    return !isElementType(operand->storedType);
+  };
+  return !llvm::all_of(plan.getMapOps(), isScalarComputation) ||
+         (reduce && !std::get<Plan::Reduce>(*reduce).isOfChain()) ||
+         llvm::any_of(plan.getOperands(), isWide) || isWide(&plan.result);
+}
+
 SmallVector<NestOp> plan::listLoneNests(Operation *root) {
   SmallVector<NestOp> nests;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -92,6 +102,7 @@ bool plan::isDestination(OpOperand &use) {
 NestOp plan::replaceNest(OpBuilder b, NestOp old, const Plan &plan) {
   NestOp nest = plan.build(b, plan.anchor->getLoc());
   nest.setSealed(old.getSealed());
+  nest->setDiscardableAttrs(old->getDiscardableAttrDictionary());
   old.replaceAllUsesWith(nest.getResult());
   old.erase();
   return nest;
@@ -143,6 +154,8 @@ struct Fuse : plan::impl::FusePassBase<Fuse> {
       return;
     foldViews(module, /*onlyChains=*/false);
     writeInPlace(module);
+    if (attention)
+      groupAttention(module);
     groupRows(module);
     groupCodes(module);
   }

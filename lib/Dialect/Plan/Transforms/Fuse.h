@@ -10,8 +10,12 @@ namespace logos::plan {
 /// The nests under `root` that are in no kernel, in order.
 llvm::SmallVector<NestOp> listLoneNests(mlir::Operation *root);
 
-/// Whether `plan`'s nest is not sealed, and a chain can say it.
+/// Whether `plan`'s nest is not sealed, and a chain can say it but for limits.
 bool isOpenChain(const Plan &plan);
+
+/// Whether it is too much for a chain for more than the parts of tensors that
+/// it takes, and so could not merge with its neighbours.
+bool computesBeyondChains(const Plan &plan);
 
 /// Whether a contraction sums in the same order as `before`, on every target:
 /// its types and its M, N and K are the same, and so is what is contiguous.
@@ -29,13 +33,24 @@ void eraseUnusedNests(mlir::Operation *root);
 void mergeConsumers(mlir::Operation *root);
 /// With `onlyChains`, only the moves that are open chains.
 void foldViews(mlir::Operation *root, bool onlyChains);
+/// The same for `products` alone, even where their M and N then change.
+void foldViewsIntoSides(mlir::Operation *root, llvm::ArrayRef<NestOp> products);
 void writeInPlace(mlir::Operation *root);
+void groupAttention(mlir::Operation *root);
 void groupRows(mlir::Operation *root);
 void groupCodes(mlir::Operation *root);
+
+/// The nests that `groupRows` would gather, in order, each with their rows.
+std::vector<std::pair<llvm::SmallVector<NestOp>, int64_t>>
+findRowGroups(mlir::Operation *root);
 
 /// Moves `nests`, which are of one block and in order, into a new kernel at the
 /// last of them.
 KernelOp enclose(llvm::ArrayRef<NestOp> nests, std::optional<int64_t> rows);
+
+/// Makes `operand`, of `reader`, widen the same floats from the tensor
+/// `narrow`.
+void readNarrow(Plan &reader, Plan::Operand &operand, mlir::Value narrow);
 
 } // namespace logos::plan
 

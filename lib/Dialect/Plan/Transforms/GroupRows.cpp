@@ -20,18 +20,6 @@ using namespace logos::plan;
 /// Bounds a kernel's code, and the work of joining groups.
 static constexpr size_t kMaxRowMembers = 96;
 
-/// Whether it was too much for a chain for more than the parts of tensors that
-/// it takes, and so could not merge with its neighbours.
-static bool computesBeyondChains(const Plan &plan) {
-  const Plan::Stage *reduce = plan.getReduce();
-  auto isWide = [](const Plan::Operand *operand) {
-    return !isElementType(operand->storedType);
-  };
-  return !llvm::all_of(plan.getMapOps(), isScalarComputation) ||
-         (reduce && !std::get<Plan::Reduce>(*reduce).isOfChain()) ||
-         llvm::any_of(plan.getOperands(), isWide) || isWide(&plan.result);
-}
-
 static bool isReadElsewhere(Value destination) {
   return destination &&
          !(destination.hasOneUse() && stripReshapes(destination).hasOneUse());
@@ -174,9 +162,9 @@ private:
 };
 } // namespace
 
-void plan::groupRows(Operation *root) {
-  // Moving an op invalidates its block's order, so the queries come first.
-  std::vector<RowGroup> groups;
+std::vector<std::pair<SmallVector<NestOp>, int64_t>>
+plan::findRowGroups(Operation *root) {
+  std::vector<std::pair<SmallVector<NestOp>, int64_t>> groups;
   SetVector<Block *> blocks;
   for (NestOp nest : listLoneNests(root))
     blocks.insert(nest->getBlock());
@@ -186,9 +174,14 @@ void plan::groupRows(Operation *root) {
         continue;
       llvm::sort(group.nests,
                  [](NestOp a, NestOp b) { return a->isBeforeInBlock(b); });
-      groups.push_back(std::move(group));
+      groups.emplace_back(std::move(group.nests), group.shape.rows);
     }
   }
-  for (const RowGroup &group : groups)
-    enclose(group.nests, group.shape.rows);
+  return groups;
+}
+
+void plan::groupRows(Operation *root) {
+  // Moving an op invalidates its block's order, so the queries come first.
+  for (const auto &[nests, rows] : findRowGroups(root))
+    enclose(nests, rows);
 }

@@ -180,25 +180,7 @@ private:
         operand.value = stored;
       return b.read(operand);
     };
-    Value element = member.contraction
-                        ? b.contract(member.input, *member.contraction)
-                        : read(member.input);
-    for (const Plan::Stage &stage : member.stages) {
-      if (const auto *map = std::get_if<Plan::Map>(&stage)) {
-        IRMapping values;
-        values.map(map->body->getArgument(0), element);
-        values.map(map->body->getArguments().drop_front(),
-                   llvm::map_to_vector(map->operands, read));
-        for (Operation &op : map->body->without_terminator())
-          b.copy(op, values);
-        element = values.lookup(map->body->back().getOperand(0));
-      } else if (const auto *reduce = std::get_if<Plan::Reduce>(&stage)) {
-        element = b.reduce(element, *reduce);
-        if (!element)
-          return nullptr;
-      }
-    }
-    return b.narrow(element, member.result.storedType);
+    return b.emit(member, read);
   }
 
   /// Builds one nest of the members from `first` on, and returns the first that
@@ -218,7 +200,8 @@ private:
     SmallVector<Plan::Loop> own = loops;
     for (auto [loop, folder] : llvm::zip_equal(own, foldedBy))
       loop = {.extent = folder < first ? 1 : loop.extent,
-              .folded = folder < end};
+              .folded = folder < end,
+              .limit = folder < first ? nullptr : loop.limit};
     const Plan &last = members[end - 1];
     OpBuilder outside(members.back().anchor);
     stored = b.finish(elements.lookup(last.result.value), own,

@@ -165,6 +165,29 @@ Value NestBuilder::reduce(Value term, const Plan::Reduce &next) {
   return openMap(term.getType());
 }
 
+Value NestBuilder::emit(const Plan &source,
+                        function_ref<Value(const Plan::Operand &)> read) {
+  Value element = source.contraction
+                      ? contract(source.input, *source.contraction)
+                      : read(source.input);
+  for (const Plan::Stage &stage : source.stages) {
+    if (const auto *step = std::get_if<Plan::Map>(&stage)) {
+      IRMapping values;
+      values.map(step->body->getArgument(0), element);
+      values.map(step->body->getArguments().drop_front(),
+                 llvm::map_to_vector(step->operands, read));
+      for (Operation &op : step->body->without_terminator())
+        copy(op, values);
+      element = values.lookup(step->body->back().getOperand(0));
+    } else if (const auto *next = std::get_if<Plan::Reduce>(&stage)) {
+      element = reduce(element, *next);
+      if (!element)
+        return nullptr;
+    }
+  }
+  return narrow(element, source.result.storedType);
+}
+
 /// The operand of a last truncation that a cast does in the same way.
 static Value getCastSource(Value element) {
   Operation *op = element.getDefiningOp();

@@ -9,10 +9,19 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
 
+static SmallVector<Value> listKeptLimits(const Plan &plan) {
+  SmallVector<Value> limits;
+  for (const Plan::Loop &loop : plan.loops)
+    if (loop.limit && !loop.folded)
+      limits.push_back(loop.limit);
+  return limits;
+}
+
 /// The Plan that writes to where `copy` puts its result, if there is one.
 static std::optional<Plan> redirect(const Plan &source, const Plan &copy) {
   // Work on weights is done once, unless it has to wait for its destination.
-  if (!source.writesAll() ||
+  if (!source.writesAll() || source.isShifted() || copy.isShifted() ||
+      listKeptLimits(source) != listKeptLimits(copy) ||
       source.result.storedType != copy.result.storedType ||
       llvm::all_of(source.getOperands(),
                    std::mem_fn(&Plan::Operand::changesRarely)))

@@ -30,7 +30,6 @@ private:
     return definePrivate(module,
                          ConstantDataArray::get(b.getContext(), numbers));
   }
-  Value *spill(Type *type, ArrayRef<Value *> values);
   Constant *describeNest(size_t inputCount);
   Function *defineAdapter(Function *block, uint64_t offset);
 
@@ -41,7 +40,7 @@ private:
 };
 } // namespace
 
-Value *BlockEntryBuilder::spill(Type *type, ArrayRef<Value *> values) {
+Value *logos::spill(IRBuilderBase &b, Type *type, ArrayRef<Value *> values) {
   Value *array = b.CreateAlloca(type, b.getInt64(values.size()));
   for (auto [index, value] : enumerate(values))
     b.CreateStore(value, b.CreateConstGEP1_64(type, array, index));
@@ -145,11 +144,12 @@ void BlockEntryBuilder::defineEntry(ArrayRef<uint64_t> offsets) {
       module.getOrInsertFunction("logosRunBlocks", b.getInt32Ty(), b.getPtrTy(),
                                  b.getPtrTy(), b.getPtrTy(), b.getPtrTy());
   b.CreateRet(b.CreateCall(
-      run,
-      {describeNest(arrayCount - entry.resultCount),
-       definePrivate(module, ConstantStruct::getAnon(code)),
-       spill(b.getPtrTy(), ArrayRef(arguments).take_front(arrayCount)),
-       spill(b.getInt64Ty(), ArrayRef(arguments).drop_front(arrayCount))}));
+      run, {describeNest(arrayCount - entry.resultCount),
+            definePrivate(module, ConstantStruct::getAnon(code)),
+            logos::spill(b, b.getPtrTy(),
+                         ArrayRef(arguments).take_front(arrayCount)),
+            logos::spill(b, b.getInt64Ty(),
+                         ArrayRef(arguments).drop_front(arrayCount))}));
 }
 
 void logos::defineBlockedEntry(Module &module, const BlockedEntry &entry) {

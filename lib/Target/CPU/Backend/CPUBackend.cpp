@@ -9,6 +9,7 @@
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Report.h"
 #include "logos/Target/LLVM/HostCode.h"
+#include "logos/Transforms/ABI.h"
 
 #include "llvm/Support/Threading.h"
 
@@ -83,7 +84,8 @@ static LogicalResult writeLibrary(const Job &job, Description &description,
                                   std::vector<OutputFile> &files) {
   StringRef entry = job.program.getEntry();
   std::unique_ptr<BlockedEntry> blocked;
-  if (job.program.countDynamicExtents() != 0) {
+  if (job.program.countDynamicExtents() != 0 &&
+      !abi::hasBounds(job.getEntry())) {
     FailureOr<BlockNest> nest = splitIntoBlocks(job.getEntry());
     if (failed(nest))
       return failure();
@@ -126,7 +128,8 @@ static LogicalResult writeLibrary(const Job &job, Description &description,
   }
 
   FailureOr<Library> library = buildLibrary(
-      variants, entry, family.value_or(cpu::getHostFamily()), blocked.get());
+      variants, entry, family.value_or(cpu::getHostFamily()), blocked.get(),
+      blocked ? 0 : job.program.countDynamicExtents());
   if (failed(library))
     return failure();
   files.push_back(

@@ -3,6 +3,7 @@
 #include "logos/Pipelines/CPUPipeline.h"
 
 #include "logos/Conversion/Passes.h"
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Target/CPU/Passes.h"
@@ -16,8 +17,11 @@ using namespace mlir;
 
 void logos::buildCpuPlanningPipeline(OpPassManager &pm,
                                      const CpuPipelineOptions &options) {
-  buildFrontPipeline(pm, {.takesKernels = true, .runsPlainLoops = true});
+  buildFrontPipeline(
+      pm,
+      {.takesKernels = true, .runsPlainLoops = true, .takesAttention = true});
   pm.addPass(cpu::createSelectKernelsPass());
+  pm.addPass(plan::createNarrowWeightsPass());
   KnobRequest knobs = options.knobs;
   knobs.spelled.insert({"tier", options.tier});
   pm.addPass(cpu::createResolveTiersPass({.threads = options.threads}, knobs));

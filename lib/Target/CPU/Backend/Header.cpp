@@ -89,6 +89,20 @@ static SmallVector<std::string> declareExtents(const Signature &signature,
   return parameters;
 }
 
+static SmallVector<std::string>
+declareBoundedExtents(const Signature &signature) {
+  SmallVector<std::string> parameters;
+  for (auto [argument, type] : enumerate(signature.arguments)) {
+    ArrayRef<int64_t> bounds = type.bounds;
+    for (auto [dimension, extent] : enumerate(type.shape))
+      if (extent == logos::ArrayType::kDynamic)
+        parameters.push_back(formatv("int64_t {0} /* at most {1} */",
+                                     nameExtent(argument, dimension),
+                                     bounds.consume_front()));
+  }
+  return parameters;
+}
+
 /// How many bytes an output takes, in terms of the extents.
 static std::string describeSize(ArrayRef<int64_t> layout,
                                 const BlockNest &nest) {
@@ -120,7 +134,8 @@ std::string logos::printHeader(const Program &program,
     if (isPacked && weights.empty())
       parameters.push_back("const void *packed");
     (isPacked ? weights : parameters)
-        .push_back(declare(type, type.writable, "input", index));
+        .push_back(declare(type, type.writable,
+                           type.isState ? "state" : "input", index));
   }
   for (auto [index, type] : enumerate(signature.results)) {
     parameters.push_back(declare(type, /*written=*/true, "output", index));
@@ -131,6 +146,8 @@ std::string logos::printHeader(const Program &program,
   }
   if (blocked)
     append_range(parameters, declareExtents(signature, blocked->nest));
+  else
+    append_range(parameters, declareBoundedExtents(signature));
 
   std::string functions;
   if (library.packedBytes) {
@@ -143,7 +160,20 @@ std::string logos::printHeader(const Program &program,
         entry.upper(), *library.packedBytes,
         declareFunction(entry + logos::abi::kPrepareSuffix, weights));
   }
+  if (any_of(signature.arguments, std::mem_fn(&logos::ArrayType::isState)))
+    functions +=
+        "/* The caller owns each state, and gives it its first value. A call\n"
+        " * updates it, so it may overlap no other array. */\n";
   functions += declareFunction(entry, parameters);
+  if (size_t count = blocked ? 0 : countUnknown(signature.results))
+    functions +=
+        "\n/* Finds each ? of the outputs from those of the inputs, both in "
+        "order. */\n" +
+        declareFunction(entry + logos::abi::kExtentsSuffix,
+                        {formatv("const int64_t inputs[{0}]",
+                                 countUnknown(signature.arguments))
+                             .str(),
+                         formatv("int64_t outputs[{0}]", count).str()});
 
   auto tiers = map_range(variants, [](const Variant &variant) {
     return stringifyTier(variant.tier);

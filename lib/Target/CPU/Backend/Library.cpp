@@ -36,10 +36,10 @@ namespace {
 class LibraryLinker {
 public:
   LibraryLinker(Module &module, StringRef entry,
-                const logos::BlockedEntry *blocked)
+                const logos::BlockedEntry *blocked, size_t boundedExtents)
       : module(module), b(module.getContext()),
         name(logos::abi::getExportedName(entry)), blocked(blocked),
-        constants(name + ".constant.") {}
+        boundedExtents(boundedExtents), constants(name + ".constant.") {}
 
   /// Returns false after a diagnostic.
   bool add(const Variant &variant);
@@ -69,6 +69,7 @@ private:
   IRBuilder<> b;
   std::string name;
   const logos::BlockedEntry *blocked;
+  size_t boundedExtents;
   logos::ConstantPool constants;
   SHA1 digest;
   SmallVector<Constant *> variants;
@@ -148,6 +149,10 @@ bool LibraryLinker::add(const Variant &variant) {
   for (GlobalValue &value : code->global_values()) {
     if (value.isDeclaration())
       continue;
+    // It is the same for every tier, and the first runs wherever any does.
+    if (boundedExtents != 0 && variants.empty() &&
+        value.getName() == name + logos::abi::kExtentsSuffix.str())
+      continue;
     if (is_contained(exported, value.getName())) {
       value.setName(value.getName() + suffix);
       continue;
@@ -189,8 +194,21 @@ void LibraryLinker::forward(StringRef suffix, unsigned field) {
   auto *model = dyn_cast<Function>(variants[0]->getAggregateElement(field));
   if (!model)
     return;
-  Function *function =
-      startFunction(b, module, name + suffix, model->getFunctionType());
+  // The variants take the extents as an array, and C passes them one by one.
+  size_t extents = suffix.empty() ? boundedExtents : 0;
+  SmallVector<Type *> parameters(
+      model->getFunctionType()->params().drop_back(extents != 0));
+  parameters.append(extents, b.getInt64Ty());
+  Function *function = startFunction(
+      b, module, name + suffix,
+      FunctionType::get(b.getInt32Ty(), parameters, /*isVarArg=*/false));
+  auto arguments = to_vector_of<Value *>(make_pointer_range(function->args()));
+  if (extents != 0) {
+    Value *array =
+        logos::spill(b, b.getInt64Ty(), ArrayRef(arguments).take_back(extents));
+    arguments.pop_back_n(extents);
+    arguments.push_back(array);
+  }
   Value *variant = callRuntime("logosChooseVariant", {});
   auto failIf = [&](Value *condition, int32_t status) {
     auto *refuse = BasicBlock::Create(b.getContext(), "", function);
@@ -205,9 +223,7 @@ void LibraryLinker::forward(StringRef suffix, unsigned field) {
     failIf(b.CreateLoad(b.getInt1Ty(), flag), logos::abi::kOutOfMemory);
   Value *callee = b.CreateLoad(
       b.getPtrTy(), b.CreateConstGEP1_32(b.getPtrTy(), variant, field));
-  b.CreateRet(b.CreateCall(
-      model->getFunctionType(), callee,
-      to_vector_of<Value *>(make_pointer_range(function->args()))));
+  b.CreateRet(b.CreateCall(model->getFunctionType(), callee, arguments));
 }
 
 std::string LibraryLinker::defineFingerprint() {
@@ -305,11 +321,12 @@ archive(MemoryBufferRef code, const logos::ConstantPool &constants,
 mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
                                              StringRef entry,
                                              cpu::Family family,
-                                             const BlockedEntry *blocked) {
+                                             const BlockedEntry *blocked,
+                                             size_t boundedExtents) {
   auto context = std::make_unique<LLVMContext>();
   auto module = std::make_unique<Module>(entry, *context);
   module->setTargetTriple(Triple(cpu::getTriple(family)));
-  LibraryLinker linker(*module, entry, blocked);
+  LibraryLinker linker(*module, entry, blocked, boundedExtents);
   for (const Variant &variant : variants)
     if (!linker.add(variant))
       return failure();

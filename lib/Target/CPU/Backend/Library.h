@@ -10,7 +10,10 @@
 #include "llvm/ADT/SetVector.h"
 
 namespace llvm {
+class IRBuilderBase;
 class Module;
+class Type;
+class Value;
 } // namespace llvm
 
 namespace logos {
@@ -22,6 +25,10 @@ struct BlockedEntry {
   llvm::ArrayRef<unsigned> stationary;
   size_t resultCount = 0;
 };
+
+/// An array of `values` on the stack.
+llvm::Value *spill(llvm::IRBuilderBase &b, llvm::Type *type,
+                   llvm::ArrayRef<llvm::Value *> values);
 
 /// Defines the entry point, and its prepare function, on those of the blocks.
 void defineBlockedEntry(llvm::Module &module, const BlockedEntry &entry);
@@ -47,7 +54,8 @@ struct Library {
 /// them. Reports why if it cannot.
 mlir::FailureOr<Library> buildLibrary(llvm::ArrayRef<Variant> variants,
                                       llvm::StringRef entry, cpu::Family family,
-                                      const BlockedEntry *blocked);
+                                      const BlockedEntry *blocked,
+                                      size_t boundedExtents);
 
 std::string printHeader(const Program &program,
                         llvm::ArrayRef<unsigned> stationary,

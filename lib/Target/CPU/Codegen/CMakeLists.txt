@@ -1,4 +1,5 @@
 logos_add_library(LogosCPUCodegen
+  Attention.cpp
   Calls.cpp
   CallSite.cpp
   Codes.cpp
@@ -10,6 +11,9 @@ logos_add_library(LogosCPUCodegen
   RowGraph.cpp
   RowKernel.cpp
   Scan.cpp
+  ScoreGraph.cpp
+  Softmax.cpp
+  Strip.cpp
   Tile.cpp
   Traversal.cpp
 

@@ -42,18 +42,45 @@ static Value skipElements(KernelBuilder &b, Value buffer, Value offset) {
 }
 
 void CallSite::passOffsets(ArrayRef<Plan::Operand *> accesses) {
+  DenseMap<Value, int64_t> starts;
   for (const Plan::Operand *access : accesses) {
     if (!access->value)
       continue;
     // The offset of a buffer is in whole bytes.
     bool isPacked =
         plan::countPacked(access->storedType, access->value.getType()) != 1;
-    int64_t &least =
-        offsets.try_emplace(access->value, INT64_MAX).first->second;
+    int64_t &least = starts.try_emplace(access->value, INT64_MAX).first->second;
     least = std::min(least, isPacked ? 0 : access->offset);
   }
   for (Plan::Operand *access : accesses)
-    access->offset -= offsets.lookup(access->value);
+    access->offset -= starts.lookup(access->value);
+  for (auto [tensor, start] : starts)
+    offsets[tensor] = start;
+}
+
+void CallSite::passLimits(KernelCall &call, const Plan &plan) {
+  for (const Plan::Loop &loop : plan.loops) {
+    if (!loop.limit)
+      continue;
+    // One limit may stand on loops of several extents.
+    Offset limit(*this, buffers.lookup_or(loop.limit, loop.limit));
+    call.operands[loop.limit] = buffers[loop.limit] =
+        min(max(limit, 0), loop.extent).materialize(*this);
+  }
+}
+
+void CallSite::passShifts(const Plan &plan) {
+  for (auto [shift, access] : {std::pair(plan.readShift, &plan.input),
+                               std::pair(plan.writeShift, &plan.result)}) {
+    if (!shift)
+      continue;
+    Offset &start = offsets[access->value];
+    Offset room =
+        cast<ShapedType>(access->value.getType()).getNumElements() - 1 - start;
+    for (auto [index, stride] : llvm::enumerate(access->strides))
+      room = room - (count(Dimension::of(plan, index)) - 1) * stride;
+    start = start + min(max(Offset(*this, shift), 0), room);
+  }
 }
 
 void CallSite::addOperand(KernelCall &call, const Plan::Operand &operand) {
@@ -105,8 +132,8 @@ void CallSite::addResult(KernelCall &call, const Plan &plan, Value tensor) {
 void CallSite::call(KernelCall call, KernelTable::Body emit) {
   SmallVector<std::pair<Value, Value>> shifts;
   for (Value tensor : llvm::to_vector(call.operands.keys())) {
-    if (int64_t offset = offsets.lookup(tensor)) {
-      Value number = Offset(offset).materialize(*this);
+    if (Offset offset = offsets.lookup(tensor); offset.getConstant() != 0) {
+      Value number = offset.materialize(*this);
       call.operands[number] = number;
       shifts.emplace_back(tensor, number);
     }

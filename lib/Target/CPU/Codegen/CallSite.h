@@ -21,6 +21,12 @@ public:
   /// which take different slices of one tensor can share a kernel.
   void passOffsets(llvm::ArrayRef<Plan::Operand *> accesses);
 
+  /// Does the same for the shifts of a copy, after `passLimits`.
+  void passShifts(const Plan &plan);
+  /// Gives `call` the limits of `plan`, each cut to its loop's extent. From
+  /// then on this builder can count iterations too.
+  void passLimits(KernelCall &call, const Plan &plan);
+
   /// Gives `call` the buffer of `operand`, unless it has that or there is none.
   void addOperand(KernelCall &call, const Plan::Operand &operand);
   /// Gives `call` a buffer for the result of `plan`, which holds the elements
@@ -34,7 +40,7 @@ private:
 
   KernelTable &kernels;
   ResultBuffers &results;
-  llvm::DenseMap<mlir::Value, int64_t> offsets;
+  llvm::DenseMap<mlir::Value, Offset> offsets;
 };
 
 /// Replaces `op`, whose calls have been built, by the tensors of its buffers.

@@ -29,9 +29,11 @@ void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
     operands.push_back(
         allocate(b, starts.back() * call.work.threads, b.getI8Type()));
   bool isShared = call.work.threads > 1;
-  if (isShared)
-    for (int64_t number : {int64_t(0), call.work.chunks, int64_t(0)})
-      operands.push_back(Offset(number).materialize(b));
+  bool takesChunks = isShared || call.chunks;
+  if (takesChunks)
+    for (const Offset &number :
+         {Offset(0), call.chunks.value_or(call.work.chunks), Offset(0)})
+      operands.push_back(number.materialize(b));
 
   OwningOpRef<func::FuncOp> kernel = func::FuncOp::create(
       b.getLoc(), ("logos." + call.kind).str(),
@@ -46,9 +48,10 @@ void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
 
   Offset worker;
   body.share = {0, call.work.chunks};
-  if (isShared) {
+  if (isShared)
     kernel.get()->setAttr(abi::kThreadsAttr,
                           b.getI64IntegerAttr(call.work.threads));
+  if (takesChunks) {
     auto numbers = entry->getArguments().take_back(3);
     body.share = {Offset(body, numbers[0]), Offset(body, numbers[1])};
     worker = Offset(body, numbers[2]);

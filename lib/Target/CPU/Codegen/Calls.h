@@ -19,6 +19,8 @@ struct KernelCall {
   llvm::StringRef kind;
   const TierInfo &tier;
   Work work;
+  /// The chunks of this call, where limits decide them.
+  std::optional<Offset> chunks;
   /// The flat buffer of each value of the Plan that the kernel uses.
   llvm::MapVector<mlir::Value, mlir::Value> operands;
   /// One more buffer, if any.

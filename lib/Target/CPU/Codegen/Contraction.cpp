@@ -8,6 +8,26 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
+Cuts::Cuts(KernelBuilder &b, const Tiling &t)
+    : rows(b.count(t.rowLoops)), columns(b.count(t.n)),
+      depth(t.hasLimitedK() ? b.count(t.kLoops) : t.k), tileCount(t.tileCount),
+      tileRows(t.tileRows), tallTiles(t.tallTiles), blockTiles(t.blockTiles),
+      rowBlocks(t.rowBlocks()),
+      columnBlocks(countParts(columns, t.blockStrips * t.strip)),
+      kBlocks(max(countParts(depth, t.blockK), 1)) {
+  if (t.m.limit) {
+    int64_t height = t.dot().height();
+    Offset bundles = countParts(rows, height);
+    tileCount = countParts(bundles, t.tileRows / height);
+    Offset tileBundles = countParts(bundles, tileCount);
+    tileRows = tileBundles * height;
+    tallTiles = bundles - tileCount * (tileBundles - 1);
+    rowBlocks = countParts(tileCount, t.blockTiles);
+    blockTiles = countParts(tileCount, rowBlocks);
+  }
+  chunks = b.count(t.outer) * rowBlocks * columnBlocks;
+}
+
 namespace {
 /// Builds the nest that Tiling.h describes, from the outside in. Each level
 /// records where it stands for the levels within.
@@ -15,25 +35,25 @@ class ContractionNest {
 public:
   ContractionNest(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
                   const Workspace &workspace)
-      : b(b), plan(plan), t(tiling), workspace(workspace),
+      : b(b), plan(plan), t(tiling), cuts(b, tiling), workspace(workspace),
         stripPanels(t.strip / t.panel), outer(plan) {}
 
   void emit() {
     b.forShare([&](Offset chunk) {
-      Offset columnBlock = chunk % t.columnBlocks();
-      Offset rowBlocks = chunk / t.columnBlocks();
-      outer = Point(plan).at(t.outer, rowBlocks / t.rowBlocks());
-      firstTile = rowBlocks % t.rowBlocks() * t.blockTiles;
-      endTile = min(firstTile + t.blockTiles, t.tileCount);
+      Offset columnBlock = chunk % cuts.columnBlocks;
+      Offset rowBlocks = chunk / cuts.columnBlocks;
+      outer = b.locate(Point(plan), t.outer, rowBlocks / cuts.rowBlocks);
+      firstTile = rowBlocks % cuts.rowBlocks * cuts.blockTiles;
+      endTile = min(firstTile + cuts.blockTiles, cuts.tileCount);
       firstRow = rowOfTile(firstTile);
-      endRow = min(rowOfTile(endTile), t.m.extent);
+      endRow = min(rowOfTile(endTile), cuts.rows);
       firstStrip = columnBlock * t.blockStrips;
       Offset firstPanel = firstStrip * stripPanels;
       block = {firstPanel,
                min(firstPanel + t.blockStrips * stripPanels,
                    divideUp(t.n.extent, t.panel)),
                0, t.blockK};
-      b.forEach(0, t.kBlocks(), [&](Offset index) {
+      b.forEach(0, cuts.kBlocks, [&](Offset index) {
         block.kBlock = index;
         emitBlock(columnBlock);
       });
@@ -41,11 +61,15 @@ public:
   }
 
 private:
+  Point locateRow(const Offset &row) const {
+    return b.locate(outer, t.rowLoops, row);
+  }
+
   Offset rowOfTile(const Offset &tile) const {
-    if (t.tallTiles == t.tileCount)
+    if (!t.m.limit && t.tallTiles == t.tileCount)
       return tile * t.tileRows;
     int64_t height = t.dot().height();
-    return tile * (t.tileRows - height) + min(tile, t.tallTiles) * height;
+    return tile * (cuts.tileRows - height) + min(tile, cuts.tallTiles) * height;
   }
 
   /// The current block of the columns, which this packs if they are not.
@@ -67,7 +91,7 @@ private:
   void emitBlock(const Offset &columnBlock) {
     if (workspace.rowCopy)
       b.forEach(firstRow, endRow, [&](Offset row) {
-        emitCopyRow(b, t, outer.at(t.m, row), block.kBlock, workspace.rowCopy,
+        emitCopyRow(b, t, locateRow(row), block.kBlock, workspace.rowCopy,
                     row - firstRow);
       });
     columns = locateBlock();
@@ -77,17 +101,19 @@ private:
     constexpr int64_t wide = 16;
     bool padsTail = tail != 0 && !t.resultIsPlain && stripPanels == 1 &&
                     wholeStrips >= wide && t.packing != Packing::None;
-    b.forEach(firstStrip,
-              min(firstStrip + t.blockStrips, wholeStrips + padsTail),
-              [&](Offset index) {
-                sumStrip(index, t.strip);
-                if (padsTail)
-                  b.ifEqual(
-                      index, wholeStrips, [&] { return finishStrip(tail); },
-                      [&] { return finishStrip(t.strip); });
-                else
-                  finishStrip(t.strip);
-              });
+    b.forEach(
+        firstStrip,
+        min(firstStrip + t.blockStrips,
+            min(countParts(cuts.columns, t.strip), wholeStrips + padsTail)),
+        [&](Offset index) {
+          sumStrip(index, t.strip);
+          if (padsTail)
+            b.ifEqual(
+                index, wholeStrips, [&] { return finishStrip(tail); },
+                [&] { return finishStrip(t.strip); });
+          else
+            finishStrip(t.strip);
+        });
     if (tail != 0 && !padsTail)
       b.ifEqual(columnBlock, t.columnBlocks() - 1, [&] {
         sumStrip(wholeStrips, tail);
@@ -126,6 +152,12 @@ private:
   void sumStrip(const Offset &index, int64_t width) {
     strip = index;
     Panels panels = t.widensStrips ? widenStrip(width) : getStripColumns();
+    if (t.m.limit)
+      return b.forEach(firstTile, endTile, [&](Offset tile) {
+        Offset row = rowOfTile(tile);
+        sumAnyTile(tile, row, rowOfTile(tile + 1) - row, t.tileRows, width,
+                   panels);
+      });
     b.forEach(firstTile, min(endTile, t.tallTiles), [&](Offset tile) {
       sumTile(tile, tile * t.tileRows, t.tileRows, width, panels);
     });
@@ -137,10 +169,24 @@ private:
     });
   }
 
+  /// Has code for each `height` up to `most`.
+  Values sumAnyTile(const Offset &index, const Offset &row,
+                    const Offset &height, int64_t most, int64_t width,
+                    const Panels &panels) {
+    auto sum = [&] {
+      sumTile(index, row, most, width, panels);
+      return Values();
+    };
+    int64_t lower = most - t.dot().height();
+    return lower == 0 ? sum() : b.ifEqual(height, most, sum, [&] {
+      return sumAnyTile(index, row, height, lower, width, panels);
+    });
+  }
+
   Values finishStrip(int64_t width) {
     if (t.resultIsPlain)
       return {};
-    return b.ifEqual(block.kBlock, t.kBlocks() - 1, [&] {
+    return b.ifEqual(block.kBlock, cuts.kBlocks - 1, [&] {
       emitEpilogue(width);
       return Values();
     });
@@ -158,7 +204,10 @@ private:
     Tile tile{.height = height,
               .width = width,
               .columns = panels,
-              .groups = block.countGroups(t)};
+              .groups =
+                  t.hasLimitedK()
+                      ? min(cuts.depth - block.kBlock * t.blockK, t.blockK)
+                      : block.countGroups(t)};
     if (workspace.rowCopy) {
       tile.rows = workspace.rowCopy;
       tile.rowStride = t.rowPitch();
@@ -166,16 +215,21 @@ private:
     } else {
       tile.rows = b.buffers.at(t.rows.value);
       tile.rowStride = t.m.strideIn(t.rows);
-      tile.rowsAt =
-          outer.at(t.m, row).offsetIn(t.rows) + block.kBlock * t.blockK;
+      tile.rowsAt = locateRow(row).offsetIn(t.rows) + block.kBlock * t.blockK;
     }
     if (t.prefetchesColumns && t.packing == Packing::Whole &&
         width == t.strip) {
       int64_t groups = std::min(t.blockK, t.k) / t.dot().group;
       tile.prefetched = workspace.packed;
-      tile.prefetchStep = divideUp(t.stepSize(), t.blockTiles);
+      // Fewer tiles than these could not ask for all of it in time.
+      constexpr int64_t fewestTiles = 4;
+      int64_t tiles =
+          t.m.limit ? std::min(fewestTiles, t.blockTiles) : t.blockTiles;
+      tile.prefetchStep = divideUp(t.stepSize(), tiles);
+      tile.prefetchStride =
+          countParts(t.stepSize(), max(cuts.blockTiles, tiles));
       tile.prefetchAt = getStripColumns().from(1, 0).at +
-                        (index - firstTile) * (groups * tile.prefetchStep);
+                        (index - firstTile) * (tile.prefetchStride * groups);
     }
     for (Offset *start : {&tile.rowsAt, &tile.columns.at, &tile.prefetchAt})
       *start = start->opaque();
@@ -289,12 +343,12 @@ private:
                       : b.ifEqual(block.kBlock, 0, start, resume);
 
     Value result = b.buffers.at(plan.result.value);
-    Point corner = outer.at(t.m, row).at(t.n, strip * t.strip);
+    Point corner = locateRow(row).at(t.n, strip * t.strip);
     Offset resultAt =
         t.resultIsPlain ? corner.offsetIn(plan.result).opaque() : 0;
     int64_t resultStride = t.m.strideIn(plan.result);
     if (t.prefetchesResult)
-      b.ifEqual(block.kBlock, t.kBlocks() - 1, [&] {
+      b.ifEqual(block.kBlock, cuts.kBlocks - 1, [&] {
         prefetchEpilogue(corner, height, width);
         return Values();
       });
@@ -305,7 +359,7 @@ private:
                : emitTile(b, t, tile, sums);
     if (t.addsSpans())
       sums = b.ifEqual(
-          block.kBlock, t.kBlocks() - 1, [&] { return addTotals(sums); },
+          block.kBlock, cuts.kBlocks - 1, [&] { return addTotals(sums); },
           [&] { return sums; });
     auto store = [&](bool direct) {
       for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
@@ -320,7 +374,7 @@ private:
     };
     if (t.resultIsPlain)
       b.ifEqual(
-          block.kBlock, t.kBlocks() - 1, [&] { return store(true); },
+          block.kBlock, cuts.kBlocks - 1, [&] { return store(true); },
           [&] { return store(false); });
     else
       store(false);
@@ -330,9 +384,11 @@ private:
   /// as a loop, its code is not repeated for each register of the tile.
   void emitEpilogue(int64_t width) {
     int64_t step = std::min(t.panel, 2 * t.lanes());
+    Offset inUse =
+        t.n.limit ? min(max(cuts.columns - strip * t.strip, 0), width) : width;
     b.forEach(firstRow, endRow, [&](Offset row) {
-      b.forChunks(width, step, [&](Offset n, int64_t count) {
-        Point point = outer.at(t.m, row).along(t.n, strip * t.strip + n, count);
+      b.forChunks(inUse, step, [&](Offset n, int64_t count) {
+        Point point = locateRow(row).along(t.n, strip * t.strip + n, count);
         Value sums = b.load(workspace.partials, partialsOf(row) + n, count);
         b.write(emitStages(b, plan.stages, sums, point), plan.result, point);
       });
@@ -342,6 +398,7 @@ private:
   KernelBuilder &b;
   const Plan &plan;
   const Tiling &t;
+  Cuts cuts;
   const Workspace &workspace;
   int64_t stripPanels;
 

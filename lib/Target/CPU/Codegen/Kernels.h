@@ -33,6 +33,16 @@ struct Workspace {
   mlir::Value packed, rowCopy, columnCopy, partials;
 };
 
+/// How one call cuts a contraction. Without limits, that is as the tiling says.
+struct Cuts {
+  Cuts(KernelBuilder &b, const Tiling &tiling);
+
+  Offset rows, columns, depth;
+  /// M is `tallTiles` of `tileRows`, and then tiles that are one step shorter.
+  Offset tileCount, tileRows, tallTiles, blockTiles;
+  Offset rowBlocks, columnBlocks, kBlocks, chunks;
+};
+
 void emitContraction(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
                      const Workspace &workspace);
 

@@ -1,5 +1,6 @@
 //===- LogosToVector.cpp - A function and a call for each kernel ----------===//
 
+#include "Attention.h"
 #include "CallSite.h"
 #include "Kernels.h"
 #include "RowKernel.h"
@@ -45,8 +46,13 @@ static SmallVector<Plan::Operand *> getAccesses(Plan &plan, Method &method) {
 }
 
 static void callKernel(CallSite &site, const Plan &plan,
-                       const Traversal &traversal, KernelCall call) {
+                       const Traversal &traversal, const Machine &,
+                       KernelCall call) {
   call.kind = "traverse";
+  if (call.work.threads > 1 && !traversal.sharesLanes &&
+      traversal.kept.front().limit)
+    call.chunks =
+        countParts(site.count(traversal.kept.front()), traversal.split.size);
   for (const Plan::Operand *operand : plan.getOperands())
     site.addOperand(call, *operand);
   site.call(call, [&](KernelBuilder &body, Value, const Values &) {
@@ -55,7 +61,8 @@ static void callKernel(CallSite &site, const Plan &plan,
 }
 
 static void callKernel(CallSite &site, const Plan &plan,
-                       const Scanning &scanning, KernelCall call) {
+                       const Scanning &scanning, const Machine &,
+                       KernelCall call) {
   call.kind = "scan";
   for (const Plan::Operand *operand : plan.getOperands())
     site.addOperand(call, *operand);
@@ -83,7 +90,7 @@ static Value callPacking(CallSite &site, const Plan &plan, const Tiling &t) {
 }
 
 static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
-                       KernelCall call) {
+                       const Machine &machine, KernelCall call) {
   call.kind = "contract";
   if (t.packing == Packing::Whole)
     call.packed = callPacking(site, plan, t);
@@ -93,14 +100,26 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
   SmallVector<const Plan::Operand *> operands = plan.getOperands();
   for (const Plan::Operand *operand : llvm::drop_begin(operands, 2))
     site.addOperand(call, *operand);
-  call.scratch = {{t.rowCopySize(), t.multiplier.operandType},
-                  {t.columnCopySize(), t.getColumnCopyType()},
-                  {t.partialsSize(), t.multiplier.sumType}};
-  site.call(call,
-            [&](KernelBuilder &body, Value packed, const Values &scratch) {
-              emitContraction(body, plan, t,
-                              {packed, scratch[0], scratch[1], scratch[2]});
-            });
+  auto callWith = [&](const Tiling &tiling, const Offset &isChosen) {
+    call.work = tiling.work;
+    if (plan.isLimited())
+      call.chunks = Cuts(site, tiling).chunks * isChosen;
+    call.scratch = {{tiling.rowCopySize(), tiling.multiplier.operandType},
+                    {tiling.columnCopySize(), tiling.getColumnCopyType()},
+                    {tiling.partialsSize(), tiling.multiplier.sumType}};
+    site.call(call,
+              [&](KernelBuilder &body, Value packed, const Values &scratch) {
+                emitContraction(body, plan, tiling,
+                                {packed, scratch[0], scratch[1], scratch[2]});
+              });
+  };
+  std::optional<Tiling> single = t.forOneRow(plan, machine);
+  if (!single)
+    return callWith(t, 1);
+  // Both are called, and the one that is not for these rows has no chunks.
+  Offset rows = site.count(t.rowLoops), isMany = min(max(rows - 1, 0), 1);
+  callWith(*single, min(rows, 1) - isMany);
+  callWith(t, isMany);
 }
 
 static void lowerPlan(CallSite &site, Plan plan, Value result,
@@ -114,8 +133,22 @@ static void lowerPlan(CallSite &site, Plan plan, Value result,
     call.operations = 2.0 * double(batch * m) * double(n * k);
   }
   site.addResult(call, plan, result);
-  std::visit([&](const auto &how) { callKernel(site, plan, how, call); },
-             method);
+  site.passLimits(call, plan);
+  site.passShifts(plan);
+  std::visit(
+      [&](const auto &how) { callKernel(site, plan, how, machine, call); },
+      method);
+}
+
+/// Gives `call` what the members read from outside.
+static void addMembers(CallSite &site, KernelCall &call,
+                       const RowKernel &kernel) {
+  for (const RowPlan &member : kernel.members) {
+    for (const Plan::Operand *operand : member.getOperands())
+      if (!kernel.findProducer(operand->value))
+        site.addOperand(call, *operand);
+    site.passLimits(call, member);
+  }
 }
 
 static void lowerRows(CallSite &site, RowKernel kernel,
@@ -125,7 +158,7 @@ static void lowerRows(CallSite &site, RowKernel kernel,
     accesses.append(member.getAccesses());
   site.passOffsets(accesses);
 
-  RowGraph graph(kernel);
+  RowGraph graph(kernel, kernel.op.getBody()->getTerminator()->getOperands());
   Split split = splitRows(kernel, machine);
   KernelCall call{.kind = "rows",
                   .tier = machine.tier,
@@ -135,12 +168,46 @@ static void lowerRows(CallSite &site, RowKernel kernel,
   for (const RowPlan &member : kernel.members)
     if (Value result = kernel.op.findResult(member.result.value))
       site.addResult(call, member, result);
-  for (const RowPlan &member : kernel.members)
-    for (const Plan::Operand *operand : member.getOperands())
-      if (!kernel.findProducer(operand->value))
-        site.addOperand(call, *operand);
+  addMembers(site, call, kernel);
+  if (split.threads > 1 && !kernel.shape.rowLimits.empty())
+    call.chunks = countParts(site.count(kernel.members.front().getRowLoops()),
+                             split.size);
   site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {
-    emitRows(body, graph, machine.tier, split, scratch);
+    emitRows(body, graph, split, scratch);
+  });
+}
+
+static void lowerAttention(CallSite &site, Attention attention,
+                           const Machine &machine) {
+  Plan &scores = attention.scores, &output = attention.output;
+  SmallVector<Plan::Operand *> accesses = output.getAccesses();
+  accesses.append({&scores.input, &scores.contraction->weights});
+  for (RowPlan &member : attention.middle.members)
+    llvm::append_range(
+        accesses,
+        llvm::drop_begin(member.getOperands(),
+                         &member == attention.middle.members.begin()));
+  site.passOffsets(accesses);
+
+  Strips strips(attention, machine);
+  ScoreGraph graph(attention);
+  auto [batch, m, n, k] = scores.getShape();
+  KernelCall call{.kind = "attention",
+                  .tier = machine.tier,
+                  .work = strips.work,
+                  .scratch = listAttentionScratch(graph, strips),
+                  .detail = summarize(attention.middle),
+                  .operations = 2.0 * double(batch * m) * double(n) *
+                                double(k + output.loops.end()[-2].extent)};
+  site.addResult(call, output, attention.middle.op.getResult(0));
+  addMembers(site, call, attention.middle);
+  site.addOperand(call, scores.contraction->weights);
+  for (const Plan::Operand *operand : llvm::drop_begin(output.getOperands()))
+    site.addOperand(call, *operand);
+  if (!attention.middle.shape.rowLimits.empty())
+    call.chunks = countStrips(site, attention, strips);
+  site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {
+    emitAttention(body, graph, strips, machine.tier, scratch);
   });
 }
 
@@ -156,6 +223,9 @@ static LogicalResult lowerKernel(Operation *op, CallSite &site) {
   if (std::optional<RowKernel> rows =
           kernel ? RowKernel::match(kernel) : std::nullopt)
     lowerRows(site, std::move(*rows), *machine);
+  else if (std::optional<Attention> attention =
+               kernel ? matchAttention(kernel) : std::nullopt)
+    lowerAttention(site, std::move(*attention), *machine);
   else if (kernel && !keepsCodes(kernel))
     return op->emitOpError("must first pass logos-select-cpu-kernels");
   else

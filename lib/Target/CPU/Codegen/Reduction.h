@@ -23,18 +23,21 @@ public:
             mlir::TypedAttr identity, int64_t width);
 
   mlir::Value start();
-  /// `chunk` may have any length; only the last is not a multiple of the width.
-  mlir::Value add(mlir::Value sum, mlir::Value chunk);
+  /// Adds the elements from `first` on. That is a multiple of the width, unless
+  /// `chunk` is one element.
+  mlir::Value add(mlir::Value sum, mlir::Value chunk, const Offset &first);
   /// Joins what two runs of `add` gave.
   mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
+  /// Returns what each lane has folded.
+  mlir::Value getLanes(mlir::Value sum);
   /// Returns one lane.
   mlir::Value finish(mlir::Value sum);
 
-  /// Folds a row of `extent` into each of `reductions`. `add` takes `chunk`
+  /// Folds `row` into each of `reductions`. `add` takes `chunk`
   /// elements at a time, or fewer at the end.
   static Values
   foldRow(KernelBuilder &b, llvm::MutableArrayRef<Reduction> reductions,
-          int64_t extent, int64_t chunk,
+          const Dimension &row, int64_t chunk,
           llvm::function_ref<Values(Offset, int64_t, const Values &)> add);
 
 private:

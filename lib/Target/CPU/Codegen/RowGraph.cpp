@@ -188,11 +188,12 @@ void RowGraph::formPasses() {
   }
 }
 
-RowGraph::RowGraph(const RowKernel &kernel) : kernel(kernel) {
+RowGraph::RowGraph(const RowKernel &kernel, ValueRange stored)
+    : kernel(kernel) {
   for (const RowPlan &member : kernel.members)
     addMember(member);
   for (const RowPlan &member : kernel.members)
-    if (plan::KernelOp(kernel.op).findResult(member.result.value))
+    if (llvm::is_contained(stored, member.result.value))
       add({.kind = NodeKind::Store,
            .member = &member,
            .inputs = {results.at(member.result.value)},

@@ -9,6 +9,8 @@
 
 #include "Reduction.h"
 
+#include "logos/Transforms/Summation.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -23,14 +25,15 @@ class RowEmitter {
   using Node = RowGraph::Node;
 
 public:
-  RowEmitter(KernelBuilder &b, const RowGraph &graph, const TierInfo &tier,
-             const Values &scratch, const Offset &row)
-      : b(b), graph(graph), shape(graph.kernel.shape), tier(tier),
-        scratch(scratch), row(row), values(graph.nodes.size()) {}
+  RowEmitter(KernelBuilder &b, const RowGraph &graph, const Values &scratch,
+             const Offset &row)
+      : b(b), graph(graph), shape(graph.kernel.shape), scratch(scratch),
+        row(row), values(graph.nodes.size()) {}
 
   void emit() {
     for (const RowPlan &member : graph.kernel.members)
-      starts.try_emplace(&member, Point(member).at(member.getRowLoops(), row));
+      starts.try_emplace(&member,
+                         b.locate(Point(member), member.getRowLoops(), row));
     for (const RowGraph::Pass &pass : graph.passes) {
       column = 0;
       lanes = 1;
@@ -50,8 +53,7 @@ private:
     SmallVector<Reduction> reductions;
     for (unsigned fold : pass.folded) {
       const Plan::Reduce &reduce = getReduce(graph.nodes[fold]);
-      reductions.emplace_back(b, reduce.combiner, reduce.identity,
-                              getFoldWidth(tier));
+      reductions.emplace_back(b, reduce.combiner, reduce.identity, kFoldWidth);
     }
     // A long run of dependent steps needs more lanes to fill the pipeline.
     bool hasMath = llvm::any_of(pass.computed, [&](unsigned index) {
@@ -59,7 +61,8 @@ private:
           graph.nodes[index].op);
     });
     Values sums = Reduction::foldRow(
-        b, reductions, shape.columns, getFoldWidth(tier) * (hasMath ? 2 : 1),
+        b, reductions, {.extent = shape.columns, .limit = shape.columnLimit},
+        kFoldWidth * (hasMath ? 2 : 1),
         [&](Offset first, int64_t count, Values carried) {
           column = first;
           lanes = count;
@@ -73,7 +76,8 @@ private:
           }
           for (auto [sum, reduction, fold] :
                llvm::zip_equal(carried, reductions, pass.folded))
-            sum = reduction.add(sum, get(graph.nodes[fold].inputs.front()));
+            sum = reduction.add(sum, get(graph.nodes[fold].inputs.front()),
+                                first);
           return carried;
         });
     for (auto [sum, reduction, fold] :
@@ -103,14 +107,12 @@ private:
     case Node::Kind::Load:
       return b.read(*node.operand, locate(node), node.type);
     case Node::Kind::Widen:
-      return b.widen(get(node.inputs.front()), *node.operand, node.type);
+    case Node::Kind::Cast:
+      return applyNode(b, node, {get(node.inputs.front())});
     case Node::Kind::Op:
       return emitOp(node);
     case Node::Kind::Fold:
       return values[index];
-    case Node::Kind::Cast:
-      return emitCast(b, {node.member->result.storedType},
-                      get(node.inputs.front()));
     case Node::Kind::Store:
       b.write(get(node.inputs.front()), node.member->result, locate(node));
       return {};
@@ -119,8 +121,6 @@ private:
   }
 
   Value emitOp(const Node &node) {
-    if (auto constant = dyn_cast<arith::ConstantOp>(node.op))
-      return b.splat(1, constant.getValue());
     Values inputs = llvm::map_to_vector(
         node.inputs, [&](unsigned input) { return get(input); });
     if (auto assertion = dyn_cast<cf::AssertOp>(node.op)) {
@@ -128,7 +128,7 @@ private:
       return {};
     }
     if (!node.operand)
-      return b.applyToLanes(node.op, inputs);
+      return applyNode(b, node, inputs);
     auto steps = llvm::map_to_vector(
         node.inputs, [&](unsigned input) { return graph.nodes[input].step; });
     return b.lookUp(node.op->getLoc(), node.operand->value, inputs, steps,
@@ -138,7 +138,6 @@ private:
   KernelBuilder &b;
   const RowGraph &graph;
   RowShape shape;
-  const TierInfo &tier;
   const Values &scratch;
 
   Offset row, column;
@@ -150,11 +149,20 @@ private:
 };
 } // namespace
 
-void cpu::emitRows(KernelBuilder &b, const RowGraph &graph,
-                   const TierInfo &tier, const Split &split,
+Value cpu::applyNode(KernelBuilder &b, const RowGraph::Node &node,
+                     const Values &inputs) {
+  if (node.kind == RowGraph::Node::Kind::Widen)
+    return b.widen(inputs.front(), *node.operand, node.type);
+  if (node.kind == RowGraph::Node::Kind::Cast)
+    return emitCast(b, {node.member->result.storedType}, inputs.front());
+  if (auto constant = dyn_cast<arith::ConstantOp>(node.op))
+    return b.splat(1, constant.getValue());
+  return b.applyToLanes(node.op, inputs);
+}
+
+void cpu::emitRows(KernelBuilder &b, const RowGraph &graph, const Split &split,
                    const Values &scratch) {
-  b.forEach(
-      b.share.first * split.size,
-      min(b.share.second * split.size, graph.kernel.shape.rows),
-      [&](Offset row) { RowEmitter(b, graph, tier, scratch, row).emit(); });
+  Offset rows = b.count(graph.kernel.members.front().getRowLoops());
+  b.forEach(b.share.first * split.size, min(b.share.second * split.size, rows),
+            [&](Offset row) { RowEmitter(b, graph, scratch, row).emit(); });
 }

@@ -57,7 +57,8 @@ public:
     llvm::SmallVector<unsigned> reloaded, computed, folded;
   };
 
-  explicit RowGraph(const RowKernel &kernel);
+  /// It writes the results of the members that are among `stored`.
+  RowGraph(const RowKernel &kernel, mlir::ValueRange stored);
 
   const RowKernel &kernel;
   /// Each after its inputs.
@@ -80,9 +81,13 @@ private:
   llvm::DenseMap<mlir::Value, unsigned> results;
 };
 
+/// Computes a widening, a cast, or an op that is elementwise and cannot fail.
+mlir::Value applyNode(KernelBuilder &b, const RowGraph::Node &node,
+                      const Values &inputs);
+
 /// Runs the rows of the chunks that the builder's `share` names.
-void emitRows(KernelBuilder &b, const RowGraph &graph, const TierInfo &tier,
-              const Split &split, const Values &scratch);
+void emitRows(KernelBuilder &b, const RowGraph &graph, const Split &split,
+              const Values &scratch);
 
 } // namespace logos::cpu
 

@@ -52,7 +52,7 @@ public:
     regroup(sums);
     Offset turns = tile.groups / unroll;
     sums = emitTurns(0, turns, unroll, sums);
-    if (groups % unroll != 0)
+    if (groups % unroll != 0 || (unroll != 1 && t.hasLimitedK()))
       sums = emitTurns(turns * unroll, tile.groups, 1, sums);
     regroup(sums);
     return sums;
@@ -70,6 +70,10 @@ private:
     // Code costs compile time: the edge tiles do too little of the work to be
     // unrolled, and a second loop for the last groups halves what is
     // affordable.
+    if (t.m.limit)
+      return tile.height + height < t.tileRows || tile.width != t.strip
+                 ? 1
+                 : unroll;
     int64_t tiles =
         tile.height == t.tileRows ? t.tallTiles : t.tileCount - t.tallTiles;
     if (4 * tiles < t.tileCount || tile.width != t.strip || t.tileCount == 1)
@@ -138,7 +142,9 @@ private:
                    const Values &initial) {
     return b.fold(begin, end, initial, [&](Offset turn, Values sums) {
       if (int64_t share = tile.prefetchStep * unroll)
-        b.prefetch(tile.prefetched, tile.prefetchAt + turn * share, share);
+        b.prefetch(tile.prefetched,
+                   tile.prefetchAt + turn * (tile.prefetchStride * unroll),
+                   share);
       Offset rowsAt = tile.rowsAt + turn * (unroll * group * height);
       Panels columns = tile.columns.from(0, turn * unroll);
       Values turnRows(tile.height);

@@ -57,6 +57,8 @@ struct Tile {
   mlir::Value prefetched;
   Offset prefetchAt;
   int64_t prefetchStep = 0;
+  /// The elements from one group's share to the next.
+  Offset prefetchStride;
 };
 
 /// Adds the tile's products to `sums`: its vectors, row by row.

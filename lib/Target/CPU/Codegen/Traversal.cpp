@@ -23,7 +23,7 @@ public:
         sharesLanes ? emitLanes(outer, begin, end, b.share.second)
                     : emitLine(outer);
       });
-    b.forEach(begin, min(end, kept.front().extent), [&](Offset index) {
+    b.forEach(begin, min(end, b.count(kept.front())), [&](Offset index) {
       b.forNest(ArrayRef(kept).drop_front(),
                 Point(plan).at(kept.front(), index),
                 [&](const Point &outer) { emitLine(outer); });
@@ -34,6 +34,10 @@ private:
   void emitLine(const Point &outer) {
     if (lanes.loop && plan.loops[*lanes.loop].folded)
       fold.finish(reduceAcrossLanes(outer), outer);
+    else if (lanes.limit)
+      b.forChunks(b.count(lanes), width, [&](Offset first, int64_t count) {
+        emitVector(outer, first, count);
+      });
     else
       emitLanes(outer, 0, lanes.extent / width, split.chunks);
   }
@@ -41,17 +45,18 @@ private:
   /// Some whole vectors, and the tail if `endChunk` is the end of the work.
   void emitLanes(const Point &outer, const Offset &begin, const Offset &end,
                  const Offset &endChunk) {
-    auto emitVector = [&](const Offset &first, int64_t count) {
-      Point point = outer.along(lanes, first, count);
-      fold.finish(fold.identity ? reduceInLanes(point) : fold.getTerms(point),
-                  point);
-      return Values();
-    };
     b.forEach(begin, min(end, lanes.extent / width),
-              [&](Offset index) { emitVector(index * width, width); });
+              [&](Offset index) { emitVector(outer, index * width, width); });
     if (int64_t tail = lanes.extent % width)
       b.ifEqual(endChunk, split.chunks,
-                [&] { return emitVector(lanes.extent - tail, tail); });
+                [&] { return emitVector(outer, lanes.extent - tail, tail); });
+  }
+
+  Values emitVector(const Point &outer, const Offset &first, int64_t count) {
+    Point point = outer.along(lanes, first, count);
+    fold.finish(fold.identity ? reduceInLanes(point) : fold.getTerms(point),
+                point);
+    return {};
   }
 
   /// Folds what `getPart` gives at each point of `dimensions`.
@@ -61,7 +66,7 @@ private:
     if (dimensions.empty())
       return getPart(point);
     return fold.foldTerms(
-        dimensions.front().extent, start, [&](Offset index, Value sum) {
+        dimensions.front(), start, [&](Offset index, Value sum) {
           return combine(sum, foldParts(dimensions.drop_front(),
                                         point.at(dimensions.front(), index),
                                         start, getPart, combine));
@@ -83,10 +88,10 @@ private:
     auto combine = [&](Value x, Value y) { return reduction.combine(x, y); };
     auto foldRow = [&](const Point &row) {
       return Reduction::foldRow(
-          b, reduction, lanes.extent, width,
+          b, reduction, lanes, width,
           [&](Offset at, int64_t count, const Values &sum) -> Values {
-            return {reduction.add(sum[0],
-                                  fold.getTerms(row.along(lanes, at, count)))};
+            return {reduction.add(
+                sum[0], fold.getTerms(row.along(lanes, at, count)), at)};
           })[0];
     };
     return reduction.finish(

@@ -45,10 +45,11 @@ Grid cuda::emitMapKernel(ThreadBuilder &b, const Plan &plan) {
   if (fold.identity)
     return b.spread(kept.size, [&](Offset index) {
       Point output = Point(plan).at(kept.loops, index);
-      Value sum = fold.foldTerms(
-          fold.span.size, fold.getIdentity(), [&](Offset term, Value carried) {
-            return fold.addRun(carried, output, term, 1, 1);
-          });
+      Value sum =
+          fold.foldTerms({.extent = fold.span.size}, fold.getIdentity(),
+                         [&](Offset term, Value carried) {
+                           return fold.addRun(carried, output, term, 1, 1);
+                         });
       fold.finish(b.toLane(sum), output);
     });
 
@@ -73,7 +74,7 @@ Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan,
   int64_t lanes = std::gcd(fold.span.inner().extent, reductionRun);
 
   Value sum = fold.foldTerms(
-      fold.span.size / stride, fold.getIdentity(),
+      {.extent = fold.span.size / stride}, fold.getIdentity(),
       [&](Offset turn, Value carried) {
         Offset first = (turn * threads + thread) * reductionRun;
         return fold.addRun(carried, output, first, reductionRun, lanes);

@@ -41,10 +41,10 @@ Value Fold::combine(Value lhs, Value rhs) {
   return arith::getReductionOp(combiner, b, b.getLoc(), lhs, rhs);
 }
 
-Value Fold::foldTerms(int64_t count, Value start,
+Value Fold::foldTerms(const Dimension &terms, Value start,
                       function_ref<Value(Offset, Value)> add) {
   return b.cascade(
-      count, 1, isFloatSum() ? kCascadeRadix : count, {start},
+      terms, 1, isFloatSum() ? kCascadeRadix : terms.extent, {start},
       [&](Offset index, int64_t, const Values &sum) -> Values {
         return {add(index, sum[0])};
       },

@@ -15,6 +15,28 @@ using namespace logos;
 // Control flow
 //===----------------------------------------------------------------------===//
 
+Offset KernelBuilder::count(const Dimension &dimension) {
+  return dimension.limit ? Offset(*this, buffers.at(dimension.limit))
+                         : dimension.extent;
+}
+
+Offset KernelBuilder::count(ArrayRef<Dimension> dimensions) {
+  Offset points = 1;
+  for (const Dimension &dimension : dimensions)
+    points = points * count(dimension);
+  return points;
+}
+
+Point KernelBuilder::locate(const Point &start, ArrayRef<Dimension> dimensions,
+                            Offset index) {
+  Point moved = start;
+  for (; dimensions.size() > 1; dimensions = dimensions.drop_back()) {
+    moved = moved.at(dimensions.back(), index % count(dimensions.back()));
+    index = index / count(dimensions.back());
+  }
+  return dimensions.empty() ? moved : moved.at(dimensions.front(), index);
+}
+
 Values KernelBuilder::fold(const Offset &begin, const Offset &end,
                            const Values &initial,
                            function_ref<Values(Offset, const Values &)> body) {
@@ -45,7 +67,7 @@ Values KernelBuilder::foldNest(
     function_ref<Values(const Point &, const Values &)> body) {
   if (dimensions.empty())
     return body(start, initial);
-  return fold(0, dimensions.front().extent, initial,
+  return fold(0, count(dimensions.front()), initial,
               [&](Offset index, const Values &carried) {
                 return foldNest(dimensions.drop_front(),
                                 start.at(dimensions.front(), index), carried,
@@ -61,7 +83,7 @@ void KernelBuilder::forNest(ArrayRef<Dimension> dimensions, const Point &start,
   });
 }
 
-void KernelBuilder::forChunks(int64_t extent, int64_t width,
+void KernelBuilder::forChunks(const Offset &extent, int64_t width,
                               function_ref<void(Offset, int64_t)> body) {
   foldChunks(extent, width, {},
              [&](Offset first, int64_t count, const Values &none) {
@@ -70,22 +92,35 @@ void KernelBuilder::forChunks(int64_t extent, int64_t width,
              });
 }
 
-Values KernelBuilder::foldChunks(
-    int64_t extent, int64_t width, const Values &initial,
-    function_ref<Values(Offset, int64_t, const Values &)> body) {
+using ChunkBody = function_ref<Values(Offset, int64_t, const Values &)>;
+
+/// Visits what is left of `extent` after its whole chunks.
+static Values foldTail(KernelBuilder &b, const Offset &extent, int64_t width,
+                       const Values &initial, ChunkBody body) {
+  Offset tail = extent % width;
+  if (std::optional<int64_t> lanes = tail.getConstant())
+    return *lanes == 0 ? initial : body(extent - tail, *lanes, initial);
+  return b.fold(extent - tail, extent, initial,
+                [&](Offset index, const Values &carried) {
+                  return body(index, 1, carried);
+                });
+}
+
+Values KernelBuilder::foldChunks(const Offset &extent, int64_t width,
+                                 const Values &initial, ChunkBody body) {
   Values whole = fold(0, extent / width, initial,
                       [&](Offset chunk, const Values &carried) {
                         return body(chunk * width, width, carried);
                       });
-  int64_t tail = extent % width;
-  return tail == 0 ? whole : body(extent - tail, tail, whole);
+  return foldTail(*this, extent, width, whole, body);
 }
 
 Values KernelBuilder::cascade(
-    int64_t extent, int64_t width, int64_t leaf, const Values &start,
-    function_ref<Values(Offset, int64_t, const Values &)> body,
+    const Dimension &dimension, int64_t width, int64_t leaf,
+    const Values &start, ChunkBody body,
     function_ref<Values(const Values &, const Values &)> merge) {
-  if (extent <= leaf)
+  Offset extent = count(dimension);
+  if (dimension.extent <= leaf)
     return foldChunks(extent, width, start, body);
   auto foldLeaf = [&](const Offset &index) {
     Offset first = index * (leaf / width);
@@ -93,38 +128,55 @@ Values KernelBuilder::cascade(
                         [&](Offset chunk, const Values &carried) {
                           return body(chunk * width, width, carried);
                         });
-    int64_t tail = extent % width;
-    if (tail == 0)
+    if (extent.isMultipleOf(width))
       return whole;
     return ifEqual(
-        index, extent / leaf, [&] { return body(extent - tail, tail, whole); },
+        index, extent / leaf,
+        [&] { return foldTail(*this, extent, width, whole, body); },
         [&] { return whole; });
   };
   // Merges the parts of one node, each of which holds `part` elements.
   auto foldNode = [&](auto &self, const Offset &index, int64_t part) -> Values {
     Offset first = index * kCascadeRadix;
-    return fold(
-        first, min(first + kCascadeRadix, llvm::divideCeilSigned(extent, part)),
-        start, [&](Offset child, const Values &carried) {
-          return merge(carried, part == leaf
-                                    ? foldLeaf(child)
-                                    : self(self, child, part / kCascadeRadix));
-        });
+    return fold(first, min(first + kCascadeRadix, countParts(extent, part)),
+                start, [&](Offset child, const Values &carried) {
+                  return merge(carried,
+                               part == leaf
+                                   ? foldLeaf(child)
+                                   : self(self, child, part / kCascadeRadix));
+                });
   };
   int64_t part = leaf;
-  while ((extent - 1) / part >= kCascadeRadix)
+  while ((dimension.extent - 1) / part >= kCascadeRadix)
     part *= kCascadeRadix;
   return foldNode(foldNode, 0, part);
 }
 
-Values KernelBuilder::ifEqual(const Offset &a, int64_t b,
+Values KernelBuilder::repeat(const Values &initial,
+                             function_ref<Value(const Values &)> test,
+                             function_ref<Values(const Values &)> body) {
+  // The callbacks' builder is this one, placed in each region.
+  return scf::WhileOp::create(
+             *this, ValueRange(initial).getTypes(), initial,
+             [&](OpBuilder &, Location, ValueRange carried) {
+               scf::ConditionOp::create(*this, test(Values(carried)), carried);
+             },
+             [&](OpBuilder &, Location, ValueRange carried) {
+               scf::YieldOp::create(*this, body(Values(carried)));
+             })
+      .getResults();
+}
+
+Values KernelBuilder::ifEqual(const Offset &a, const Offset &b,
                               function_ref<Values()> equal,
                               function_ref<Values()> otherwise) {
-  if (std::optional<int64_t> known = a.getConstant())
-    return *known == b ? equal() : otherwise ? otherwise() : Values();
+  if (a.getConstant() && b.getConstant())
+    return a.getConstant() == b.getConstant() ? equal()
+           : otherwise                        ? otherwise()
+                                              : Values();
   Value lhs = a.materialize(*this);
   Value condition = arith::CmpIOp::create(*this, arith::CmpIPredicate::eq, lhs,
-                                          Offset(b).materialize(*this));
+                                          b.materialize(*this));
   auto branch = [&](function_ref<Values()> body) {
     return [this, body](OpBuilder &, Location) {
       scf::YieldOp::create(*this, body ? body() : Values());

@@ -19,10 +19,10 @@ Value Offset::materialize(KernelBuilder &b) const {
 }
 
 template <typename Op>
-Offset Offset::apply(int64_t operand) const {
-  Value lhs = materialize(*builder);
-  return {*builder,
-          Op::create(*builder, lhs, Offset(operand).materialize(*builder))};
+Offset Offset::apply(const Offset &operand) const {
+  KernelBuilder &b = *(value ? builder : operand.builder);
+  Value lhs = materialize(b);
+  return {b, Op::create(b, lhs, operand.materialize(b))};
 }
 
 Offset Offset::opaque() const {
@@ -82,6 +82,41 @@ Offset min(const Offset &a, int64_t b) {
 
 Offset max(const Offset &a, int64_t b) {
   return a.value ? a.apply<arith::MaxSIOp>(b) : std::max(a.constant, b);
+}
+
+Offset operator*(const Offset &a, const Offset &b) {
+  return !b.value   ? a * b.constant
+         : !a.value ? b * a.constant
+                    : a.apply<arith::MulIOp>(b);
+}
+
+Offset operator/(const Offset &a, const Offset &b) {
+  if (!b.value)
+    return a / std::max<int64_t>(b.constant, 1);
+  // A division of arith would get a guard, and make its kernel one that can
+  // fail.
+  KernelBuilder &builder = *b.builder;
+  auto toInteger = [&](const Offset &x) -> Value {
+    return arith::IndexCastOp::create(builder, builder.getI64Type(),
+                                      x.materialize(builder));
+  };
+  Value dividend = toInteger(a);
+  Value quotient =
+      LLVM::UDivOp::create(builder, dividend, toInteger(max(b, 1)));
+  return {builder, arith::IndexCastOp::create(builder, builder.getIndexType(),
+                                              quotient)};
+}
+
+Offset operator%(const Offset &a, const Offset &b) {
+  return b.value ? a - a / b * b : a % std::max<int64_t>(b.constant, 1);
+}
+
+Offset min(const Offset &a, const Offset &b) {
+  return b.value ? a.apply<arith::MinSIOp>(b) : min(a, b.constant);
+}
+
+Offset max(const Offset &a, const Offset &b) {
+  return b.value ? a.apply<arith::MaxSIOp>(b) : max(a, b.constant);
 }
 
 Point Point::at(const Dimension &dimension, const Offset &index) const {

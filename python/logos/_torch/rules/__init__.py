@@ -3,6 +3,7 @@
 from logos._torch.rules import (
     activations,
     arithmetic,
+    attention,
     creation,
     indexing,
     pooling,
@@ -15,6 +16,7 @@ from logos._torch.rules.registry import find_rule
 __all__ = [
     "activations",
     "arithmetic",
+    "attention",
     "creation",
     "find_rule",
     "indexing",

@@ -26,7 +26,7 @@ def _widen_factor(x: Value) -> Value:
 
 
 @rule("mm", "bmm", "matmul.default", "_int_mm")
-def _multiply(out: Type | None, a: Value, b: Value) -> Value:
+def multiply(out: Type | None, a: Value, b: Value) -> Value:
     a, b = _widen_factor(a), _widen_factor(b)
     a = layout.unsqueeze(a, 0) if a.rank == 1 else a
     b = layout.unsqueeze(b, 1) if b.rank == 1 else b
@@ -37,7 +37,7 @@ def _multiply(out: Type | None, a: Value, b: Value) -> Value:
     a, b = (layout.expand(side, batch + side.shape[-2:]) for side in (a, b))
     if len(batch) > 1 and not a.dtype.is_floating_point:
         a, b = (layout.reshape(side, [math.prod(batch), *side.shape[-2:]]) for side in (a, b))
-        return layout.reshape(_multiply(None, a, b), result.shape)
+        return layout.reshape(multiply(None, a, b), result.shape)
     return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
 
 
@@ -47,7 +47,7 @@ def _sum_batch(x: Value) -> Value:
 
 @rule("addmm.default", "addbmm.default")
 def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) -> Value:
-    result = _multiply(None, a, b)
+    result = multiply(None, a, b)
     result = result if a.rank == 2 else _sum_batch(result)
     result = result if alpha == 1 else result * alpha
     # A beta of 0 hides even NaN.
@@ -59,7 +59,7 @@ def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) ->
 
 @rule("linear.default")
 def _linear(out: Type, x: Value, weight: Value, bias: Value | None) -> Value:
-    result = _multiply(None, x, layout.permute(weight, range(weight.rank)[::-1]))
+    result = multiply(None, x, layout.permute(weight, range(weight.rank)[::-1]))
     result = layout.reshape(result, out.shape)
     return result if bias is None else result + cast(bias, result.dtype)
 
@@ -71,7 +71,7 @@ def _convolve_transposed(
     (batch, inputs, *image), (_, outputs, *window) = x.shape, weight.shape
     weight = layout.reshape(weight, [groups, inputs // groups, outputs * math.prod(window)])
     x = layout.reshape(x, [batch, groups, inputs // groups, math.prod(image)])
-    terms = _multiply(None, layout.permute(weight, [0, 2, 1]), x)
+    terms = multiply(None, layout.permute(weight, [0, 2, 1]), x)
     terms = layout.reshape(terms, [batch, groups * outputs, *window, *image])
     for i, (stride, padding, dilation) in reversed(list(enumerate(zip(*settings, strict=True)))):
         # The taps of the dimensions before this one are still there.

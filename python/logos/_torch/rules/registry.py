@@ -20,7 +20,7 @@ def rule(*names: str) -> Callable[[R], R]:
 
     def register(function: R) -> R:
         for name in names:
-            _RULES[name if name.startswith("prims.") else f"aten.{name}"] = function
+            _RULES[name if name.startswith(("prims.", "logos.")) else f"aten.{name}"] = function
         return function
 
     return register

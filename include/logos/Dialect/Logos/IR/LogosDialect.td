@@ -41,6 +41,10 @@ def Logos_Dialect : Dialect {
     static constexpr llvm::StringLiteral stationaryAttrName = "logos.stationary";
     /// On a function argument: the buffer that stands for all stationary ones.
     static constexpr llvm::StringLiteral packedAttrName = "logos.packed";
+    /// On a function argument: the most that each of its `?` may be.
+    static constexpr llvm::StringLiteral boundsAttrName = "logos.bounds";
+    /// On a function argument: the result that replaces it for the next call.
+    static constexpr llvm::StringLiteral stateAttrName = "logos.state";
     /// On the module: the chip, for the targets that have several.
     static constexpr llvm::StringLiteral archAttrName = "logos.arch";
     /// On an `scf.execute_region`: the rows and columns of a row group.

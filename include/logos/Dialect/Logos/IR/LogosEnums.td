@@ -62,6 +62,9 @@ def Logos_WeightFormat : Logos_Enum<"WeightFormat",
     "the format in which Tensix stores the TRF operand",
     ["BF16", "F32", "Bfp8B"], ["bf16", "f32", "bfp8_b"]>;
 
+def Logos_Order : Logos_Enum<"Order",
+    "the order in which a CPU sums a contraction", ["Ascending", "Lanes"]>;
+
 def Logos_Schedule : Logos_Enum<"Schedule",
     "how GPU warps share an accumulator", ["Cyclic", "Slots"]>;
 

@@ -74,10 +74,17 @@ def Plan_NestOp : Op<Plan_Dialect, "nest",
     call. `knobs` are those of the fold. A `sealed` nest is not merged with its
     neighbours.
 
+    A loop `%n upto 64` has a **limit**: it runs only its first `%n` iterations, and
+    at most 64. Tensors keep the shapes and strides that they have at 64. Without
+    `into`, the elements that a limit leaves unwritten may hold anything. A nest
+    that only copies may read or write `at %i`, which **shifts** that access by `%i`
+    elements, but never out of its tensor.
+
     - **nest_c1** Each loop has a name, and an extent of at least 2. The folded
       loops are last, and exist only if it folds. It has at most 2^63 - 1 points.
     - **nest_c2** An access has a stride for each loop, and stays within its
-      tensor. Strides and offsets are not negative.
+      tensor. Strides and offsets are not negative. Only a copy of whole bytes
+      is shifted.
     - **nest_c3** An access's types are those that its tensor can hold, and each
       widening is exact.
     - **nest_c4** No two points that differ in a loop that is not folded write
@@ -117,8 +124,10 @@ def Plan_NestOp : Op<Plan_Dialect, "nest",
   }];
   let arguments = (ins Variadic<AnyStaticShapeTensor>:$inputs,
                        Optional<AnyStaticShapeTensor>:$destination,
+                       Variadic<Index>:$limits, Optional<Index>:$read_shift,
+                       Optional<Index>:$write_shift,
                        StrArrayAttr:$loop_names, DenseI64ArrayAttr:$extents,
-                       DenseBoolArrayAttr:$folded,
+                       DenseBoolArrayAttr:$folded, DenseBoolArrayAttr:$limited,
                        TypedArrayAttrBase<Plan_AccessAttr, "accesses">:$reads,
                        Plan_AccessAttr:$write,
                        OptionalAttr<Logos_ProductAttr>:$product,
@@ -132,6 +141,8 @@ def Plan_NestOp : Op<Plan_Dialect, "nest",
   let extraClassDeclaration = [{
     /// Each access of `reads` with its tensor, which is null for an index.
     llvm::SmallVector<std::pair<AccessAttr, mlir::Value>> getAccesses();
+    /// The limit of each loop, which is null for most.
+    llvm::SmallVector<mlir::Value> getLoopLimits();
   }];
 }
 
@@ -146,7 +157,8 @@ def Plan_KernelOp : Op<Plan_Dialect, "kernel",
     same. A nest outside any kernel runs alone.
 
     With `rows`, the nests share an outer loop of that extent, and no row reads
-    what another computes. Without it, the last nest can compute the others where
+    what another computes. The first and the last may then both be contractions,
+    as in attention. Without it, the last nest can compute the others where
     it reads them.
 
     - **kernel_c1** It holds one or more nests, and nothing else.

@@ -28,6 +28,10 @@ public:
   /// afterwards. Returns null if there is a fold already that this one does not
   /// simply continue.
   mlir::Value reduce(mlir::Value term, const Plan::Reduce &next);
+  /// Repeats what `source` computes, on the elements that `read` gives. Returns
+  /// the element that it writes, or null if it folds where this cannot.
+  mlir::Value emit(const Plan &source,
+                   llvm::function_ref<mlir::Value(const Plan::Operand &)> read);
   /// Ends with writing `element`, of the tensor's own type, by `strides`. All
   /// strides are those of `loops`. The Plan is valid for as long as this
   /// builder is.

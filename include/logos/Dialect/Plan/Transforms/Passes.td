@@ -23,15 +23,32 @@ def FusePass : Pass<"logos-fuse", "::mlir::ModuleOp"> {
     4. Nests that feed each other row by row become a kernel with `rows`. That
        happens where the result of a reduction goes back over its row, as in a
        softmax, or where a nest has what no chain holds, and so was not merged.
-    5. A nest that makes floats of i4 or i8 codes is copied into a kernel with
+    5. With `attention`, such a kernel also takes the contraction that only it reads
+       and the one that alone reads it. Heads that share keys then read them where
+       they lie, and a mask that follows from positions is computed in the kernel.
+    6. A nest that makes floats of i4 or i8 codes is copied into a kernel with
        each contraction that reads it.
 
-    Contractions keep their order, by which ledgers address them.
+    Ledgers address contractions by their order. So one that has to wait for others
+    records how many in `plan.overtaken`, and is still listed before them.
   }];
   let options = [
     Option<"onlyChains", "only-chains", "bool", "false",
-           "Stop after the first step">
+           "Stop after the first step">,
+    Option<"attention", "attention", "bool", "false", "Take the fifth step">
   ];
+}
+
+def NarrowWeightsPass : Pass<"logos-narrow-weights", "::mlir::ModuleOp"> {
+  let summary = "Read f32 weights as bf16 or f16, where that changes no bit";
+  let description = [{
+    It takes the sides of contractions, and the tables of gathers, that are
+    constants which such a type holds exactly. It also takes stationary arguments
+    that name one, as in `logos.stationary = bf16`, which the Python package does
+    for the arrays that are bound. A nest makes the narrow copy. That depends on
+    weights alone, so it runs once.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect"];
 }
 
 def SplitKernelsPass : Pass<"logos-split-kernels", "::mlir::ModuleOp"> {

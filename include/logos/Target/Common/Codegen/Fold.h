@@ -18,10 +18,10 @@ public:
   mlir::Value getTerms(const Point &point);
   /// Of scalars or of vectors.
   mlir::Value combine(mlir::Value lhs, mlir::Value rhs);
-  /// Folds `count` terms in order, from `start`, which holds only identities.
+  /// Folds `terms` in order, from `start`, which holds only identities.
   /// `add` folds the one at an index into a sum. A float sum cascades.
   mlir::Value
-  foldTerms(int64_t count, mlir::Value start,
+  foldTerms(const Dimension &terms, mlir::Value start,
             llvm::function_ref<mlir::Value(Offset, mlir::Value)> add);
   /// Applies the stages after the fold, and writes the result.
   void finish(mlir::Value lanes, const Point &point);

@@ -1,7 +1,8 @@
 //===- KernelBuilder.h - Loops, offsets and lanes -------------------------===//
 //
-// A kernel is a function over flat buffers. Every extent is static, so a tail
-// is a shorter vector, never a mask, and nothing is read past a buffer's end.
+// A kernel is a function over flat buffers. The tail of a static extent is a
+// shorter vector, and that of a limit runs one lane at a time. So nothing is
+// read past a buffer's end, or written past a limit.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,10 +22,18 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
 public:
   using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
 
-  /// The kernel's argument for each value that the Plan reads or writes.
+  /// The kernel's argument for each value that the Plan reads or writes, and
+  /// for each limit.
   llvm::DenseMap<mlir::Value, mlir::Value> buffers;
   /// The first and end chunks of the kernel's work that one call of it runs.
   std::pair<Offset, Offset> share;
+
+  /// The iterations that run, of one loop and of several.
+  Offset count(const Dimension &dimension);
+  Offset count(llvm::ArrayRef<Dimension> dimensions);
+  /// `start`, moved to the `index`th of those. The last dimension is fastest.
+  Point locate(const Point &start, llvm::ArrayRef<Dimension> dimensions,
+               Offset index);
 
   /// A loop that carries values. One of a single iteration is not built.
   Values fold(const Offset &begin, const Offset &end, const Values &initial,
@@ -41,22 +50,28 @@ public:
            llvm::function_ref<Values(const Point &, const Values &)> body);
   void forNest(llvm::ArrayRef<Dimension> dimensions, const Point &start,
                llvm::function_ref<void(const Point &)> body);
-  /// Visits `[0, extent)` in chunks of `width`, and then the shorter tail.
-  void forChunks(int64_t extent, int64_t width,
+  /// Visits `[0, extent)` in chunks of `width`, and then the tail.
+  void forChunks(const Offset &extent, int64_t width,
                  llvm::function_ref<void(Offset, int64_t)> body);
   Values
-  foldChunks(int64_t extent, int64_t width, const Values &initial,
+  foldChunks(const Offset &extent, int64_t width, const Values &initial,
              llvm::function_ref<Values(Offset, int64_t, const Values &)> body);
   /// Like `foldChunks`, but each `leaf` elements are folded apart, from
   /// `start`. `merge` joins those in a tree of the radix `kCascadeRadix`, whose
   /// shape depends only on position. `width` divides `leaf`.
   Values
-  cascade(int64_t extent, int64_t width, int64_t leaf, const Values &start,
+  cascade(const Dimension &dimension, int64_t width, int64_t leaf,
+          const Values &start,
           llvm::function_ref<Values(Offset, int64_t, const Values &)> body,
           llvm::function_ref<Values(const Values &, const Values &)> merge);
   /// Builds `equal` to run where `a == b`, and `otherwise`, if any, elsewhere.
-  Values ifEqual(const Offset &a, int64_t b, llvm::function_ref<Values()> equal,
+  Values ifEqual(const Offset &a, const Offset &b,
+                 llvm::function_ref<Values()> equal,
                  llvm::function_ref<Values()> otherwise = nullptr);
+  /// A loop that ends once `test` gives false.
+  Values repeat(const Values &initial,
+                llvm::function_ref<mlir::Value(const Values &)> test,
+                llvm::function_ref<Values(const Values &)> body);
 
   mlir::Value zeros(int64_t lanes, mlir::Type element);
   mlir::Value splat(int64_t lanes, mlir::TypedAttr value);

@@ -41,10 +41,19 @@ public:
   friend Offset operator%(const Offset &a, int64_t divisor);
   friend Offset min(const Offset &a, int64_t b);
   friend Offset max(const Offset &a, int64_t b);
+  /// The same where both are values. To divide by 0 is to divide by 1.
+  friend Offset operator*(const Offset &a, const Offset &b);
+  friend Offset operator/(const Offset &a, const Offset &b);
+  friend Offset operator%(const Offset &a, const Offset &b);
+  friend Offset min(const Offset &a, const Offset &b);
+  friend Offset max(const Offset &a, const Offset &b);
+  friend Offset countParts(const Offset &total, const Offset &part) {
+    return (total + max(part, 1) - 1) / part;
+  }
 
 private:
   template <typename Op>
-  Offset apply(int64_t operand) const;
+  Offset apply(const Offset &operand) const;
 
   KernelBuilder *builder = nullptr;
   mlir::Value value;

@@ -1,0 +1,42 @@
+//===- Attention.h - Two contractions, with work on rows between them -----===//
+//
+// The first contraction makes a row of scores for each query, with a column for
+// each key. Nests that run row by row, such as those of a softmax, turn the
+// scores into weights. The second contraction sums the values by those weights.
+// No row needs another, so the scores need never be in memory all at once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LOGOS_ANALYSIS_ATTENTION_H
+#define LOGOS_ANALYSIS_ATTENTION_H
+
+#include "logos/Analysis/Rows.h"
+
+namespace logos {
+
+struct Attention {
+  /// Nothing unless `op` has `rows`, is of that form, and gives only the last
+  /// nest's result.
+  static std::optional<Attention> match(plan::KernelOp op);
+  /// The same for Plans that are not in a kernel yet.
+  static std::optional<Attention> match(llvm::ArrayRef<Plan> plans,
+                                        int64_t rows);
+
+  /// Its loops are the rows, the keys, and a folded one. Its input is the
+  /// queries, and its weights are the keys.
+  Plan scores;
+  /// Its first member stands for the stages of `scores`, and its input for the
+  /// sums.
+  RowKernel middle;
+  /// Its loops are the rows, one along a value, and the keys. Its input is the
+  /// result of a member, and its weights are the values.
+  Plan output;
+  /// How many of the last row loops of `scores` share keys and values, and the
+  /// rows in those. They are the queries of all the heads of one group.
+  size_t groupLoops = 0;
+  int64_t groupRows = 1;
+};
+
+} // namespace logos
+
+#endif // LOGOS_ANALYSIS_ATTENTION_H

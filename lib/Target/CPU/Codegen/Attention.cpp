@@ -1,0 +1,218 @@
+//===- Attention.cpp - The two contractions of a strip --------------------===//
+
+#include "Attention.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+/// The loops of a contraction of attention that count its rows.
+static SmallVector<Dimension> getRowLoops(const Plan &plan) {
+  return llvm::map_to_vector(
+      llvm::seq<unsigned>(plan.loops.size() - 2),
+      [&](unsigned loop) { return Dimension::of(plan, loop); });
+}
+
+/// The loop that only its weights walk, and the folded one.
+static Dimension getAcross(const Plan &plan) {
+  return Dimension::of(plan, plan.loops.size() - 2);
+}
+static Dimension getFolded(const Plan &plan) {
+  return Dimension::of(plan, plan.loops.size() - 1);
+}
+
+namespace {
+class StripEmitter {
+public:
+  StripEmitter(const Strip &strip, const ScoreGraph &graph,
+               const Strips &strips, const Values &scratch)
+      : strip(strip), b(strip.b), graph(graph), scores(graph.attention.scores),
+        output(graph.attention.output), width(strip.width),
+        height(std::min(strips.sums / width, kMostHeight)), queries(scratch[0]),
+        results(scratch[1]), buffers(ArrayRef(scratch).drop_front(2)) {}
+
+  void emit() {
+    Softmax softmax(strip, graph, buffers);
+    strip.turnIn(scores, getRowLoops(scores), getFolded(scores), scores.input,
+                 b.getF32Type(), queries);
+    sumScores(softmax.firstKey, softmax.endKey);
+    Value weights = softmax.run();
+    sumValues(weights, softmax.firstKey, softmax.endKey, height,
+              /*skipsZeros=*/false);
+    // A value that is NaN or infinite must not get past a weight of zero.
+    if (!graph.masks.empty())
+      b.ifEqual(findsNan(), 1, [&] {
+        sumValues(weights, softmax.firstKey, softmax.endKey, 1,
+                  /*skipsZeros=*/true);
+        return Values();
+      });
+    strip.turnOut(results, output, getRowLoops(output), getAcross(output),
+                  [&](const Point &point, Value sums) {
+                    b.write(emitStages(b, output.stages, sums, point),
+                            output.result, point);
+                  });
+  }
+
+private:
+  /// More sums than these gain nothing, and each is an address to compute.
+  static constexpr int64_t kMostHeight = 12;
+
+  /// To each of `sums`, for successive steps across the weights of `plan` from
+  /// `across` on, adds the products of `vectors` and those weights.
+  Values sumTile(const Plan &plan, const Point &corner, const Offset &across,
+                 Value vectors, const Offset &begin, const Offset &end,
+                 const Values &initial, bool skipsZeros) {
+    // Its loops count elements, steps across and terms.
+    Plan flat{.loops = {{}, {}, {}}, .input = plan.contraction->weights};
+    Offset start =
+        corner.at(getAcross(plan), across).offsetIn(flat.input).opaque();
+    flat.input.strides = {1, getAcross(plan).strideIn(flat.input),
+                          getFolded(plan).strideIn(flat.input)};
+    flat.input.offset = 0;
+    return b.fold(begin, end, initial, [&](Offset term, Values sums) {
+      Value vector = b.load(vectors, term * width, width);
+      Point point =
+          Point(flat).at({.loop = 0}, start + term * flat.input.strides[2]);
+      for (auto [step, sum] : llvm::enumerate(sums)) {
+        Value factor = strip.broadcast(b.read(
+            flat.input, point.at({.loop = 1}, int64_t(step)), b.getF32Type()));
+        Value next = strip.tier.floats.instruction == DotInstruction::Fma
+                         ? vector::FMAOp::create(b, factor, vector, sum)
+                         : b.add(sum, arith::MulFOp::create(b, factor, vector));
+        if (skipsZeros)
+          next = arith::SelectOp::create(
+              b,
+              arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, vector,
+                                    zeros()),
+              sum, next);
+        sum = next;
+      }
+      return sums;
+    });
+  }
+
+  Value zeros() { return b.zeros(width, b.getF32Type()); }
+
+  void sumScores(const Offset &firstKey, const Offset &endKey) {
+    Point corner = strip.locate(scores, getRowLoops(scores), 0);
+    int64_t keys = std::min(height, getAcross(scores).extent);
+    b.forEach(0, countParts(endKey - firstKey, keys), [&](Offset tile) {
+      // The last tile repeats some keys, rather than have code of its own.
+      Offset key = max(min(firstKey + tile * keys, endKey - keys), 0);
+      Values sums =
+          sumTile(scores, corner, key, queries, 0, getFolded(scores).extent,
+                  Values(keys, zeros()), /*skipsZeros=*/false);
+      for (auto [step, sum] : llvm::enumerate(sums))
+        b.store(sum, buffers.front(), (key + int64_t(step)) * width);
+    });
+  }
+
+  void sumValues(Value weights, const Offset &firstKey, const Offset &endKey,
+                 int64_t columns, bool skipsZeros) {
+    Point corner = strip.locate(output, getRowLoops(output), 0);
+    int64_t extent = getAcross(output).extent;
+    b.forEach(0, extent, [&](Offset column) {
+      b.store(zeros(), results, column * width);
+    });
+    // Every tile reads all the values of a block, which must stay in L1. Those
+    // that lie far apart fall into few of its sets.
+    int64_t block =
+        getFolded(output).strideIn(output.contraction->weights) <= 128 ? 64
+                                                                       : 32;
+    b.forEach(0, countParts(endKey - firstKey, block), [&](Offset index) {
+      Offset begin = firstKey + index * block, end = min(begin + block, endKey);
+      b.forChunks(
+          extent, evenPart(extent, columns), [&](Offset first, int64_t count) {
+            Values sums;
+            for (int64_t i = 0; i < count; ++i)
+              sums.push_back(b.load(results, (first + i) * width, width));
+            sums = sumTile(output, corner, first, weights, begin, end, sums,
+                           skipsZeros);
+            for (auto [step, sum] : llvm::enumerate(sums))
+              b.store(sum, results, (first + int64_t(step)) * width);
+          });
+    });
+  }
+
+  /// 1 if any result is NaN, and otherwise 0.
+  Offset findsNan() {
+    Value found = b.fold(
+        0, getAcross(output).extent, {b.splat(width, b.getBoolAttr(false))},
+        [&](Offset column, const Values &seen) -> Values {
+          Value sums = b.load(results, column * width, width);
+          return {arith::OrIOp::create(
+              b, seen[0],
+              arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, sums, sums))};
+        })[0];
+    return {b, arith::IndexCastUIOp::create(
+                   b, b.getIndexType(),
+                   vector::ReductionOp::create(b, vector::CombiningKind::OR,
+                                               found))};
+  }
+
+  const Strip &strip;
+  KernelBuilder &b;
+  const ScoreGraph &graph;
+  const Plan &scores, &output;
+  /// The lanes and the sums of a tile.
+  int64_t width, height;
+  Value queries, results;
+  ArrayRef<Value> buffers;
+};
+} // namespace
+
+SmallVector<std::pair<int64_t, Type>>
+cpu::listAttentionScratch(const ScoreGraph &graph, const Strips &strips) {
+  const Attention &attention = graph.attention;
+  SmallVector<std::pair<int64_t, Type>> scratch;
+  auto add = [&](const Dimension &vectors, Type type) {
+    scratch.emplace_back(roundUp(vectors.extent, kTurnedColumns) * strips.width,
+                         type);
+  };
+  add(getFolded(attention.scores), graph.buffers.front());
+  add(getAcross(attention.output), graph.buffers.front());
+  for (Type type : graph.buffers)
+    add(getAcross(attention.scores), type);
+  return scratch;
+}
+
+static Offset countGroupRows(KernelBuilder &b, const Attention &attention) {
+  return b.count(ArrayRef<Dimension>(getRowLoops(attention.scores))
+                     .take_back(attention.groupLoops));
+}
+
+Offset cpu::countStrips(KernelBuilder &b, const Attention &attention,
+                        const Strips &strips) {
+  Offset groups = b.count(ArrayRef<Dimension>(getRowLoops(attention.scores))
+                              .drop_back(attention.groupLoops));
+  return groups * countParts(countGroupRows(b, attention), strips.width);
+}
+
+void cpu::emitAttention(KernelBuilder &b, const ScoreGraph &graph,
+                        const Strips &strips, const TierInfo &tier,
+                        const Values &scratch) {
+  Offset rows = countGroupRows(b, graph.attention),
+         perGroup = countParts(rows, strips.width);
+  b.forShare([&](Offset chunk) {
+    Offset start = chunk % perGroup * strips.width,
+           count = min(rows - start, strips.width);
+    Offset first = chunk / perGroup * rows + start;
+    auto emitFor = [&](int64_t width) {
+      return [&, width] {
+        StripEmitter(Strip(b, tier, width, first, count), graph, strips,
+                     scratch)
+            .emit();
+        return Values();
+      };
+    };
+    // Of many static rows, too few would be in a narrow strip to pay for its
+    // code.
+    bool isNarrow = graph.attention.groupRows <= strips.narrowWidth;
+    b.ifEqual(isNarrow             ? 1
+              : rows.getConstant() ? 2
+                                   : countParts(count, strips.narrowWidth),
+              1, emitFor(strips.narrowWidth), emitFor(strips.width));
+  });
+}

@@ -1,0 +1,146 @@
+//===- ScoreGraph.cpp - The masks and the buffers of attention ------------===//
+
+#include "Attention.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+namespace {
+/// What a node is at a key that is masked, in a row that has one which is not.
+enum class AtMaskedKey : uint8_t { Unknown, Huge, Zero };
+} // namespace
+
+static AtMaskedKey followOp(const RowGraph &graph, const RowGraph::Node &node,
+                            ArrayRef<AtMaskedKey> known) {
+  using enum AtMaskedKey;
+  auto input = [&](unsigned i) { return known[node.inputs[i]]; };
+  auto isOfRow = [&](unsigned i) {
+    return !graph.nodes[node.inputs[i]].varies;
+  };
+  auto getConstant = [&](unsigned i) {
+    FloatAttr number;
+    Operation *op = graph.nodes[node.inputs[i]].op;
+    return op && matchPattern(op, m_Constant(&number))
+               ? number.getValueAsDouble()
+               : NAN;
+  };
+  Operation *op = node.op;
+  if (isa<arith::ExtFOp, arith::TruncFOp>(op))
+    return node.type.getIntOrFloatBitWidth() < 16 ? Unknown : input(0);
+  if (isa<math::ExpOp, math::Exp2Op>(op))
+    return input(0) == Huge ? Zero : Unknown;
+  if (isa<arith::AddFOp>(op) && (input(0) == Huge || input(1) == Huge))
+    return Huge;
+  if (isa<arith::SubFOp>(op) && input(0) == Huge && isOfRow(1))
+    return Huge;
+  if (isa<arith::DivFOp>(op) && input(0) == Zero && isOfRow(1))
+    return Zero;
+  if (isa<arith::MulFOp>(op)) {
+    for (unsigned i : {0, 1})
+      if ((input(i) == Zero && isOfRow(1 - i)) ||
+          (input(i) == Huge && getConstant(1 - i) > 0x1p-20))
+        return input(i);
+  }
+  auto isZero = [&](unsigned i) {
+    return input(i) == Zero || getConstant(i) == 0;
+  };
+  return isa<arith::SelectOp>(op) && isZero(1) && isZero(2) ? Zero : Unknown;
+}
+
+/// Whether a key at which node `start` is huge and negative adds nothing to any
+/// fold, and gets the weight zero.
+static bool vanishes(const RowGraph &graph, unsigned start) {
+  using enum AtMaskedKey;
+  using Kind = RowGraph::Node::Kind;
+  SmallVector<AtMaskedKey> known(graph.nodes.size());
+  for (auto [index, node] : llvm::enumerate(graph.nodes)) {
+    AtMaskedKey first = node.inputs.empty() ? Unknown : known[node.inputs[0]];
+    if (node.kind == Kind::Store)
+      return first == Zero;
+    if (node.kind == Kind::Fold) {
+      auto combiner =
+          std::get<Plan::Reduce>(*node.member->getReduce()).combiner;
+      if (first == Unknown ||
+          combiner != (first == Huge ? arith::AtomicRMWKind::maximumf
+                                     : arith::AtomicRMWKind::addf))
+        return false;
+    } else if (index == start) {
+      known[index] = Huge;
+    } else if (node.kind == Kind::Op) {
+      known[index] = followOp(graph, node, known);
+    } else if (isa<FloatType>(node.type) &&
+               node.type.getIntOrFloatBitWidth() >= 16) {
+      known[index] = first;
+    }
+  }
+  return false;
+}
+
+void ScoreGraph::findMasks() {
+  llvm::BitVector needsScores(nodes.size());
+  for (auto [index, node] : llvm::enumerate(nodes)) {
+    auto needs = [&](unsigned input) { return needsScores.test(input); };
+    needsScores[index] =
+        isScores(node) || node.pass != 0 || llvm::any_of(node.inputs, needs);
+    if (!isa_and_present<arith::AddFOp, arith::SelectOp>(node.op) ||
+        node.pass != 0 || llvm::count_if(node.inputs, needs) != 1 ||
+        !(node.type.isF32() || node.type.isBF16()))
+      continue;
+    unsigned last = node.inputs.size() - 1;
+    unsigned filler = needs(node.inputs[last]) ? last - 1 : last;
+    if (needs(node.inputs[2 * last - 1 - filler]) && vanishes(*this, index))
+      masks.push_back({unsigned(index), filler});
+  }
+}
+
+bool ScoreGraph::isShared(const Node &load) const {
+  int64_t inner = 1;
+  SmallVector<Dimension> loops = load.member->getRowLoops();
+  for (const Dimension &loop : llvm::reverse(loops))
+    if (std::exchange(inner, inner * loop.extent) < attention.groupRows &&
+        loop.strideIn(*load.operand) != 0)
+      return false;
+  return true;
+}
+
+void ScoreGraph::assignBuffers() {
+  SmallVector<unsigned> lastReads;
+  auto add = [&](unsigned index, Type type, std::optional<unsigned> written) {
+    unsigned lastRead = index == weights ? passes.size() : 0;
+    for (auto [number, pass] : llvm::enumerate(passes))
+      if (llvm::is_contained(written ? pass.reloaded : pass.computed, index))
+        lastRead = number;
+    // A pass reads all that it needs of a key before it writes any.
+    unsigned buffer = 0;
+    while (buffer < buffers.size() && !(written && buffers[buffer] == type &&
+                                        lastReads[buffer] <= *written))
+      ++buffer;
+    if (buffer == buffers.size()) {
+      buffers.push_back(type);
+      lastReads.emplace_back();
+    }
+    lastReads[buffer] = lastRead;
+    bufferOf[index] = buffer;
+  };
+  Type f32 = Float32Type::get(attention.scores.anchor->getContext());
+  for (auto [index, node] : llvm::enumerate(nodes))
+    if (node.kind == Node::Kind::Load && node.varies && node.operand->value &&
+        (isScores(node) || !isShared(node)))
+      add(index, node.operand->getType(), std::nullopt);
+  for (auto [number, pass] : llvm::enumerate(passes))
+    for (unsigned index : pass.computed)
+      if (index == weights ||
+          (nodes[index].scratch && !bufferOf.contains(index)))
+        add(index, index == weights ? f32 : nodes[index].type, number);
+}
+
+ScoreGraph::ScoreGraph(const Attention &attention)
+    : RowGraph(attention.middle, attention.output.input.value),
+      attention(attention), weights(nodes.size() - 1) {
+  findMasks();
+  assignBuffers();
+}

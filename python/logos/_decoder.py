@@ -1,0 +1,202 @@
+"""Generates text with a transformers decoder."""
+
+import math
+import mmap
+import operator
+import threading
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from logos._arrays import Array, view_memory
+from logos._core import Error
+from logos._kernel import Kernel, compile_for_any_state
+from logos._torch import require_extra
+
+if TYPE_CHECKING:
+    from logos._torch.causal_lm import Step
+
+# A longer prompt is cut into steps of this many. They hide a pass over the weights behind their
+# arithmetic, and their activations stay in the cache.
+_STEP_TOKENS = 128
+# Of the greatest logit. Rounding comes to a ten-thousandth of it.
+_PROBE_TOLERANCE = 1e-2
+
+
+def _reserve(shape: tuple[int, ...]) -> Array:
+    """Zeros that take memory only where they are written, which NumPy's huge pages would not."""
+    try:
+        memory = mmap.mmap(-1, 4 * math.prod(shape), flags=mmap.MAP_PRIVATE)
+    except (OSError, OverflowError) as error:
+        raise Error(f"error: cannot allocate a cache of shape {shape}") from error
+    return np.frombuffer(memory, np.float32).reshape(shape)
+
+
+def _read_count(value: Any, name: str, least: int, most: int) -> int:
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise Error(f"error: {name} must be an integer from {least} to {most}, but is {value!r}")
+    return operator.index(value)
+
+
+class Sequence:
+    """Tokens that a decoder has been fed, with their cache. `len` gives their number."""
+
+    def __init__(self, decoder: "Decoder", caches: list[Array]) -> None:
+        self._decoder, self._caches = decoder, caches
+        self._length = 0
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __copy__(self) -> "Sequence":
+        """A sequence with the same tokens, which goes its own way from here."""
+        other = self._decoder.start()
+        with self._lock:
+            other._length = length = self._length
+            for own, copy in zip(self._caches, other._caches, strict=True):
+                copy[:, :, :length] = own[:, :, :length]
+        return other
+
+    def __deepcopy__(self, memo: object) -> "Sequence":
+        return self.__copy__()
+
+    def feed(self, ids: object, *, last: bool = False) -> Array:
+        """Appends tokens, and returns the logits that follow each, as `[len(ids), vocabulary]`.
+
+        With `last`, returns only the last row, and does not compute the others. A call that fails
+        or is interrupted leaves the sequence as it was.
+        """
+        return self._decoder.feed([self], [ids], last=last)[0]
+
+    def truncate(self, length: int) -> None:
+        """Forgets all but the first `length` tokens."""
+        with self._lock:
+            self._length = min(self._length, _read_count(length, "the length", 0, 2**63 - 1))
+
+
+class Decoder:
+    """A compiled decoder, as returned by `logos.from_causal_lm`.
+
+    Several threads may feed sequences of one decoder at once.
+
+    Attributes:
+        max_length: The most tokens in a sequence.
+        kernel: The one compiled step, for `explain` and the like.
+    """
+
+    def __init__(self, kernel: Kernel, step: "Step", max_length: int) -> None:
+        self.kernel, self.max_length = kernel, max_length
+        self._shapes, self._vocabulary = step.caches, step.vocabulary
+        self._width = step.probe[1].shape[1]
+
+    def start(self) -> Sequence:
+        """Returns an empty sequence."""
+        return Sequence(self, [_reserve(shape) for shape in self._shapes])
+
+    def feed(
+        self, sequences: Iterable[Sequence], ids: Iterable[object], *, last: bool = False
+    ) -> list[Array]:
+        """Feeds each sequence its own ids, as `Sequence.feed` does: all of them, or none."""
+        if not isinstance(sequences, Iterable) or not isinstance(ids, Iterable):
+            raise Error("error: a decoder is fed a list of sequences, and a list of ids for each")
+        sequences = list(sequences)
+        if not all(isinstance(each, Sequence) and each._decoder is self for each in sequences):
+            raise Error("error: a decoder feeds only the sequences that it has started")
+        if len(set(sequences)) != len(sequences):
+            raise Error("error: a sequence is listed twice")
+        tokens = [self._read_ids(each, last) for each in ids]
+        if len(tokens) != len(sequences):
+            raise Error(f"error: {len(sequences)} sequence(s) got {len(tokens)} list(s) of ids")
+        with ExitStack() as stack:
+            for sequence in sorted(sequences, key=id):
+                stack.enter_context(sequence._lock)
+            lengths = [len(each) + len(own) for each, own in zip(sequences, tokens, strict=True)]
+            if (longest := max(lengths, default=0)) > self.max_length:
+                raise Error(f"error: {longest} tokens are more than max_length, {self.max_length}")
+            logits = [self._run(*pair, last) for pair in zip(sequences, tokens, strict=True)]
+            for sequence, length in zip(sequences, lengths, strict=True):
+                sequence._length = length
+        return logits
+
+    def _read_ids(self, given: object, last: bool) -> Array:
+        try:
+            ids = view_memory(given, "ids")
+            ids = np.asarray(given) if ids is None else ids
+        except ValueError as error:
+            raise Error(f"error: ids must be a list of integers: {error}") from error
+        # A tokenizer gives a batch of one.
+        ids = ids[0] if ids.ndim == 2 and len(ids) == 1 else ids
+        if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
+            raise Error(f"error: ids must be a list of integers, but are {ids.dtype}{ids.shape}")
+        if last and not ids.size:
+            raise Error("error: there are no ids, so there is no last row")
+        for wrong in ids[(ids < 0) | (ids >= self._vocabulary)]:
+            raise Error(f"error: the id {wrong} is outside a vocabulary of {self._vocabulary}")
+        return ids.astype(np.int64)
+
+    def _run(self, sequence: Sequence, ids: Array, last: bool) -> Array:
+        """Writes the cache only past the sequence's length, which it leaves as it is."""
+        first = len(ids) - 1 if last else 0
+        logits = np.empty((len(ids) - first, self._width), np.float32)
+        for start in range(0, len(ids), _STEP_TOKENS):
+            end = min(start + _STEP_TOKENS, len(ids))
+            wanted = np.arange(max(start, first), end)
+            past = np.array(len(sequence) + start)
+            out = logits[max(start - first, 0) :][: len(wanted)]
+            self.kernel(ids[start:end], wanted - start, past, *sequence._caches, out=out)
+        return logits[0] if last else logits
+
+
+def _trace(model: Any, max_length: int, *, is_whole: bool) -> "Step":
+    require_extra()
+    try:
+        from logos._torch.causal_lm import trace_step
+    except ImportError as error:
+        raise Error(f"error: a decoder needs transformers 5: {error}") from error
+    max_length = _read_count(max_length, "max_length", 1, 2**31)
+    return trace_step(model, max_length, min(_STEP_TOKENS, max_length), is_whole=is_whole)
+
+
+def _agrees_with_pytorch(decoder: Decoder, step: "Step") -> bool:
+    """Whether the one trace holds for an empty cache and for one token, as it has to."""
+    ids, expected = step.probe
+    sequence = decoder.start()
+    logits = np.concatenate([sequence.feed(part) for part in (ids[:1], ids[1:-1], ids[1:][-1:])])
+    scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
+    return bool(np.allclose(logits, expected, 0, _PROBE_TOLERANCE * scale, equal_nan=True))
+
+
+def export_causal_lm(model: Any, max_length: int = 2048) -> str:
+    """Returns one step of a decoder as a whole program, for `logos-compile`.
+
+    It takes up to 128 ids, the positions among those whose logits it returns, the number of tokens
+    that came before, and the cache as state.
+    """
+    return _trace(model, max_length, is_whole=True).program.text
+
+
+def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decoder:
+    """Compiles a transformers decoder once, for prompts and steps. Needs the `torch` extra.
+
+    Args:
+        model: Such as `AutoModelForCausalLM` gives. It runs as in eval mode, and in float32
+            whatever its weights are stored in.
+        max_length: The most tokens in a sequence.
+        options: The knobs of `logos.compile`, such as `threads=2`.
+
+    Raises:
+        Error: With the reason, if the model keeps other state than keys and values, or cannot be
+            exported or compiled.
+    """
+    step = _trace(model, max_length, is_whole=False)
+    kernel = compile_for_any_state(step.program.text, step.program.tensors, options)
+    decoder = Decoder(kernel, step, max_length)
+    if not _agrees_with_pytorch(decoder, step):
+        raise Error(
+            f"error: cannot decode with {type(model).__name__}: fed in parts, it does not give the "
+            "logits that PyTorch gives the whole, so it is not causal or keeps other state"
+        )
+    return decoder
