@@ -1,6 +1,7 @@
-"""Checks and times whole models, and a product with i4 weights, beside ONNX Runtime."""
+"""Checks and times whole models, attention, and a product with i4 weights, beside peers."""
 
 import argparse
+import itertools
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ import onnx
 import onnxruntime
 import torch
 from huggingface_hub import hf_hub_download
+from racing import report, require
 from transformers import AutoModelForCausalLM
 
 import logos
@@ -24,7 +26,6 @@ sys.path.append(str(Path(__file__).parent.parent / "examples"))
 from minilm import Embedder
 
 THREADS = (1, 2)
-ROUNDS = 15
 rng = np.random.default_rng(0)
 
 
@@ -35,26 +36,6 @@ def open_session(model: str | bytes, threads: int) -> Any:
     return onnxruntime.InferenceSession(model, options)
 
 
-def race(ours: Callable[[], object], theirs: Callable[[], object]) -> float:
-    """Takes turns, and prints the median times. Returns the median speed-up of a round."""
-
-    def take_turn(call: Callable[[], object]) -> float:
-        # Long enough for the other side's threads to stop spinning.
-        time.sleep(0.1)
-        times: list[float] = []
-        while sum(times) < 0.1:
-            start = time.perf_counter()
-            call()
-            times.append(time.perf_counter() - start)
-        return min(times)
-
-    rounds = [(take_turn(ours), take_turn(theirs)) for _ in range(ROUNDS)]
-    ratio = median(peer / own for own, peer in rounds)
-    own, peer = (1e3 * median(times) for times in zip(*rounds, strict=True))
-    print(f"Logos {own:8.2f} ms, ONNX Runtime {peer:8.2f} ms, {ratio:.2f}x", flush=True)
-    return ratio
-
-
 def draw_tokens(batch: int, length: int) -> tuple[Any, Any]:
     """Token ids, and a mask that pads some of each row."""
     lengths = rng.integers(length // 2, length, (batch, 1))
@@ -62,11 +43,6 @@ def draw_tokens(batch: int, length: int) -> tuple[Any, Any]:
         torch.from_numpy(rng.integers(1000, 30000, (batch, length))),
         torch.from_numpy(np.arange(length) < lengths).long(),
     )
-
-
-def require(condition: object, claim: str) -> None:
-    if not condition:
-        sys.exit(f"error: it is not true that {claim}")
 
 
 def measure_memory(text: str, inputs: tuple[Any, Any]) -> int:
@@ -108,8 +84,52 @@ def run_minilm() -> None:
         for threads, kernel in zip(THREADS, kernels, strict=True):
             session = open_session(peer, threads)
             print(f"  {threads} thread(s): ", end="")
-            ratios.append(race(partial(kernel, ids, mask), partial(session.run, None, feed)))
+            theirs = partial(session.run, None, feed)
+            ratios.append(report(partial(kernel, ids, mask), theirs, "ONNX Runtime"))
     print(f"MiniLM: geometric mean {geometric_mean(ratios):.2f}x, least {min(ratios):.2f}x")
+
+
+def run_lengths() -> None:
+    """One compilation of MiniLM for every batch and length, beside one for each."""
+    embedder = Embedder()
+    extents = {0: torch.export.Dim("batch", max=16), 1: torch.export.Dim("length", max=512)}
+    kernel = logos.from_torch(embedder, draw_tokens(2, 8), dynamic_shapes=(extents, extents))
+    kernel(*draw_tokens(1, 4))
+    for batch, length in [(1, 8), (1, 32), (1, 77), (1, 128), (1, 512), (4, 32), (16, 128)]:
+        inputs = draw_tokens(batch, length)
+        ids, mask = (tensor.numpy() for tensor in inputs)
+        times = []
+        for _ in range(4):
+            start = time.perf_counter()
+            got = kernel(ids, mask)
+            times.append(time.perf_counter() - start)
+        static = logos.from_torch(embedder, inputs)
+        require(np.array_equal(got, static(ids, mask)), "a bound leaves the bits alone")
+        for row, count in enumerate(mask.sum(1)):
+            alone = kernel(ids[row : row + 1, :count], mask[row : row + 1, :count])
+            require(np.array_equal(got[row], alone[0]), "padding leaves the bits alone")
+        extra = 1e3 * (times[0] - median(times[1:]))
+        print(f"MiniLM {batch:2}x{length:<3} first call {extra:+5.1f} ms, ", end="")
+        report(partial(kernel, ids, mask), partial(static, ids, mask), "static")
+
+
+class Attention(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, is_causal: bool) -> None:
+        super().__init__()
+        self.is_causal = is_causal
+
+    def forward(self, *sides: Any) -> Any:
+        return torch.nn.functional.scaled_dot_product_attention(*sides, is_causal=self.is_causal)
+
+
+def run_attention(heads: int = 12, depth: int = 64) -> None:
+    for is_causal, length in itertools.product((True, False), (128, 512, 2048)):
+        module, sides = Attention(is_causal), list(torch.randn(3, 1, heads, length, depth))
+        kernel = logos.from_torch(module, sides)
+        arrays = [side.numpy() for side in sides]
+        require(np.allclose(kernel(*arrays), module(*sides), atol=1e-5), "attention is PyTorch's")
+        print(f"{'causal' if is_causal else 'full':6} {heads}x{length:<4}x{depth}: ", end="")
+        report(partial(kernel, *arrays), partial(module, *sides), "PyTorch")
 
 
 def run_gpt2() -> None:
@@ -186,11 +206,17 @@ def run_i4(n: int = 4096, k: int = 4096, run: int = 32) -> None:
             peer = partial(open_session(model.SerializeToString(), threads).run, None, {"x": x})
             require(np.allclose(kernel(x), peer()[0], atol=1e-3), "the two products agree")
             print(f"i4 {m}x{n}x{k}, {threads} thread(s): ", end="")
-            race(partial(kernel, x), peer)
+            report(partial(kernel, x), peer, "ONNX Runtime")
 
 
 def main() -> None:
-    suites: dict[str, Callable[[], None]] = {"minilm": run_minilm, "gpt2": run_gpt2, "i4": run_i4}
+    suites: dict[str, Callable[[], None]] = {
+        "minilm": run_minilm,
+        "lengths": run_lengths,
+        "attention": run_attention,
+        "gpt2": run_gpt2,
+        "i4": run_i4,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="+", choices=suites)
     torch.set_grad_enabled(False)

@@ -68,7 +68,7 @@ static bool readsOwnRows(const Plan &output, const RowKernel &middle) {
                    [&](Value tensor) { return middle.findProducer(tensor); });
   return weights && weights->columns.loop && !weights->folds() && fitted &&
          output.loops.back().extent == middle.shape.columns &&
-         fitted->input.strides == reader.input.strides &&
+         RowPlan{reader}.walksInOrder(reader.input) &&
          llvm::none_of(llvm::drop_begin(output.getOperands()),
                        [&](const Plan::Operand *operand) {
                          return middle.findProducer(operand->value);

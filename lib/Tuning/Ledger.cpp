@@ -96,6 +96,7 @@ static json::Object listFields(size_t index, const Contraction &contraction) {
       {"rhs_type", contraction.rhsType},
       {"result_type", contraction.resultType},
       {"tier", nullptr},
+      {"order", nullptr},
   };
   for (const auto &[name, setting] : contraction.list())
     std::visit([&](auto value) { record[name] = value; }, setting);

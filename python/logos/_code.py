@@ -103,6 +103,7 @@ class Code:
         extents = [
             extent
             for slot, array in zip(self._free, inputs, strict=True)
+            if slot.has_bounds
             for own, extent in zip(slot.shape, array.shape, strict=True)
             if own == -1
         ]

@@ -166,7 +166,7 @@ assert f"fidelity={row['fidelity']}" in next(Path("out").glob("*_launcher.py")).
 a, b = normal(rng, 32, 64), normal(rng, 64, 32)
 for target in (["--target=cpu"], ["--target=reference"], ["--target=cuda-emulated", "--writers=2"]):
     search(marked, 1e-6, wide(a) @ wide(b), *target, *save(a, b))
-assert closest(marked, 1e-12, "--tier=scalar")[1] == {"tier": "Scalar"}
+assert closest(marked, 1e-12, "--tier=scalar")[1] == {"tier": "Scalar", "order": "Ascending"}
 
 for flags, message in (
     ([marked, "--max-error=-1"], "invalid max-error '-1'"),

@@ -38,7 +38,7 @@ class InspectionTest(unittest.TestCase):
         names = list(stages)
         self.assertLess(names.index("inline"), names.index("inline.2"))
         before = stages[names[names.index("convert-logos-to-vector") - 1]]
-        self.assertIn('knobs {tier = "Scalar"}', before)
+        self.assertIn('tier = "Scalar"}', before)
         after = kernel.ir("convert-logos-to-vector")
         self.assertEqual(opt(before, "--convert-logos-to-vector"), opt(after))
         self.assertEqual(kernel.ir(), stages["input"])

@@ -178,7 +178,7 @@ class KernelTest(unittest.TestCase):
             r"a program is text": lambda: logos.compile(3),
             r"unknown knob 'teir'": lambda: logos.compile(MATMUL, teir="avx2"),
             r"expected one of Scalar": lambda: logos.compile(MATMUL, tier="best"),
-            r"argument 2 cannot be stationary": lambda: logos.compile(MATMUL, bind={2: a}),
+            r"there is no argument 2": lambda: logos.compile(MATMUL, bind={2: a}),
             r"bind takes positions": lambda: logos.compile(MATMUL, bind={"b": b}),
             r"argument 1 is 8x8xf32": lambda: logos.compile(MATMUL, bind={1: b[0]}),
         }.items():

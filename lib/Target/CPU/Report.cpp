@@ -2,6 +2,7 @@
 
 #include "logos/Target/CPU/Report.h"
 
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Target/CPU/Method.h"
 
 using namespace mlir;
@@ -74,6 +75,9 @@ std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
     if (!machine)
       break;
     auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
+    // It is a step of packing, and its reader's lines tell of that.
+    if (plan.anchor->hasAttr(plan::kNarrowsAttr))
+      continue;
     if (!kernel || !kernel.getRows()) {
       plan.printHeading(os, planCount++);
       plan.print(os);

@@ -12,6 +12,24 @@ namespace logos::cpu {
 using namespace mlir;
 using namespace logos;
 
+/// Each call asks for the address space of its temporaries at their bounds, and
+/// a system may refuse much more than this.
+static constexpr int64_t kMaxPaddedBytes = int64_t(2) << 30;
+
+static WalkResult checkPaddedSize(plan::NestOp nest) {
+  auto kernel = dyn_cast<plan::KernelOp>(nest->getParentOp());
+  auto type = cast<TensorType>(nest.getType());
+  if (nest.getLimits().empty() || nest.getDestination() ||
+      (kernel && !kernel.findResult(nest)) ||
+      type.getNumElements() <=
+          kMaxPaddedBytes / cpu::bytesOf(type.getElementType()))
+    return WalkResult::advance();
+  return emitError(nest.getLoc())
+         << "at the bounds of its extents this is " << type
+         << ", and a temporary may take at most " << (kMaxPaddedBytes >> 30)
+         << " GiB";
+}
+
 namespace {
 struct SelectKernels : cpu::impl::SelectKernelsPassBase<SelectKernels> {
   void runOnOperation() override {
@@ -20,6 +38,8 @@ struct SelectKernels : cpu::impl::SelectKernelsPassBase<SelectKernels> {
                  ? RowKernel::match(kernel) || cpu::matchAttention(kernel)
                  : cpu::keepsCodes(kernel);
     });
+    if (getOperation().walk(checkPaddedSize).wasInterrupted())
+      signalPassFailure();
   }
 };
 } // namespace

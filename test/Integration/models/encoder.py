@@ -66,5 +66,5 @@ for name in ("ids", "mask"):
     command += ["--input", folder / f"{name}.npy"]
 table = subprocess.check_output(command, text=True).partition("where the time goes")[2]
 assert abs(sum(map(float, re.findall(r"([\d.]+)%", table))) - 100) < 1, table
-assert sum(map(int, re.findall(r"% +(\d+) +\d* +\d+  contract", table))) == 9, table
-assert re.search(r"rows 162x18: maximumf subf exp addf divf", table), table
+assert sum(map(int, re.findall(r"% +(\d+) +\d* +\d+  contract", table))) == 7, table
+assert re.search(r"attention 162x18: .*maximumf subf exp", table), table

@@ -13,14 +13,14 @@ TEST(Knobs, EachSurvivesADictionary) {
   Knobs all{Tier::Avx2,
             Fidelity::HiFi2,
             WeightFormat::Bfp8B,
-            Order::Lanes,
             Packer::No,
             64,
             SumFormat::BF16,
             SumFormat::F32,
             Reload::Tf32,
             Schedule::Cyclic,
-            3};
+            3,
+            Order::Lanes};
   mlir::DictionaryAttr stored = all.toDictionary(&context);
   mlir::Builder b(&context);
   EXPECT_EQ(stored.get("k_block"), b.getI64IntegerAttr(64));

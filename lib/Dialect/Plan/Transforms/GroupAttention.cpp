@@ -26,7 +26,8 @@ static bool findMakers(Value tensor, SmallVectorImpl<Plan> &makers) {
   if (!nest || makers.size() == kMaxMaskNests)
     return false;
   Plan plan = Plan::of(nest);
-  if (plan.folds() || !plan.writesAll() || plan.isShifted() || !isPure(nest))
+  if (plan.folds() || !plan.writesAll() || plan.isShifted() ||
+      !isMemoryEffectFree(nest))
     return false;
   makers.push_back(plan);
   return llvm::all_of(plan.getOperands(), [&](const Plan::Operand *operand) {

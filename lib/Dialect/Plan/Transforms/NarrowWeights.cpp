@@ -81,9 +81,11 @@ static Value buildNarrowCopy(Value weights) {
   Value element = nest.narrow(nest.read(Plan::Operand::of(weights, 1)), narrow);
   OpBuilder b(weights.getContext());
   b.setInsertionPointAfterValue(weights);
-  return nest
-      .finish(element, {{"D", type.getNumElements()}}, 1, type.clone(narrow))
-      .build(b, weights.getLoc());
+  NestOp copy = nest.finish(element, {{"D", type.getNumElements()}}, 1,
+                            type.clone(narrow))
+                    .build(b, weights.getLoc());
+  copy->setDiscardableAttr(kNarrowsAttr, b.getUnitAttr());
+  return copy;
 }
 
 /// Two sides of bf16 might take a dot instruction, which rounds in its own way.

@@ -80,12 +80,34 @@ static std::string explainBlocks(const BlockNest &nest) {
   return text;
 }
 
+static void dropBounds(func::FuncOp entry) {
+  for (unsigned index : llvm::seq(entry.getNumArguments()))
+    entry.removeArgAttr(index, abi::kBoundsAttr);
+}
+
+/// Whether kernels cannot follow the entry's bounds, but its rows are
+/// independent, and so need none.
+static bool needsBlocks(const Job &job) {
+  ScopedDiagnosticHandler quiet(job.module.getContext(),
+                                [](Diagnostic &) { return success(); });
+  OwningOpRef<ModuleOp> planned = job.module.clone(),
+                        split = job.module.clone();
+  Description unused;
+  if (succeeded(planModule({job.backend, *planned, job.program, job.options},
+                           unused)))
+    return false;
+  auto entry = split->lookupSymbol<func::FuncOp>(job.program.getEntry());
+  dropBounds(entry);
+  return succeeded(splitIntoBlocks(entry));
+}
+
 static LogicalResult writeLibrary(const Job &job, Description &description,
                                   std::vector<OutputFile> &files) {
   StringRef entry = job.program.getEntry();
   std::unique_ptr<BlockedEntry> blocked;
   if (job.program.countDynamicExtents() != 0 &&
-      !abi::hasBounds(job.getEntry())) {
+      (!abi::hasBounds(job.getEntry()) || needsBlocks(job))) {
+    dropBounds(job.getEntry());
     FailureOr<BlockNest> nest = splitIntoBlocks(job.getEntry());
     if (failed(nest))
       return failure();

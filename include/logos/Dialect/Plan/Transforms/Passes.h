@@ -9,6 +9,9 @@
 
 namespace logos::plan {
 
+/// Marks a nest that `logos-narrow-weights` made.
+inline constexpr llvm::StringLiteral kNarrowsAttr = "plan.narrows";
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "logos/Dialect/Plan/Transforms/Passes.h.inc"
