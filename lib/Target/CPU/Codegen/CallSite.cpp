@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 using namespace logos;
@@ -127,6 +128,15 @@ void CallSite::addResult(KernelCall &call, const Plan &plan, Value tensor) {
   call.operands[plan.result.value] = flatten(*this, buffer);
   if (tensor)
     results[tensor] = buffer;
+}
+
+void CallSite::addPackedResult(KernelCall &call, Value tensor) {
+  auto type = cast<TensorType>(tensor.getType());
+  call.packed = allocate(*this, type.getNumElements(), type.getElementType());
+  results[tensor] = memref::ReinterpretCastOp::create(
+      *this, MemRefType::get(type.getShape(), type.getElementType()),
+      call.packed, /*offset=*/0, type.getShape(),
+      computeSuffixProduct(type.getShape()));
 }
 
 void CallSite::call(KernelCall call, KernelTable::Body emit) {

@@ -32,6 +32,8 @@ public:
   /// Gives `call` a buffer for the result of `plan`, which holds the elements
   /// that it does not write. It stands for `tensor`, if any.
   void addResult(KernelCall &call, const Plan &plan, mlir::Value tensor);
+  /// Makes the `packed` buffer of `call` stand for `tensor`.
+  void addPackedResult(KernelCall &call, mlir::Value tensor);
 
   void call(KernelCall call, KernelTable::Body emit);
 

@@ -221,13 +221,9 @@ private:
         width == t.strip) {
       int64_t groups = std::min(t.blockK, t.k) / t.dot().group;
       tile.prefetched = workspace.packed;
-      // Fewer tiles than these could not ask for all of it in time.
-      constexpr int64_t fewestTiles = 4;
-      int64_t tiles =
-          t.m.limit ? std::min(fewestTiles, t.blockTiles) : t.blockTiles;
-      tile.prefetchStep = divideUp(t.stepSize(), tiles);
-      tile.prefetchStride =
-          countParts(t.stepSize(), max(cuts.blockTiles, tiles));
+      // With a limit there may be only one tile to ask for all of it.
+      tile.prefetchStep = divideUp(t.stepSize(), t.m.limit ? 1 : t.blockTiles);
+      tile.prefetchStride = countParts(t.stepSize(), cuts.blockTiles);
       tile.prefetchAt = getStripColumns().from(1, 0).at +
                         (index - firstTile) * (tile.prefetchStride * groups);
     }

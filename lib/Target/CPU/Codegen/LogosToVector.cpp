@@ -6,6 +6,7 @@
 #include "RowKernel.h"
 
 #include "logos/Conversion/LogosToPlan.h"
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Report.h"
 #include "logos/Transforms/Phases.h"
@@ -72,6 +73,25 @@ static void callKernel(CallSite &site, const Plan &plan,
   });
 }
 
+static void markAsPacking(KernelBuilder &body) {
+  body.getBlock()->getParentOp()->setAttr(host::kPacksAttr, body.getUnitAttr());
+}
+
+/// The narrow copy of some weights is a packing too, so it is made only once.
+static void lowerNarrowing(CallSite &site, const Plan &plan, Value result,
+                           const Machine &machine) {
+  Traversal traversal(plan, machine);
+  KernelCall call{"pack", machine.tier, traversal.split};
+  call.detail = summarize(plan);
+  site.addOperand(call, plan.input);
+  site.addPackedResult(call, result);
+  site.call(call, [&](KernelBuilder &body, Value packed, const Values &) {
+    markAsPacking(body);
+    body.buffers[plan.result.value] = packed;
+    emitTraversal(body, plan, traversal);
+  });
+}
+
 static Value callPacking(CallSite &site, const Plan &plan, const Tiling &t) {
   KernelCall call{"pack", t.multiplier.tier, t.packingSplit};
   call.detail = llvm::formatv("n={0} k={1}", t.n.extent, t.k);
@@ -82,8 +102,7 @@ static Value callPacking(CallSite &site, const Plan &plan, const Tiling &t) {
     site.addOperand(call, t.columns);
   call.packed = allocate(site, t.packedSize(), t.packedType);
   site.call(call, [&](KernelBuilder &body, Value packed, const Values &) {
-    body.getBlock()->getParentOp()->setAttr(host::kPacksAttr,
-                                            body.getUnitAttr());
+    markAsPacking(body);
     emitPackColumns(body, plan, t, packed);
   });
   return call.packed;
@@ -124,6 +143,9 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
 
 static void lowerPlan(CallSite &site, Plan plan, Value result,
                       const Machine &machine) {
+  if (plan.anchor->hasAttr(plan::kNarrowsAttr) && plan.writesAll() &&
+      plan.getOperands().size() == 1 && !plan.isLimited() && !plan.isShifted())
+    return lowerNarrowing(site, plan, result, machine);
   Method method = chooseMethod(plan, machine);
   site.passOffsets(getAccesses(plan, method));
   KernelCall call{
