@@ -58,12 +58,15 @@ public:
 private:
   /// More sums than these gain nothing, and each is an address to compute.
   static constexpr int64_t kMostHeight = 12;
+  /// Keys are asked for this far ahead, if there may be more than L2 holds.
+  static constexpr int64_t kKeysAhead = 24, kMostCachedKeys = 256;
 
   /// To each of `sums`, for successive steps across the weights of `plan` from
-  /// `across` on, adds the products of `vectors` and those weights.
+  /// `across` on, adds the products of `vectors` and those weights. Unless it
+  /// is 0, each term asks for the weights of the one that is `ahead` of it.
   Values sumTile(const Plan &plan, const Point &corner, const Offset &across,
                  Value vectors, const Offset &begin, const Offset &end,
-                 const Values &initial, bool skipsZeros) {
+                 const Values &initial, int64_t ahead, bool skipsZeros) {
     // Its loops count elements, steps across and terms.
     Plan flat{.loops = {{}, {}, {}}, .input = plan.contraction->weights};
     Offset start =
@@ -75,6 +78,9 @@ private:
       Value vector = b.load(vectors, term * width, width);
       Point point =
           Point(flat).at({.loop = 0}, start + term * flat.input.strides[2]);
+      if (ahead != 0)
+        b.prefetch(b.buffers.at(flat.input.value),
+                   point.at({.loop = 2}, ahead).offsetIn(flat.input), 1);
       for (auto [step, sum] : llvm::enumerate(sums)) {
         Value factor = strip.broadcast(b.read(
             flat.input, point.at({.loop = 1}, int64_t(step)), b.getF32Type()));
@@ -101,9 +107,19 @@ private:
     b.forEach(0, countParts(endKey - firstKey, keys), [&](Offset tile) {
       // The last tile repeats some keys, rather than have code of its own.
       Offset key = max(min(firstKey + tile * keys, endKey - keys), 0);
+      const Plan::Operand &source = scores.contraction->weights;
+      if (isLong && getFolded(scores).strideIn(source) == 1) {
+        Offset next = corner.at(getAcross(scores), key + kKeysAhead)
+                          .offsetIn(source)
+                          .opaque();
+        for (int64_t i = 0; i < keys; ++i)
+          b.prefetch(b.buffers.at(source.value),
+                     next + i * getAcross(scores).strideIn(source),
+                     getFolded(scores).extent);
+      }
       Values sums =
           sumTile(scores, corner, key, queries, 0, getFolded(scores).extent,
-                  Values(keys, zeros()), /*skipsZeros=*/false);
+                  Values(keys, zeros()), /*ahead=*/0, /*skipsZeros=*/false);
       for (auto [step, sum] : llvm::enumerate(sums))
         b.store(sum, buffers.front(), (key + int64_t(step)) * width);
     });
@@ -129,7 +145,7 @@ private:
             for (int64_t i = 0; i < count; ++i)
               sums.push_back(b.load(results, (first + i) * width, width));
             sums = sumTile(output, corner, first, weights, begin, end, sums,
-                           skipsZeros);
+                           isLong ? block : 0, skipsZeros);
             for (auto [step, sum] : llvm::enumerate(sums))
               b.store(sum, results, (first + int64_t(step)) * width);
           });
@@ -158,6 +174,7 @@ private:
   const Plan &scores, &output;
   /// The lanes and the sums of a tile.
   int64_t width, height;
+  bool isLong = getAcross(scores).extent > kMostCachedKeys;
   Value queries, results;
   ArrayRef<Value> buffers;
 };

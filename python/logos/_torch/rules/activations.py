@@ -69,7 +69,7 @@ def _softmax(out: Type, x: Value, dim: int, half_to_float: bool) -> Value:
 
 
 @rule("_safe_softmax")
-def safe_softmax(out: Type, x: Value, dim: int) -> Value:
+def _safe_softmax(out: Type, x: Value, dim: int) -> Value:
     """Attention's softmax, which gives zeros for a row that is wholly masked."""
     x, peak, dims = _center_on_max(out, x, dim)
     weights = x.map("exp")

@@ -5,8 +5,7 @@ from typing import Any
 
 import torch
 
-from logos._torch import layout, sizes
-from logos._torch.rules.activations import safe_softmax
+from logos._torch import folds, layout, sizes
 from logos._torch.rules.products import multiply
 from logos._torch.rules.registry import rule
 from logos._torch.values import Value, cast, define_value, where, widen
@@ -22,6 +21,15 @@ def _share_heads(x: Value, heads: Size) -> Value:
         layout.unsqueeze(x, x.rank - 2), [*batch, own, heads // own, length, depth]
     )
     return layout.reshape(repeated, [*batch, heads, length, depth])
+
+
+def _find_weights(scores: Value) -> Value:
+    """A softmax that gives zeros for a row that is wholly masked, and divides once a row."""
+    keys = [scores.rank - 1]
+    peak = folds.extreme("max", scores, keys)
+    weights = (scores - where(peak.eq(-math.inf), 0, peak)).map("exp")
+    total = folds.total(weights, keys)
+    return weights * where(total.eq(0), 0, 1 / total)
 
 
 # PyTorch's own decomposition scales the keys too, which would be a pass over the whole cache.
@@ -55,7 +63,7 @@ def _attend(
         scores = where(mask, scores, -math.inf)
     elif mask is not None:
         scores = scores + cast(mask, scores.dtype)
-    return multiply(None, safe_softmax(scores, scores, -1), widen(value))
+    return multiply(None, _find_weights(scores), widen(value))
 
 
 @torch.library.custom_op("logos::extend_cache", mutates_args=())
