@@ -10,6 +10,9 @@ using namespace logos::cpu;
 /// stream for the hardware's prefetchers to follow.
 static constexpr int64_t maxPanels = 4, maxTileRows = 14;
 
+/// Rows that are not evenly apart each take a register for their address.
+static constexpr int64_t maxScatteredRows = 8;
+
 /// Enough that a pass over the weights is hidden behind arithmetic.
 static constexpr int64_t usualRows = 132;
 
@@ -112,7 +115,8 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
   gatherRowLoops(*this);
   chooseTiles(*this, machine.caches);
   readsRowsInPlace =
-      rowLoops.size() == 1 && isContiguousInK(rows) && !hasZeroPoint(rows) &&
+      (rowLoops.size() == 1 || tileRows <= maxScatteredRows) &&
+      isContiguousInK(rows) && !hasZeroPoint(rows) &&
       rows.storedType.getIntOrFloatBitWidth() == dot().operandBits &&
       multiplier.shift == 0 && k % dot().group == 0 && dot().height() == 1;
   resultIsPlain = rowLoops.size() == 1 && plan.stages.empty() &&

@@ -34,7 +34,7 @@ static void addAdapters(Module &module) {
 }
 
 static Expected<std::unique_ptr<orc::LLJIT>>
-link(std::unique_ptr<MemoryBuffer> object) {
+link(std::unique_ptr<MemoryBuffer> object, bool hasBounds) {
   auto jit = logos::createJit(std::move(object));
   if (!jit)
     return jit;
@@ -48,8 +48,10 @@ link(std::unique_ptr<MemoryBuffer> object) {
         orc::ExecutorSymbolDef::fromPtr(function, JITSymbolFlags::Exported);
   };
   provide(logos::abi::kShareWorkFunction, &logosShareWork);
-  provide("malloc", &logos::allocateTemporary);
-  provide("free", &logos::freeTemporary);
+  provide("malloc", hasBounds ? &logos::allocateTemporary<true>
+                              : &logos::allocateTemporary<false>);
+  provide("free", hasBounds ? &logos::freeTemporary<true>
+                            : &logos::freeTemporary<false>);
   if (Error error =
           (*jit)->getMainJITDylib().define(orc::absoluteSymbols(runtime)))
     return error;
@@ -129,7 +131,8 @@ Executable::load(const HostObject &object) {
   std::unique_ptr<Executable> executable(new Executable);
   if (Error error = link(MemoryBuffer::getMemBufferCopy(
                              object.code->getBuffer(),
-                             object.code->getBufferIdentifier()))
+                             object.code->getBufferIdentifier()),
+                         object.hasBounds)
                         .moveInto(executable->jit))
     return fail("linking", std::move(error));
   if (Error error = construct(*executable->jit, object.blobs)

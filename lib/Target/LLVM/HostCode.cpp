@@ -102,6 +102,7 @@ std::unique_ptr<Artifact> logos::compileHostCode(const Job &job) {
     printListing(*object->code, *job.finalCode);
   auto artifact = std::make_unique<HostArtifact>();
   artifact->object = std::move(*object);
+  artifact->object.hasBounds = job.program.hasBounds();
   artifact->entry = job.program.getEntry();
   artifact->stationary = job.options.stationary;
   return artifact;

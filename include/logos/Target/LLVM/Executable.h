@@ -29,6 +29,8 @@ struct HostObject {
   std::vector<Blob> blobs;
   /// The message of each status that stands for an assertion.
   std::vector<std::string> assertions;
+  /// Whether its temporaries are as large as the bounds of its extents allow.
+  bool hasBounds = false;
 };
 
 /// Independent of the object that it was made from, and safe to call from any

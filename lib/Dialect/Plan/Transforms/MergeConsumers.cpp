@@ -44,6 +44,13 @@ static std::optional<Plan> getMergeable(Operation *op) {
   return plan;
 }
 
+/// The rows of such a result lie a bound apart, which is often a power of two
+/// and so falls in few sets of a cache. Its reader does better with the source.
+static bool transposesToLimit(const Plan &plan) {
+  return plan.moves() && !plan.loops.empty() && plan.loops.back().limit &&
+         plan.input.strides.back() > 1;
+}
+
 namespace {
 /// A root and the consumers that merge into it. Each member is a Plan on the
 /// group's loops. That of a reshape only moves.
@@ -106,8 +113,8 @@ private:
     }
     std::optional<Plan> next = getMergeable(op);
     // What a reduction has passed over is gone.
-    return next && !next->contraction && (mayFold || !next->folds()) &&
-           add(std::move(*next));
+    return next && !next->contraction && !transposesToLimit(*next) &&
+           (mayFold || !next->folds()) && add(std::move(*next));
   }
 
   bool readsMemberAfterFold(const Plan &next) const {

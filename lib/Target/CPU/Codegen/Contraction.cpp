@@ -4,6 +4,8 @@
 #include "Kernels.h"
 #include "Packing.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
@@ -47,6 +49,8 @@ public:
       endTile = min(firstTile + cuts.blockTiles, cuts.tileCount);
       firstRow = rowOfTile(firstTile);
       endRow = min(rowOfTile(endTile), cuts.rows);
+      if (t.readsRowsInPlace && t.rowLoops.size() > 1)
+        listRowStarts();
       firstStrip = columnBlock * t.blockStrips;
       Offset firstPanel = firstStrip * stripPanels;
       block = {firstPanel,
@@ -63,6 +67,15 @@ public:
 private:
   Point locateRow(const Offset &row) const {
     return b.locate(outer, t.rowLoops, row);
+  }
+
+  /// Finding a row among several loops takes a division, which no tile should.
+  void listRowStarts() {
+    rowStarts = b.allocateOnStack(t.blockRows(), b.getIndexType());
+    b.forEach(firstRow, endRow, [&](Offset row) {
+      memref::StoreOp::create(b, locateRow(row).offsetIn(t.rows).materialize(b),
+                              rowStarts, (row - firstRow).materialize(b));
+    });
   }
 
   Offset rowOfTile(const Offset &tile) const {
@@ -212,6 +225,13 @@ private:
       tile.rows = workspace.rowCopy;
       tile.rowStride = t.rowPitch();
       tile.rowsAt = (row - firstRow) * t.rowPitch();
+    } else if (rowStarts) {
+      tile.rows = b.buffers.at(t.rows.value);
+      for (int64_t i = 0; i < height; ++i) {
+        Value at = (row - firstRow + i).materialize(b);
+        Offset start(b, memref::LoadOp::create(b, rowStarts, at));
+        tile.rowStarts.push_back((start + block.kBlock * t.blockK).opaque());
+      }
     } else {
       tile.rows = b.buffers.at(t.rows.value);
       tile.rowStride = t.m.strideIn(t.rows);
@@ -399,6 +419,8 @@ private:
   int64_t stripPanels;
 
   Point outer;
+  /// Of the block's rows, if they are read in place and not evenly apart.
+  Value rowStarts;
   Offset firstTile, endTile, firstRow, endRow, firstStrip, strip;
   ColumnBlock block;
   /// The start of `block`.

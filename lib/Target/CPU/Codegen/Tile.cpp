@@ -91,8 +91,9 @@ private:
   /// The groups of one turn, for the row or the pair of rows `index`.
   Value loadRows(int64_t index, const Offset &turnAt, int64_t first,
                  int64_t count) {
-    return b.load(tile.rows,
-                  turnAt + (index * tile.rowStride + first * group) * height,
+    Offset start =
+        tile.rowStarts.empty() ? index * tile.rowStride : tile.rowStarts[index];
+    return b.load(tile.rows, turnAt + (start + first * group) * height,
                   count * group * height);
   }
 

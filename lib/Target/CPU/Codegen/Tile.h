@@ -49,6 +49,8 @@ struct Tile {
   mlir::Value rows;
   Offset rowsAt;
   int64_t rowStride = 0;
+  /// In place of that distance, if there is none: each row's own start.
+  llvm::SmallVector<Offset, 0> rowStarts;
   Panels columns;
   /// How many groups of K to sum.
   Offset groups;
