@@ -38,3 +38,17 @@ class Library:
         result = np.empty_like(like)
         assert self.status(name, *inputs, result) == 0
         return result
+
+
+def build_library(path, name="f"):
+    """Loads what logos-compile makes of a file, from the folder `out`."""
+    pipe(["logos-compile", path, f"--name={name}", "--tier=avx2", "-o", "out"], b"")
+    archive = [f"-Wl,-u,logos_{name},-z,defs", f"out/lib{name}.a", "-lm"]
+    pipe(["clang", "-shared", *archive, "-o", f"out/{name}.so"], b"")
+    return ctypes.CDLL(Path(f"out/{name}.so").resolve())
+
+
+def invoke(function, arrays, *extents):
+    """Returns the status of a library's function."""
+    pointers = [ctypes.c_void_p(array.ctypes.data) for array in arrays]
+    return function(*pointers, *map(ctypes.c_int64, extents))

@@ -138,16 +138,20 @@ def compare(case, tensors, got, blur=False):
     return None
 
 
-def judge(op, cases, is_dynamic):
+def describe_extent(extent, dynamic):
+    return torch.export.Dim.AUTO(max=2 * extent + 3 if dynamic == "bounded" else None)
+
+
+def judge(op, cases, dynamic):
     """Yields each case with its outcome and the reason. They are split only after an error."""
     if not cases:
         return
     inputs = [case.tensors for case in cases]
     example = tuple(pytree.tree_leaves(inputs))
-    shapes = {"inputs": tuple([torch.export.Dim.AUTO] * tensor.ndim for tensor in example)}
+    shapes = {"inputs": tuple([describe_extent(n, dynamic) for n in x.shape] for x in example)}
     try:
         kernel = logos.from_torch(
-            join(cases), example, dynamic_shapes=shapes if is_dynamic and example else None
+            join(cases), example, dynamic_shapes=shapes if dynamic and example else None
         )
         differences = list(find_differences(op, kernel, cases, inputs))
     except logos.Error as error:
@@ -158,7 +162,7 @@ def judge(op, cases, is_dynamic):
         yield from ((cases[number], "refused", reason) for number, reason in reasons.items())
         rest = [case for number, case in enumerate(cases) if number not in reasons]
         for part in [rest] if reasons else (rest[: len(rest) // 2], rest[len(rest) // 2 :]):
-            yield from judge(op, part, is_dynamic)
+            yield from judge(op, part, dynamic)
         return
     for case, difference in zip(cases, differences, strict=True):
         yield case, "failed" if difference else "right", difference
@@ -240,6 +244,9 @@ def main():
     parser.add_argument("ops", nargs="?", default=".*", help="a regular expression for whole names")
     parser.add_argument("--times", type=int, default=1, help="take this many times the samples")
     parser.add_argument("--dynamic", action="store_true", help="export every extent as dynamic")
+    parser.add_argument(
+        "--bounded", action="store_const", const="bounded", dest="dynamic", help="with a bound, too"
+    )
     parser.add_argument("--log", type=Path, help="write each op's outcomes here, as JSON lines")
     parser.add_argument("--resume", action="store_true", help="skip the ops that passed in the log")
     parser.add_argument("--verbose", action="store_true", help="print each refusal too")

@@ -1,6 +1,7 @@
 """Programs with `?` extents, as front ends write them."""
 
 import math
+import re
 
 import numpy as np
 from generics import Function
@@ -53,3 +54,12 @@ def product(spec, left, right):
 def integers(rng, *shape):
     """Floats whose sums of products are exact in any order."""
     return rng.integers(-4, 5, math.prod(shape)).reshape(shape).astype(np.float32)
+
+
+def bound(text, **bounds):
+    """Gives arguments their bounds, as in `arg0=[4, 64]`."""
+    for name, numbers in bounds.items():
+        attribute = f"logos.bounds = array<i64: {', '.join(map(str, numbers))}>"
+        text, count = re.subn(rf"%{name}: tensor<[^>]*>", rf"\g<0> {{{attribute}}}", text, count=1)
+        assert count, name
+    return text

@@ -98,16 +98,24 @@ class Machine:
         self.process.communicate()
         self.folder.cleanup()
 
-    def call(self, name, inputs, out, at_end=True):
-        """Returns what `logos_NAME` writes over `out`."""
-        request = [f"logos_{name} {int(at_end)} {len(inputs) + 1}\n".encode()]
-        for array in [*inputs, out]:
-            request += [f"{array.nbytes} {int(array is out)}\n".encode(), array.tobytes()]
+    def update(self, name, arrays, written, at_end=True):
+        """Calls `logos_NAME`. Returns its status, and the arrays at the positions `written`."""
+        request = [f"logos_{name} {int(at_end)} {len(arrays)}\n".encode()]
+        for position, array in enumerate(arrays):
+            request += [f"{array.nbytes} {int(position in written)}\n".encode(), array.tobytes()]
         self.process.stdin.write(b"".join(request))
         self.process.stdin.flush()
-        reply = self.process.stdout.read(4 + out.nbytes)
-        assert reply[:4] == bytes(4), f"{name} failed"
-        return np.frombuffer(reply[4:], out.dtype).reshape(out.shape)
+        read = self.process.stdout.read
+        (status,) = np.frombuffer(read(4), np.int32)
+        likes = [arrays[position] for position in written]
+        return status, *(np.frombuffer(read(x.nbytes), x.dtype).reshape(x.shape) for x in likes)
+
+    def call(self, name, inputs, out, at_end=True, extents=()):
+        """Returns what `logos_NAME` writes over `out`. `extents` are for a program with bounds."""
+        arrays = [*inputs, out] + [np.array(extents)] * bool(extents)
+        status, result = self.update(name, arrays, [len(inputs)], at_end)
+        assert status == 0, f"{name} failed"
+        return result
 
     def run(self, name, arguments, stationary, out, at_end=True):
         """The same, with the arguments at the positions `stationary` packed first."""

@@ -83,12 +83,3 @@ def agree(module, example, *calls, slack=1, **options):
     for inputs in (example, *calls):
         check(kernel, module, inputs, slack)
     return kernel
-
-
-def refusal(action, *arguments, **options):
-    """The text of the logos.Error that `action` must raise."""
-    try:
-        got = action(*arguments, **options)
-    except logos.Error as error:
-        return str(error)
-    raise AssertionError(f"got {got}, right is an error")

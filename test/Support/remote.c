@@ -11,9 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { kMaxArrays = 6 };
+enum { kMaxArrays = 7 };
 
-typedef int (*Entry)(void *, void *, void *, void *, void *, void *);
+typedef int (*Entry)(void *, void *, void *, void *, void *, void *, void *);
 
 typedef struct {
   char *mapping, *data;
@@ -66,8 +66,8 @@ int main(int argc, char **argv) {
       a[i] = readArray(atEnd);
     Entry entry = (Entry)dlsym(library, name);
     require(entry != NULL, name);
-    int status =
-        entry(a[0].data, a[1].data, a[2].data, a[3].data, a[4].data, a[5].data);
+    int status = entry(a[0].data, a[1].data, a[2].data, a[3].data, a[4].data,
+                       a[5].data, a[6].data);
     fwrite(&status, sizeof(status), 1, stdout);
     for (size_t i = 0; i < count; ++i) {
       if (a[i].writable)

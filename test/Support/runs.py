@@ -8,6 +8,8 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 
+import logos
+
 INPUTS = Path(__file__).parents[1] / "Integration/linalg/Inputs"
 
 
@@ -67,3 +69,12 @@ def judge(run, *results, own=False):
     verdicts = {line.split()[0].removeprefix("LOGOS_MM_") for line in done.stdout.splitlines()}
     assert len(verdicts) == 1 and done.returncode == (verdicts != {"PASS"}), done
     return verdicts.pop()
+
+
+def refusal(action, *arguments, **options):
+    """The text of the logos.Error that `action` must raise."""
+    try:
+        got = action(*arguments, **options)
+    except logos.Error as error:
+        return str(error)
+    raise AssertionError(f"got {got}, right is an error")

@@ -3,7 +3,8 @@
 
 import numpy as np
 import torch
-from modules import Call, agree, check, refusal
+from modules import Call, agree, check, find_difference
+from runs import refusal
 from torch import nn, randn, tensor
 from torch.export import Dim
 
@@ -71,7 +72,7 @@ def inputs_are_changed_in_place():
     agree(lambda x: x.neg_() + 1, (X,), (randn(5),), dynamic_shapes=shapes)
 
 
-def state_is_refused():
+def other_state_is_refused():
     class Total(nn.Module):
         def __init__(self):
             super().__init__()
@@ -80,14 +81,6 @@ def state_is_refused():
         def forward(self, x):
             self.total = self.total + x
             return self.total
-
-    class InPlace(nn.Module):
-        def __init__(self):
-            super().__init__()
-            self.total = nn.Buffer(torch.zeros(3))
-
-        def forward(self, x):
-            return self.total.add_(x) * 2
 
     class Record(Total):
         def forward(self, x):
@@ -135,12 +128,46 @@ def state_is_refused():
             return x * (len(self.total) > 5)
 
     for module in (First(), History()):
-        assert "keeps no state" in refusal(logos.from_torch, module, (X,))
+        assert "only buffers as state" in refusal(logos.from_torch, module, (X,))
     agree(nn.utils.weight_norm(nn.Linear(3, 2)), (X,))
-    for module in (Total(), InPlace(), Late(), Counter(), nn.Sequential(nn.ReLU(), Total())):
+    for module in (Total(), Late(), Counter(), nn.Sequential(nn.ReLU(), Total())):
         text = refusal(logos.from_torch, module, (X,))
-        assert "total'" in text and "keeps no state" in text, text
-    assert "keeps no state" in refusal(logos.from_torch, nn.BatchNorm1d(3), (randn(2, 3),))
+        assert "total'" in text and "only buffers as state" in text, text
+
+
+def buffers_are_state():
+    class Memory(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.total = nn.Buffer(torch.ones(3))
+            self.position = nn.Buffer(tensor(0))
+            self.rows = nn.Buffer(torch.zeros(700, 3), persistent=False)
+
+        def forward(self, x):
+            self.rows[self.position + torch.arange(len(x))] = x
+            self.position += len(x)
+            self.total = self.total / 2 + x.sum(0)
+            return self.total * self.rows.amax(0)
+
+    for rows in (None, Dim("rows"), Dim("rows", max=9)):
+        module, shapes = Memory(), rows and {"x": {0: rows}}
+        kernel = logos.from_torch(module, (randn(2, 3),), dynamic_shapes=shapes)
+        for count in (2, 5, 1) if rows else (2, 2, 2):
+            check(kernel, module, (randn(count, 3),))
+        assert kernel.state.keys() == {"total", "position", "rows"}
+        for name, buffer in module.named_buffers():
+            assert not find_difference(kernel.state[name], buffer)
+        kernel.state["position"][...] = module.position.zero_()
+        check(kernel, module, (randn(2, 3),))
+
+    norm = nn.BatchNorm1d(3)
+    kernel = agree(norm, (randn(4, 3),), (randn(4, 3),))
+    assert not find_difference(kernel.state["running_var"], norm.running_var)
+
+    module = Memory()
+    module.first = nn.Buffer(module.rows[0])
+    module.register_forward_hook(lambda module, _, out: out + module.first)
+    assert "shar" in refusal(logos.from_torch, module, (randn(2, 3),))
 
 
 def weights_are_copied():
@@ -222,7 +249,8 @@ for test in (
     assertions_are_kept,
     structures_are_flattened,
     inputs_are_changed_in_place,
-    state_is_refused,
+    other_state_is_refused,
+    buffers_are_state,
     weights_are_copied,
     extents_stay_in_what_was_traced,
 ):

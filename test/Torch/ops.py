@@ -8,7 +8,8 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
-from modules import Call, agree, refusal
+from modules import Call, agree
+from runs import refusal
 from torch import nn, randn, tensor
 from torch.nn import functional as F
 

@@ -83,7 +83,9 @@ bool logos::abi::hasBounds(Operation *op) {
   for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
                                             function.getResultTypes()))
     if (isDynamic(type) &&
-        (!isa<TensorType>(type) || getElementTypeOrSelf(type).isInteger(4)))
+        (!isa<RankedTensorType>(type) ||
+         getElementTypeOrSelf(type).isInteger(4) ||
+         llvm::is_contained(cast<ShapedType>(type).getShape(), 0)))
       return false;
   return llvm::any_of(function.getArgumentTypes(), isDynamic);
 }

@@ -114,6 +114,28 @@ static std::string describeSize(ArrayRef<int64_t> layout,
   return " /* " + join(factors, " * ") + " bytes */";
 }
 
+/// What a caller needs to allocate state, and outputs that have `?`.
+static std::string defineSizes(const Signature &signature, StringRef entry,
+                               bool hasBounds) {
+  std::string lines;
+  for (auto [index, type] : enumerate(signature.arguments))
+    if (type.isState)
+      lines += formatv("#define LOGOS_{0}_STATE{1}_BYTES {2}\n", entry.upper(),
+                       index, type.getByteSize());
+  if (!lines.empty())
+    lines =
+        "/* The caller owns each state, and gives it its first value. A call\n"
+        " * updates it, so it may overlap no other array. */\n" +
+        lines;
+  for (auto [index, type] : enumerate(signature.results))
+    for (auto [dimension, extent] : enumerate(type.shape))
+      if (hasBounds && countUnknown(type) != 0 &&
+          extent != logos::ArrayType::kDynamic)
+        lines += formatv("#define LOGOS_{0}_OUTPUT{1}_DIM{2} {3}\n",
+                         entry.upper(), index, dimension, extent);
+  return lines.empty() ? lines : lines + "\n";
+}
+
 static std::string declareFunction(const Twine &name,
                                    ArrayRef<std::string> parameters) {
   return formatv("int {0}({1});\n", logos::abi::getExportedName(name),
@@ -160,10 +182,7 @@ std::string logos::printHeader(const Program &program,
         entry.upper(), *library.packedBytes,
         declareFunction(entry + logos::abi::kPrepareSuffix, weights));
   }
-  if (any_of(signature.arguments, std::mem_fn(&logos::ArrayType::isState)))
-    functions +=
-        "/* The caller owns each state, and gives it its first value. A call\n"
-        " * updates it, so it may overlap no other array. */\n";
+  functions += defineSizes(signature, entry, !blocked);
   functions += declareFunction(entry, parameters);
   if (size_t count = blocked ? 0 : countUnknown(signature.results))
     functions +=

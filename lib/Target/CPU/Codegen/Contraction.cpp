@@ -16,7 +16,7 @@ Cuts::Cuts(KernelBuilder &b, const Tiling &t)
       tileRows(t.tileRows), tallTiles(t.tallTiles), blockTiles(t.blockTiles),
       rowBlocks(t.rowBlocks()),
       columnBlocks(countParts(columns, t.blockStrips * t.strip)),
-      kBlocks(max(countParts(depth, t.blockK), 1)) {
+      kBlocks(t.splitsK() ? max(countParts(depth, t.blockK), 1) : 1) {
   if (t.m.limit) {
     int64_t height = t.dot().height();
     Offset bundles = countParts(rows, height);

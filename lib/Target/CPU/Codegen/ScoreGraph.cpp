@@ -11,8 +11,53 @@ using namespace logos::cpu;
 
 namespace {
 /// What a node is at a key that is masked, in a row that has one which is not.
-enum class AtMaskedKey : uint8_t { Unknown, Huge, Zero };
+/// The last four are the steps from a huge float to an integer of its order.
+enum class AtMaskedKey : uint8_t {
+  Unknown,
+  Huge,
+  Zero,
+  Bits,
+  Sign,
+  Flip,
+  Rank
+};
 } // namespace
+
+/// Follows what `buildOrderedKey` builds, by which a `maxnumf` is folded.
+static AtMaskedKey followInteger(const RowGraph &graph,
+                                 const RowGraph::Node &node,
+                                 ArrayRef<AtMaskedKey> known) {
+  using enum AtMaskedKey;
+  auto is = [&](unsigned i, AtMaskedKey what) {
+    return known[node.inputs[i]] == what;
+  };
+  auto equals = [&](unsigned i, int32_t wanted) {
+    APInt number;
+    Operation *op = graph.nodes[node.inputs[i]].op;
+    return op && matchPattern(op, m_ConstantInt(&number)) &&
+           number.getSExtValue() == wanted;
+  };
+  Operation *op = node.op;
+  if (isa<arith::BitcastOp>(op) && is(0, Huge))
+    return Bits;
+  if (isa<arith::ShRSIOp>(op) && is(0, Bits) && equals(1, 31))
+    return Sign;
+  if (isa<arith::ShRUIOp>(op) && is(0, Sign) && equals(1, 1))
+    return Flip;
+  if ((isa<arith::XOrIOp>(op) && is(0, Bits) && is(1, Flip)) ||
+      (isa<arith::SelectOp>(op) && equals(1, INT32_MIN) && is(2, Rank)))
+    return Rank;
+  return Unknown;
+}
+
+/// Whether a fold by `combiner` takes no notice of such a term.
+static bool isIgnored(AtMaskedKey term, arith::AtomicRMWKind combiner) {
+  using enum arith::AtomicRMWKind;
+  return (term == AtMaskedKey::Huge &&
+          (combiner == maximumf || combiner == maxnumf)) ||
+         (term == AtMaskedKey::Rank && combiner == maxs) ||
+         (term == AtMaskedKey::Zero && combiner == addf);
+}
 
 static AtMaskedKey followOp(const RowGraph &graph, const RowGraph::Node &node,
                             ArrayRef<AtMaskedKey> known) {
@@ -64,14 +109,14 @@ static bool vanishes(const RowGraph &graph, unsigned start) {
     if (node.kind == Kind::Fold) {
       auto combiner =
           std::get<Plan::Reduce>(*node.member->getReduce()).combiner;
-      if (first == Unknown ||
-          combiner != (first == Huge ? arith::AtomicRMWKind::maximumf
-                                     : arith::AtomicRMWKind::addf))
+      if (!isIgnored(first, combiner))
         return false;
     } else if (index == start) {
       known[index] = Huge;
     } else if (node.kind == Kind::Op) {
-      known[index] = followOp(graph, node, known);
+      known[index] = node.type && node.type.isInteger(32)
+                         ? followInteger(graph, node, known)
+                         : followOp(graph, node, known);
     } else if (isa<FloatType>(node.type) &&
                node.type.getIntOrFloatBitWidth() >= 16) {
       known[index] = first;

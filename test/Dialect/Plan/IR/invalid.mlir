@@ -278,3 +278,12 @@ func.func @f(%x: tensor<8xf32>) {
   }
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<8xf32>, %i: index) {
+  // expected-error @+1 {{breaks nest_c2: only a copy of whole bytes is shifted}}
+  %y = plan.nest (R: 4 folded) read %x[1] at %i : tensor<8xf32>
+    reduce addf from 0.0 : f32 write [0] : tensor<f32>
+  return
+}

@@ -60,3 +60,14 @@ func.func @kernel(%x: tensor<4xf32>) -> (tensor<f32>, tensor<1xf32>) {
   }
   return %y#0, %y#1 : tensor<f32>, tensor<1xf32>
 }
+
+// CHECK-LABEL: func @limits_and_shifts(
+// CHECK:         plan.nest (D0: %arg2 upto 4, D1: 2)
+// CHECK-NEXT:      read %arg0[2, 1] at %arg3 : tensor<16xf32>
+// CHECK-NEXT:      write [4, 1] + 1 at %arg2 into %arg1 : tensor<32xf32>
+func.func @limits_and_shifts(%x: tensor<16xf32>, %into: tensor<32xf32>, %n: index, %i: index)
+    -> tensor<32xf32> {
+  %y = plan.nest (D0: %n upto 4, D1: 2) read %x[2, 1] at %i : tensor<16xf32>
+    write [4, 1] + 1 at %n into %into : tensor<32xf32>
+  return %y : tensor<32xf32>
+}
