@@ -143,7 +143,9 @@ def compare(name: str, path: Path, threads: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=MODEL, help="a size of SmolLM2, on the hub or in a folder")
+    parser.add_argument(
+        "--model", default=MODEL, help="a size of SmolLM2, on the hub or in a folder"
+    )
     name = parser.parse_args().model
     torch.set_grad_enabled(False)
     require(b"AVX2 = 1" in llama_cpp.llama_print_system_info(), "llama.cpp has AVX2")

@@ -124,7 +124,8 @@ class Attention(torch.nn.Module):  # type: ignore[misc]
 
 def run_attention(heads: int = 12, depth: int = 64) -> None:
     for is_causal, length in itertools.product((True, False), (128, 512, 2048)):
-        module, sides = Attention(is_causal), list(torch.randn(3, 1, heads, length, depth))
+        module: Any = Attention(is_causal)
+        sides = list(torch.randn(3, 1, heads, length, depth))
         kernel = logos.from_torch(module, sides)
         arrays = [side.numpy() for side in sides]
         require(np.allclose(kernel(*arrays), module(*sides), atol=1e-5), "attention is PyTorch's")

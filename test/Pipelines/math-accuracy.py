@@ -21,6 +21,7 @@ BOUNDS = {
     "log2": (np.log2, 2),
     "erf": (np.vectorize(math.erf), 7),
     "tanh": (np.tanh, 6),
+    **{op: (getattr(np, op), 0.51) for op in ("sin", "cos", "expm1", "log1p")},
     "rsqrt": (lambda x: 1 / np.sqrt(x), 1.5),
     "sqrt": (np.sqrt, 0.5),
 }

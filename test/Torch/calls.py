@@ -1,6 +1,8 @@
 # RUN: %python %s
 """A kernel takes and returns what its module does, and refuses what the trace did not cover."""
 
+import re
+
 import numpy as np
 import torch
 from modules import Call, agree, check, find_difference
@@ -144,8 +146,8 @@ def buffers_are_state():
             self.rows = nn.Buffer(torch.zeros(700, 3), persistent=False)
 
         def forward(self, x):
-            self.rows[self.position + torch.arange(len(x))] = x
-            self.position += len(x)
+            self.rows[self.position + torch.arange(x.shape[0])] = x
+            self.position += x.shape[0]
             self.total = self.total / 2 + x.sum(0)
             return self.total * self.rows.amax(0)
 
@@ -160,6 +162,17 @@ def buffers_are_state():
         kernel.state["position"][...] = module.position.zero_()
         check(kernel, module, (randn(2, 3),))
 
+    class Cache(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.rows = nn.Buffer(torch.zeros(5000, 3))
+
+        def forward(self, x, where):
+            return self.rows.index_copy_(0, where, x)[:4] * 2
+
+    stages = agree(Cache(), (randn(2, 3), tensor([3, 1]))).stages()
+    assert not re.search(r"memref.(copy|alloc).*(5000|15000)", stages["logos-forward-results"])
+
     norm = nn.BatchNorm1d(3)
     kernel = agree(norm, (randn(4, 3),), (randn(4, 3),))
     assert not find_difference(kernel.state["running_var"], norm.running_var)
@@ -167,7 +180,7 @@ def buffers_are_state():
     module = Memory()
     module.first = nn.Buffer(module.rows[0])
     module.register_forward_hook(lambda module, _, out: out + module.first)
-    assert "shar" in refusal(logos.from_torch, module, (randn(2, 3),))
+    assert "cannot export" in refusal(logos.from_torch, module, (randn(2, 3),))
 
 
 def weights_are_copied():

@@ -12,7 +12,7 @@ from torch.export import Dim
 import logos
 
 ids = torch.randint(VOCABULARY, (3, 40))
-mask = (torch.arange(40) < torch.tensor([[40], [17], [1]])).long()
+mask = (torch.arange(40) < torch.tensor([[40], [17], [2]])).long()
 
 model = make_decoder("llama", num_key_value_heads=2, num_hidden_layers=1)
 step = logos.export_causal_lm(model, max_length=40).replace("@main", "@step")

@@ -272,7 +272,8 @@ static SmallVector<Value> readArguments(ImplicitLocOpBuilder &b,
   return arguments;
 }
 
-/// Each next value has a buffer of its own before any state is replaced.
+/// `logos-forward-results` finds these copies at the end, drops those that are
+/// in place, and sets aside each source that another copy might overwrite.
 static void writeStates(ImplicitLocOpBuilder &b, func::FuncOp function,
                         func::FuncOp entry, ValueRange results) {
   SmallVector<std::pair<Value, Value>> copies;
@@ -282,9 +283,10 @@ static void writeStates(ImplicitLocOpBuilder &b, func::FuncOp function,
       continue;
     Value state = entry.getArgument(index);
     entry.setArgAttr(index, abi::kNextStateAttr, b.getUnitAttr());
-    copies.emplace_back(
-        bufferization::ToBufferOp::create(b, state.getType(), results[*next]),
-        state);
+    copies.emplace_back(bufferization::ToBufferOp::create(b, state.getType(),
+                                                          results[*next],
+                                                          /*read_only=*/true),
+                        state);
   }
   for (auto [next, state] : copies)
     memref::CopyOp::create(b, next, state);

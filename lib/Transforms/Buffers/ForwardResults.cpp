@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace logos {
 #define GEN_PASS_DEF_FORWARDRESULTSPASS
@@ -20,17 +21,29 @@ static bool isRowMajor(Value buffer) {
          !type.getMemorySpace();
 }
 
+/// What `buffer` reshapes, or what a loop has passed on unchanged as it; or
+/// null.
+static Value stepBack(Value buffer) {
+  Operation *op = buffer.getDefiningOp();
+  if (isa_and_present<memref::ExpandShapeOp, memref::CollapseShapeOp,
+                      memref::CastOp, memref::ReinterpretCastOp>(op))
+    return op->getOperand(0);
+  auto loop = dyn_cast_if_present<scf::ForOp>(op);
+  if (!loop)
+    return nullptr;
+  BlockArgument carried = loop.getTiedLoopRegionIterArg(cast<OpResult>(buffer));
+  return loop.getTiedLoopYieldedValue(carried)->get() == carried
+             ? loop.getTiedLoopInit(carried)->get()
+             : nullptr;
+}
+
 /// Returns the buffer of which `view` is the whole, in the same order; or null.
 static Value getWholeBuffer(Value view) {
   if (!isRowMajor(view))
     return nullptr;
   Value base = view;
-  while (Operation *op = base.getDefiningOp()) {
-    if (!isa<memref::CastOp, memref::CollapseShapeOp, memref::ExpandShapeOp,
-             memref::ReinterpretCastOp>(op))
-      break;
-    base = op->getOperand(0);
-  }
+  while (Value source = stepBack(base))
+    base = source;
   return isRowMajor(base) &&
                  cast<MemRefType>(base.getType()).getNumElements() ==
                      cast<MemRefType>(view.getType()).getNumElements()

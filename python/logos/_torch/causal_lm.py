@@ -34,17 +34,19 @@ class Step:
 
     program: Program
     # The shape of each array of the cache.
-    caches: list[tuple[int, ...]]
+    caches: list[tuple[int, int, int, int]]
     # How many ids there are.
     vocabulary: int
     # Some ids, and the logits that PyTorch gives them.
     probe: tuple[list[int], Any]
 
 
-class _InFloat32(TorchFunctionMode):
+class _InFloat32(TorchFunctionMode):  # type: ignore[misc]
     """Widens each narrow tensor where it is used, and leaves the model as it is."""
 
-    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+    def __torch_function__(
+        self, function: Any, types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
         if getattr(function, "__name__", "") == "__get__":
             found = function(*args)
             return torch.float32 if isinstance(found, torch.dtype) and found in _NARROW else found
@@ -72,7 +74,7 @@ def _call(model: Any, **arguments: Any) -> Any:
 _Place = tuple[int, int]
 
 
-class _Layer(cache_utils.DynamicLayer):
+class _Layer(cache_utils.DynamicLayer):  # type: ignore[misc]
     """One layer's keys and values. A sliding window keeps them all, and its mask hides the rest."""
 
     def __init__(self, caches: list[Any], places: list[_Place], past: Any, *, slides: bool) -> None:
@@ -94,7 +96,7 @@ class _Layer(cache_utils.DynamicLayer):
         return whole
 
 
-class _Stepper(torch.nn.Module):
+class _Stepper(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, model: Any, layers: list[Any]) -> None:
         super().__init__()
         self.model = model
@@ -206,7 +208,9 @@ def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) 
     if any(isinstance(extent, int) for extent in (count, past)):
         raise _refuse(model, "it can be traced only for one number of tokens")
     for condition in captured.decisions + guards.list_guards(captured.program):
-        if length := _find_breach(sympy.sympify(condition).subs(rows, 2), count, past, max_tokens, capacity):
+        if length := _find_breach(
+            sympy.sympify(condition).subs(rows, 2), count, past, max_tokens, capacity
+        ):
             raise _refuse(model, f"it computes in another way once it has {length} tokens")
     captured = replace(
         captured,

@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import sympy
 import torch
+from torch.utils._sympy.functions import IsNonOverlappingAndDenseIndicator
 
 from logos._torch import places, sizes
 from logos._torch.writer import Refusal, Tensor, define, get_body
@@ -66,7 +67,9 @@ def find_squeezes(program: Any) -> Iterator[Any]:
 
 def list_guards(program: Any) -> list[Any]:
     """The conditions on its symbols that the trace of a program with dynamic extents relied on."""
-    return [guard.expr for guard in _find_shape_environment(program).guards]
+    guards = [guard.expr for guard in _find_shape_environment(program).guards]
+    # No value depends on how PyTorch would have laid out a tensor.
+    return [guard for guard in guards if not guard.has(IsNonOverlappingAndDenseIndicator)]
 
 
 def enforce(

@@ -8,7 +8,7 @@ from torch.export.graph_signature import InputKind, OutputKind
 
 from logos._core import Error
 from logos._progress import showing
-from logos._torch import exporter, graph, guards, layout, places, sizes, state
+from logos._torch import exporter, graph, guards, layout, places, sizes
 from logos._torch.calls import Convention
 from logos._torch.capture import Capture
 from logos._torch.values import Value, cast
@@ -120,7 +120,9 @@ class _Function:
         captured, program, location = self._captured, self._program, get_body().location
         nodes = program.graph.find_nodes(op="placeholder")
         inputs = list(map(self._write_input, nodes, program.graph_signature.input_specs))
-        assumptions = guards.enforce(program, dict(self._arguments), captured.decisions, captured.requirements)
+        assumptions = guards.enforce(
+            program, dict(self._arguments), captured.decisions, captured.requirements
+        )
         outputs = graph.write_graph(program.graph_module, inputs)
         get_body().location = location
         results, next_states = self._write_outputs(outputs)
@@ -173,7 +175,6 @@ class _Function:
     def _take_state(self, path: str, tensor: Any) -> Value:
         if tensor.is_meta:
             raise Refusal("it is on the meta device, and has no values")
-        state.refuse_aliases(self._program, path, tensor)
         value = self._take_tensor(path, tensor.detach().cpu())
         self._states[path] = self._tensors[-1], value
         return value

@@ -11,7 +11,6 @@ import torch
 from torch.utils import _pytree as pytree
 
 from logos._torch import places
-from logos._torch.writer import Refusal
 
 # The path of an attribute, such as "encoder.cache", to its value and the items in that.
 _Attributes = dict[str, list[Any]]
@@ -88,16 +87,6 @@ def _complain(paths: list[str], place: places.Place | None) -> Exception:
     return places.complain(
         place, f"the module updates its own {listed}, and a kernel keeps only buffers as state"
     )
-
-
-def refuse_aliases(program: Any, path: str, tensor: Any) -> None:
-    """An update of `tensor` would reach each tensor that shares its memory, unseen by the trace."""
-    tensors = program.state_dict | program.constants
-    nodes = program.graph.find_nodes(op="placeholder")
-    for node, spec in zip(nodes, program.graph_signature.input_specs, strict=True):
-        other = tensors.get(spec.target) if node.users and spec.target != path else None
-        if torch.is_tensor(other) and torch._C._is_alias_of(tensor, other):
-            raise Refusal(f"it is updated, and shares memory with '{spec.target}'")
 
 
 def _summarize(module: Any) -> list[object]:

@@ -66,7 +66,7 @@ def _attend(
     return multiply(None, _find_weights(scores), widen(value))
 
 
-@torch.library.custom_op("logos::extend_cache", mutates_args=())
+@torch.library.custom_op("logos::extend_cache", mutates_args=())  # type: ignore[untyped-decorator]
 def extend_cache(
     cache: torch.Tensor, new: torch.Tensor, slot: int, past: int
 ) -> tuple[torch.Tensor, torch.Tensor]:
@@ -79,7 +79,7 @@ def extend_cache(
     return cache, cache[slot : slot + 1, :, :end].clone()
 
 
-@extend_cache.register_fake
+@extend_cache.register_fake  # type: ignore[untyped-decorator]
 def _describe_extended(cache: Any, new: Any, slot: int, past: Any) -> tuple[Any, Any]:
     _, heads, count, depth = new.shape
     return torch.empty_like(cache), new.new_empty(1, heads, past + count, depth)
