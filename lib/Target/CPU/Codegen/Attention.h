@@ -117,10 +117,14 @@ private:
 
   void readOperands();
   void findKeys();
-  void moveTo(const Offset &key);
+  void moveTo(const Offset &key, int64_t count = 1);
+  mlir::Value spread(mlir::Value vector);
   mlir::Value get(unsigned index);
   mlir::Value compute(unsigned index);
   mlir::Value isMasked(const ScoreGraph::Mask &mask);
+  int64_t countKeysAtOnce(const RowGraph::Pass &pass) const;
+  void forKeys(const Offset &begin, const Offset &end, int64_t most,
+               llvm::function_ref<void()> body);
   void runPass(const RowGraph::Pass &pass);
 
   const Strip &strip;
@@ -128,6 +132,8 @@ private:
   const ScoreGraph &graph;
   llvm::ArrayRef<mlir::Value> buffers;
   Dimension keys;
+  /// The vectors that vary hold this many keys, from `column` on.
+  int64_t span = 1;
   Offset column;
   /// Each node's latest value, and for a load of an index, that at the first
   /// key.

@@ -3,6 +3,7 @@
 #include "Attention.h"
 #include "Reduction.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -47,11 +48,21 @@ void Softmax::readOperands() {
   }
 }
 
-void Softmax::moveTo(const Offset &key) {
+void Softmax::moveTo(const Offset &key, int64_t count) {
   column = key;
+  span = count;
   for (auto [node, value] : llvm::zip_equal(graph.nodes, values))
     if (node.varies)
       value = nullptr;
+}
+
+/// Repeats one lane, or one for each row, to fill a vector of the current keys.
+Value Softmax::spread(Value vector) {
+  int64_t own = countLanes(vector);
+  if (own == span * strip.width || span == 1)
+    return own == 1 ? strip.broadcast(vector) : vector;
+  return b.shuffle(vector, vector, span * strip.width,
+                   [&](int64_t lane) { return lane % own; });
 }
 
 Value Softmax::get(unsigned index) {
@@ -64,12 +75,12 @@ Value Softmax::isMasked(const ScoreGraph::Mask &mask) {
   const Node &node = graph.nodes[mask.node];
   Value filler =
       b.convert(get(node.inputs[mask.filler]), node.type, b.getF32Type());
-  Value isHuge = strip.broadcast(arith::CmpFOp::create(
+  Value isHuge = spread(arith::CmpFOp::create(
       b, arith::CmpFPredicate::OLE, filler,
       b.splat(countLanes(filler), b.getF32FloatAttr(kMasked))));
   if (!isa<arith::SelectOp>(node.op))
     return isHuge;
-  Value isChosen = strip.broadcast(get(node.inputs[0]));
+  Value isChosen = spread(get(node.inputs[0]));
   if (mask.filler == 2)
     isChosen = arith::XOrIOp::create(b, isChosen, b.splatLike(isChosen, 1));
   return arith::AndIOp::create(b, isChosen, isHuge);
@@ -84,8 +95,8 @@ Value Softmax::compute(unsigned index) {
     Value lanes = starts[index];
     if (auto buffer = graph.bufferOf.find(index);
         buffer != graph.bufferOf.end()) {
-      lanes =
-          b.load(buffers[buffer->second], column * strip.width, strip.width);
+      lanes = b.load(buffers[buffer->second], column * strip.width,
+                     span * strip.width);
     } else if (!lanes) {
       return b.read(operand,
                     corners.at(node.member)
@@ -104,10 +115,10 @@ Value Softmax::compute(unsigned index) {
       node.inputs, [&](unsigned input) { return get(input); });
   if (llvm::any_of(inputs, [](Value input) { return countLanes(input) != 1; }))
     for (Value &input : inputs)
-      input = strip.broadcast(input);
+      input = spread(input);
   if (node.kind == Node::Kind::Store)
-    return b.convert(strip.broadcast(inputs[0]),
-                     getElementTypeOrSelf(inputs[0]), b.getF32Type());
+    return b.convert(spread(inputs[0]), getElementTypeOrSelf(inputs[0]),
+                     b.getF32Type());
   Value result = applyNode(b, node, inputs);
   // A score that is NaN must not get past its mask.
   for (const ScoreGraph::Mask &mask : graph.masks)
@@ -169,78 +180,142 @@ void Softmax::findKeys() {
   endKey = Offset(b, last);
 }
 
-/// A fold deals its terms among `kFoldWidth` sums and cascades, as along a row.
+/// A function such as exp is a long chain of steps, and it takes four
+/// registers' worth of them to keep a core busy.
+int64_t Softmax::countKeysAtOnce(const RowGraph::Pass &pass) const {
+  bool hasMath = false;
+  for (unsigned index : pass.computed) {
+    const Node &node = graph.nodes[index];
+    if (node.kind == Node::Kind::Load && node.inputs.empty() &&
+        !graph.isScores(node))
+      return 1;
+    hasMath |= node.op && isa<math::MathDialect>(node.op->getDialect());
+  }
+  return hasMath ? std::clamp<int64_t>(4 * strip.tier.lanes / strip.width, 1, 4)
+                 : 1;
+}
+
+/// Moves through the keys in order, `most` at a time from each multiple of
+/// that.
+void Softmax::forKeys(const Offset &begin, const Offset &end, int64_t most,
+                      function_ref<void()> body) {
+  auto visit = [&](const Offset &from, const Offset &to, int64_t count) {
+    b.forEach(from, to, [&](Offset index) {
+      moveTo(index * count, count);
+      body();
+    });
+    span = 1;
+  };
+  if (most == 1)
+    return visit(begin, end, 1);
+  Offset first = countParts(begin, most), last = max(end / most, first);
+  // The keys at the two ends share their code.
+  b.forEach(0, 2, [&](Offset side) {
+    Offset head = min(first * most, end);
+    visit(begin + side * (last * most - begin), head + side * (end - head), 1);
+    visit(first, last - side * (last - first), most);
+  });
+}
+
+namespace {
+/// A fold over the keys. As along a row, a sum deals its terms among
+/// `kFoldWidth` slots, and cascades. One slot will do for integers, as which a
+/// maximum is folded too.
+class KeyFold {
+public:
+  KeyFold(KernelBuilder &b, const Plan::Reduce &reduce, int64_t width,
+          bool cascades)
+      : b(b), reduction(b, reduce.combiner, reduce.identity, width),
+        width(width),
+        slots(isa<IntegerType>(getElementTypeOrSelf(reduction.start()))
+                  ? 1
+                  : kFoldWidth) {
+    Type type = getElementTypeOrSelf(reduction.start());
+    part = total = b.allocateOnStack(slots * width, type);
+    clear(part);
+    if (cascades && slots != 1)
+      clear(total = b.allocateOnStack(slots * width, type));
+  }
+
+  /// `terms` are those of the keys from `key` on, which share a run of slots.
+  void add(Value terms, const Offset &key) {
+    for (int64_t i = 0; i < countLanes(terms) / width; ++i) {
+      Offset at = slots == 1 ? 0 : (key % slots + i) * width;
+      b.store(reduction.add(b.load(part, at, width),
+                            b.slice(terms, i * width, width), 0),
+              part, at);
+    }
+  }
+
+  void endLeaf() {
+    if (part == total)
+      return;
+    b.forEach(0, slots, [&](Offset slot) {
+      Value sum = b.load(total, slot * width, width);
+      b.store(reduction.combine(sum, b.load(part, slot * width, width)), total,
+              slot * width);
+    });
+    clear(part);
+  }
+
+  Value finish() {
+    Values sums;
+    for (int64_t i = 0; i < slots; ++i)
+      sums.push_back(b.load(total, i * width, width));
+    for (int64_t half = slots / 2; half > 0; half /= 2)
+      for (int64_t i = 0; i < half; ++i)
+        sums[i] = reduction.combine(sums[i], sums[i + half]);
+    return reduction.getLanes(sums[0]);
+  }
+
+private:
+  void clear(Value buffer) {
+    b.forEach(0, slots, [&](Offset slot) {
+      b.store(reduction.start(), buffer, slot * width);
+    });
+  }
+
+  KernelBuilder &b;
+  Reduction reduction;
+  int64_t width, slots;
+  Value part, total;
+};
+} // namespace
+
 void Softmax::runPass(const RowGraph::Pass &pass) {
   int64_t width = strip.width, leaf = kFoldWidth * kCascadeRadix;
-  SmallVector<Reduction> folds;
-  Values parts, totals;
-  auto forSums =
-      [&](function_ref<void(Reduction &, Value, Value, Offset)> body) {
-        if (!folds.empty())
-          b.forEach(0, kFoldWidth, [&](Offset sum) {
-            for (auto [fold, part, total] :
-                 llvm::zip_equal(folds, parts, totals))
-              body(fold, part, total, sum * width);
-          });
-      };
-  for (unsigned index : pass.folded) {
-    const auto &reduce =
-        std::get<Plan::Reduce>(*graph.nodes[index].member->getReduce());
-    Type type = getElementTypeOrSelf(
-        folds.emplace_back(b, reduce.combiner, reduce.identity, width).start());
-    parts.push_back(b.allocateOnStack(kFoldWidth * width, type));
-    totals.push_back(keys.extent > leaf
-                         ? b.allocateOnStack(kFoldWidth * width, type)
-                         : parts.back());
-  }
+  bool cascades = keys.extent > leaf && !pass.folded.empty();
+  SmallVector<KeyFold> folds;
+  for (unsigned index : pass.folded)
+    folds.emplace_back(
+        b, std::get<Plan::Reduce>(*graph.nodes[index].member->getReduce()),
+        width, cascades);
   auto runKeys = [&](const Offset &begin, const Offset &end) {
-    b.forEach(begin, end, [&](Offset key) {
-      moveTo(key);
+    forKeys(begin, end, countKeysAtOnce(pass), [&] {
       for (unsigned index : pass.reloaded)
-        values[index] =
-            b.load(buffers[graph.bufferOf.at(index)], key * width, width);
+        values[index] = b.load(buffers[graph.bufferOf.at(index)],
+                               column * width, span * width);
       for (unsigned index : pass.computed)
         get(index);
       for (unsigned index : pass.computed)
         if (index == graph.weights || graph.nodes[index].scratch)
-          b.store(strip.broadcast(values[index]),
-                  buffers[graph.bufferOf.at(index)], key * width);
-      for (auto [fold, part, index] :
-           llvm::zip_equal(folds, parts, pass.folded)) {
-        Offset at = key % kFoldWidth * width;
-        Value terms = strip.broadcast(get(graph.nodes[index].inputs[0]));
-        b.store(fold.add(b.load(part, at, width), terms, 0), part, at);
-      }
+          b.store(spread(values[index]), buffers[graph.bufferOf.at(index)],
+                  column * width);
+      for (auto [fold, index] : llvm::zip_equal(folds, pass.folded))
+        fold.add(spread(get(graph.nodes[index].inputs[0])), column);
     });
   };
 
-  forSums([&](Reduction &fold, Value, Value total, Offset at) {
-    b.store(fold.start(), total, at);
-  });
-  if (keys.extent <= leaf || folds.empty())
-    runKeys(firstKey, endKey);
-  else
+  if (cascades)
     b.forEach(firstKey / leaf, countParts(endKey, leaf), [&](Offset index) {
-      forSums([&](Reduction &fold, Value part, Value, Offset at) {
-        b.store(fold.start(), part, at);
-      });
       runKeys(max(firstKey, index * leaf), min(endKey, (index + 1) * leaf));
-      forSums([&](Reduction &fold, Value part, Value total, Offset at) {
-        Value sum = b.load(total, at, width);
-        b.store(fold.combine(sum, b.load(part, at, width)), total, at);
-      });
+      for (KeyFold &fold : folds)
+        fold.endLeaf();
     });
-
-  for (auto [fold, total, index] :
-       llvm::zip_equal(folds, totals, pass.folded)) {
-    Values sums;
-    for (int64_t i = 0; i < kFoldWidth; ++i)
-      sums.push_back(b.load(total, i * width, width));
-    for (int64_t half = kFoldWidth / 2; half > 0; half /= 2)
-      for (int64_t i = 0; i < half; ++i)
-        sums[i] = fold.combine(sums[i], sums[i + half]);
-    values[index] = fold.getLanes(sums[0]);
-  }
+  else
+    runKeys(firstKey, endKey);
+  for (auto [fold, index] : llvm::zip_equal(folds, pass.folded))
+    values[index] = fold.finish();
 }
 
 Value Softmax::run() {

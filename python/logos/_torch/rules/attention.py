@@ -57,7 +57,8 @@ def _attend(
         scale = query.shape[-1] ** -0.5 if isinstance(query.shape[-1], int) else depth.map("rsqrt")
     scores = scores * cast(scale, scores.dtype)
     if is_causal:
-        keys, queries = (layout.positions(scores, scores.rank - i) for i in (1, 2))
+        # Narrow positions are compared in half the time.
+        keys, queries = (cast(layout.positions(scores, scores.rank - i), torch.int32) for i in (1, 2))
         scores = where(keys <= queries, scores, -math.inf)
     if mask is not None and mask.dtype == torch.bool:
         scores = where(mask, scores, -math.inf)
