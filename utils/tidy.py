@@ -51,6 +51,7 @@ def check(unit: list[Path], flags: dict[Path, list[str]], build: Path) -> bool:
     # A file that this build leaves out, such as a benchmark, borrows a tool's flags.
     borrowed = flags[ROOT / "tools/logos-run/logos-run.cpp"]
     headers = [f"-isystem{folder}" for flag, folder in pairwise(borrowed) if flag == "-isystem"]
+    headers.append(f"-isystem{ROOT}/utils/headers")
     own = flags.get(first, borrowed if first.suffix == ".cpp" else [f"-I{ROOT}/include", *headers])
     texts = [file.read_text() for file in unit]
     starts = list(accumulate((text.count("\n") for text in texts), initial=1))

@@ -25,9 +25,12 @@ static bool hasOwnColumns(const Plan &plan) {
 static std::pair<size_t, int64_t> findGroup(const Plan &plan) {
   size_t loops = 0;
   int64_t rows = 1;
-  for (size_t loop = plan.loops.size() - 2;
-       loop-- > 0 && plan.contraction->weights.strides[loop] == 0; ++loops)
+  for (size_t loop : llvm::reverse(llvm::seq(plan.loops.size() - 2))) {
+    if (plan.contraction->weights.strides[loop] != 0)
+      break;
     rows *= plan.loops[loop].extent;
+    ++loops;
+  }
   return {loops, rows};
 }
 

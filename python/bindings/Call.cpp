@@ -110,7 +110,7 @@ Call::Call(const Kernel &kernel, const std::vector<Dtypes> &dtypes,
 }
 
 static bool shareBytes(Memory a, Memory b) {
-  std::less<const char *> isBefore;
+  std::less<> isBefore;
   return isBefore(std::max(a.begin(), b.begin(), isBefore),
                   std::min(a.end(), b.end(), isBefore));
 }

@@ -58,7 +58,9 @@ def _attend(
     scores = scores * cast(scale, scores.dtype)
     if is_causal:
         # Narrow positions are compared in half the time.
-        keys, queries = (cast(layout.positions(scores, scores.rank - i), torch.int32) for i in (1, 2))
+        keys, queries = (
+            cast(layout.positions(scores, scores.rank - i), torch.int32) for i in (1, 2)
+        )
         scores = where(keys <= queries, scores, -math.inf)
     if mask is not None and mask.dtype == torch.bool:
         scores = where(mask, scores, -math.inf)
