@@ -4,14 +4,17 @@
 
 #include "logos/Analysis/Loops.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace logos;
 
 /// Whether it multiplies floats over one loop, and has a loop before that.
+/// Weights that can be packed once do better in tiles.
 static bool isMatrixProduct(const Plan &plan) {
-  return plan.contraction && isa<FloatType>(plan.input.storedType) &&
+  return plan.contraction && !plan.contraction->weights.changesRarely() &&
+         !plan.input.changesRarely() && isa<FloatType>(plan.input.storedType) &&
          plan.loops.size() >= 2 &&
          llvm::count_if(plan.loops, std::mem_fn(&Plan::Loop::folded)) == 1;
 }
@@ -39,6 +42,12 @@ static bool cannotFail(const Plan &plan) {
   return llvm::all_of(plan.getMapOps(), [](Operation *op) {
     return isPure(op) && !isa<tensor::ExtractOp>(op);
   });
+}
+
+/// Without this, the nests are more likely two layers with a norm between them.
+static bool exponentiates(const Plan &plan) {
+  return llvm::any_of(plan.getMapOps(),
+                      llvm::IsaPred<math::ExpOp, math::Exp2Op>);
 }
 
 /// The stages of `scores`, as a map of its sums.
@@ -78,12 +87,17 @@ static bool readsOwnRows(const Plan &output, const RowKernel &middle) {
                        });
 }
 
+bool Attention::resembles(ArrayRef<Plan> plans) {
+  return plans.size() >= 3 && isMatrixProduct(plans.front()) &&
+         isMatrixProduct(plans.back()) &&
+         llvm::any_of(plans.drop_back().drop_front(), exponentiates) &&
+         llvm::all_of(plans.drop_back(), [](const Plan &plan) {
+           return cannotFail(plan) && !plan.destination;
+         });
+}
+
 std::optional<Attention> Attention::match(ArrayRef<Plan> plans, int64_t rows) {
-  if (plans.size() < 3 || !isMatrixProduct(plans.front()) ||
-      !isMatrixProduct(plans.back()) ||
-      !llvm::all_of(plans.drop_back(), cannotFail) ||
-      llvm::any_of(plans.drop_back(),
-                   [](const Plan &plan) { return bool(plan.destination); }))
+  if (!resembles(plans))
     return std::nullopt;
   Attention attention{.scores = plans.front(), .output = plans.back()};
   Plan &scores = attention.scores, &output = attention.output;

@@ -87,10 +87,10 @@ class Decoder:
         kernel: The one compiled step, for `explain` and the like.
     """
 
-    def __init__(self, kernel: Kernel, step: "Step", max_length: int) -> None:
-        self.kernel, self.max_length = kernel, max_length
+    def __init__(self, kernel: Kernel, step: "Step") -> None:
+        self.kernel, self.max_length = kernel, step.max_length
         self._shapes, self._vocabulary = step.caches, step.vocabulary
-        self._width = step.probe[1].shape[1]
+        self._width, self._step_tokens = step.probe[1].shape[1], _STEP_TOKENS
 
     def start(self) -> Sequence:
         """Returns an empty sequence."""
@@ -121,6 +121,16 @@ class Decoder:
                 sequence._length = length
         return logits
 
+    def _try_out(self, ids: list[int], expected: Array) -> bool:
+        """Whether the one trace holds for an empty cache and for one token, as it has to."""
+        sequence = self.start()
+        whole, steps = self.start().feed(ids), np.concatenate([sequence.feed([i]) for i in ids])
+        # A model may count positions from the end of its input, and so round a prompt otherwise.
+        if not np.array_equal(whole, steps, equal_nan=True):
+            self._step_tokens = 1
+        limit = _PROBE_TOLERANCE * np.abs(expected[np.isfinite(expected)]).max(initial=0)
+        return all(np.allclose(each, expected, 0, limit, equal_nan=True) for each in (whole, steps))
+
     def _read_ids(self, given: object, last: bool) -> Array:
         try:
             ids = view_memory(given, "ids")
@@ -130,7 +140,8 @@ class Decoder:
         # A tokenizer gives a batch of one.
         ids = ids[0] if ids.ndim == 2 and len(ids) == 1 else ids
         if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
-            raise Error(f"error: ids must be a list of integers, but are {ids.dtype}{ids.shape}")
+            found = f"{ids.dtype} of shape {ids.shape}"
+            raise Error(f"error: ids must be a list of integers, but are {found}")
         if last and not ids.size:
             raise Error("error: there are no ids, so there is no last row")
         for wrong in ids[(ids < 0) | (ids >= self._vocabulary)]:
@@ -141,8 +152,8 @@ class Decoder:
         """Writes the cache only past the sequence's length, which it leaves as it is."""
         first = len(ids) - 1 if last else 0
         logits = np.empty((len(ids) - first, self._width), np.float32)
-        for start in range(0, len(ids), _STEP_TOKENS):
-            end = min(start + _STEP_TOKENS, len(ids))
+        for start in range(0, len(ids), self._step_tokens):
+            end = min(start + self._step_tokens, len(ids))
             wanted = np.arange(max(start, first), end)
             past = np.array(len(sequence) + start)
             out = logits[max(start - first, 0) :][: len(wanted)]
@@ -160,15 +171,6 @@ def _trace(model: Any, max_length: int, *, is_whole: bool) -> "Step":
     return trace_step(model, max_length, min(_STEP_TOKENS, max_length), is_whole=is_whole)
 
 
-def _agrees_with_pytorch(decoder: Decoder, step: "Step") -> bool:
-    """Whether the one trace holds for an empty cache and for one token, as it has to."""
-    ids, expected = step.probe
-    sequence = decoder.start()
-    logits = np.concatenate([sequence.feed(part) for part in (ids[:1], ids[1:-1], ids[1:][-1:])])
-    scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-    return bool(np.allclose(logits, expected, 0, _PROBE_TOLERANCE * scale, equal_nan=True))
-
-
 def export_causal_lm(model: Any, max_length: int = 2048) -> str:
     """Returns one step of a decoder as a whole program, for `logos-compile`.
 
@@ -184,7 +186,8 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
     Args:
         model: Such as `AutoModelForCausalLM` gives. It runs as in eval mode, and in float32
             whatever its weights are stored in.
-        max_length: The most tokens in a sequence.
+        max_length: The most tokens in a sequence. A model whose table of positions is shorter
+            gets the length of that.
         options: The knobs of `logos.compile`, such as `threads=2`.
 
     Raises:
@@ -193,10 +196,10 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
     """
     step = _trace(model, max_length, is_whole=False)
     kernel = compile_for_any_state(step.program.text, step.program.tensors, options)
-    decoder = Decoder(kernel, step, max_length)
-    if not _agrees_with_pytorch(decoder, step):
+    decoder = Decoder(kernel, step)
+    if not decoder._try_out(*step.probe):
         raise Error(
             f"error: cannot decode with {type(model).__name__}: fed in parts, it does not give the "
-            "logits that PyTorch gives the whole, so it is not causal or keeps other state"
+            "logits that PyTorch gives the whole, so it is not causal or needs more than its cache"
         )
     return decoder

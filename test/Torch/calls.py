@@ -212,7 +212,7 @@ def extents_stay_in_what_was_traced():
             check(kernel, function, (randn(n, 2),))
         for each, sizes in ((kernel, wrong), (from_text, [*wrong, *retraced])):
             for n in sizes:
-                assert "exported for" in refusal(each, randn(n, 2)), n
+                assert re.search("exported for|past its bound", refusal(each, randn(n, 2))), n
 
     rows(lambda x: x * 2 if len(x.shape) and x.shape[0] <= 6 else x, Dim.AUTO, [0, 1, 6], [7])
     rows(lambda x: x * 2 if x.shape[0] % 2 else x, Dim.AUTO, [1, 7], [4])

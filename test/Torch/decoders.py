@@ -40,6 +40,7 @@ def check_architecture(name, **settings):
     for cuts in (range(1, LENGTH), [3, 20, 20, 21, 149]):
         assert np.array_equal(whole, feed_in_parts(decoder, cuts)), name
     assert decoder.kernel.explain().count("into attention") == 2, name
+    assert (decoder._step_tokens == 1) == (name == "mpt")
     return model, decoder, whole
 
 
@@ -50,10 +51,14 @@ def architectures():
     check_architecture("gpt_neox")
     check_architecture("opt", ffn_dim=64, word_embed_proj_dim=48)
     check_architecture("bloom")
+    check_architecture("mpt")
+    short = {"max_position_embeddings": 20, "num_hidden_layers": 1}
+    assert logos.from_causal_lm(make_decoder("gpt2", **short)).max_length == 20
+    assert logos.from_causal_lm(make_decoder("llama", **short)).max_length == 2048
 
 
 def sequences(model, decoder, whole):
-    other = logos.from_causal_lm(model, max_length=1100, threads=2)
+    other = logos.from_causal_lm(model, max_length=70000, threads=2)
     assert np.array_equal(whole, feed_in_parts(other, [1, 70]))
 
     first, second = decoder.start(), decoder.start()
@@ -110,7 +115,7 @@ def refusals():
     assert "a model of transformers" in reason(nn.Linear(2, 2))
     assert "gives no logits" in reason(llama.model)
     assert "max_length must be" in reason(llama, 0)
-    assert "has 1100 positions" in reason(llama, 2048)
+    assert "its cache" in reason(make_decoder("roberta", is_decoder=True))
     assert "not keys and values alone" in reason(make_decoder("mamba"))
     t5 = hf.T5Config(vocab_size=9, d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2)
     assert "an encoder" in reason(hf.T5ForConditionalGeneration(t5))

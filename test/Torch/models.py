@@ -49,6 +49,14 @@ def encoders():
         check(logos.compile(text), bert, draw(1, 16))
 
 
+def attention_with_a_dynamic_batch():
+    layer = nn.TransformerEncoderLayer(32, 4, 48, batch_first=True).eval()
+    shapes = [{0: Dim("batch", max=32), 1: Dim("length", max=4096)}]
+    calls = [(torch.randn(batch, length, 32),) for batch, length in ((3, 7), (1, 50), (5, 1))]
+    report = agree(layer, *calls, dynamic_shapes=shapes).explain()
+    assert "into attention" in report and "up to 4096" in report, report
+
+
 def decoders():
     gpt2 = hf.GPT2Config(vocab_size=50, n_embd=32, n_layer=1, n_head=2, use_cache=False)
     llama = hf.LlamaConfig(vocab_size=50, num_key_value_heads=1, use_cache=False, **SIZES)
@@ -76,6 +84,7 @@ def quantised_weights():
 
 
 encoders()
+attention_with_a_dynamic_batch()
 decoders()
 images_and_speech()
 quantised_weights()

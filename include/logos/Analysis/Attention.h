@@ -21,6 +21,8 @@ struct Attention {
   /// The same for Plans that are not in a kernel yet.
   static std::optional<Attention> match(llvm::ArrayRef<Plan> plans,
                                         int64_t rows);
+  /// The part of that test which does not depend on any strides.
+  static bool resembles(llvm::ArrayRef<Plan> plans);
 
   /// Its loops are the rows, the keys, and a folded one. Its input is the
   /// queries, and its weights are the keys.

@@ -277,6 +277,14 @@ private:
       return PaddedAxis{{*count}};
     }
     while (!rest.empty() && layouts.getSize(taken) != size) {
+      // It may end within a static digit, as the batch times the heads does.
+      int64_t part =
+          rest[0].limit ? 0 : extents.findFactor(size, layouts.getSize(taken));
+      if (part > 1 && part < rest[0].extent && rest[0].extent % part == 0) {
+        appendDigit(taken, {part});
+        rest[0].extent /= part;
+        break;
+      }
       appendDigit(taken, rest.front());
       rest.erase(rest.begin());
     }

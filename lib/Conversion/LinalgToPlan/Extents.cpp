@@ -76,6 +76,14 @@ const Polynomial &Extents::getPolynomial(Value known) {
   return entry->second;
 }
 
+int64_t Extents::findFactor(Value whole, Value part) {
+  const Polynomial &large = getPolynomial(whole), &small = getPolynomial(part);
+  if (large.empty() || small.empty() || large.begin()->second == INT64_MIN)
+    return 0;
+  int64_t factor = large.begin()->second / small.begin()->second;
+  return apply<arith::MulIOp>(part, getConstant(factor)) == whole ? factor : 0;
+}
+
 std::optional<Polynomial> Extents::expand(Operation *op) {
   if (op->getNumOperands() != 2 || !op->getResult(0).getType().isIndex())
     return std::nullopt;

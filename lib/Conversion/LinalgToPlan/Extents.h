@@ -32,6 +32,8 @@ public:
   mlir::Value getExtent(mlir::BlockArgument argument, unsigned dimension);
   /// The least and the greatest that a value which `find` gave can be.
   std::pair<int64_t, int64_t> getRange(mlir::Value known) const;
+  /// The constant by which such a `part` is multiplied to give `whole`, or 0.
+  int64_t findFactor(mlir::Value whole, mlir::Value part);
 
   template <typename Op, typename... Operands>
   mlir::Value apply(Operands... operands) {

@@ -161,9 +161,8 @@ Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
 
 std::optional<Attention> cpu::matchAttention(plan::KernelOp kernel) {
   std::optional<Attention> attention = Attention::match(kernel);
-  // Longer sums go on in another accumulator.
-  if (!attention || attention->middle.shape.columns > kContractionSpan ||
-      attention->scores.loops.back().extent > kContractionSpan ||
+  // Longer scores would go on in another accumulator.
+  if (!attention || attention->scores.loops.back().extent > kContractionSpan ||
       attention->scores.getKnobs().tier != attention->output.getKnobs().tier)
     return std::nullopt;
   return attention;

@@ -7,7 +7,7 @@ usual one. So nothing here knows one architecture from another.
 import inspect
 import itertools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,8 +23,8 @@ from logos._torch.capture import capture
 from logos._torch.program import Program, write_program
 from logos._torch.rules.attention import extend_cache
 
-# Enough to tell a mask or a position that is wrong.
-_PROBED_TOKENS = 4
+# The last holds nothing, in a layer that has no attention or shares the keys of another.
+_PLAIN_LAYERS = ("DynamicLayer", "DynamicSlidingWindowLayer", "DummyLayer")
 _NARROW = (torch.float16, torch.bfloat16)
 
 
@@ -33,6 +33,8 @@ class Step:
     """The program takes ids, the rows whose logits it gives, the cache's length, and the caches."""
 
     program: Program
+    # The most tokens in a sequence.
+    max_length: int
     # The shape of each array of the cache.
     caches: list[tuple[int, int, int, int]]
     # How many ids there are.
@@ -102,11 +104,11 @@ class _Stepper(torch.nn.Module):  # type: ignore[misc]
         self.model = model
         # Layers whose heads and features agree share an array of keys, and one of values.
         self.slots: dict[tuple[int, int, int], int] = {}
-        self.layers = [(self._assign(layer), layer.is_sliding) for layer in layers]
+        self.layers = [(self._assign(layer), layer) for layer in layers]
 
     def _assign(self, layer: Any) -> list[_Place]:
         places = []
-        for side, tensor in enumerate((layer.keys, layer.values) if layer.is_initialized else ()):
+        for side, tensor in enumerate(() if layer.keys is None else (layer.keys, layer.values)):
             kind = side, tensor.shape[1], tensor.shape[3]
             self.slots[kind] = self.slots.get(kind, 0) + 1
             places.append((list(self.slots).index(kind), self.slots[kind] - 1))
@@ -115,7 +117,8 @@ class _Stepper(torch.nn.Module):  # type: ignore[misc]
     def forward(self, ids: Any, rows: Any, past: Any, caches: list[Any]) -> Any:
         cache, caches = cache_utils.DynamicCache(), list(caches)
         cache.layers = [
-            _Layer(caches, places, past.shape[0], slides=slides) for places, slides in self.layers
+            _Layer(caches, places, past.shape[0], slides=layer.is_sliding) if places else layer
+            for places, layer in self.layers
         ]
         arguments = {"input_ids": ids[None], _name_cache(self.model): cache}
         if "logits_to_keep" in inspect.signature(self.model.forward).parameters:
@@ -140,20 +143,37 @@ def _list_layers(model: Any, output: Any) -> list[Any]:
     if type(cache) is not cache_utils.DynamicCache:
         raise _refuse(model, f"its {type(cache).__name__} is not a cache of keys and values alone")
     for index, layer in enumerate(cache.layers):
-        if type(layer) not in (cache_utils.DynamicLayer, cache_utils.DynamicSlidingWindowLayer):
-            kind = type(layer).__name__
+        if (kind := type(layer).__name__) not in _PLAIN_LAYERS:
             raise _refuse(model, f"layer {index} keeps a {kind}, and not keys and values alone")
     return list(cache.layers)
 
 
-def _check_model(model: Any, max_length: int) -> None:
+def _check_model(model: Any) -> None:
     if not isinstance(model, PreTrainedModel):
         raise Error(f"error: expected a model of transformers, but got {type(model).__name__}")
     if model.config.is_encoder_decoder:
         raise _refuse(model, "it has an encoder too")
+
+
+def _limit_length(model: Any, max_length: int) -> int:
+    """A model that looks its positions up in a table cannot go beyond that."""
     most = getattr(model.config.get_text_config(), "max_position_embeddings", None)
-    if isinstance(most, int) and 0 < most < max_length:
-        raise _refuse(model, f"it has {most} positions, and max_length is {max_length}")
+    if not isinstance(most, int) or not 0 < most < max_length:
+        return max_length
+    if "position_ids" in inspect.signature(model.forward).parameters:
+        last = torch.tensor([[max_length - 1]], device=model.device)
+        with suppress(IndexError, RuntimeError):
+            _call(
+                model, input_ids=0 * last, position_ids=last, attention_mask=torch.ones_like(last)
+            )
+            return max_length
+    return most
+
+
+def _choose_probe(model: Any, vocabulary: int, max_length: int) -> list[int]:
+    """Enough ids to tell a mask or a position that is wrong. Some models set padding apart."""
+    ids = [7, getattr(model.config.get_text_config(), "pad_token_id", None) or 0, 69, 100]
+    return [each % vocabulary for each in ids[:max_length]]
 
 
 @contextmanager
@@ -185,15 +205,16 @@ def _find_breach(condition: Any, count: Any, past: Any, max_tokens: int, capacit
 
 def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) -> Step:
     """A step takes at most `max_tokens`. `is_whole` is as for `write_program`."""
-    _check_model(model, max_length)
+    _check_model(model)
     vocabulary = model.get_input_embeddings().weight.shape[0]
-    ids = [(7 + 31 * i) % vocabulary for i in range(min(_PROBED_TOKENS, max_length))]
+    ids = _choose_probe(model, vocabulary, max_length)
     with _evaluating(model):
         try:
             prompt = torch.tensor([ids], device=model.device)
             output = _call(model, input_ids=prompt, attention_mask=torch.ones_like(prompt))
         except Exception as error:
             raise _refuse(model, f"it does not run on ids alone: {error}") from error
+        max_length = _limit_length(model, max_length)
         stepper = _Stepper(model, _list_layers(model, output))
         # The trace takes each extent to be at least 2.
         capacity, max_tokens = max(max_length, 8), max(max_tokens, 4)
@@ -201,7 +222,10 @@ def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) 
         caches = [torch.empty(shape, device="meta") for shape in shapes]
         extents = [{0: torch.export.Dim.DYNAMIC(max=n)} for n in (max_tokens, max_tokens, capacity)]
         examples = [torch.zeros(length, dtype=torch.int64) for length in (3, 2, 4)]
-        captured = capture(stepper, [*examples, caches], (*extents, [None] * len(caches)))
+        try:
+            captured = capture(stepper, [*examples, caches], (*extents, [None] * len(caches)))
+        except Error as error:
+            raise Error(str(error).replace("_Stepper", type(model).__name__)) from error.__cause__
 
     inputs = captured.program.graph.find_nodes(op="placeholder")[-3 - len(caches) :][:3]
     count, rows, past = (sizes.simplify(node.meta["val"].shape[0]) for node in inputs)
@@ -223,6 +247,9 @@ def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) 
         replaced={3 + i: 1 + i for i in range(len(caches))},
     )
     program = write_program(captured, is_whole=is_whole)
-    if program.states:
-        raise _refuse(model, f"it updates its own '{next(iter(program.states))}'")
-    return Step(program, shapes, vocabulary, (ids, output.logits[0].float().cpu().numpy()))
+    for name in program.states:
+        path = name.removeprefix("model.")
+        raise _refuse(model, f"it updates its own '{path}'")
+    return Step(
+        program, max_length, shapes, vocabulary, (ids, output.logits[0].float().cpu().numpy())
+    )

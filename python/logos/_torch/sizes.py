@@ -6,6 +6,9 @@ from typing import Any
 
 import sympy
 import torch
+from torch.utils._sympy.functions import Max, Min
+from torch.utils._sympy.numbers import int_oo
+from torch.utils._sympy.value_ranges import ValueRanges, bound_sympy
 
 from logos._torch.writer import DType, Refusal, Size, define, get_body, quote, write
 
@@ -39,10 +42,21 @@ _ROUNDINGS = {
 }
 
 
+def _is_always_one(size: Any) -> bool:
+    # The symbols of extents are positive, and those of data have no known sign.
+    if not all(symbol.is_positive for symbol in size.free_symbols):
+        return False
+    ranges = dict.fromkeys(size.free_symbols, ValueRanges(1, int_oo))
+    return bool(size.is_integer and bound_sympy(size, ranges) == ValueRanges(1, 1))
+
+
 def simplify(value: Any) -> Any:
     """A Python number if `value` is a known one, and otherwise a SymPy expression."""
     if isinstance(value, torch.SymInt | torch.SymFloat | torch.SymBool):
         value = value.node.expr
+        # PyTorch broadcasts such an extent, so the program must see that it is 1.
+        if isinstance(value, sympy.Expr) and value.has(Max, Min) and _is_always_one(value):
+            return 1
     if isinstance(value, sympy.logic.boolalg.BooleanAtom):
         return bool(value)
     if isinstance(value, sympy.Number):

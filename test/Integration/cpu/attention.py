@@ -22,18 +22,22 @@ MASKS = {
         f"{PLACES}; {WINDOW}; %seen = arith.cmpi ult, %d, %w : index; {CHOOSE}",
         lambda q, k: (k <= q) & (q - k < 20),
     ),
+    "subtracted": ("%r = arith.subf %a, %b : f32", lambda q, k: (k % 5 != 3) & (k < 40 + q)),
     "added": ("%r = arith.addf %a, %b : f32", lambda q, k: (k % 5 != 3) & (k < 40 + q % 3)),
 }
+TWICE = "%s = arith.addf %a, %b : f32; %r = arith.addf %s, %c : f32"
+# The masks that are arguments.
+ARRAYS = {"added": 1, "subtracted": 1, "twice": 2}
 
 
 def write_attention(mask, heads, group, queries, keys, depth):
     f = Dynamic()
     q = f.argument([heads, group, queries, depth])
     k, v = (f.argument([heads, keys, depth]) for _ in "kv")
-    added = [f.argument([queries, keys])] if mask == "added" else []
+    added = [f.argument([queries, keys]) for _ in range(ARRAYS.get(mask, 0))]
     x = f.contract("abce,ade->abcd", q, k)
-    if body := MASKS[mask][0]:
-        x = f.generic("abcd,cd->abcd" if added else "abcd->abcd", [x, *added], "f32", body)
+    if body := TWICE if mask == "twice" else MASKS[mask][0]:
+        x = f.generic("abcd" + ",cd" * len(added) + "->abcd", [x, *added], "f32", body)
     # The second is that of linalg.softmax.
     kind = "maximumf" if group == 3 else "maxnumf"
     peak = f.generic("abcd->abc", [x], "f32", f"%r = arith.{kind} %a, %out : f32", "0xFF800000")
@@ -52,7 +56,8 @@ def draw(mask, heads, group, queries, keys, depth):
     scores = np.where(seen, np.einsum("abce,ade->abcd", q.astype(float), k), -np.inf)
     weights = np.exp(scores - scores.max(3, keepdims=True))
     right = np.einsum("abcd,ade->abce", weights / weights.sum(3, keepdims=True), v)
-    added = [np.where(seen, 0, np.finfo("f").min).astype("f")] if mask == "added" else []
+    huge = np.finfo("f").max * (1 if mask == "subtracted" else -1)
+    added = [np.where(seen, 0, huge).astype("f")] * ARRAYS.get(mask, 0)
     return [q, k, v, *added], seen, right
 
 
@@ -86,7 +91,7 @@ for mask in MASKS:
         assert np.isnan(spoilt[:, :, seen[:, 3]]).all(), mask
 
     bounds = {"arg0": [60], "arg1": [1500], "arg2": [1500]}
-    bounds |= {"arg3": [60, 1500]} if mask == "added" else {}
+    bounds |= {"arg3": [60, 1500]} if mask in ARRAYS else {}
     text = bound(write_attention(mask, 2, 3, "?", "?", 20), **bounds)
     kernel = fuse(text)
     for queries, keys in (1, 1), (1, 1500), (3, 7), (16, 17), (60, 1030):
@@ -94,6 +99,22 @@ for mask in MASKS:
         got = kernel(*arrays)
         np.testing.assert_allclose(got, right, atol=1e-4)
     assert np.array_equal(got, fuse(write_attention(mask, 2, 3, 60, 1030, 20))(*arrays))
+
+# A second number may undo a mask, or bring the other keys lower still.
+kernel = fuse(text := write_attention("twice", 1, 1, 20, 40, 8))
+parts, arrays = split(text), draw("none", 1, 1, 20, 40, 8)[0]
+late = np.float32(np.arange(40) >= 30) * np.ones((20, 1), "f")
+for first, second in (-3e38 * late, 3e38 * late), (-1e30 - 3e29 * late, -1e30 * (1 - late)):
+    assert np.array_equal(kernel(*arrays, first, second), parts(*arrays, first, second))
+
+# Sums over this many keys cascade once more, and start a second accumulator.
+text, (arrays, _, right) = (
+    write_attention("none", 1, 3, 2, 70000, 3),
+    draw("none", 1, 3, 2, 70000, 3),
+)
+got = fuse(text)(*arrays)
+np.testing.assert_allclose(got, right, atol=1e-4)
+assert np.array_equal(got, split(text)(*arrays))
 
 text = bound(write_attention("causal", 2, 3, "?", "?", 20), arg0=[40], arg1=[40], arg2=[40])
 cases, kernel = [draw("causal", 2, 3, n, n, 20) for n in (1, 5, 33)], fuse(text)

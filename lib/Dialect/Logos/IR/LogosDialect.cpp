@@ -154,7 +154,8 @@ LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
       attribute.getName() != packedAttrName)
     return op->emitError() << attribute.getName().getValue()
                            << " is not an argument attribute; did you mean "
-                           << stationaryAttrName << "?";
+                           << stationaryAttrName << ", " << stateAttrName
+                           << " or " << boundsAttrName << "?";
   // The driver may know of a narrower type that holds a stationary argument.
   auto narrow = dyn_cast<TypeAttr>(attribute.getValue());
   if (narrow && attribute.getName() == stationaryAttrName &&

@@ -132,7 +132,8 @@ static void noteOvertaking(ArrayRef<NestOp> nests) {
 void plan::groupAttention(Operation *root) {
   SetVector<NestOp> products;
   for (const auto &group : findRowGroups(root))
-    if (SmallVector<NestOp> nests = surround(group.first); !nests.empty())
+    if (SmallVector<NestOp> nests = surround(group.first);
+        Attention::resembles(llvm::map_to_vector<0>(nests, Plan::of)))
       products.insert_range(ArrayRef({nests.front(), nests.back()}));
   if (products.empty())
     return;

@@ -125,8 +125,34 @@ private:
     });
   }
 
+  /// As any contraction does, it starts new sums for each span of keys.
   void sumValues(Value weights, const Offset &firstKey, const Offset &endKey,
                  int64_t columns, bool skipsZeros) {
+    if (getFolded(output).extent <= kContractionSpan)
+      return sumSpan(weights, firstKey, endKey, columns, skipsZeros);
+    // The queries have been used.
+    Value totals = queries;
+    int64_t extent = getAcross(output).extent;
+    b.forEach(0, extent, [&](Offset column) {
+      for (Value buffer : {totals, results})
+        b.store(zeros(), buffer, column * width);
+    });
+    b.forEach(firstKey / kContractionSpan, countParts(endKey, kContractionSpan),
+              [&](Offset span) {
+                sumSpan(weights, max(firstKey, span * kContractionSpan),
+                        min(endKey, (span + 1) * kContractionSpan), columns,
+                        skipsZeros);
+                b.forEach(0, extent, [&](Offset column) {
+                  Value sum = b.add(b.load(totals, column * width, width),
+                                    b.load(results, column * width, width));
+                  for (Value buffer : {totals, results})
+                    b.store(sum, buffer, column * width);
+                });
+              });
+  }
+
+  void sumSpan(Value weights, const Offset &firstKey, const Offset &endKey,
+               int64_t columns, bool skipsZeros) {
     Point corner = strip.locate(output, getRowLoops(output), 0);
     int64_t extent = getAcross(output).extent;
     b.forEach(0, extent, [&](Offset column) {
@@ -188,7 +214,9 @@ cpu::listAttentionScratch(const ScoreGraph &graph, const Strips &strips) {
     scratch.emplace_back(roundUp(vectors.extent, kTurnedColumns) * strips.width,
                          type);
   };
-  add(getFolded(attention.scores), graph.buffers.front());
+  add(std::ranges::max(getFolded(attention.scores), getAcross(attention.output),
+                       {}, &Dimension::extent),
+      graph.buffers.front());
   add(getAcross(attention.output), graph.buffers.front());
   for (Type type : graph.buffers)
     add(getAcross(attention.scores), type);

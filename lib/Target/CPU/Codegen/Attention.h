@@ -30,7 +30,8 @@ inline constexpr int64_t kTurnedColumns = 64;
 struct ScoreGraph : RowGraph {
   explicit ScoreGraph(const Attention &attention);
 
-  /// A node that adds a number to the scores, or selects one in their place.
+  /// A node that adds a number to the scores or subtracts it, or selects one in
+  /// their place.
   struct Mask {
     unsigned node = 0;
     /// Which of its inputs is that number.
@@ -47,6 +48,8 @@ struct ScoreGraph : RowGraph {
   /// Those by which a key's weight is exactly zero if the number is huge and
   /// negative. It is then masked.
   llvm::SmallVector<Mask> masks;
+  /// Every node that adds or subtracts so, whether or not it is among those.
+  llvm::SmallVector<Mask> biases;
   /// The type of each buffer that has a vector for each key. The first receives
   /// the scores. A buffer is used again once its values are dead.
   llvm::SmallVector<mlir::Type> buffers;
@@ -121,6 +124,9 @@ private:
   mlir::Value spread(mlir::Value vector);
   mlir::Value get(unsigned index);
   mlir::Value compute(unsigned index);
+  mlir::Value compare(const ScoreGraph::Mask &mask,
+                      mlir::arith::CmpFPredicate test, float limit);
+  mlir::Value isVisible();
   mlir::Value isMasked(const ScoreGraph::Mask &mask);
   int64_t countKeysAtOnce(const RowGraph::Pass &pass) const;
   void forKeys(const Offset &begin, const Offset &end, int64_t most,

@@ -78,9 +78,8 @@ static AtMaskedKey followOp(const RowGraph &graph, const RowGraph::Node &node,
     return node.type.getIntOrFloatBitWidth() < 16 ? Unknown : input(0);
   if (isa<math::ExpOp, math::Exp2Op>(op))
     return input(0) == Huge ? Zero : Unknown;
-  if (isa<arith::AddFOp>(op) && (input(0) == Huge || input(1) == Huge))
-    return Huge;
-  if (isa<arith::SubFOp>(op) && input(0) == Huge && isOfRow(1))
+  if (isa<arith::SubFOp>(op) && input(0) == Huge && isOfRow(1) &&
+      node.pass != 0)
     return Huge;
   if (isa<arith::DivFOp>(op) && input(0) == Zero && isOfRow(1))
     return Zero;
@@ -98,7 +97,7 @@ static AtMaskedKey followOp(const RowGraph &graph, const RowGraph::Node &node,
 
 /// Whether a key at which node `start` is huge and negative adds nothing to any
 /// fold, and gets the weight zero.
-static bool vanishes(const RowGraph &graph, unsigned start) {
+static bool vanishes(const ScoreGraph &graph, unsigned start) {
   using enum AtMaskedKey;
   using Kind = RowGraph::Node::Kind;
   SmallVector<AtMaskedKey> known(graph.nodes.size());
@@ -113,6 +112,15 @@ static bool vanishes(const RowGraph &graph, unsigned start) {
         return false;
     } else if (index == start) {
       known[index] = Huge;
+    } else if (const auto *bias =
+                   llvm::find_if(graph.biases,
+                                 [&](const ScoreGraph::Mask &each) {
+                                   return each.node == index;
+                                 });
+               bias != graph.biases.end()) {
+      // The kernel checks that the number is too small to undo a mask.
+      known[index] =
+          known[node.inputs[1 - bias->filler]] == Huge ? Huge : Unknown;
     } else if (node.kind == Kind::Op) {
       known[index] = node.type && node.type.isInteger(32)
                          ? followInteger(graph, node, known)
@@ -127,19 +135,27 @@ static bool vanishes(const RowGraph &graph, unsigned start) {
 
 void ScoreGraph::findMasks() {
   llvm::BitVector needsScores(nodes.size());
+  SmallVector<Mask> candidates;
   for (auto [index, node] : llvm::enumerate(nodes)) {
     auto needs = [&](unsigned input) { return needsScores.test(input); };
     needsScores[index] =
         isScores(node) || node.pass != 0 || llvm::any_of(node.inputs, needs);
-    if (!isa_and_present<arith::AddFOp, arith::SelectOp>(node.op) ||
+    if (!isa_and_present<arith::AddFOp, arith::SubFOp, arith::SelectOp>(
+            node.op) ||
         node.pass != 0 || llvm::count_if(node.inputs, needs) != 1 ||
         !(node.type.isF32() || node.type.isBF16()))
       continue;
     unsigned last = node.inputs.size() - 1;
     unsigned filler = needs(node.inputs[last]) ? last - 1 : last;
-    if (needs(node.inputs[2 * last - 1 - filler]) && vanishes(*this, index))
-      masks.push_back({unsigned(index), filler});
+    if (!needs(node.inputs[2 * last - 1 - filler]) ||
+        (isa<arith::SubFOp>(node.op) && filler == 0))
+      continue;
+    candidates.push_back({unsigned(index), filler});
+    if (!isa<arith::SelectOp>(node.op))
+      biases.push_back(candidates.back());
   }
+  masks = llvm::filter_to_vector(
+      candidates, [&](const Mask &mask) { return vanishes(*this, mask.node); });
 }
 
 bool ScoreGraph::isShared(const Node &load) const {

@@ -13,6 +13,8 @@ using namespace logos::cpu;
 
 /// A score that is added to this or less is lost in the rounding.
 static constexpr float kMasked = -0x1p100F;
+/// Numbers within this of zero neither undo such a mask nor come near one.
+static constexpr float kModest = 0x1p64F;
 
 Softmax::Softmax(const Strip &strip, const ScoreGraph &graph,
                  ArrayRef<Value> buffers)
@@ -71,19 +73,49 @@ Value Softmax::get(unsigned index) {
   return values[index];
 }
 
-Value Softmax::isMasked(const ScoreGraph::Mask &mask) {
+/// Tests the number that `mask` adds or selects.
+Value Softmax::compare(const ScoreGraph::Mask &mask, arith::CmpFPredicate test,
+                       float limit) {
   const Node &node = graph.nodes[mask.node];
   Value filler =
       b.convert(get(node.inputs[mask.filler]), node.type, b.getF32Type());
-  Value isHuge = spread(arith::CmpFOp::create(
-      b, arith::CmpFPredicate::OLE, filler,
-      b.splat(countLanes(filler), b.getF32FloatAttr(kMasked))));
+  if (isa<arith::SubFOp>(node.op))
+    filler = arith::NegFOp::create(b, filler);
+  return spread(arith::CmpFOp::create(
+      b, test, filler, b.splat(countLanes(filler), b.getF32FloatAttr(limit))));
+}
+
+Value Softmax::isMasked(const ScoreGraph::Mask &mask) {
+  const Node &node = graph.nodes[mask.node];
+  Value masked = compare(mask, arith::CmpFPredicate::OLE, kMasked);
+  for (const ScoreGraph::Mask &bias : graph.biases)
+    if (bias.node != mask.node)
+      masked = arith::AndIOp::create(
+          b, masked, compare(bias, arith::CmpFPredicate::ULE, kModest));
   if (!isa<arith::SelectOp>(node.op))
-    return isHuge;
+    return masked;
   Value isChosen = spread(get(node.inputs[0]));
   if (mask.filler == 2)
     isChosen = arith::XOrIOp::create(b, isChosen, b.splatLike(isChosen, 1));
-  return arith::AndIOp::create(b, isChosen, isHuge);
+  return arith::AndIOp::create(b, isChosen, masked);
+}
+
+/// Whether the key's score stays far above that of any masked one.
+Value Softmax::isVisible() {
+  Value visible = b.splat(strip.width, b.getBoolAttr(true));
+  for (const ScoreGraph::Mask &mask :
+       llvm::concat<const ScoreGraph::Mask>(graph.masks, graph.biases)) {
+    const Node &node = graph.nodes[mask.node];
+    Value passes = compare(mask, arith::CmpFPredicate::OGE, -kModest);
+    if (isa<arith::SelectOp>(node.op)) {
+      Value keeps = spread(get(node.inputs[0]));
+      if (mask.filler == 1)
+        keeps = arith::XOrIOp::create(b, keeps, b.splatLike(keeps, 1));
+      passes = arith::OrIOp::create(b, passes, keeps);
+    }
+    visible = arith::AndIOp::create(b, visible, passes);
+  }
+  return visible;
 }
 
 /// What is the same for all the rows stays one lane, until it meets what is
@@ -122,14 +154,17 @@ Value Softmax::compute(unsigned index) {
   Value result = applyNode(b, node, inputs);
   // A score that is NaN must not get past its mask.
   for (const ScoreGraph::Mask &mask : graph.masks)
-    if (mask.node == index && isa<arith::AddFOp>(node.op))
-      result = arith::SelectOp::create(b, isMasked(mask), inputs[mask.filler],
+    if (mask.node == index && !isa<arith::SelectOp>(node.op))
+      result = arith::SelectOp::create(b, isMasked(mask),
+                                       isa<arith::SubFOp>(node.op)
+                                           ? arith::NegFOp::create(b, inputs[1])
+                                           : inputs[mask.filler],
                                        result);
   return result;
 }
 
 /// Leaves out the keys at either end that are masked for every row. If some row
-/// has no other key, what it gets depends on them all.
+/// has no key that is clearly visible, what it gets depends on them all.
 void Softmax::findKeys() {
   using vector::CombiningKind;
   auto reduce = [&](CombiningKind kind, Value flags) -> Value {
@@ -158,12 +193,14 @@ void Softmax::findKeys() {
       },
       [&](const Values &scan) -> Values {
         Offset key(b, scan[0]);
-        Value blind = arith::AndIOp::create(b, scan[2], hides(key));
+        Value skips = arith::AndIOp::create(
+            b, reduce(CombiningKind::AND, hides(key)),
+            arith::CmpIOp::create(b, arith::CmpIPredicate::eq, scan[0],
+                                  scan[1]));
+        Value blind = arith::SelectOp::create(b, isVisible(),
+                                              b.splatLike(scan[2], 0), scan[2]);
         Value next = (key + 1).materialize(b);
-        return {next,
-                arith::SelectOp::create(b, reduce(CombiningKind::AND, blind),
-                                        next, scan[1]),
-                blind};
+        return {next, arith::SelectOp::create(b, skips, next, scan[1]), blind};
       });
   Value needsAll = reduce(CombiningKind::OR, found[2]);
   Value last = b.repeat(
@@ -224,22 +261,22 @@ namespace {
 class KeyFold {
 public:
   KeyFold(KernelBuilder &b, const Plan::Reduce &reduce, int64_t width,
-          bool cascades)
+          int64_t leaves)
       : b(b), reduction(b, reduce.combiner, reduce.identity, width),
-        width(width),
-        slots(isa<IntegerType>(getElementTypeOrSelf(reduction.start()))
-                  ? 1
-                  : kFoldWidth) {
+        width(width) {
     Type type = getElementTypeOrSelf(reduction.start());
-    part = total = b.allocateOnStack(slots * width, type);
-    clear(part);
-    if (cascades && slots != 1)
-      clear(total = b.allocateOnStack(slots * width, type));
+    slots = isa<IntegerType>(type) ? 1 : kFoldWidth;
+    for (;; leaves = divideUp(leaves, kCascadeRadix)) {
+      clear(levels.emplace_back(b.allocateOnStack(slots * width, type)));
+      if (leaves == 1 || slots == 1)
+        break;
+    }
   }
 
   /// `terms` are those of the keys from `key` on, which share a run of slots.
   void add(Value terms, const Offset &key) {
     for (int64_t i = 0; i < countLanes(terms) / width; ++i) {
+      Value part = levels.front();
       Offset at = slots == 1 ? 0 : (key % slots + i) * width;
       b.store(reduction.add(b.load(part, at, width),
                             b.slice(terms, i * width, width), 0),
@@ -247,21 +284,22 @@ public:
     }
   }
 
-  void endLeaf() {
-    if (part == total)
-      return;
-    b.forEach(0, slots, [&](Offset slot) {
-      Value sum = b.load(total, slot * width, width);
-      b.store(reduction.combine(sum, b.load(part, slot * width, width)), total,
-              slot * width);
-    });
-    clear(part);
+  /// `count` leaves lie behind, counting those that were skipped.
+  void endLeaf(const Offset &count) {
+    for (int64_t level = 1, leaves = 1; level < int64_t(levels.size());
+         ++level, leaves *= kCascadeRadix)
+      b.ifEqual(count % leaves, 0, [&] {
+        pass(level);
+        return Values();
+      });
   }
 
   Value finish() {
+    for (size_t level = 2; level < levels.size(); ++level)
+      pass(level);
     Values sums;
     for (int64_t i = 0; i < slots; ++i)
-      sums.push_back(b.load(total, i * width, width));
+      sums.push_back(b.load(levels.back(), i * width, width));
     for (int64_t half = slots / 2; half > 0; half /= 2)
       for (int64_t i = 0; i < half; ++i)
         sums[i] = reduction.combine(sums[i], sums[i + half]);
@@ -269,6 +307,16 @@ public:
   }
 
 private:
+  /// Moves the sums of the level below into those of `level`.
+  void pass(size_t level) {
+    b.forEach(0, slots, [&](Offset slot) {
+      Value total = b.load(levels[level], slot * width, width);
+      Value part = b.load(levels[level - 1], slot * width, width);
+      b.store(reduction.combine(total, part), levels[level], slot * width);
+    });
+    clear(levels[level - 1]);
+  }
+
   void clear(Value buffer) {
     b.forEach(0, slots, [&](Offset slot) {
       b.store(reduction.start(), buffer, slot * width);
@@ -277,8 +325,9 @@ private:
 
   KernelBuilder &b;
   Reduction reduction;
-  int64_t width, slots;
-  Value part, total;
+  int64_t width, slots = 1;
+  /// The slots of a leaf, then those of each level of the cascade.
+  Values levels;
 };
 } // namespace
 
@@ -289,7 +338,7 @@ void Softmax::runPass(const RowGraph::Pass &pass) {
   for (unsigned index : pass.folded)
     folds.emplace_back(
         b, std::get<Plan::Reduce>(*graph.nodes[index].member->getReduce()),
-        width, cascades);
+        width, divideUp(keys.extent, leaf));
   auto runKeys = [&](const Offset &begin, const Offset &end) {
     forKeys(begin, end, countKeysAtOnce(pass), [&] {
       for (unsigned index : pass.reloaded)
@@ -310,7 +359,7 @@ void Softmax::runPass(const RowGraph::Pass &pass) {
     b.forEach(firstKey / leaf, countParts(endKey, leaf), [&](Offset index) {
       runKeys(max(firstKey, index * leaf), min(endKey, (index + 1) * leaf));
       for (KeyFold &fold : folds)
-        fold.endLeaf();
+        fold.endLeaf(index + 1);
     });
   else
     runKeys(firstKey, endKey);

@@ -65,7 +65,7 @@ module attributes {logos.arch = "sm_10"} {}
 
 // -----
 
-// expected-error @below {{did you mean logos.stationary?}}
+// expected-error @below {{did you mean logos.stationary,}}
 func.func private @f(tensor<4xf32> {logos.still})
 
 // -----

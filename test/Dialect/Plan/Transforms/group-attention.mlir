@@ -1,4 +1,4 @@
-// RUN: logos-opt %s --logos-decompose-softmax --convert-linalg-to-plan --logos-fuse=attention \
+// RUN: logos-opt %s --convert-linalg-to-plan --logos-fuse=attention \
 // RUN:   | FileCheck %s
 // RUN: %python -m check_functions %s
 
@@ -44,6 +44,24 @@ func.func @weights_are_a_result(%q: !t, %k: !t, %v: !t) -> (!t, !t) {
   %weights = linalg.softmax dimension(1) ins(%scores : !t) outs(%zero : !t) -> !t
   %y = linalg.matmul ins(%weights, %v : !t, !t) outs(%zero : !t) -> !t
   return %y, %weights : !t, !t
+}
+
+// Constant weights are better packed once, for tiles.
+// CHECK-LABEL: func @constant_keys(
+// CHECK:         contract Mul
+// CHECK:         plan.kernel rows(2)
+// CHECK-NOT:       contract
+// CHECK:           plan.yield
+func.func @constant_keys(%q: tensor<2x2xf32>, %v: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %zero = arith.constant dense<0.0> : tensor<2x2xf32>
+  %k = arith.constant dense<[[0.1, 0.2], [0.3, 0.4]]> : tensor<2x2xf32>
+  %scores = linalg.matmul ins(%q, %k : tensor<2x2xf32>, tensor<2x2xf32>)
+      outs(%zero : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %weights = linalg.softmax dimension(1) ins(%scores : tensor<2x2xf32>)
+      outs(%zero : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %y = linalg.matmul ins(%weights, %v : tensor<2x2xf32>, tensor<2x2xf32>)
+      outs(%zero : tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
 }
 
 // Each row of the weights needs every row of the scores.
