@@ -80,11 +80,29 @@ static bool readsOwnRows(const Plan &output, const RowKernel &middle) {
                    [&](Value tensor) { return middle.findProducer(tensor); });
   return weights && weights->columns.loop && !weights->folds() && fitted &&
          output.loops.back().extent == middle.shape.columns &&
-         RowPlan{reader}.walksInOrder(reader.input) &&
-         llvm::none_of(llvm::drop_begin(output.getOperands()),
-                       [&](const Plan::Operand *operand) {
-                         return middle.findProducer(operand->value);
-                       });
+         RowPlan{reader}.walksInOrder(reader.input);
+}
+
+/// Fails if `output` takes anything else from a member than its weights and
+/// such values.
+static LogicalResult findRowValues(Attention &attention) {
+  Plan &output = attention.output;
+  SmallVector<Plan::Loop> rows = output.loops;
+  rows.end()[-2].folded = true;
+  for (Plan::Operand *operand : llvm::drop_begin(output.getOperands())) {
+    const RowPlan *member = attention.middle.findProducer(operand->value);
+    if (!member)
+      continue;
+    if ((member->columns.loop && !member->folds()) ||
+        member->result.strides != getDenseStrides(member->loops) ||
+        operand == &output.contraction->weights || operand->isTable ||
+        !operand->storedType.isF32() || operand->offset != 0 ||
+        operand->strides != getDenseStrides(rows))
+      return failure();
+    llvm::fill(operand->strides, 0);
+    attention.rowValues.push_back(operand->value);
+  }
+  return success();
 }
 
 bool Attention::resembles(ArrayRef<Plan> plans) {
@@ -117,7 +135,8 @@ std::optional<Attention> Attention::match(ArrayRef<Plan> plans, int64_t rows) {
     std::swap(output.input, output.contraction->weights);
   normalizeLoops(output, Plan::Operand(output.input));
   if (output.loops.size() < 2 || !hasOwnColumns(output) ||
-      output.loops.end()[-2].limit || !readsOwnRows(output, attention.middle))
+      output.loops.end()[-2].limit || !readsOwnRows(output, attention.middle) ||
+      failed(findRowValues(attention)))
     return std::nullopt;
   std::tie(attention.groupLoops, attention.groupRows) = findGroup(scores);
   if (findGroup(output).second != attention.groupRows)

@@ -33,6 +33,9 @@ struct Attention {
   /// Its loops are the rows, one along a value, and the keys. Its input is the
   /// result of a member, and its weights are the values.
   Plan output;
+  /// What the epilogue of `output` takes from members: one f32 for each row,
+  /// such as the sum to divide by. Its operands for these have strides of 0.
+  llvm::SmallVector<mlir::Value, 1> rowValues;
   /// How many of the last row loops of `scores` share keys and values, and the
   /// rows in those. They are the queries of all the heads of one group.
   size_t groupLoops = 0;

@@ -44,8 +44,13 @@ def write_attention(mask, heads, group, queries, keys, depth):
     body = "%d = arith.subf %a, %b : f32; %r = math.exp %d : f32"
     x = f.generic("abcd,abc->abcd", [x, peak], "f32", body)
     total = f.generic("abcd->abc", [x], "f32", "%r = arith.addf %a, %out : f32", "0.0")
-    x = f.generic("abcd,abc->abcd", [x, total], "f32", "%r = arith.divf %a, %b : f32")
-    return f.finish(f.contract("abcd,ade->abce", x, v))
+
+    def divide(x):
+        return f.generic("abcd,abc->abcd", [x, total], "f32", "%r = arith.divf %a, %b : f32")
+
+    if mask in ("window", "subtracted"):
+        return f.finish(divide(f.contract("abcd,ade->abce", x, v)))
+    return f.finish(f.contract("abcd,ade->abce", divide(x), v))
 
 
 def draw(mask, heads, group, queries, keys, depth):

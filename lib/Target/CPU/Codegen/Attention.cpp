@@ -48,11 +48,7 @@ public:
                   /*skipsZeros=*/true);
         return Values();
       });
-    strip.turnOut(results, output, getRowLoops(output), getAcross(output),
-                  [&](const Point &point, Value sums) {
-                    b.write(emitStages(b, output.stages, sums, point),
-                            output.result, point);
-                  });
+    writeResults(softmax);
   }
 
 private:
@@ -176,6 +172,24 @@ private:
               b.store(sum, results, (first + int64_t(step)) * width);
           });
     });
+  }
+
+  /// The epilogue finds each row value in a buffer of one element.
+  void writeResults(Softmax &softmax) {
+    ArrayRef<Value> rowValues = graph.attention.rowValues;
+    Values lanes;
+    for (Value tensor : rowValues) {
+      b.buffers[tensor] = b.allocateOnStack(1, b.getF32Type());
+      lanes.push_back(b.allocateOnStack(width, b.getF32Type()));
+      b.store(softmax.getRowValue(tensor), lanes.back(), 0);
+    }
+    strip.turnOut(results, output, getRowLoops(output), getAcross(output),
+                  [&](const Offset &lane, const Point &point, Value sums) {
+                    for (auto [tensor, own] : llvm::zip_equal(rowValues, lanes))
+                      b.store(b.load(own, lane, 1), b.buffers.at(tensor), 0);
+                    b.write(emitStages(b, output.stages, sums, point),
+                            output.result, point);
+                  });
   }
 
   /// 1 if any result is NaN, and otherwise 0.

@@ -56,7 +56,9 @@ struct ScoreGraph : RowGraph {
   /// The buffer of each node that has one: the weights, what a later pass
   /// reads, and the loads that differ both by row and by key.
   llvm::DenseMap<unsigned, unsigned> bufferOf;
-  /// The node that stores the weights.
+  /// The node that stores the result of a member, if the output takes that.
+  unsigned findStore(mlir::Value tensor) const;
+  /// That of the weights.
   unsigned weights = 0;
 
 private:
@@ -85,10 +87,11 @@ public:
               const Dimension &columns, const Plan::Operand &operand,
               mlir::Type type, mlir::Value to) const;
   /// The reverse: gives `write` the lanes of each row along `columns`.
-  void
-  turnOut(mlir::Value from, const Plan &plan, llvm::ArrayRef<Dimension> loops,
-          const Dimension &columns,
-          llvm::function_ref<void(const Point &, mlir::Value)> write) const;
+  void turnOut(
+      mlir::Value from, const Plan &plan, llvm::ArrayRef<Dimension> loops,
+      const Dimension &columns,
+      llvm::function_ref<void(const Offset &lane, const Point &, mlir::Value)>
+          write) const;
   mlir::Value broadcast(mlir::Value vector) const;
 
   KernelBuilder &b;
@@ -112,6 +115,11 @@ public:
 
   /// Turns the scores of those keys into weights, and returns their buffer.
   mlir::Value run();
+
+  /// After that, one of the attention's `rowValues`.
+  mlir::Value getRowValue(mlir::Value tensor) {
+    return get(graph.findStore(tensor));
+  }
 
   Offset firstKey, endKey;
 

@@ -225,7 +225,8 @@ static void lowerAttention(CallSite &site, Attention attention,
   addMembers(site, call, attention.middle);
   site.addOperand(call, scores.contraction->weights);
   for (const Plan::Operand *operand : llvm::drop_begin(output.getOperands()))
-    site.addOperand(call, *operand);
+    if (!llvm::is_contained(attention.rowValues, operand->value))
+      site.addOperand(call, *operand);
   if (!attention.middle.shape.rowLimits.empty())
     call.chunks = countStrips(site, attention, strips);
   site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {

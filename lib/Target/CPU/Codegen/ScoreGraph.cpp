@@ -103,7 +103,7 @@ static bool vanishes(const ScoreGraph &graph, unsigned start) {
   SmallVector<AtMaskedKey> known(graph.nodes.size());
   for (auto [index, node] : llvm::enumerate(graph.nodes)) {
     AtMaskedKey first = node.inputs.empty() ? Unknown : known[node.inputs[0]];
-    if (node.kind == Kind::Store)
+    if (index == graph.weights)
       return first == Zero;
     if (node.kind == Kind::Fold) {
       auto combiner =
@@ -125,7 +125,7 @@ static bool vanishes(const ScoreGraph &graph, unsigned start) {
       known[index] = node.type && node.type.isInteger(32)
                          ? followInteger(graph, node, known)
                          : followOp(graph, node, known);
-    } else if (isa<FloatType>(node.type) &&
+    } else if (isa_and_present<FloatType>(node.type) &&
                node.type.getIntOrFloatBitWidth() >= 16) {
       known[index] = first;
     }
@@ -199,9 +199,23 @@ void ScoreGraph::assignBuffers() {
         add(index, index == weights ? f32 : nodes[index].type, number);
 }
 
+unsigned ScoreGraph::findStore(Value tensor) const {
+  auto stores = [&](const Node &node) {
+    return node.kind == Node::Kind::Store &&
+           node.member->result.value == tensor;
+  };
+  return llvm::find_if(nodes, stores) - nodes.begin();
+}
+
+static Values listStored(const Attention &attention) {
+  Values stored(attention.rowValues.begin(), attention.rowValues.end());
+  stored.push_back(attention.output.input.value);
+  return stored;
+}
+
 ScoreGraph::ScoreGraph(const Attention &attention)
-    : RowGraph(attention.middle, attention.output.input.value),
-      attention(attention), weights(nodes.size() - 1) {
+    : RowGraph(attention.middle, listStored(attention)), attention(attention),
+      weights(findStore(attention.output.input.value)) {
   findMasks();
   assignBuffers();
 }

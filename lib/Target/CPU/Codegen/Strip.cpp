@@ -94,9 +94,10 @@ void Strip::turnIn(const Plan &plan, ArrayRef<Dimension> loops,
   });
 }
 
-void Strip::turnOut(Value from, const Plan &plan, ArrayRef<Dimension> loops,
-                    const Dimension &columns,
-                    function_ref<void(const Point &, Value)> write) const {
+void Strip::turnOut(
+    Value from, const Plan &plan, ArrayRef<Dimension> loops,
+    const Dimension &columns,
+    function_ref<void(const Offset &, const Point &, Value)> write) const {
   Value rows =
       b.allocateOnStack(width * kTurnedColumns, getElementTypeOrSelf(from));
   forParts(b, columns, [&](Offset start, Offset size) {
@@ -104,7 +105,7 @@ void Strip::turnOut(Value from, const Plan &plan, ArrayRef<Dimension> loops,
     b.forEach(0, count, [&](Offset lane) {
       Point row = locate(plan, loops, lane);
       b.forChunks(size, 2 * tier.lanes, [&](Offset at, int64_t lanes) {
-        write(row.along(columns, start + at, lanes),
+        write(lane, row.along(columns, start + at, lanes),
               b.load(rows, lane * kTurnedColumns + at, lanes));
       });
     });

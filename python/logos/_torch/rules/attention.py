@@ -8,7 +8,7 @@ import torch
 from logos._torch import folds, layout, sizes
 from logos._torch.rules.products import multiply
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, cast, define_value, where, widen
+from logos._torch.values import Value, cast, define_value, where
 from logos._torch.writer import Refusal, Size, Type
 
 
@@ -23,13 +23,14 @@ def _share_heads(x: Value, heads: Size) -> Value:
     return layout.reshape(repeated, [*batch, heads, length, depth])
 
 
-def _find_weights(scores: Value) -> Value:
-    """A softmax that gives zeros for a row that is wholly masked, and divides once a row."""
+def _average(scores: Value, values: Value) -> Value:
+    """Weighs by a softmax, but divides last, which is less work. A row all masked gives zeros."""
     keys = [scores.rank - 1]
     peak = folds.extreme("max", scores, keys)
     weights = (scores - where(peak.eq(-math.inf), 0, peak)).map("exp")
     total = folds.total(weights, keys)
-    return weights * where(total.eq(0), 0, 1 / total)
+    scale = where(total.eq(0), 0, 1 / total)
+    return multiply(None, weights, values) * scale
 
 
 # PyTorch's own decomposition scales the keys too, which would be a pass over the whole cache.
@@ -66,7 +67,7 @@ def _attend(
         scores = where(mask, scores, -math.inf)
     elif mask is not None:
         scores = scores + cast(mask, scores.dtype)
-    return multiply(None, _find_weights(scores), widen(value))
+    return _average(scores, value)
 
 
 @torch.library.custom_op("logos::extend_cache", mutates_args=())  # type: ignore[untyped-decorator]
