@@ -2,6 +2,7 @@
 
 #include "logos/Tuning/Compile.h"
 
+#include "Progress.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Driver/Saving.h"
@@ -95,8 +96,10 @@ static Expected<ChosenKnobs> searchAheadOfTime(const CompileRequest &request,
                                  request.seed, diagnostics);
   if (!arguments)
     return arguments.takeError();
-  return chooseKnobs(*sized, options, *request.maxError,
-                     getPointers(*arguments));
+  return countSeconds(diagnostics, [&] {
+    return chooseKnobs(*sized, options, *request.maxError,
+                       getPointers(*arguments));
+  });
 }
 
 static Error compileProgram(const CompileRequest &request,
@@ -121,7 +124,9 @@ static Error compileProgram(const CompileRequest &request,
   Description description;
   std::vector<OutputFile> made;
   if (Error error = withJob(program, options, description, [&](const Job &job) {
-        return job.backend.writeFiles(job, description, made);
+        return countSeconds(diagnostics, [&] {
+          return job.backend.writeFiles(job, description, made);
+        });
       }))
     return error;
   diagnostics << description.remarks;

@@ -1,4 +1,4 @@
-//===- Progress.h - A progress bar on a terminal --------------------------===//
+//===- Progress.h - Shows progress on a terminal --------------------------===//
 
 #ifndef LOGOS_LIB_TUNING_PROGRESS_H
 #define LOGOS_LIB_TUNING_PROGRESS_H
@@ -8,7 +8,12 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <future>
+#include <thread>
+
 namespace logos {
+
+constexpr llvm::StringLiteral kEraseLine = "\r\033[K";
 
 /// Draws nothing unless `os` is a terminal, and erases itself at the end.
 class ProgressBar {
@@ -29,7 +34,6 @@ public:
   }
 
 private:
-  static constexpr llvm::StringLiteral kEraseLine = "\r\033[K";
   static constexpr size_t kWidth = 30;
 
   void draw() {
@@ -49,6 +53,25 @@ private:
   bool isShown;
   Stopwatch stopwatch;
 };
+
+/// Returns the result of `work`, whose length is unknown and which must not
+/// write to `os`. If that is a terminal, a line there counts the seconds.
+template <typename Work>
+auto countSeconds(llvm::raw_ostream &os, Work work) {
+  if (!os.is_displayed())
+    return work();
+  std::promise<void> done;
+  std::jthread counter([&os, end = done.get_future()] {
+    int seconds = 0;
+    while (end.wait_for(std::chrono::seconds(1)) == std::future_status::timeout)
+      (os << kEraseLine << "logos: compiling (" << ++seconds << " s)").flush();
+    if (seconds != 0)
+      (os << kEraseLine).flush();
+  });
+  auto result = work();
+  done.set_value();
+  return result;
+}
 
 } // namespace logos
 

@@ -5,6 +5,7 @@
 
 #include "llvm/Support/JSON.h"
 
+#include <malloc.h>
 #include <nanobind/ndarray.h>
 #include <vector>
 
@@ -48,6 +49,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = LOGOS_VERSION;
   module.def("view_bits", viewBits<>, nb::arg().noconvert());
   module.def("view_bits", viewBits<nb::ro>, nb::arg().noconvert());
+  module.def("release_memory", [] { malloc_trim(0); });
   bindBuilder(module);
   bindCall(module);
   bindKernel(module);

@@ -1,5 +1,6 @@
 """Generates text with a transformers decoder."""
 
+import gc
 import math
 import mmap
 import operator
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from logos import _core
 from logos._arrays import Array, view_memory
 from logos._core import Error
 from logos._kernel import Kernel, compile_for_any_state
@@ -202,4 +204,7 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
             f"error: cannot decode with {type(model).__name__}: fed in parts, it does not give the "
             "logits that PyTorch gives the whole, so it is not causal or needs more than its cache"
         )
+    # The trace and the compiler leave tens of megabytes on the heap.
+    gc.collect()
+    _core.release_memory()
     return decoder

@@ -4,6 +4,7 @@
 """Compiling and dropping kernels, and calling them, does not grow the process."""
 
 import ctypes
+import gc
 import sys
 from pathlib import Path
 
@@ -23,6 +24,8 @@ mallinfo.restype = Heap
 
 def measure():
     """The bytes that malloc has handed out, Python's objects, and the mapped pages."""
+    # Python keeps freed tuples for reuse until it collects.
+    gc.collect()
     heap = mallinfo()
     pages = int(Path("/proc/self/statm").read_text().split()[0])
     return np.array([heap.field4 + heap.field7, sys.getallocatedblocks(), pages])

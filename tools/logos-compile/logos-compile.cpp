@@ -1,7 +1,6 @@
 //===- logos-compile.cpp - Compiles a program ahead of time ---------------===//
 
 #include "../Common/Tool.h"
-#include "Progress.h"
 #include "logos/Tuning/Compile.h"
 
 using namespace llvm;
@@ -18,26 +17,18 @@ static cl::opt<std::string>
 
 int main(int argc, char **argv) {
   auto compile = [](const logos::SharedFlags &shared) {
-    // Nothing may be printed over the line that shows progress.
-    std::string said, warned;
-    raw_string_ostream out(said), err(warned);
-    auto result = logos::showProgress([&] {
-      return logos::compile({.path = shared.path,
-                             .entry = shared.entry,
-                             .folder = folder,
-                             .options = shared.options,
-                             .explain = shared.explain,
-                             .maxError = shared.maxError,
-                             .inputs = shared.inputs,
-                             .seed = shared.seed.value_or(0),
-                             .savedIR = shared.savedIR,
-                             .extents = shared.extents,
-                             .name = libraryName},
-                            out, err);
-    });
-    errs() << warned;
-    outs() << said;
-    return result;
+    return logos::compile({.path = shared.path,
+                           .entry = shared.entry,
+                           .folder = folder,
+                           .options = shared.options,
+                           .explain = shared.explain,
+                           .maxError = shared.maxError,
+                           .inputs = shared.inputs,
+                           .seed = shared.seed.value_or(0),
+                           .savedIR = shared.savedIR,
+                           .extents = shared.extents,
+                           .name = libraryName},
+                          outs(), errs());
   };
   return logos::runTool(argc, argv, "Compiles a program ahead of time\n",
                         compileFlags, compile);

@@ -18,10 +18,10 @@
 
 // IR: module attributes {logos.target_cpu = "x86-64-v3", {{.*}} logos.tier = "Avx2"}
 // IR: knobs {order = "Lanes", tier = "Scalar"}
-// IR: knobs {order = "Lanes", tier = "Avx2"}
+// IR: knobs {order = "Ascending", tier = "Avx2"}
 
 // CHECK: logos.tier = "[[TIER]]"
-// CHECK-COUNT-2: knobs {order = "Lanes", tier = "[[TIER]]"}
+// CHECK-COUNT-2: knobs {order = "{{.*}}", tier = "[[TIER]]"}
 
 // RESERVED: error: tier Sme2 is reserved; the available tiers are Scalar, Avx2
 // UNKNOWN: error: invalid LOGOS_TIER 'mmx': expected one of Scalar, Avx2,
