@@ -2,10 +2,13 @@
 
 #include "logos/Driver/Kernel.h"
 
+#include "logos/Conversion/Passes.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Driver/Compiling.h"
 #include "logos/Pipelines/FrontPipeline.h"
 #include "logos/Support/Errors.h"
+
+#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 using namespace logos;
@@ -42,6 +45,26 @@ logos::describeProgram(const Program &program, const CompileOptions &options) {
                                   }))
     return error;
   return description;
+}
+
+llvm::Expected<Program> logos::rewriteProgram(const Program &program,
+                                              const CompileOptions &options) {
+  OwningOpRef<ModuleOp> module;
+  Description unused;
+  if (llvm::Error error = withJob(program, options, unused, [&](Job job) {
+        module = job.module = job.module.clone();
+        if (failed(planModule(job, unused)))
+          return failure();
+        return runPipeline(job.module, [&](OpPassManager &pm) {
+          job.backend.buildRewritingPipeline(pm);
+          pm.addPass(createConvertPlanToLinalgPass());
+        });
+      }))
+    return error;
+  // The reference is compiled for no tier.
+  (*module)->setDiscardableAttrs(
+      program.clone().get()->getDiscardableAttrDictionary());
+  return program.derive(std::move(module));
 }
 
 std::vector<Contraction> logos::findContractions(const Program &program) {

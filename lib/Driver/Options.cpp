@@ -77,7 +77,7 @@ static std::vector<Setting> listSettings() {
        parseThreads},
       {"arch", "The chip, on a target that has several", "", parseArch}};
   for (const KnobInfo &knob : getKnobTable())
-    settings.push_back({knob.getFlag(), (knob.owner + ": " + knob.help).str(),
+    settings.push_back({knob.getFlag(), (knob.owners + ": " + knob.help).str(),
                         knob.variable, std::bind_front(parseKnob, knob)});
   return settings;
 }

@@ -8,6 +8,7 @@ logos_add_library(LogosPipelines
   LogosDialectTransforms
   LogosLinalgToLogos
   LogosLogosToPlan
+  LogosPlanToLinalg
   LogosToLinalg
   LogosTransforms
 )

@@ -90,6 +90,35 @@ Value logos::buildBitcast(ImplicitLocOpBuilder &b, Value tensor, Type element) {
                                   : tensor::BitcastOp::create(b, type, tensor);
 }
 
+/// `arith.truncf` alone turns what is too large into a NaN of either sign.
+static Value saturateToE4M3(ImplicitLocOpBuilder &builder, Value element,
+                            FloatType to) {
+  auto constant = [&](TypedAttr value) {
+    return arith::ConstantOp::create(builder, value);
+  };
+  float largest = APFloat::getLargest(to.getFloatSemantics()).convertToFloat();
+  Value clamped = arith::MinimumFOp::create(
+      builder, element, constant(builder.getF32FloatAttr(largest)));
+  clamped = arith::MaximumFOp::create(
+      builder, clamped, constant(builder.getF32FloatAttr(-largest)));
+  Value bits =
+      arith::BitcastOp::create(builder, builder.getI8Type(),
+                               arith::TruncFOp::create(builder, to, clamped));
+  Value isNan = arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO,
+                                      element, element);
+  bits = arith::SelectOp::create(
+      builder, isNan, constant(builder.getI8IntegerAttr(0x7f)), bits);
+  return arith::BitcastOp::create(builder, to, bits);
+}
+
+Value logos::buildCast(ImplicitLocOpBuilder &builder, Value element, Type to) {
+  if (auto e4m3 = dyn_cast<Float8E4M3FNType>(to))
+    return saturateToE4M3(builder, element, e4m3);
+  if (isa<FloatType>(to))
+    return arith::TruncFOp::create(builder, to, element);
+  return arith::TruncIOp::create(builder, to, element);
+}
+
 Value logos::flipNegatives(ImplicitLocOpBuilder &b, Value bits) {
   auto constant = [&](int64_t value) {
     return createScalarOrSplatConstant(b, b.getLoc(), bits.getType(), value);

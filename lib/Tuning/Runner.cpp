@@ -74,11 +74,20 @@ Error Runner::execute(ArrayRef<Array> given) {
   return error;
 }
 
+Expected<Verdict> Runner::judge(ArrayRef<Array> results) const {
+  const Description &description = kernel->getDescription();
+  if (!description.isRewritten)
+    return check(program, arguments, results, description.tolerance);
+  Expected<Program> meaning = rewriteProgram(program, compiledWith);
+  if (!meaning)
+    return meaning.takeError();
+  return check(*meaning, arguments, results, description.tolerance);
+}
+
 Error Runner::verify() {
   if (!request.check)
     return Error::success();
-  return check(program, arguments, written, kernel->getDescription().tolerance)
-      .moveInto(record.verdict);
+  return judge(written).moveInto(record.verdict);
 }
 
 Error Runner::time() {
@@ -131,9 +140,7 @@ Error Runner::finish(raw_ostream &out, bool savesFiles) {
   // The ledger is of this run's results, so it does not get this verdict.
   Verdict ofFiles;
   if (!checkedFiles.empty()) {
-    if (Error error = check(program, arguments, checkedFiles,
-                            kernel->getDescription().tolerance)
-                          .moveInto(ofFiles))
+    if (Error error = judge(checkedFiles).moveInto(ofFiles))
       return error;
     printVerdict(out, record, ofFiles);
   }

@@ -39,6 +39,7 @@ public:
 
 private:
   llvm::Error save(Outputs &files);
+  llvm::Expected<Verdict> judge(llvm::ArrayRef<Array> results) const;
 
   const RunRequest &request;
   const Program &program;

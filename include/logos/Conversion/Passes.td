@@ -123,4 +123,18 @@ def ConvertLogosToLinalgPass
                            "::mlir::tensor::TensorDialect"];
 }
 
+def ConvertPlanToLinalgPass : Pass<"convert-plan-to-linalg", "::mlir::ModuleOp"> {
+  let summary = "Lowers the plan dialect to its meaning";
+  let description = [{
+    Each nest becomes a `linalg.generic` on flattened tensors, or two if it folds.
+    Knobs are ignored, and kernels are split. `--check` runs this after
+    `logos-quantize`, so that the reference can judge a quantised program.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
 #endif // LOGOS_CONVERSION_PASSES_TD

@@ -101,6 +101,9 @@ public:
   virtual mlir::LogicalResult describe(const Job &job,
                                        llvm::ArrayRef<Plan> plans,
                                        Description &description) const;
+  /// For a description that `isRewritten`: adds the passes that turn the
+  /// planned module into the nests that it is to compute.
+  virtual void buildRewritingPipeline(mlir::OpPassManager &pm) const {}
   /// Compiles a module that has been planned. Returns null after an error.
   virtual std::unique_ptr<Artifact> compile(const Job &job,
                                             llvm::ArrayRef<Plan> plans,

@@ -27,6 +27,8 @@ struct Description {
   /// Whether the source was already in the target's dialect, and so has neither
   /// Plans nor a reference.
   bool isLowered = false;
+  /// Whether the knobs change what the program means, as quantising does.
+  bool isRewritten = false;
   /// Each Plan with its tiles, knobs and memory.
   std::string plans;
   /// The compiler's remarks and warnings, such as which ops it left alone.
@@ -73,6 +75,11 @@ struct CompiledProgram {
 /// Returns what compiling would decide, and generates no code.
 llvm::Expected<Description> describeProgram(const Program &program,
                                             const CompileOptions &options);
+
+/// Returns, as linalg, what a program whose description `isRewritten` is to
+/// compute. That is what to `check` its results against.
+llvm::Expected<Program> rewriteProgram(const Program &program,
+                                       const CompileOptions &options);
 
 /// Returns the contractions of any program, without knobs.
 std::vector<Contraction> findContractions(const Program &program);

@@ -28,7 +28,10 @@ struct CpuPipelineOptions {
 void buildCpuPlanningPipeline(mlir::OpPassManager &pm,
                               const CpuPipelineOptions &options = {});
 
-/// Generates the kernels of a planned module, and lowers it to the LLVM
+/// Rewrites the layers of a planned module whose knobs ask for integers.
+void buildCpuQuantizingPipeline(mlir::OpPassManager &pm);
+
+/// Runs that, generates the kernels of the module, and lowers it to the LLVM
 /// dialect.
 void buildCpuCodegenPipeline(mlir::OpPassManager &pm);
 

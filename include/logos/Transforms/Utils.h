@@ -42,6 +42,10 @@ mlir::Value buildReshape(mlir::ImplicitLocOpBuilder &b, mlir::Value tensor,
 mlir::Value buildBitcast(mlir::ImplicitLocOpBuilder &b, mlir::Value tensor,
                          mlir::Type element);
 
+/// Narrows a scalar as `logos.cast` does.
+mlir::Value buildCast(mlir::ImplicitLocOpBuilder &builder, mlir::Value element,
+                      mlir::Type to);
+
 /// Reverses the order of the negative i32 in each lane, which is what tells the
 /// order of floats from that of their bits. It is its own inverse.
 mlir::Value flipNegatives(mlir::ImplicitLocOpBuilder &b, mlir::Value bits);

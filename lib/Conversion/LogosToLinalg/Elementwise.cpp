@@ -2,6 +2,8 @@
 
 #include "Lowering.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/IR/IRMapping.h"
@@ -14,27 +16,6 @@ Value meaning::widen(ImplicitLocOpBuilder &builder, Value element, Type from,
                      Type to) {
   return convertScalarToDtype(builder, builder.getLoc(), element,
                               toSignless(to), isUnsigned(from));
-}
-
-/// `arith.truncf` alone turns what is too large into a NaN of either sign.
-static Value saturateToE4M3(ImplicitLocOpBuilder &builder, Value element,
-                            FloatType to) {
-  auto constant = [&](TypedAttr value) {
-    return arith::ConstantOp::create(builder, value);
-  };
-  float largest = APFloat::getLargest(to.getFloatSemantics()).convertToFloat();
-  Value clamped = arith::MinimumFOp::create(
-      builder, element, constant(builder.getF32FloatAttr(largest)));
-  clamped = arith::MaximumFOp::create(
-      builder, clamped, constant(builder.getF32FloatAttr(-largest)));
-  Value bits =
-      arith::BitcastOp::create(builder, builder.getI8Type(),
-                               arith::TruncFOp::create(builder, to, clamped));
-  Value isNan = arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO,
-                                      element, element);
-  bits = arith::SelectOp::create(
-      builder, isNan, constant(builder.getI8IntegerAttr(0x7f)), bits);
-  return arith::BitcastOp::create(builder, to, bits);
 }
 
 Value Lowering::mapElements(const DigitTensor &source, Type type,
@@ -63,11 +44,7 @@ Value Lowering::lowerFetch(FetchOp op) {
 Value Lowering::lowerCast(CastOp op) {
   Type to = toSignless(op.getType().getElementType());
   return mapElements(lookup(op.getInput()), to, [&](Value element) -> Value {
-    if (auto e4m3 = dyn_cast<Float8E4M3FNType>(to))
-      return saturateToE4M3(builder, element, e4m3);
-    if (isa<FloatType>(to))
-      return arith::TruncFOp::create(builder, to, element);
-    return arith::TruncIOp::create(builder, to, element);
+    return buildCast(builder, element, to);
   });
 }
 

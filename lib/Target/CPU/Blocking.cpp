@@ -202,7 +202,7 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
       choices.push_back({Packing::Whole, true, 1, 1, depth});
     if (!mustWiden)
       choices.push_back({Packing::Whole, false, 1, 1, depth});
-    if (!mustWiden && !t.columnsAreFixed && !t.dequantization)
+    if (!mustWiden && !t.columnsAreFixed && !t.dequantization && !t.scaled)
       choices.push_back({Packing::ByBlock, false, 1, 1, depth});
   }
 
@@ -253,7 +253,7 @@ static void choosePrefetches(Tiling &t, Caches caches) {
     return;
   // Several panels at once are faster left to the hardware's prefetchers.
   if (t.packing == Packing::Whole)
-    t.prefetchesColumns = t.strip == t.panel && !t.dequantization;
+    t.prefetchesColumns = t.strip == t.panel && !t.dequantization && !t.scaled;
   if (t.packing == Packing::ByBlock)
     t.prefetchesColumns = canPrefetchBlock(t, caches);
 }

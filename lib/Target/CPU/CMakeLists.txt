@@ -10,6 +10,7 @@ logos_add_library(LogosCPUTarget
   Report.cpp
   ResolveTiers.cpp
   Tiling.cpp
+  ScaledProduct.cpp
   Scanning.cpp
   SelectKernels.cpp
   Tier.cpp

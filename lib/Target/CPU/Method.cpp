@@ -159,6 +159,26 @@ Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
                 rowsAreFixed || columnsAreFixed);
 }
 
+std::pair<Plan, Method> cpu::chooseMethod(Operation *op,
+                                          const Machine &machine) {
+  auto kernel = dyn_cast<plan::KernelOp>(op);
+  if (std::optional<ScaledProduct> scaled =
+          kernel ? ScaledProduct::match(kernel) : std::nullopt) {
+    const Plan &plan = scaled->plan;
+    return {plan, Tiling(plan, Factors(plan), machine,
+                         plan.contraction->weights.changesRarely(),
+                         std::nullopt, scaled)};
+  }
+  Plan plan = Plan::of(getLastNest(op));
+  return {plan, chooseMethod(plan, machine)};
+}
+
+plan::NestOp cpu::getLastNest(Operation *op) {
+  auto kernel = dyn_cast<plan::KernelOp>(op);
+  return cast<plan::NestOp>(
+      kernel ? kernel.getBody()->getTerminator()->getPrevNode() : op);
+}
+
 std::optional<Attention> cpu::matchAttention(plan::KernelOp kernel) {
   std::optional<Attention> attention = Attention::match(kernel);
   // Longer scores would go on in another accumulator.

@@ -69,6 +69,11 @@ Multiplier::Multiplier(const TierInfo &tier, Product product,
   operandType = IntegerType::get(sumType.getContext(), dot.operandBits);
 }
 
+Multiplier::Multiplier(const TierInfo &tier, MLIRContext *context)
+    : tier(tier), dot(tier.codes), operandType(IntegerType::get(context, 8)),
+      sumType(IntegerType::get(context, 32)),
+      keptIsUnsigned(tier.family == Family::X86) {}
+
 /// A core is taken to start two multiplies in a cycle, and a little over three
 /// vector instructions in all.
 static constexpr double multiplyCycles = 0.5, vectorOpCycles = 0.3;

@@ -17,13 +17,8 @@ static void printThreads(raw_ostream &os, Work work, const Machine &machine) {
     os << "  threads  1: too little work to share\n";
 }
 
-static void printMethod(raw_ostream &os, const Plan &plan,
+static void printMethod(raw_ostream &os, const Plan &plan, const Method &method,
                         const Machine &machine) {
-  if (!plan.contraction && isa<plan::KernelOp>(plan.anchor->getParentOp())) {
-    os << "  fused    into the contraction that reads it\n";
-    return;
-  }
-  Method method = chooseMethod(plan, machine);
   os << "  tier     " << stringifyEnum(machine.tier.tier) << "\n";
   if (plan.contraction)
     os << "  order    " << stringifyEnum(chooseOrder(plan, machine.tier))
@@ -76,12 +71,21 @@ std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
       break;
     auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
     // It is a step of packing, and its reader's lines tell of that.
-    if (plan.anchor->hasAttr(plan::kNarrowsAttr))
+    if (plan.anchor->hasAttr(plan::kNarrowsAttr) ||
+        plan.anchor->hasAttr(plan::kPreparesAttr))
       continue;
-    if (!kernel || !kernel.getRows()) {
+    if (kernel && !kernel.getRows() && plan.anchor != getLastNest(kernel)) {
+      if (plan.contraction)
+        continue;
       plan.printHeading(os, planCount++);
       plan.print(os);
-      printMethod(os, plan, *machine);
+      os << "  fused    into the contraction that reads it\n";
+    } else if (!kernel || !kernel.getRows()) {
+      auto [whole, method] =
+          chooseMethod(kernel ? kernel : plan.anchor, *machine);
+      whole.printHeading(os, planCount++);
+      whole.print(os);
+      printMethod(os, whole, method, *machine);
     } else if (!plan.anchor->getPrevNode()) {
       if (std::optional<RowKernel> rows = RowKernel::match(kernel))
         printRowKernel(os, *rows, rowKernelCount++, *machine);

@@ -1,6 +1,7 @@
 //===- ResolveTiers.cpp - Writes the tier that will run into the IR -------===//
 
 #include "logos/Analysis/Plan.h"
+#include "logos/Dialect/Plan/Transforms/Layers.h"
 #include "logos/Target/CPU/Method.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/Common/ResolveKnobs.h"
@@ -44,12 +45,13 @@ struct ResolveTiers
         family = info->family;
       return info;
     };
+    plan::QuantizationResolver quantization;
     auto complete = [&](const Plan *plan, Location loc, Knobs &knobs) {
       Tier own = knobs.tier.value_or(getHostTier().tier);
       knobs.tier = own;
       lowest = std::min(lowest.value_or(own), own);
       const TierInfo *info = admit(own, loc);
-      if (!info)
+      if (!info || failed(quantization.complete(plan, knobs)))
         return failure();
       if (plan) {
         Plan asked = *plan;
@@ -59,15 +61,18 @@ struct ResolveTiers
       return success();
     };
     ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
-    if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)))
+    if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)) ||
+        failed(quantization.finish()))
       return failure();
 
-    Knobs outside;
-    outside.readFrom(module);
-    if (!outside.tier)
-      outside.tier = lowest;
-    outside = request.choose(outside).ownedBy(kKnobOwner);
-    outside = {.tier = outside.tier.value_or(getHostTier().tier)};
+    Knobs written;
+    written.readFrom(module);
+    if (!written.tier)
+      written.tier = lowest;
+    Knobs chosen = request.choose(written);
+    Knobs outside =
+        plan::QuantizationResolver::completeOutside(chosen, written);
+    outside.tier = chosen.tier.value_or(getHostTier().tier);
     const TierInfo *info = admit(*outside.tier, module.getLoc());
     if (!info)
       return failure();

@@ -37,7 +37,8 @@ static constexpr TierInfo scalar = {.tier = Tier::Scalar,
                                     .lanes = 1,
                                     .floats = {MulAdd, 32, 1, 4, 2},
                                     .int32 = {MulAdd, 32, 1, 2, 2},
-                                    .hamming = {XorCountWords, 8, 4, 1, 2}};
+                                    .hamming = {XorCountWords, 8, 4, 1, 2},
+                                    .codes = {MulAdd, 8, 1, 1, 2}};
 
 static constexpr TierInfo avx2 = {
     .tier = Tier::Avx2,
@@ -50,6 +51,7 @@ static constexpr TierInfo avx2 = {
     .int16 = {GroupSum, 16, 2, 6, 2, 4, "llvm.x86.avx2.pmadd.wd"},
     .int32 = {MulAdd, 32, 1, 4, 2},
     .hamming = {XorCountBytes, 8, 4, 4, 1, 1, "llvm.x86.avx2.pmadd.ub.sw"},
+    .codes = {NarrowPairs, 8, 4, 5, 2, 1, "llvm.x86.avx2.pmadd.ub.sw"},
     .pairSum = "llvm.x86.avx2.pmadd.wd"};
 
 static constexpr TierInfo avxVnni = [] {
@@ -58,6 +60,7 @@ static constexpr TierInfo avxVnni = [] {
   info.features = avxVnniFeatures;
   info.int8 = {Accumulate, 8, 4, 6, 2, 1, "llvm.x86.avx512.vpdpbusd.256"};
   info.int16 = {Accumulate, 16, 2, 6, 2, 1, "llvm.x86.avx512.vpdpwssd.256"};
+  info.codes = {Accumulate, 8, 4, 3, 2, 1, info.int8.intrinsic};
   return info;
 }();
 
@@ -72,6 +75,7 @@ static constexpr TierInfo avx512Vnni = {
     .int16 = {Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512.vpdpwssd.512"},
     .int32 = {MulAdd, 32, 1, 6, 4},
     .hamming = {XorCountBytes, 8, 4, 4, 4, 1, "llvm.x86.avx512.pmaddubs.w.512"},
+    .codes = {Accumulate, 8, 4, 6, 2, 1, "llvm.x86.avx512.vpdpbusd.512"},
     .pairSum = "llvm.x86.avx512.pmaddw.d.512"};
 
 static constexpr TierInfo avx512 = [] {
@@ -114,7 +118,9 @@ static constexpr TierInfo neonWiden = {
                    "llvm.aarch64.neon.umull"),
     .int16 = onNeon(MulAdd, 16, 1, 5, 4),
     .int32 = onNeon(MulAdd, 32, 1, 5, 4),
-    .hamming = {XorCountBytes, 8, 4, 4, 4}};
+    .hamming = {XorCountBytes, 8, 4, 4, 4},
+    .codes = onNeon(WideProducts, 8, 2, 2, 4, "llvm.aarch64.neon.smull",
+                    "llvm.aarch64.neon.umull")};
 
 static constexpr TierInfo neonDotprod = [] {
   TierInfo info = neonWiden;
@@ -122,6 +128,8 @@ static constexpr TierInfo neonDotprod = [] {
   info.features = dotprodFeatures;
   info.int8 = onNeon(Accumulate, 8, 4, 5, 4, "llvm.aarch64.neon.sdot",
                      "llvm.aarch64.neon.udot");
+  info.codes = info.int8;
+  info.codes.rows = 3;
   return info;
 }();
 

@@ -34,7 +34,7 @@ static int64_t countRegisters(const Dot &dot, int64_t rows, int64_t vectors) {
 }
 
 bool Tiling::canReadColumnsInPlace() const {
-  return !columnsAreFixed && !dequantization && dot().group == 1 &&
+  return !columnsAreFixed && !dequantization && !scaled && dot().group == 1 &&
          kLoops.size() == 1 && n.strideIn(columns) == 1 &&
          !hasZeroPoint(columns) && columns.storedType == packedType;
 }
@@ -45,6 +45,10 @@ bool Tiling::isCostlyToWiden() const {
 
 bool Tiling::fits(int64_t height, int64_t width, bool widens) const {
   constexpr int64_t wideningRegisters = 4;
+  // Its sums wait in memory while it goes from one panel to the next.
+  if (scaled)
+    return height <= scaled->getTileRows(dot()) &&
+           (!widens || !packsNibbles || height < dot().rows || height == 1);
   return countRegisters(dot(), height, width / lanes()) +
              (widens && isCostlyToWiden() ? wideningRegisters : 0) <=
          countRegisters(dot(), dot().rows, dot().vectors);
@@ -62,7 +66,7 @@ static void chooseTiles(Tiling &t, Caches caches) {
   t.panel = vectors * t.lanes();
 
   // Equal heights: a short last tile would wait on its few accumulators.
-  int64_t height = dot.height(), most = dot.rows;
+  int64_t height = dot.height(), most = t.scaled ? 1 : dot.rows;
   while (most + height <= maxTileRows &&
          t.fits(most + height, t.panel, /*widens=*/false))
     most += height;
@@ -71,6 +75,14 @@ static void chooseTiles(Tiling &t, Caches caches) {
   t.tileRows = tileBundles * height;
   t.tileCount = divideUp(bundles, tileBundles);
   t.tallTiles = bundles - t.tileCount * (tileBundles - 1);
+
+  int64_t count = divideUp(t.n.extent, t.panel);
+  if (t.scaled && (count % maxPanels == 0 || count >= maxPanels * 16))
+    t.streams = maxPanels;
+  if (t.scaled) {
+    t.strip = std::min(maxPanels, count) * t.panel;
+    return;
+  }
 
   // Where widening is the work, more sums than hide the latency only spill.
   int64_t enoughSums = t.dequantization ? 4 : 8;
@@ -103,14 +115,18 @@ static void gatherRowLoops(Tiling &t) {
 }
 
 Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
-               bool columnsAreFixed, std::optional<Dequantization> codes)
+               bool columnsAreFixed, std::optional<Dequantization> codes,
+               std::optional<ScaledProduct> integers)
     : Factors(factors),
-      multiplier(machine.tier, product, columns, rows, widensBfloats),
+      multiplier(integers ? Multiplier(machine.tier, plan.anchor->getContext())
+                          : Multiplier(machine.tier, product, columns, rows,
+                                       widensBfloats)),
       columnsAreFixed(columnsAreFixed), dequantization(std::move(codes)),
-      packedType(dequantization
+      scaled(std::move(integers)),
+      packedType(dequantization || scaled
                      ? IntegerType::get(plan.anchor->getContext(), 8)
                      : choosePackedType(columns, multiplier.operandType)) {
-  packsNibbles = columnsAreFixed && product == Product::Mul &&
+  packsNibbles = (columnsAreFixed || scaled) && product == Product::Mul &&
                  dot().operandBits == 8 && fitsSigned(columns, 4);
   gatherRowLoops(*this);
   chooseTiles(*this, machine.caches);
@@ -119,7 +135,14 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
       isContiguousInK(rows) && !hasZeroPoint(rows) &&
       rows.storedType.getIntOrFloatBitWidth() == dot().operandBits &&
       multiplier.shift == 0 && k % dot().group == 0 && dot().height() == 1;
-  resultIsPlain = rowLoops.size() == 1 && plan.stages.empty() &&
+  if (scaled) {
+    records = RecordFormat(*scaled, multiplier);
+    readsRowsInPlace = true;
+    rows.storedType = packedType;
+    for (int64_t &stride : rows.strides)
+      stride = rowLength(stride);
+  }
+  resultIsPlain = !scaled && rowLoops.size() == 1 && plan.stages.empty() &&
                   n.strideIn(plan.result) <= 1 &&
                   (m.limit ? 1 : m.extent) % dot().height() == 0 && !n.limit;
   chooseBlocking(*this, machine);
@@ -131,7 +154,9 @@ std::optional<Tiling> Tiling::forOneRow(const Plan &plan,
     return std::nullopt;
   Factors one = *this;
   one.m = {m.loop, 1};
-  return Tiling(plan, one, machine, columnsAreFixed, dequantization);
+  if (scaled)
+    one.rows = scaled->plan.input;
+  return Tiling(plan, one, machine, columnsAreFixed, dequantization, scaled);
 }
 
 int64_t Tiling::headerSize() const {
@@ -141,6 +166,9 @@ int64_t Tiling::headerSize() const {
 int64_t Tiling::stepSize() const {
   if (dequantization)
     return panel * dequantization->getRunBytes();
+  if (scaled)
+    return panel *
+           (scaled->getSideBytes() + stepDepth() / (packsNibbles ? 2 : 1));
   return panel * dot().group / (packsNibbles ? 2 : 1);
 }
 
@@ -149,7 +177,7 @@ int64_t Tiling::panelSize(int64_t depth) const {
 }
 
 int64_t Tiling::matrixSize() const {
-  return divideUp(n.extent, panel) * panelSize(k);
+  return roundUp(divideUp(n.extent, panel), streams) * panelSize(k);
 }
 
 int64_t Tiling::rowPitch() const {
@@ -171,7 +199,9 @@ int64_t Tiling::rowCopySize() const {
 int64_t Tiling::columnCopySize() const {
   if (packing == Packing::ByBlock)
     return blockStrips * (strip / panel) * panelSize(blockK);
-  return widensStrips ? strip * blockK : 0;
+  int64_t sides =
+      scaled ? divideUp(blockK, stepDepth()) * scaled->getSideBytes() : 0;
+  return widensStrips ? strip * (blockK + sides) : 0;
 }
 
 int64_t Tiling::partialsSize() const {
@@ -192,12 +222,17 @@ void Tiling::print(raw_ostream &os) const {
      << multiplier.operandType << ", K in groups of " << dot().group << "\n"
      << "  block    " << std::min(blockRows(), m.extent) << "x"
      << std::min(blockStrips * strip, n.extent) << "x" << std::min(blockK, k)
-     << ", rows " << (readsRowsInPlace ? "read in place" : "copied")
+     << ", rows "
+     << (scaled             ? "rounded to i8"
+         : readsRowsInPlace ? "read in place"
+                            : "copied")
      << (widensStrips ? ", strips widened" : "") << "\n"
      << "  memory   ";
   if (packing == Packing::Whole) {
     os << packedSize() * bytesOf(packedType) << " bytes packed as ";
-    if (dequantization)
+    if (scaled)
+      os << columns.storedType << " in groups of " << scaled->group;
+    else if (dequantization)
       os << dequantization->getCodes().storedType << " in runs of "
          << stepDepth();
     else

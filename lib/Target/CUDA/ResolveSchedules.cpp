@@ -24,7 +24,12 @@ StringRef cuda::getArch(ModuleOp module) {
   return *std::min(findArch(name ? name.getValue() : ""), std::end(archs) - 1);
 }
 
-static LogicalResult completeSharing(const Plan *plan, Location, Knobs &knobs) {
+static LogicalResult completeSharing(const Plan *plan, Location loc,
+                                     Knobs &knobs) {
+  if (failed(refuseQuantization(loc, "the GPU", knobs)))
+    return failure();
+  // The other formats are Tensix's.
+  knobs.weights.reset();
   FailureOr<Sharing> sharing = plan ? resolveSharing(*plan, knobs) : Sharing();
   if (failed(sharing))
     return failure();

@@ -7,6 +7,16 @@
 using namespace mlir;
 using namespace logos;
 
+LogicalResult logos::refuseQuantization(Location loc, StringRef target,
+                                        Knobs &knobs) {
+  if (std::string asked = spellQuantization(knobs); !asked.empty())
+    return emitError(loc) << target << " cannot run " << asked;
+  knobs.activations.reset();
+  if (knobs.weights == WeightFormat::Own)
+    knobs.weights.reset();
+  return success();
+}
+
 LogicalResult logos::resolveKnobs(ModuleOp module, ArrayRef<Plan> plans,
                                   StringRef owner, const KnobRequest &request,
                                   KnobCompleter complete) {
@@ -40,7 +50,7 @@ LogicalResult logos::resolveKnobs(ModuleOp module, ArrayRef<Plan> plans,
   }
 
   if (llvm::none_of(getKnobTable(), [&](const KnobInfo &knob) {
-        return knob.owner == owner && knob.scope == KnobInfo::Scope::Fold;
+        return knob.isOwnedBy(owner) && knob.scope == KnobInfo::Scope::Fold;
       }))
     return success();
   for (const Plan &plan : plans) {

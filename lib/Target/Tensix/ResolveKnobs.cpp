@@ -50,8 +50,10 @@ static void warnOfHazards(const Workload &workload) {
                      << product.countKBlocks() - 1 << " times";
 }
 
-static LogicalResult completeWorkload(const Plan *plan, Location,
+static LogicalResult completeWorkload(const Plan *plan, Location loc,
                                       Knobs &knobs) {
+  if (failed(refuseQuantization(loc, "Tensix", knobs)))
+    return failure();
   // A contraction without a Plan that was not refused is of no use.
   if (!plan)
     return success();

@@ -13,6 +13,8 @@ TEST(Knobs, EachSurvivesADictionary) {
   Knobs all{Tier::Avx2,
             Fidelity::HiFi2,
             WeightFormat::Bfp8B,
+            ActivationFormat::I8,
+            0,
             Packer::No,
             64,
             SumFormat::BF16,

@@ -35,6 +35,14 @@ Order chooseOrder(const Plan &plan, const TierInfo &tier);
 /// A contraction sums in the same order whether or not it is in a kernel.
 Method chooseMethod(const Plan &plan, const Machine &machine);
 
+/// `op` is a kernel, or a nest.
+plan::NestOp getLastNest(mlir::Operation *op);
+
+/// The Plan that says the work of a kernel without rows, or of a nest that is
+/// in no kernel, and how it runs.
+std::pair<Plan, Method> chooseMethod(mlir::Operation *op,
+                                     const Machine &machine);
+
 /// Whether `kernel` is a contraction, and a nest that makes its columns from
 /// codes and can run in its registers.
 bool keepsCodes(plan::KernelOp kernel);

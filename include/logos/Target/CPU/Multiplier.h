@@ -27,6 +27,9 @@ struct Multiplier {
   /// Picks the narrowest instruction of `tier` that is exact.
   Multiplier(const TierInfo &tier, Product product, const Plan::Operand &kept,
              const Plan::Operand &shifted, bool widensBfloats = false);
+  /// The tier's instruction on codes. The weights are kept, as unsigned bytes
+  /// where it mixes signs, and nothing is shifted.
+  Multiplier(const TierInfo &tier, mlir::MLIRContext *context);
 
   /// Elements of K in a vector of operands that is all of one row or column.
   int64_t getWidth() const { return tier.lanes * dot.group / dot.height(); }

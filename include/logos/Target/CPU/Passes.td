@@ -29,8 +29,11 @@ def SelectKernelsPass : Pass<"logos-select-cpu-kernels", "mlir::ModuleOp"> {
   let description = [{
     A kernel stays if its nests keep to their own rows, or if it is a contraction
     with the nest that makes its columns from codes, whose scales change only
-    between runs of K. Any other is replaced by its nests.
+    between runs of K, or if it is the two contractions that `logos-quantize` writes
+    for quantised activations. Any other is replaced by its nests, and so is a
+    `plan.quantize` that anything else reads.
   }];
+  let dependentDialects = ["mlir::arith::ArithDialect", "mlir::math::MathDialect"];
 }
 
 def PackNibblesPass : Pass<"logos-pack-nibbles", "mlir::ModuleOp"> {

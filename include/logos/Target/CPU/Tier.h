@@ -95,6 +95,9 @@ struct TierInfo {
   int64_t lanes = 1;
   /// Operands take the narrowest of these that is exact for them.
   Dot floats, bfloats, int8, int16, int32, hamming;
+  /// For the codes of a `ScaledProduct`. Its tile holds two sums for each
+  /// output, unless the instruction keeps those apart in one vector.
+  Dot codes;
   /// On x86, the intrinsic that sums pairs of i16 products.
   llvm::StringRef pairSum;
   /// A lower tier whose features are enough to run this one's kernels, but for

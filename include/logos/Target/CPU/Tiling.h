@@ -26,6 +26,7 @@
 #include "logos/Target/CPU/Dequantization.h"
 #include "logos/Target/CPU/Machine.h"
 #include "logos/Target/CPU/Multiplier.h"
+#include "logos/Target/CPU/ScaledProduct.h"
 #include "logos/Transforms/Summation.h"
 
 namespace logos::cpu {
@@ -49,7 +50,8 @@ struct Tiling : Factors, Blocking {
   /// `columnsAreFixed` says that packing them is not part of a call.
   Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
          bool columnsAreFixed,
-         std::optional<Dequantization> dequantization = std::nullopt);
+         std::optional<Dequantization> dequantization = std::nullopt,
+         std::optional<ScaledProduct> scaled = std::nullopt);
 
   /// The tiling for calls of one row, if M has a limit and they are worth code
   /// of their own. It reads the same packed columns.
@@ -69,7 +71,13 @@ struct Tiling : Factors, Blocking {
   bool columnsAreFixed = false;
   /// Set if the columns are packed as codes, in the layout that it gives.
   std::optional<Dequantization> dequantization;
+  /// Set if both sides are codes. The rows are then read as `records`.
+  std::optional<ScaledProduct> scaled;
+  RecordFormat records;
   mlir::Type packedType;
+  /// Memory is read fastest at several distant places at once. So neighbouring
+  /// panels are dealt out among this many equal parts of the packed columns.
+  int64_t streams = 1;
   /// Whether a packed byte holds two elements, each with 8 added: of the bytes
   /// of a vector, the low halves are its first half and the high its second.
   bool packsNibbles = false;
@@ -119,7 +127,13 @@ struct Tiling : Factors, Blocking {
   int64_t matrixSize() const;
   /// Elements of K in a group as it is packed: a run, if that is of codes.
   int64_t stepDepth() const {
-    return dequantization ? dequantization->run.extent : dot().group;
+    return dequantization ? dequantization->run.extent
+           : scaled       ? scaled->getRun()
+                          : dot().group;
+  }
+  /// The elements of `rows` that hold `depth` of K.
+  int64_t rowLength(int64_t depth) const {
+    return scaled ? depth / ScaledProduct::kBlock * records.getSize() : depth;
   }
   /// Elements between rows of the copied block.
   int64_t rowPitch() const;
@@ -132,6 +146,10 @@ struct Tiling : Factors, Blocking {
   int64_t partialsSize() const;
   mlir::Type getColumnCopyType() const {
     return widensStrips ? multiplier.operandType : packedType;
+  }
+  mlir::Type getPartialsType() const {
+    return scaled ? mlir::Float32Type::get(packedType.getContext())
+                  : multiplier.sumType;
   }
   int64_t getScratchBytes() const;
 

@@ -23,6 +23,11 @@ namespace logos {
 using KnobCompleter = llvm::function_ref<mlir::LogicalResult(
     const Plan *plan, mlir::Location loc, Knobs &knobs)>;
 
+/// For the completer of a target that does not quantise: an error if the knobs
+/// ask for that. It drops those that ask not to.
+mlir::LogicalResult refuseQuantization(mlir::Location loc,
+                                       llvm::StringRef target, Knobs &knobs);
+
 /// Gives each contraction and each reduction of `module` the knobs of `owner`
 /// that `request` chooses and `complete` completes. `plans` are the module's.
 mlir::LogicalResult resolveKnobs(mlir::ModuleOp module,
@@ -38,7 +43,7 @@ class KnobOptions {
 public:
   KnobOptions(Parent &parent, llvm::StringRef owner) {
     for (const KnobInfo &knob : getKnobTable())
-      if (knob.owner == owner)
+      if (knob.isOwnedBy(owner))
         options.emplace_back(parent, flags.emplace_back(knob.getFlag()),
                              llvm::cl::desc(knob.help));
   }

@@ -97,6 +97,10 @@ std::string KnobInfo::getFlag() const {
 
 bool KnobInfo::isCount() const { return !values->getKeywords; }
 
+bool KnobInfo::isOwnedBy(StringRef owner) const {
+  return llvm::is_contained(llvm::split(owners, ", "), owner);
+}
+
 bool KnobInfo::appliesTo(Operation *op) const {
   switch (scope) {
   case Scope::Product:
@@ -118,20 +122,23 @@ bool KnobInfo::appliesTo(Operation *op) const {
 static std::string describeKnobValues(const KnobInfo &knob) {
   if (!knob.isCount())
     return "one of " + llvm::join(knob.values->getKeywords(), ", ");
+  if (knob.values->step == 0)
+    return "an integer that is not negative";
   return knob.values->step == 1
              ? "a positive integer"
              : "a positive multiple of " + std::to_string(knob.values->step);
 }
 
 static KnobValue admitCount(const KnobInfo &knob, int64_t count) {
-  return count > 0 && count % knob.values->step == 0 ? KnobValue(count)
-                                                     : std::nullopt;
+  int64_t step = knob.values->step;
+  bool isValid = step == 0 ? count >= 0 : count > 0 && count % step == 0;
+  return isValid ? KnobValue(count) : std::nullopt;
 }
 
 static KnobValue readKnobText(const KnobInfo &knob, StringRef text,
                               bool isLoose) {
   if (int64_t count = 0; knob.isCount())
-    return admitCount(knob, llvm::to_integer(text, count, 10) ? count : 0);
+    return admitCount(knob, llvm::to_integer(text, count, 10) ? count : -1);
   return knob.values->findKeyword([&](StringRef keyword) {
     return isLoose ? normalizeKeyword(keyword) == normalizeKeyword(text)
                    : keyword == text;
@@ -150,10 +157,13 @@ llvm::Error KnobInfo::parse(StringRef text, Knobs &knobs) const {
 static KnobValue readKnobAttribute(const KnobInfo &knob, Attribute attribute) {
   if (auto text = dyn_cast_if_present<StringAttr>(attribute))
     return readKnobText(knob, text, /*isLoose=*/false);
+  auto number = dyn_cast_if_present<IntegerAttr>(attribute);
   // The zero of i0 has no sign to extend.
-  if (auto number = dyn_cast_if_present<IntegerAttr>(attribute);
-      number && knob.isCount() && !number.getValue().isZero())
-    return admitCount(knob, number.getValue().trySExtValue().value_or(0));
+  if (number && knob.isCount())
+    return admitCount(knob,
+                      number.getValue().isZero()
+                          ? 0
+                          : number.getValue().trySExtValue().value_or(-1));
   return std::nullopt;
 }
 
@@ -198,7 +208,7 @@ void Knobs::overlay(const Knobs &winner) {
 
 static Knobs filterKnobs(Knobs knobs, StringRef owner, bool keepsOwned) {
   for (const KnobInfo &knob : kKnobTable)
-    if ((knob.owner == owner) != keepsOwned)
+    if (knob.isOwnedBy(owner) != keepsOwned)
       knob.values->set(knobs, std::nullopt);
   return knobs;
 }
@@ -293,6 +303,16 @@ void logos::printKnobs(raw_ostream &out, const Knobs &knobs) {
                setting);
 }
 
+std::string logos::spellQuantization(const Knobs &knobs) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (quantizesWeights(knobs))
+    printKnobs(os, {.weights = knobs.weights});
+  if (quantizesActivations(knobs))
+    printKnobs(os, {.activations = knobs.activations});
+  return StringRef(text).ltrim().str();
+}
+
 //===----------------------------------------------------------------------===//
 // Precedence
 //===----------------------------------------------------------------------===//
@@ -315,7 +335,7 @@ llvm::Error logos::parseOption(StringRef flag,
 llvm::Error KnobRequest::readOptions(StringRef owner) {
   forced = forced.ownedBy(owner);
   for (const KnobInfo &knob : kKnobTable) {
-    if (knob.owner != owner)
+    if (!knob.isOwnedBy(owner))
       continue;
     std::string flag = knob.getFlag();
     std::optional<std::string> given;
@@ -325,7 +345,8 @@ llvm::Error KnobRequest::readOptions(StringRef owner) {
     else if (value)
       continue;
     else if (const std::string &text = spelled[flag];
-             !text.empty() && (!knob.isCount() || text != "0"))
+             !text.empty() &&
+             (!knob.isCount() || text != "0" || admitCount(knob, 0)))
       given = text;
     if (llvm::Error error = parseOption(
             flag, given, readsEnvironment ? StringRef(knob.variable) : "",

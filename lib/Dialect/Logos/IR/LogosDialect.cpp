@@ -61,10 +61,11 @@ static LogicalResult verifyOnSymbol(Operation *op, StringRef name) {
       "entry",  "block",   "packs",      "assertions"};
   if (llvm::is_contained(known, name.split('.').second))
     return success();
-  return op->emitError()
-         << name << " means nothing on " << op->getName()
-         << "; a module takes logos.arch, logos.tier and "
-            "logos.caches, and other knobs go on a contraction or a reduction";
+  return op->emitError() << name << " means nothing on " << op->getName()
+                         << "; a module takes logos.arch, logos.tier, "
+                            "logos.caches, logos.weights, "
+                            "logos.activations and logos.group, and other "
+                            "knobs go on a contraction or a reduction";
 }
 
 /// Whether it is a decision of logos-hoist-packing or logos-reuse-buffers. They

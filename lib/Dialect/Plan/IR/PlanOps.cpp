@@ -327,6 +327,38 @@ LogicalResult NestOp::verifyRegions() {
                  failed(ElementVerifier(*this).verify()));
 }
 
+SmallVector<Value> QuantizeOp::getRowLimits() {
+  auto limit = getLimits().begin();
+  return llvm::map_to_vector(getRows(), [&](int64_t rows) {
+    return ShapedType::isDynamic(rows) ? *limit++ : Value();
+  });
+}
+
+LogicalResult QuantizeOp::verify() {
+  ShapedType values = getValues().getType();
+  SmallVector<int64_t> blocks(values.getShape());
+  if (blocks.empty() || blocks.back() % kBlock != 0 ||
+      values.getNumElements() == 0 ||
+      values.getNumElements() != getInput().getType().getNumElements())
+    return breakRule(*this, "quantize_c1")
+           << "cannot cut " << getInput().getType() << " into the blocks of "
+           << values;
+  blocks.back() /= kBlock;
+  for (ShapedType type : {getScales().getType(), getTotals().getType()})
+    if (type.getShape() != ArrayRef(blocks))
+      return breakRule(*this, "quantize_c1")
+             << type << " does not have one element for each block";
+  auto fits = [](int64_t rows, int64_t extent) {
+    return rows == extent || ShapedType::isDynamic(rows);
+  };
+  if (!std::ranges::equal(getRows(), ArrayRef(blocks).drop_back(), fits) ||
+      size_t(llvm::count_if(getRows(), ShapedType::isDynamic)) !=
+          getLimits().size())
+    return breakRule(*this, "quantize_c2")
+           << "its rows are not those of " << values;
+  return success();
+}
+
 Value KernelOp::findResult(Value inner) {
   for (OpOperand &yielded : getBody()->getTerminator()->getOpOperands())
     if (yielded.get() == inner)

@@ -1,12 +1,19 @@
 logos_add_library(LogosPlanTransforms
+  ChooseCodes.cpp
+  ExpandQuantize.cpp
   FoldViews.cpp
   Fuse.cpp
   GroupAttention.cpp
   GroupCodes.cpp
   GroupRows.cpp
+  KeepCodes.cpp
+  Layers.cpp
+  Matrix.cpp
   MergeConsumers.cpp
   NarrowWeights.cpp
   NestBuilder.cpp
+  Quantize.cpp
+  QuantizeTables.cpp
   SplitKernels.cpp
   WriteInPlace.cpp
 

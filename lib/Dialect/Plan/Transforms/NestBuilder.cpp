@@ -57,6 +57,14 @@ void plan::pairSides(Plan &plan) {
 // Scalars
 //===----------------------------------------------------------------------===//
 
+Value NestBuilder::like(Value model, double number) {
+  Type type = model.getType();
+  return arith::ConstantOp::create(
+      *this, isa<FloatType>(type)
+                 ? TypedAttr(getFloatAttr(type, number))
+                 : TypedAttr(getIntegerAttr(type, int64_t(number))));
+}
+
 Value NestBuilder::widen(Value scalar, bool isUnsigned) {
   if (Value known = isUnsigned ? nullptr : restored.lookup(scalar))
     return known;

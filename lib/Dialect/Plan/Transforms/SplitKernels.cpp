@@ -2,6 +2,8 @@
 
 #include "Fuse.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
+
 namespace logos::plan {
 #define GEN_PASS_DEF_SPLITKERNELSPASS
 #include "logos/Dialect/Plan/Transforms/Passes.h.inc"
@@ -46,6 +48,9 @@ void plan::splitKernels(Operation *root, function_ref<bool(KernelOp)> keep) {
 
 namespace {
 struct SplitKernels : plan::impl::SplitKernelsPassBase<SplitKernels> {
-  void runOnOperation() override { splitKernels(getOperation()); }
+  void runOnOperation() override {
+    getOperation().walk(expandIntoNests);
+    splitKernels(getOperation());
+  }
 };
 } // namespace

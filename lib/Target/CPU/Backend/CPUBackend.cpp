@@ -5,12 +5,14 @@
 #include "Library.h"
 #include "Profile.h"
 
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Report.h"
 #include "logos/Target/LLVM/HostCode.h"
 #include "logos/Transforms/ABI.h"
 
+#include "mlir/Pass/PassManager.h"
 #include "llvm/Support/Threading.h"
 
 using namespace mlir;
@@ -179,12 +181,25 @@ struct CpuBackend final : Backend {
 
   LogicalResult describe(const Job &job, ArrayRef<Plan> plans,
                          Description &description) const override {
-    description.plans += cpu::explain(job.module, plans);
+    description.isRewritten = plan::asksToQuantize(job.module);
+    if (description.isRewritten) {
+      OwningOpRef<ModuleOp> module = job.module.clone();
+      if (failed(runPipeline(*module, buildCpuQuantizingPipeline)))
+        return failure();
+      description.plans +=
+          cpu::explain(*module, PlanAnalysis(*module).getPlans());
+    } else {
+      description.plans += cpu::explain(job.module, plans);
+    }
     description.tolerance.dropsSubnormals =
         llvm::any_of(description.contractions, [](const Knobs &knobs) {
           return bool(cpu::findTier(*knobs.tier)->bfloats);
         });
     return success();
+  }
+
+  void buildRewritingPipeline(OpPassManager &pm) const override {
+    pm.addPass(plan::createQuantizePass());
   }
 
   std::unique_ptr<Artifact> compile(const Job &job, ArrayRef<Plan> plans,

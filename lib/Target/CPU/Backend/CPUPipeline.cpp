@@ -27,7 +27,13 @@ void logos::buildCpuPlanningPipeline(OpPassManager &pm,
   pm.addPass(cpu::createResolveTiersPass({.threads = options.threads}, knobs));
 }
 
+void logos::buildCpuQuantizingPipeline(OpPassManager &pm) {
+  pm.addPass(plan::createQuantizePass());
+  pm.addPass(cpu::createSelectKernelsPass());
+}
+
 void logos::buildCpuCodegenPipeline(OpPassManager &pm) {
+  buildCpuQuantizingPipeline(pm);
   pm.addPass(cpu::createPackNibblesPass());
   pm.addPass(cpu::createConvertLogosToVectorPass());
   pm.addPass(createConvertLogosToLinalgPass());

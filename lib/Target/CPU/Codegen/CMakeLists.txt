@@ -7,9 +7,11 @@ logos_add_library(LogosCPUCodegen
   Dot.cpp
   LogosToVector.cpp
   Packing.cpp
+  Records.cpp
   Reduction.cpp
   RowGraph.cpp
   RowKernel.cpp
+  Scaled.cpp
   Scan.cpp
   ScoreGraph.cpp
   Softmax.cpp

@@ -93,7 +93,7 @@ void CallSite::addOperand(KernelCall &call, const Plan::Operand &operand) {
 Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
   Value old = plan.writesAll() ? nullptr : plan.destination;
   // The buffer that an earlier kernel made for it, which nothing else reads.
-  if (Value made = results.lookup(old);
+  if (Value made = shared.results.lookup(old);
       made && old.hasOneUse() && old.getParentBlock() == getBlock())
     return made;
 
@@ -116,9 +116,10 @@ Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
   if (filler) {
     KernelCall fill{"fill", tier};
     fill.operands[buffer] = flatten(*this, buffer);
-    kernels.call(*this, fill, [&](KernelBuilder &body, Value, const Values &) {
-      emitFill(body, body.buffers.at(buffer), filler, tier);
-    });
+    shared.kernels.call(*this, fill,
+                        [&](KernelBuilder &body, Value, const Values &) {
+                          emitFill(body, body.buffers.at(buffer), filler, tier);
+                        });
   }
   return buffer;
 }
@@ -127,13 +128,13 @@ void CallSite::addResult(KernelCall &call, const Plan &plan, Value tensor) {
   Value buffer = startResult(plan, call.tier);
   call.operands[plan.result.value] = flatten(*this, buffer);
   if (tensor)
-    results[tensor] = buffer;
+    shared.results[tensor] = buffer;
 }
 
 void CallSite::addPackedResult(KernelCall &call, Value tensor) {
   auto type = cast<TensorType>(tensor.getType());
   call.packed = allocate(*this, type.getNumElements(), type.getElementType());
-  results[tensor] = memref::ReinterpretCastOp::create(
+  shared.results[tensor] = memref::ReinterpretCastOp::create(
       *this, MemRefType::get(type.getShape(), type.getElementType()),
       call.packed, /*offset=*/0, type.getShape(),
       computeSuffixProduct(type.getShape()));
@@ -148,13 +149,14 @@ void CallSite::call(KernelCall call, KernelTable::Body emit) {
       shifts.emplace_back(tensor, number);
     }
   }
-  kernels.call(*this, call,
-               [&](KernelBuilder &body, Value packed, const Values &scratch) {
-                 for (auto [tensor, number] : shifts)
-                   body.buffers[tensor] = skipElements(
-                       body, body.buffers.at(tensor), body.buffers.at(number));
-                 emit(body, packed, scratch);
-               });
+  shared.kernels.call(
+      *this, call,
+      [&](KernelBuilder &body, Value packed, const Values &scratch) {
+        for (auto [tensor, number] : shifts)
+          body.buffers[tensor] = skipElements(body, body.buffers.at(tensor),
+                                              body.buffers.at(number));
+        emit(body, packed, scratch);
+      });
 }
 
 void cpu::replaceByBuffers(Operation *op, const ResultBuffers &results) {

@@ -5,16 +5,26 @@
 
 #include "Calls.h"
 
+#include "logos/Target/CPU/ScaledProduct.h"
+
 namespace logos::cpu {
 
 /// The buffer that holds each result of the nests and kernels so far.
 using ResultBuffers = llvm::DenseMap<mlir::Value, mlir::Value>;
 
+/// What the calls of one module have in common.
+struct SharedCalls {
+  KernelTable kernels;
+  ResultBuffers results;
+  /// The records of each `plan.quantize`, in each format that has been needed.
+  std::map<std::pair<mlir::Operation *, RecordFormat>, mlir::Value> records;
+};
+
 /// Builds the calls for one nest or kernel, before it.
 class CallSite : public KernelBuilder {
 public:
-  CallSite(mlir::Operation *op, KernelTable &kernels, ResultBuffers &results)
-      : KernelBuilder(op->getLoc(), op), kernels(kernels), results(results) {}
+  CallSite(mlir::Operation *op, SharedCalls &shared)
+      : KernelBuilder(op->getLoc(), op), shared(shared) {}
 
   /// Takes the least offset in each tensor out of `accesses`, which must be all
   /// that the calls will use. It is passed as a number instead, so that layers
@@ -37,11 +47,11 @@ public:
 
   void call(KernelCall call, KernelTable::Body emit);
 
+  SharedCalls &shared;
+
 private:
   mlir::Value startResult(const Plan &plan, const TierInfo &tier);
 
-  KernelTable &kernels;
-  ResultBuffers &results;
   llvm::DenseMap<mlir::Value, Offset> offsets;
 };
 

@@ -53,7 +53,7 @@ void cpu::emitPackCodes(KernelBuilder &b, const Tiling &t, const Offset &matrix,
   forPanels(b, t, first, end, [&](const Offset &panel, int64_t width) {
     b.forEach(0, d.runs.extent, [&](Offset run) {
       packRun(b, t, origin.at(d.runs, run).along(d.n, panel * t.panel, width),
-              to.buffer, to.from(panel - first, run).at);
+              to.buffer, to.from(panel, run).at);
     });
   });
 }

@@ -11,7 +11,7 @@
 
 namespace logos::cpu {
 
-/// Packs the panels from `first` to `end` of one matrix to the start of `to`.
+/// Packs the panels from `first` to `end` of one matrix, whose panels are `to`.
 void emitPackCodes(KernelBuilder &b, const Tiling &tiling, const Offset &matrix,
                    const Offset &first, const Offset &end, const Panels &to);
 

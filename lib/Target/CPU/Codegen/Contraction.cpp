@@ -3,6 +3,7 @@
 #include "Codes.h"
 #include "Kernels.h"
 #include "Packing.h"
+#include "Scaled.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -85,18 +86,19 @@ private:
     return tile * (cuts.tileRows - height) + min(tile, cuts.tallTiles) * height;
   }
 
-  /// The current block of the columns, which this packs if they are not.
+  /// The current block of K, from the matrix's first panel on. This packs the
+  /// block's panels if they are not.
   Panels locateBlock() {
     Offset firstGroup = block.kBlock * (t.blockK / t.stepDepth());
     if (t.packing == Packing::Whole)
-      return getPackedPanels(t, workspace.packed, outer)
-          .from(block.firstPanel, firstGroup);
+      return getPackedPanels(t, workspace.packed, outer).from(0, firstGroup);
     if (t.packing == Packing::None)
       return Panels{b.buffers.at(t.columns.value), t.packedType,
                     outer.offsetIn(t.columns),
                     t.kLoops.front().strideIn(t.columns), t.panel}
-          .from(block.firstPanel, firstGroup);
-    Panels copy = Panels::packed(t, workspace.columnCopy, 0, t.blockK);
+          .from(0, firstGroup);
+    Panels copy = Panels::packed(t, workspace.columnCopy, 0, t.blockK)
+                      .from(block.firstPanel * -1, 0);
     emitPackBlock(b, t, outer, block, copy);
     return copy;
   }
@@ -134,13 +136,17 @@ private:
       });
   }
 
-  Panels getStripColumns() const {
-    return columns.from((strip - firstStrip) * stripPanels, 0);
+  Panels getStripColumns(int64_t ahead = 0) const {
+    return columns.from((strip + ahead) * stripPanels, 0);
   }
 
   Panels widenStrip(int64_t width) {
     Panels narrow = getStripColumns();
     int64_t group = t.dot().group, count = t.multiplier.getWidth();
+    if (t.scaled)
+      return emitWidenScaled(b, t, narrow, width,
+                             block.countGroups(t) / (t.stepDepth() / group),
+                             workspace.columnCopy);
     Panels wide{workspace.columnCopy, t.multiplier.operandType, 0,
                 t.panel * group, t.panel * t.blockK};
     if (t.dequantization) {
@@ -230,12 +236,14 @@ private:
       for (int64_t i = 0; i < height; ++i) {
         Value at = (row - firstRow + i).materialize(b);
         Offset start(b, memref::LoadOp::create(b, rowStarts, at));
-        tile.rowStarts.push_back((start + block.kBlock * t.blockK).opaque());
+        tile.rowStarts.push_back(
+            (start + block.kBlock * t.rowLength(t.blockK)).opaque());
       }
     } else {
       tile.rows = b.buffers.at(t.rows.value);
       tile.rowStride = t.m.strideIn(t.rows);
-      tile.rowsAt = locateRow(row).offsetIn(t.rows) + block.kBlock * t.blockK;
+      tile.rowsAt = locateRow(row).offsetIn(t.rows) +
+                    block.kBlock * t.rowLength(t.blockK);
     }
     if (t.prefetchesColumns && t.packing == Packing::Whole &&
         width == t.strip) {
@@ -244,7 +252,7 @@ private:
       // With a limit there may be only one tile to ask for all of it.
       tile.prefetchStep = divideUp(t.stepSize(), t.m.limit ? 1 : t.blockTiles);
       tile.prefetchStride = countParts(t.stepSize(), cuts.blockTiles);
-      tile.prefetchAt = getStripColumns().from(1, 0).at +
+      tile.prefetchAt = getStripColumns(/*ahead=*/1).at +
                         (index - firstTile) * (tile.prefetchStride * groups);
     }
     for (Offset *start : {&tile.rowsAt, &tile.columns.at, &tile.prefetchAt})
@@ -313,8 +321,30 @@ private:
     return sums;
   }
 
+  void sumScaledTile(const Offset &index, const Offset &row, int64_t height,
+                     int64_t width, const Panels &panels) {
+    Offset partials = partialsOf(row).opaque();
+    b.ifEqual(block.kBlock, 0, [&] {
+      b.forChunks(height * t.strip, t.panel, [&](Offset at, int64_t count) {
+        b.store(b.zeros(count, t.getPartialsType()), workspace.partials,
+                partials + at);
+      });
+      return Values();
+    });
+    if (t.prefetchesResult)
+      b.ifEqual(block.kBlock, cuts.kBlocks - 1, [&] {
+        prefetchEpilogue(locateRow(row).at(t.n, strip * t.strip), height,
+                         width);
+        return Values();
+      });
+    emitScaledTile(b, t, locateTile(index, row, height, width, panels),
+                   workspace.partials, partials);
+  }
+
   void sumTile(const Offset &index, const Offset &row, int64_t height,
                int64_t width, const Panels &panels) {
+    if (t.scaled)
+      return sumScaledTile(index, row, height, width, panels);
     int64_t lanes = t.lanes();
     SmallVector<std::pair<int64_t, int64_t>> vectors;
     for (int64_t m = 0; m < height; ++m)
@@ -423,7 +453,7 @@ private:
   Value rowStarts;
   Offset firstTile, endTile, firstRow, endRow, firstStrip, strip;
   ColumnBlock block;
-  /// The start of `block`.
+  /// What `locateBlock` gave.
   Panels columns;
 };
 } // namespace

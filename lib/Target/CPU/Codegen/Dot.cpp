@@ -50,8 +50,14 @@ static Value sumPairs(KernelBuilder &b, const Multiplier &x, Value narrow,
                        {narrow, ones});
 }
 
-/// The products of a pair, for an instruction that does not take the sums.
-static Value multiply(KernelBuilder &b, const Multiplier &x, DotOperands pair) {
+Value cpu::emitPairSum(KernelBuilder &b, const TierInfo &tier, Value lhs,
+                       Value rhs) {
+  return callIntrinsic(b, VectorType::get(tier.lanes, b.getI32Type()),
+                       tier.pairSum, {lhs, rhs});
+}
+
+Value cpu::emitProducts(KernelBuilder &b, const Multiplier &x,
+                        DotOperands pair) {
   auto halves = VectorType::get(2 * x.tier.lanes, b.getI16Type());
   auto differing = [&] {
     return arith::XOrIOp::create(b, pair.shifted, pair.kept);
@@ -86,9 +92,9 @@ Value cpu::emitDot(KernelBuilder &b, const Multiplier &x, Value sum,
       instruction == DotInstruction::Matrix)
     return callDot(b, x, sum.getType(), pairs[0], sum);
 
-  Value products = multiply(b, x, pairs[0]);
+  Value products = emitProducts(b, x, pairs[0]);
   for (const DotOperands &pair : pairs.drop_front())
-    products = b.add(products, multiply(b, x, pair));
+    products = b.add(products, emitProducts(b, x, pair));
   bool isUnsigned =
       instruction == DotInstruction::XorCountBytes ||
       (instruction == DotInstruction::WideProducts && x.keptIsUnsigned);

@@ -18,6 +18,14 @@ struct DotOperands {
 mlir::Value emitDot(KernelBuilder &b, const Multiplier &multiplier,
                     mlir::Value sum, llvm::ArrayRef<DotOperands> pairs);
 
+/// The products of a pair, for an instruction that does not take the sums.
+mlir::Value emitProducts(KernelBuilder &b, const Multiplier &multiplier,
+                         DotOperands pair);
+
+/// On x86: the sum of the products of each two neighbouring lanes of i16.
+mlir::Value emitPairSum(KernelBuilder &b, const TierInfo &tier, mlir::Value lhs,
+                        mlir::Value rhs);
+
 /// Shifts the elements of the operand that is not kept.
 mlir::Value emitShift(KernelBuilder &b, const Multiplier &multiplier,
                       mlir::Value elements);

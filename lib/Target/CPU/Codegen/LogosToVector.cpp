@@ -4,7 +4,9 @@
 #include "CallSite.h"
 #include "Kernels.h"
 #include "RowKernel.h"
+#include "Scaled.h"
 
+#include "logos/Analysis/Loops.h"
 #include "logos/Conversion/LogosToPlan.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Target/CPU/Passes.h"
@@ -77,13 +79,14 @@ static void markAsPacking(KernelBuilder &body) {
   body.getBlock()->getParentOp()->setAttr(host::kPacksAttr, body.getUnitAttr());
 }
 
-/// The narrow copy of some weights is a packing too, so it is made only once.
+/// A narrow copy of some weights is a packing too, so it is made only once.
 static void lowerNarrowing(CallSite &site, const Plan &plan, Value result,
                            const Machine &machine) {
   Traversal traversal(plan, machine);
   KernelCall call{"pack", machine.tier, traversal.split};
   call.detail = summarize(plan);
-  site.addOperand(call, plan.input);
+  for (const Plan::Operand *operand : plan.getOperands())
+    site.addOperand(call, *operand);
   site.addPackedResult(call, result);
   site.call(call, [&](KernelBuilder &body, Value packed, const Values &) {
     markAsPacking(body);
@@ -100,12 +103,57 @@ static Value callPacking(CallSite &site, const Plan &plan, const Tiling &t) {
       site.addOperand(call, *operand);
   else
     site.addOperand(call, t.columns);
+  if (t.scaled)
+    for (const Plan::Operand &side : t.scaled->sides)
+      site.addOperand(call, side);
   call.packed = allocate(site, t.packedSize(), t.packedType);
   site.call(call, [&](KernelBuilder &body, Value packed, const Values &) {
     markAsPacking(body);
     emitPackColumns(body, plan, t, packed);
   });
   return call.packed;
+}
+
+/// Returns the buffer of the records of `op`'s rows.
+static Value callRounding(CallSite &site, plan::QuantizeOp op,
+                          const RecordFormat &format, const Machine &machine) {
+  constexpr double blockCycles = 25;
+  ArrayRef<int64_t> shape = op.getScales().getType().getShape();
+  int64_t blocks = shape.back();
+  Plan rows;
+  for (auto [extent, limit] : llvm::zip(shape, op.getRowLimits()))
+    rows.loops.push_back({.extent = extent, .limit = limit});
+  rows.input = Plan::Operand::of(op.getInput(), getDenseStrides(rows.loops));
+  auto loops = llvm::map_to_vector(
+      llvm::seq<unsigned>(rows.loops.size()),
+      [&](unsigned loop) { return Dimension::of(rows, loop); });
+  int64_t count = countPoints(loops);
+  Split split = machine.split(count, double(count * blocks) * blockCycles,
+                              rows.isLimited());
+  KernelCall call{"quantize", machine.tier, split};
+  call.detail = llvm::formatv("{0}x{1}", count, blocks * ScaledProduct::kBlock);
+  site.addOperand(call, rows.input);
+  site.passLimits(call, rows);
+  if (split.threads > 1 && rows.isLimited())
+    call.chunks = countParts(site.count(loops), split.size);
+  Value records =
+      allocate(site, count * blocks * format.getSize(), site.getI8Type());
+  call.operands[op.getValues()] = records;
+  site.call(call, [&](KernelBuilder &body, Value, const Values &) {
+    body.forEach(
+        body.share.first * split.size,
+        min(body.share.second * split.size, body.count(loops)),
+        [&](Offset index) {
+          Offset first =
+              body.locate(Point(rows), loops, index).offsetIn(rows.input) *
+              blocks;
+          emitRecords(body, format, blocks, body.buffers.at(op.getInput()),
+                      first * ScaledProduct::kBlock,
+                      body.buffers.at(op.getValues()),
+                      first * format.getSize());
+        });
+  });
+  return records;
 }
 
 static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
@@ -115,6 +163,14 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
     call.packed = callPacking(site, plan, t);
   else
     site.addOperand(call, t.columns);
+  if (t.scaled) {
+    Value &records = site.shared.records[{t.scaled->rows, t.records}];
+    if (!records) {
+      CallSite own(t.scaled->rows, site.shared);
+      records = callRounding(own, t.scaled->rows, t.records, machine);
+    }
+    call.operands[t.rows.value] = records;
+  }
   site.addOperand(call, t.rows);
   SmallVector<const Plan::Operand *> operands = plan.getOperands();
   for (const Plan::Operand *operand : llvm::drop_begin(operands, 2))
@@ -125,7 +181,7 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
       call.chunks = Cuts(site, tiling).chunks * isChosen;
     call.scratch = {{tiling.rowCopySize(), tiling.multiplier.operandType},
                     {tiling.columnCopySize(), tiling.getColumnCopyType()},
-                    {tiling.partialsSize(), tiling.multiplier.sumType}};
+                    {tiling.partialsSize(), tiling.getPartialsType()}};
     site.call(call,
               [&](KernelBuilder &body, Value packed, const Values &scratch) {
                 emitContraction(body, plan, tiling,
@@ -141,12 +197,14 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
   callWith(t, isMany);
 }
 
-static void lowerPlan(CallSite &site, Plan plan, Value result,
-                      const Machine &machine) {
+static void lowerPlan(CallSite &site, Operation *op, const Machine &machine) {
+  auto [plan, method] = chooseMethod(op, machine);
+  auto kernel = dyn_cast<plan::KernelOp>(op);
+  Value result =
+      kernel ? kernel.findResult(plan.result.value) : plan.result.value;
   if (plan.anchor->hasAttr(plan::kNarrowsAttr) && plan.writesAll() &&
-      plan.getOperands().size() == 1 && !plan.isLimited() && !plan.isShifted())
+      !plan.contraction && !plan.isLimited() && !plan.isShifted())
     return lowerNarrowing(site, plan, result, machine);
-  Method method = chooseMethod(plan, machine);
   site.passOffsets(getAccesses(plan, method));
   KernelCall call{
       .tier = machine.tier, .work = getWork(method), .detail = summarize(plan)};
@@ -237,10 +295,8 @@ static void lowerAttention(CallSite &site, Attention attention,
 /// `op` is a kernel, or a nest that is in none.
 static LogicalResult lowerKernel(Operation *op, CallSite &site) {
   auto kernel = dyn_cast<plan::KernelOp>(op);
-  Plan last = Plan::of(cast<plan::NestOp>(
-      kernel ? kernel.getBody()->getTerminator()->getPrevNode() : op));
   std::optional<Machine> machine =
-      Machine::of(last, op->getParentOfType<ModuleOp>());
+      Machine::of(Plan::of(getLastNest(op)), op->getParentOfType<ModuleOp>());
   if (!machine)
     return failure();
   if (std::optional<RowKernel> rows =
@@ -249,12 +305,10 @@ static LogicalResult lowerKernel(Operation *op, CallSite &site) {
   else if (std::optional<Attention> attention =
                kernel ? matchAttention(kernel) : std::nullopt)
     lowerAttention(site, std::move(*attention), *machine);
-  else if (kernel && !keepsCodes(kernel))
+  else if (kernel && !keepsCodes(kernel) && !ScaledProduct::match(kernel))
     return op->emitOpError("must first pass logos-select-cpu-kernels");
   else
-    lowerPlan(site, last,
-              kernel ? kernel.findResult(last.result.value) : last.result.value,
-              *machine);
+    lowerPlan(site, op, *machine);
   return success();
 }
 
@@ -272,15 +326,20 @@ struct ConvertLogosToVector
       return WalkResult::skip();
     });
     // A method depends on what makes its operands, so all stay until the end.
-    KernelTable kernels(module);
-    ResultBuffers results;
+    SharedCalls shared{KernelTable(module), ResultBuffers()};
     for (Operation *op : ops) {
-      CallSite site(op, kernels, results);
+      CallSite site(op, shared);
       if (failed(lowerKernel(op, site)))
         return signalPassFailure();
     }
     for (Operation *op : llvm::reverse(ops))
-      replaceByBuffers(op, results);
+      replaceByBuffers(op, shared.results);
+    module.walk([&](plan::QuantizeOp op) {
+      if (op->use_empty())
+        return op.erase();
+      op.emitOpError("must first pass logos-select-cpu-kernels");
+      signalPassFailure();
+    });
   }
 };
 } // namespace

@@ -5,6 +5,7 @@
 #include "Codes.h"
 #include "Dot.h"
 #include "Kernels.h"
+#include "Scaled.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -32,7 +33,11 @@ Panels cpu::getPackedPanels(const Tiling &t, Value packed, const Point &outer) {
   Offset matrix;
   for (const Dimension &dimension : t.getColumnLoops())
     matrix = matrix * dimension.extent + outer.indices[*dimension.loop];
-  return Panels::packed(t, packed, matrix * t.matrixSize(), t.k);
+  Panels panels =
+      Panels::packed(t, packed, matrix * (t.matrixSize() / t.streams), t.k);
+  panels.streams = t.streams;
+  panels.streamStride = t.packedSize() / t.streams;
+  return panels;
 }
 
 void cpu::forPanels(KernelBuilder &b, const Tiling &t, const Offset &first,
@@ -97,7 +102,7 @@ private:
   }
 
   Panels placeOf(const Offset &panel, const Offset &step) const {
-    return to.from(panel - block.firstPanel, step);
+    return to.from(panel, step);
   }
 
   int64_t getSlab() const { return divideUp(8, group); }
@@ -246,8 +251,10 @@ void cpu::emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &t,
     Point outer = Point(plan).at(t.getColumnLoops(), chunk / parts);
     Offset first = chunk % parts * size;
     Offset end = min(first + size, panels);
-    Panels to = getPackedPanels(t, packed, outer).from(first, 0);
-    if (t.dequantization)
+    Panels to = getPackedPanels(t, packed, outer);
+    if (t.scaled)
+      emitPackScaled(b, t, outer, first, end, to);
+    else if (t.dequantization)
       emitPackCodes(b, t, chunk / parts, first, end, to);
     else
       emitPackBlock(b, t, outer, {first, end, 0, t.k}, to);

@@ -30,7 +30,8 @@ struct ColumnBlock {
   Offset countGroups(const Tiling &tiling) const;
 };
 
-/// Packs a block of the columns at `outer` to the start of `to`.
+/// Packs a block of the columns at `outer`. `to` are the panels from the
+/// matrix's first on, and the block's first group.
 void emitPackBlock(KernelBuilder &b, const Tiling &tiling, const Point &outer,
                    const ColumnBlock &block, const Panels &to);
 

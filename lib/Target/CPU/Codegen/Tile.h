@@ -24,7 +24,16 @@ struct Panels {
   /// These panels, from a later one and a later group on.
   Panels from(const Offset &panel, const Offset &group) const {
     Panels later = *this;
-    later.at = at + panel * panelStride + group * groupStride;
+    later.at = at + panel / streams * panelStride + group * groupStride;
+    if (streams != 1)
+      later.at = later.at + panel % streams * streamStride;
+    return later;
+  }
+  /// The same, for a panel of the strip that these begin.
+  Panels beside(const Offset &panel, const Offset &group) const {
+    Panels later = *this;
+    later.at = at + panel * (streams == 1 ? panelStride : streamStride) +
+               group * groupStride;
     return later;
   }
 
@@ -34,6 +43,9 @@ struct Panels {
   Offset at;
   int64_t groupStride = 0, panelStride = 0;
   bool holdsNibbles = false;
+  /// Panels take turns among the streams. `from` cannot count those that came
+  /// before, so it is for the first of a matrix, or within one turn.
+  int64_t streams = 1, streamStride = 0;
 };
 
 /// One operand of the instruction, from column `n` on of the group at the start

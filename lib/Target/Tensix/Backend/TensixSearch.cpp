@@ -11,6 +11,7 @@
 #include "ErrorEstimator.h"
 #include "logos/Pipelines/TensixPipeline.h"
 #include "logos/Support/Errors.h"
+#include "logos/Target/Common/ResolveKnobs.h"
 #include "logos/Target/Tensix/Settings.h"
 #include "logos/Tuning/MeasureError.h"
 
@@ -76,13 +77,19 @@ LogicalResult TensixSpace::fill(const Job &job) {
     return failure();
   plans = PlanAnalysis(*module).getPlans().vec();
   sites = listContractions(*module, plans);
+  Knobs ofModule;
+  ofModule.readFrom(*module);
   for (auto [position, site] : llvm::enumerate(sites)) {
     if (!site.plan)
       continue;
     size_t index = site.plan - plans.data();
     positions[index] = position;
-    plans[index].contraction->knobs =
-        request.choose(site.contraction, position).ownedBy(owner);
+    Knobs &knobs = plans[index].contraction->knobs;
+    knobs = ofModule;
+    knobs.overlay(site.contraction);
+    knobs = request.choose(knobs, position).ownedBy(owner);
+    if (failed(refuseQuantization(site.op->getLoc(), "Tensix", knobs)))
+      return failure();
   }
   FailureOr<Settings> all = Settings::list(plans, blockings);
   if (succeeded(all))

@@ -1,6 +1,6 @@
 //===- Knobs.h - The choices that change a result's bits ------------------===//
 //
-// Knobs.def lists the knobs. Nothing here names one.
+// Knobs.def lists the knobs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -61,6 +61,17 @@ struct Knobs {
   void writeTo(mlir::Operation *op) const;
 };
 
+/// Whether the knobs ask for integers in place of float weights, or in place of
+/// float activations.
+inline bool quantizesWeights(const Knobs &knobs) {
+  return knobs.weights == WeightFormat::I8 || knobs.weights == WeightFormat::I4;
+}
+inline bool quantizesActivations(const Knobs &knobs) {
+  return knobs.activations == ActivationFormat::I8;
+}
+/// Those of the two that do, such as "weights=i4", or else "".
+std::string spellQuantization(const Knobs &knobs);
+
 /// Prints ` name=value` for each knob that is set.
 void printKnobs(llvm::raw_ostream &out, const Knobs &knobs);
 
@@ -82,8 +93,8 @@ struct KnobInfo {
 
   /// As the IR and ledgers spell it.
   llvm::StringLiteral name;
-  /// The kind of target that has it. All others ignore it.
-  llvm::StringLiteral owner;
+  /// The kinds of target that have it, between commas. All others ignore it.
+  llvm::StringLiteral owners;
   Scope scope;
   /// The environment variable that stands in for its option, if any.
   llvm::StringLiteral variable;
@@ -93,6 +104,7 @@ struct KnobInfo {
   /// Its name as a flag or an option: `-` for `_`.
   std::string getFlag() const;
   bool isCount() const;
+  bool isOwnedBy(llvm::StringRef owner) const;
   bool appliesTo(mlir::Operation *op) const;
   /// Sets it as a flag spells it, where case, `_` and `-` are ignored. The
   /// error says only what was expected.

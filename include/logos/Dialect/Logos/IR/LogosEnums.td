@@ -59,8 +59,13 @@ def Logos_Reload : Logos_Enum<"Reload",
     "how an f32 partial sum returns to Dst", ["Exact", "Tf32"]>;
 
 def Logos_WeightFormat : Logos_Enum<"WeightFormat",
-    "the format in which Tensix stores the TRF operand",
-    ["BF16", "F32", "Bfp8B"], ["bf16", "f32", "bfp8_b"]>;
+    "the format in which a target stores the weights",
+    ["BF16", "F32", "Bfp8B", "I8", "I4", "Own"],
+    ["bf16", "f32", "bfp8_b", "i8", "i4", "own"]>;
+
+def Logos_ActivationFormat : Logos_Enum<"ActivationFormat",
+    "the format in which the other side meets the weights",
+    ["I8", "Own"], ["i8", "own"]>;
 
 def Logos_Order : Logos_Enum<"Order",
     "the order in which a CPU sums a contraction", ["Ascending", "Lanes"]>;

@@ -5,6 +5,8 @@
 
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
 #include "logos/Dialect/Plan/IR/PlanDialect.h.inc"
 #define GET_ATTRDEF_CLASSES
 #include "logos/Dialect/Plan/IR/PlanAttrs.h.inc"

@@ -146,6 +146,63 @@ def Plan_NestOp : Op<Plan_Dialect, "nest",
   }];
 }
 
+def Plan_QuantizeOp : Op<Plan_Dialect, "quantize", [Pure]> {
+  let summary = "Rounds rows of floats to integers, a block of 32 at a time";
+  let description = [{
+    `input` has the elements of `values` in row-major order, and each block of 32
+    is about its `values` times its one of `scales`. `totals` are the sums of each
+    block's values. The list gives the rows in use along each dimension but the
+    last; the other rows may hold anything.
+
+    A block is two **runs** of 16. A value is a **code** between -127 and 127, times
+    its run's multiplier of at most 128. The codes of a run have a Euclidean norm of
+    at most 152, and two that are 8 apart add up to at most 128 in size. So a dot
+    instruction on bytes cannot saturate. Each step is rounded to f32:
+
+    1. A run's `peak` is the largest size of any `x[j]` or `x[j] + x[j + 8]`, and at
+       least 2^-100. Its `norm` is that of `x * (1 / peak)`, whose squares are added
+       8 apart, then 4, 2 and 1.
+    2. Its `need` is `peak * max(1 / 127, norm * (1 / 150))`. The block's `top` is the
+       greater need, and its scale is `top * (1 / 128)`.
+    3. The multiplier is the whole part of `min(need / scale, 127)`, plus 1. A code is
+       `x * (1 / (multiplier * scale))`, rounded to the nearest even.
+
+    If a peak is NaN, or 2^126 or more, the scale is NaN and the values are any.
+    `logos-split-kernels` writes the op as nests.
+
+    - **quantize_c1** `values` has as many elements as `input`, and a last extent
+      that 32 divides. `scales` and `totals` have its shape, with that divided.
+    - **quantize_c2** The list has an entry for each other dimension. One that is
+      a number is the extent.
+
+    ```mlir
+    func.func @example(%x: tensor<8x64xf32>, %rows: index) -> tensor<8x64xi16> {
+      %values, %scales, %totals = plan.quantize %x [%rows] : tensor<8x64xf32>
+          -> tensor<8x64xi16>, tensor<8x2xf32>, tensor<8x2xf32>
+      return %values : tensor<8x64xi16>
+    }
+    ```
+  }];
+  let arguments = (ins StaticShapeTensorOf<[F32]>:$input, Variadic<Index>:$limits,
+                       DenseI64ArrayAttr:$rows);
+  let results = (outs StaticShapeTensorOf<[I16]>:$values,
+                      StaticShapeTensorOf<[F32]>:$scales,
+                      StaticShapeTensorOf<[F32]>:$totals);
+  let assemblyFormat = [{
+    $input ` ` custom<DynamicIndexList>($limits, $rows) attr-dict `:` type($input)
+    `->` type($values) `,` type($scales) `,` type($totals)
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    static constexpr int64_t kBlock = 32, kRun = 16;
+    static constexpr float kMostCode = 127, kMostMultiplier = 128, kNorm = 150;
+    static constexpr float kLeastPeak = 0x1p-100F, kPeakLimit = 0x1p126F;
+
+    /// The limit of each dimension but the last, which is null for most.
+    llvm::SmallVector<mlir::Value> getRowLimits();
+  }];
+}
+
 def Plan_KernelOp : Op<Plan_Dialect, "kernel",
     [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"YieldOp">,
      NoRegionArguments]> {

@@ -38,6 +38,14 @@ public:
   Plan finish(mlir::Value element, llvm::ArrayRef<Plan::Loop> loops,
               llvm::ArrayRef<int64_t> strides, mlir::RankedTensorType type);
 
+  /// An op on scalars. A number becomes a constant of the first one's type.
+  template <typename Op, typename Other>
+  mlir::Value apply(mlir::Value lhs, Other rhs) {
+    return Op::create(*this, lhs, like(lhs, rhs));
+  }
+  mlir::Value like(mlir::Value model, double number);
+  static mlir::Value like(mlir::Value, mlir::Value scalar) { return scalar; }
+
   /// A scalar as its working type, and back.
   mlir::Value widen(mlir::Value scalar, bool isUnsigned = false);
   mlir::Value narrow(mlir::Value scalar, mlir::Type type);

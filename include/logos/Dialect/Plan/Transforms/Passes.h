@@ -9,8 +9,14 @@
 
 namespace logos::plan {
 
-/// Marks a nest that `logos-narrow-weights` made.
+/// Marks a nest whose result is kept in place of the weights that it is made
+/// from.
 inline constexpr llvm::StringLiteral kNarrowsAttr = "plan.narrows";
+/// Marks a nest that only prepares an operand of a quantised contraction.
+inline constexpr llvm::StringLiteral kPreparesAttr = "plan.prepares";
+/// Marks a contraction of the values of a `plan.quantize` with weights so small
+/// that the products of a run's codes add up to less than 2^15 in size.
+inline constexpr llvm::StringLiteral kShortSumsAttr = "plan.short_sums";
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
@@ -18,6 +24,12 @@ inline constexpr llvm::StringLiteral kNarrowsAttr = "plan.narrows";
 
 /// Why one chain of the logos dialect cannot say `plan`, or "" if it can.
 std::string whyNoChain(const Plan &plan);
+
+/// Whether any knob in `module` gives `logos-quantize` work.
+bool asksToQuantize(mlir::ModuleOp module);
+
+/// Replaces `op` by the nests that it means.
+void expandIntoNests(QuantizeOp op);
 
 /// Puts the nests of each kernel under `root` in its place, unless `keep` it.
 void splitKernels(mlir::Operation *root,

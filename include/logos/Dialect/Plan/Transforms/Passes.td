@@ -51,13 +51,34 @@ def NarrowWeightsPass : Pass<"logos-narrow-weights", "::mlir::ModuleOp"> {
   let dependentDialects = ["mlir::arith::ArithDialect"];
 }
 
+def QuantizePass : Pass<"logos-quantize", "::mlir::ModuleOp"> {
+  let summary = "Rewrites contractions and tables as their knobs ask, on integers";
+  let description = [{
+    It reads the knobs `weights`, `group` and `activations` that a target has
+    resolved, and leaves nests that need none of them.
+
+    - With `weights`, nests choose a bf16 scale for each group and round the weights to
+      codes. They depend on the weights alone, so they run once. The contraction then
+      reads a nest that multiplies the two.
+    - With `activations` too, `plan.quantize` rounds the other side. One contraction sums
+      each block of 32 in integers and applies the weights' scale. A second adds the
+      blocks in ascending order, each times its own scale, and keeps the epilogue.
+    - Weights that a nest already makes from codes keep those codes.
+    - A gather of a table's rows reads codes and scales: those of a contraction whose
+      weights are that table, or else its own, if the module has the knob `weights`.
+  }];
+  let dependentDialects = ["mlir::arith::ArithDialect", "mlir::math::MathDialect",
+                           "mlir::tensor::TensorDialect"];
+}
+
 def SplitKernelsPass : Pass<"logos-split-kernels", "::mlir::ModuleOp"> {
   let summary = "Replaces each kernel by its nests";
   let description = [{
     This is always legal, and keeps the bits of every result. A back end runs it
     for the kernels that it cannot generate whole. Copies of one nest, which
-    several kernels held, become one again.
+    several kernels held, become one again. Each `plan.quantize` becomes nests too.
   }];
+  let dependentDialects = ["mlir::arith::ArithDialect", "mlir::math::MathDialect"];
 }
 
 #endif // LOGOS_DIALECT_PLAN_TRANSFORMS_PASSES_TD

@@ -1,0 +1,6 @@
+logos_add_library(LogosPlanToLinalg
+  PlanToLinalg.cpp
+
+  LINK
+  LogosPlanTransforms
+)

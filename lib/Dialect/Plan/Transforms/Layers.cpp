@@ -1,0 +1,129 @@
+//===- Layers.cpp - The contractions that can be quantised ----------------===//
+
+#include "logos/Dialect/Plan/Transforms/Layers.h"
+
+#include "Quantize.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::plan;
+
+static bool multipliesFloats(const Plan &plan) {
+  auto kernel = dyn_cast<KernelOp>(plan.anchor->getParentOp());
+  return plan.contraction && isa<FloatType>(plan.input.storedType) &&
+         !(kernel && kernel.getRows());
+}
+
+static bool isGathered(Value tensor) {
+  return llvm::any_of(tensor.getUsers(), [&](Operation *user) {
+    auto nest = dyn_cast<NestOp>(user);
+    return nest && llvm::any_of(nest.getAccesses(), [&](const auto &read) {
+             return read.second == tensor && read.first.getIsTable();
+           });
+  });
+}
+
+std::optional<Layer> Layer::match(const Plan &plan) {
+  if (!multipliesFloats(plan))
+    return std::nullopt;
+  Layer layer{plan.contraction->weights, plan.input};
+  if (!layer.weights.changesRarely())
+    std::swap(layer.weights, layer.activations);
+  if (!layer.weights.changesRarely() || layer.activations.changesRarely())
+    return std::nullopt;
+  for (auto [loop, stride] : llvm::zip_equal(plan.loops, layer.weights.strides))
+    if (loop.limit && (loop.folded || stride != 0))
+      return std::nullopt;
+  if (std::optional<GivenCodes> codes =
+          GivenCodes::find(Matrix(plan, layer.weights))) {
+    layer.hasCodes = true;
+    layer.takesIntegers = codes->suitIntegers();
+  }
+  layer.isTied = isGathered(layer.weights.value);
+  return layer;
+}
+
+static Knobs declineQuantization(Knobs knobs, bool weights, bool activations) {
+  if (weights && quantizesWeights(knobs))
+    knobs.weights = WeightFormat::Own;
+  if (activations && quantizesActivations(knobs))
+    knobs.activations = ActivationFormat::Own;
+  if (quantizesWeights(knobs)) {
+    knobs.group = knobs.group.value_or(kUsualGroup);
+    return knobs;
+  }
+  knobs.group.reset();
+  // The other formats are another target's.
+  if (knobs.weights != WeightFormat::Own)
+    knobs.weights.reset();
+  return knobs;
+}
+
+Knobs Layer::honour(Knobs knobs) const {
+  return declineQuantization(
+      knobs, hasCodes, hasCodes ? !takesIntegers : !quantizesWeights(knobs));
+}
+
+void QuantizationResolver::Demand::note(bool isTaken, const Plan &plan,
+                                        const Twine &otherwise) {
+  isMet |= isTaken;
+  if (!isTaken && !missed) {
+    missed = plan.anchor->getLoc();
+    reason = otherwise.str();
+  }
+}
+
+LogicalResult QuantizationResolver::complete(const Plan *plan, Knobs &knobs) {
+  Knobs asked = std::exchange(knobs, declineQuantization(knobs, true, true));
+  std::string spelled = spellQuantization(asked);
+  if (!plan || spelled.empty())
+    return success();
+
+  Knobs own = plan->getKnobs();
+  std::optional<Layer> layer = Layer::match(*plan);
+  std::string needsLayer =
+      spelled + " needs a product of floats with one side that is constant or "
+                "stationary, and of a fixed size";
+  if (!layer && ((quantizesWeights(own) && quantizesWeights(asked)) ||
+                 (quantizesActivations(own) && quantizesActivations(asked))))
+    return emitError(plan->anchor->getLoc(), needsLayer);
+  if (!layer) {
+    if (multipliesFloats(*plan) && !plan->input.changesRarely())
+      (quantizesWeights(asked) ? weights : activations)
+          .note(false, *plan, needsLayer);
+    return success();
+  }
+
+  // In four bits, a tied head alone errs as much as half of a decoder's layers.
+  if (layer->isTied && quantizesWeights(asked) && own.weights != asked.weights)
+    asked.weights = WeightFormat::I8;
+  knobs = layer->honour(asked);
+  weights.isMet |= quantizesWeights(asked);
+  if (quantizesActivations(asked))
+    activations.note(
+        quantizesActivations(knobs) || asked.weights == WeightFormat::Own,
+        *plan,
+        layer->hasCodes ? "activations=i8 needs weights that are their codes "
+                          "times a scale, "
+                          "and perhaps an offset, in groups of 16 or more"
+                        : "activations=i8 needs weights=i8 or weights=i4 too");
+  return success();
+}
+
+LogicalResult QuantizationResolver::finish() const {
+  for (const Demand *demand : {&weights, &activations})
+    if (demand->missed && !demand->isMet)
+      return emitError(*demand->missed, demand->reason);
+  return success();
+}
+
+Knobs QuantizationResolver::completeOutside(const Knobs &chosen,
+                                            const Knobs &written) {
+  Knobs knobs = declineQuantization({.weights = chosen.weights,
+                                     .activations = chosen.activations,
+                                     .group = chosen.group},
+                                    false, false);
+  if (quantizesWeights(written) && !quantizesWeights(knobs))
+    knobs.weights = WeightFormat::Own;
+  return knobs;
+}

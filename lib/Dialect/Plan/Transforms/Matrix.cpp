@@ -1,0 +1,129 @@
+//===- Matrix.cpp - A side of a contraction, as rows of groups ------------===//
+
+#include "Quantize.h"
+
+#include "logos/Analysis/Loops.h"
+#include "logos/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::plan;
+
+Grouping::Grouping(int64_t depth, int64_t group, bool inBlocks)
+    : depth(depth), size(group == 0 ? depth : std::min(group, depth)),
+      count(llvm::divideCeilSigned(depth, size)), pitch(size) {
+  // A kernel takes a long group in equal parts.
+  constexpr int64_t kLongGroup = 256, kLeastPart = 8;
+  if (inBlocks || size > kLongGroup)
+    pitch = int64_t(
+        llvm::alignTo(size, inBlocks ? QuantizeOp::kBlock : kLeastPart));
+}
+
+Matrix::Matrix(const Plan &plan, const Plan::Operand &side) : operand(side) {
+  operand.strides.clear();
+  auto append = [&](SmallVector<Plan::Loop> &loops, size_t index) {
+    Plan::Loop loop{.extent = plan.loops[index].extent,
+                    .limit = plan.loops[index].limit};
+    int64_t stride = side.strides[index];
+    if (!loops.empty() && !loop.limit && !loops.back().limit &&
+        operand.strides.back() == stride * loop.extent) {
+      loop.extent *= loops.pop_back_val().extent;
+      operand.strides.pop_back();
+    }
+    loops.push_back(loop);
+    operand.strides.push_back(stride);
+  };
+
+  auto kept = llvm::to_vector(llvm::seq<size_t>(llvm::count_if(
+      plan.loops, [](const Plan::Loop &loop) { return !loop.folded; })));
+  rowSteps.resize(kept.size());
+  llvm::erase_if(kept, [&](size_t loop) { return side.strides[loop] == 0; });
+  std::ranges::stable_sort(kept, std::greater(),
+                           [&](size_t loop) { return side.strides[loop]; });
+  for (size_t loop : kept)
+    append(rowLoops, loop);
+  for (size_t loop : llvm::reverse(kept))
+    rowSteps[loop] = std::exchange(rows, rows * plan.loops[loop].extent);
+  for (size_t loop : llvm::seq(rowSteps.size(), plan.loops.size())) {
+    append(depthLoops, loop);
+    depth *= plan.loops[loop].extent;
+  }
+  if (depthLoops.empty()) {
+    depthLoops.emplace_back();
+    operand.strides.push_back(1);
+  }
+}
+
+Matrix::Matrix(Value table)
+    : rows(cast<ShapedType>(table.getType()).getDimSize(0)),
+      depth(cast<ShapedType>(table.getType()).getDimSize(1)) {
+  rowLoops = {{.extent = rows}};
+  depthLoops = {{.extent = depth}};
+  operand = Plan::Operand::of(table, {depth, 1});
+}
+
+std::vector<int64_t> Matrix::getKey() const {
+  auto address = [](Value value) {
+    return int64_t(reinterpret_cast<intptr_t>(value.getAsOpaquePointer()));
+  };
+  std::vector<int64_t> key{address(stripReshapes(operand.value)),
+                           operand.offset, depth};
+  for (auto [loop, stride] :
+       llvm::zip_equal(llvm::concat<const Plan::Loop>(rowLoops, depthLoops),
+                       operand.strides))
+    key.insert(key.end(), {loop.extent, address(loop.limit), stride});
+  return key;
+}
+
+Value plan::buildPreparation(ImplicitLocOpBuilder &b, const Plan &plan) {
+  NestOp nest = plan.build(b, b.getLoc());
+  nest->setDiscardableAttr(kPreparesAttr, b.getUnitAttr());
+  return nest;
+}
+
+Value Matrix::layOut(ImplicitLocOpBuilder &b, const Grouping &grouping,
+                     Type type) const {
+  auto loops =
+      llvm::to_vector(llvm::concat<const Plan::Loop>(rowLoops, depthLoops));
+  Plan whole{.loops = loops};
+  Plan::Operand source = operand;
+  auto copy = [&](ArrayRef<int64_t> strides, int64_t length, int64_t offset,
+                  Value into) {
+    NestBuilder nest(b.getLoc());
+    Plan plan =
+        nest.finish(nest.narrow(nest.read(source), type), loops, strides,
+                    RankedTensorType::get({rows, length}, type));
+    plan.result.offset = offset;
+    plan.destination = into;
+    return buildPreparation(b, plan);
+  };
+
+  SmallVector<int64_t> dense = getDenseStrides(loops);
+  bool isDense = operand.strides == dense && operand.offset == 0 &&
+                 coversTensor(whole, operand) && operand.storedType == type;
+  if (!grouping.pads())
+    return isDense ? operand.value : copy(dense, depth, 0, nullptr);
+  if (depthLoops.size() > 1) {
+    source = Plan::Operand::of(copy(dense, depth, 0, nullptr), dense);
+    source.strides.truncate(rowLoops.size() + 1);
+    source.strides.back() = 1;
+  }
+
+  // The whole groups, and then a last one that is short.
+  int64_t length = grouping.getPaddedDepth(), step = source.strides.back();
+  int64_t groups = depth / grouping.size;
+  SmallVector<int64_t> strides = getDenseStrides(rowLoops);
+  for (int64_t &stride : strides)
+    stride *= length;
+  strides.append({grouping.pitch, 1});
+  source.strides.insert(source.strides.end() - 1, step * grouping.size);
+  loops = rowLoops;
+  loops.append({{.extent = groups}, {.extent = grouping.size}});
+  Value padded = copy(strides, length, 0, nullptr);
+  if (groups == grouping.count)
+    return padded;
+  loops.end()[-2].extent = 1;
+  loops.back().extent = depth % grouping.size;
+  source.offset += groups * grouping.size * step;
+  return copy(strides, length, groups * grouping.pitch, padded);
+}

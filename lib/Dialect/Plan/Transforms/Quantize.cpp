@@ -1,0 +1,273 @@
+//===- Quantize.cpp - Rewrites layers as their knobs ask ------------------===//
+
+#include "Quantize.h"
+
+#include "Fuse.h"
+
+#include "logos/Analysis/Loops.h"
+#include "logos/Dialect/Plan/Transforms/Layers.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+namespace logos::plan {
+#define GEN_PASS_DEF_QUANTIZEPASS
+#include "logos/Dialect/Plan/Transforms/Passes.h.inc"
+} // namespace logos::plan
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::plan;
+
+/// `tensor`, which has `length` elements for each row of `side`, as the loops
+/// that the contraction keeps walk it, and then by `further` strides.
+static Plan::Operand walkRows(Value tensor, const Matrix &side, int64_t length,
+                              ArrayRef<int64_t> further) {
+  Plan::Operand operand = Plan::Operand::of(tensor, side.rowSteps);
+  for (int64_t &stride : operand.strides)
+    stride *= length;
+  llvm::append_range(operand.strides, further);
+  return operand;
+}
+
+static NestOp buildContraction(ImplicitLocOpBuilder &b, Plan plan) {
+  pairSides(plan);
+  selectLoops(plan, llvm::filter_to_vector(
+                        llvm::seq(plan.loops.size()), [&](size_t loop) {
+                          return plan.loops[loop].extent != 1;
+                        }));
+  return plan.build(b, b.getLoc());
+}
+
+/// `plan` with other sides, which it sums along one loop of `depth`.
+static Plan replaceSides(Plan plan, int64_t depth, const Plan::Operand &first,
+                         const Plan::Operand &second) {
+  llvm::erase_if(plan.loops,
+                 [](const Plan::Loop &loop) { return loop.folded; });
+  for (Plan::Operand *operand : plan.getAccesses()) {
+    operand->strides.truncate(plan.loops.size());
+    operand->strides.push_back(0);
+  }
+  plan.loops.push_back({"K", depth, /*folded=*/true});
+  plan.input = first;
+  plan.contraction->weights = second;
+  Knobs &knobs = plan.contraction->knobs;
+  knobs.weights.reset();
+  knobs.activations.reset();
+  knobs.group.reset();
+  return plan;
+}
+
+/// The nests that multiply the activations as they are, the contraction last.
+static SmallVector<NestOp> multiplyFloats(ImplicitLocOpBuilder &b,
+                                          const Plan &plan,
+                                          const Matrix &activations,
+                                          const Matrix &weights,
+                                          const Codes &codes) {
+  const Grouping &grouping = codes.grouping;
+  int64_t depth = grouping.getPaddedDepth();
+  Plan::Operand rows =
+      plan.input.changesRarely() ? plan.contraction->weights : plan.input;
+  if (grouping.pads() || activations.depthLoops.size() > 1) {
+    rows = walkRows(activations.layOut(b, grouping, b.getF32Type()),
+                    activations, depth, 1);
+  } else {
+    rows.strides.resize(activations.rowSteps.size());
+    rows.strides.push_back(activations.operand.strides.back());
+  }
+
+  NestBuilder n(b.getLoc());
+  Value code = n.read(Plan::Operand::of(codes.codes, {grouping.pitch, 1}));
+  Value weight =
+      n.apply<arith::MulFOp>(arith::SIToFPOp::create(n, b.getF32Type(), code),
+                             n.read(Plan::Operand::of(codes.scales, {1, 0})));
+  NestOp floats =
+      n.finish(weight,
+               {{.extent = weights.rows * grouping.count},
+                {.extent = grouping.pitch}},
+               {grouping.pitch, 1},
+               RankedTensorType::get({weights.rows, depth}, b.getF32Type()))
+          .build(b, b.getLoc());
+  floats->setDiscardableAttr(kPreparesAttr, b.getUnitAttr());
+  return {floats, buildContraction(
+                      b, replaceSides(plan, depth, rows,
+                                      walkRows(floats, weights, depth, 1)))};
+}
+
+/// The same for activations that `rounded` has made integers.
+static SmallVector<NestOp>
+multiplyIntegers(ImplicitLocOpBuilder &b, const Plan &plan,
+                 const Matrix &activations, QuantizeOp rounded,
+                 const Matrix &weights, const Codes &codes) {
+  constexpr int64_t kBlock = QuantizeOp::kBlock;
+  const Grouping &grouping = codes.grouping;
+  int64_t depth = grouping.getPaddedDepth(), blocks = depth / kBlock;
+  int64_t groupBlocks = grouping.pitch / kBlock;
+  Plan products = replaceSides(
+      plan, kBlock,
+      walkRows(rounded.getValues(), activations, depth,
+               {grouping.pitch, kBlock, 1}),
+      walkRows(codes.codes, weights, depth, {grouping.pitch, kBlock, 1}));
+  products.loops.insert(products.loops.end() - 1,
+                        {{"Group", grouping.count}, {"Block", groupBlocks}});
+
+  Region body;
+  Plan::Map map{&body.emplaceBlock()};
+  NestBuilder n(b.getLoc());
+  n.setInsertionPointToEnd(map.body);
+  auto read = [&](Plan::Operand operand) {
+    widenTo(operand, b.getF32Type());
+    map.operands.push_back(std::move(operand));
+    return Value(map.body->addArgument(b.getF32Type(), b.getLoc()));
+  };
+  Value sum = arith::SIToFPOp::create(
+      n, b.getF32Type(), map.body->addArgument(b.getI32Type(), b.getLoc()));
+  Value term = n.apply<arith::MulFOp>(
+      sum, read(walkRows(codes.scales, weights, grouping.count, {1, 0, 0})));
+  if (codes.offsets) {
+    Value offset =
+        read(walkRows(codes.offsets, weights, grouping.count, {1, 0, 0}));
+    term = math::FmaOp::create(n,
+                               read(walkRows(rounded.getTotals(), activations,
+                                             blocks, {groupBlocks, 1, 0})),
+                               offset, term);
+  }
+  logos::YieldOp::create(n, term);
+  products.stages = {map};
+  products.destination = nullptr;
+  products.result = {.storedType = b.getF32Type(),
+                     .strides = getDenseStrides(products.loops)};
+  products.resultType =
+      RankedTensorType::get(products.countWritten(), b.getF32Type());
+  NestOp terms = buildContraction(b, products);
+  if (codes.haveShortSums)
+    terms->setDiscardableAttr(kShortSumsAttr, b.getUnitAttr());
+
+  Plan::Operand byBlock =
+      Plan::Operand::of(terms, ArrayRef(products.result.strides).drop_back(3));
+  byBlock.strides.push_back(1);
+  return {terms,
+          buildContraction(b, replaceSides(plan, blocks, byBlock,
+                                           walkRows(rounded.getScales(),
+                                                    activations, blocks, 1)))};
+}
+
+namespace {
+/// Layers that share weights or activations share their integers too.
+class LayerRewriter {
+  using Key = std::pair<std::vector<int64_t>, std::array<int64_t, 3>>;
+
+public:
+  void rewrite(NestOp nest) {
+    Plan plan = Plan::of(nest);
+    std::optional<Layer> layer = Layer::match(plan);
+    if (!layer)
+      return;
+    Knobs knobs = layer->honour(plan.getKnobs());
+    Matrix weights(plan, layer->weights), activations(plan, layer->activations);
+    std::optional<Codes> codes;
+    if (!spellQuantization(knobs).empty())
+      codes = getCodes(weights, knobs);
+    auto type = cast<ShapedType>(layer->weights.value.getType());
+    if (layer->isTied && !layer->hasCodes && type.getRank() == 2 &&
+        Matrix(layer->weights.value).getKey() == weights.getKey())
+      tied.try_emplace(layer->weights.value, codes);
+    if (!codes)
+      return;
+
+    ImplicitLocOpBuilder b(nest.getLoc(), nest);
+    SmallVector<NestOp> nests =
+        quantizesActivations(knobs)
+            ? multiplyIntegers(b, plan, activations,
+                               getRounded(b, activations, codes->grouping),
+                               weights, *codes)
+            : multiplyFloats(b, plan, activations, weights, *codes);
+    nest.replaceAllUsesWith(nests.back().getResult());
+    nest.erase();
+    enclose(nests, std::nullopt);
+  }
+
+  DenseMap<Value, std::optional<Codes>> tied;
+
+private:
+  const Codes &getCodes(const Matrix &weights, const Knobs &knobs) {
+    bool forIntegers = quantizesActivations(knobs);
+    unsigned bits = !quantizesWeights(knobs)            ? 0
+                    : knobs.weights == WeightFormat::I4 ? 4
+                                                        : 8;
+    Key key{weights.getKey(), {bits, knobs.group.value_or(0), forIntegers}};
+    if (auto known = allCodes.find(key); known != allCodes.end())
+      return known->second;
+    Value tensor = weights.operand.value;
+    ImplicitLocOpBuilder b(tensor.getLoc(), tensor.getContext());
+    b.setInsertionPointAfterValue(tensor);
+    return allCodes
+        .try_emplace(key, bits == 0
+                              ? GivenCodes::find(weights)->build(b)
+                              : chooseCodes(b, weights,
+                                            Grouping(weights.depth,
+                                                     *knobs.group, forIntegers),
+                                            bits, forIntegers))
+        .first->second;
+  }
+
+  QuantizeOp getRounded(ImplicitLocOpBuilder &b, const Matrix &activations,
+                        const Grouping &grouping) {
+    int64_t depth = grouping.getPaddedDepth();
+    QuantizeOp &op = allRounded[{activations.getKey(),
+                                 {depth, grouping.pads() ? grouping.size : 0}}];
+    if (op && op->getBlock() == b.getBlock())
+      return op;
+    SmallVector<int64_t> shape, rows;
+    SmallVector<Value> limits;
+    for (const Plan::Loop &loop : activations.rowLoops) {
+      shape.push_back(loop.extent);
+      rows.push_back(loop.limit ? ShapedType::kDynamic : loop.extent);
+      if (loop.limit)
+        limits.push_back(loop.limit);
+    }
+    shape.push_back(depth);
+    auto values = RankedTensorType::get(shape, b.getI16Type());
+    shape.back() /= QuantizeOp::kBlock;
+    auto scales = RankedTensorType::get(shape, b.getF32Type());
+    op = QuantizeOp::create(b, values, scales, scales,
+                            activations.layOut(b, grouping, b.getF32Type()),
+                            limits, rows);
+    return op;
+  }
+
+  std::map<Key, Codes> allCodes;
+  std::map<Key, QuantizeOp> allRounded;
+};
+
+struct Quantize : plan::impl::QuantizePassBase<Quantize> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (!asksToQuantize(module))
+      return markAllAnalysesPreserved();
+    splitKernels(module, [](KernelOp kernel) {
+      return llvm::none_of(kernel.getOps<NestOp>(), [](NestOp nest) {
+        return !spellQuantization(Plan::of(nest).getKnobs()).empty();
+      });
+    });
+    LayerRewriter rewriter;
+    for (NestOp nest : listLoneNests(module))
+      rewriter.rewrite(nest);
+    quantizeTables(module, rewriter.tied);
+    eraseUnusedNests(module);
+  }
+};
+} // namespace
+
+bool plan::asksToQuantize(ModuleOp module) {
+  Knobs outside;
+  outside.readFrom(module);
+  return quantizesWeights(outside) ||
+         module
+             .walk([](NestOp nest) {
+               return WalkResult(success(
+                   !nest.getProduct() ||
+                   spellQuantization(Plan::of(nest).getKnobs()).empty()));
+             })
+             .wasInterrupted();
+}

@@ -1,0 +1,298 @@
+//===- Scaled.cpp - Packs and multiplies the codes of a scaled product ----===//
+
+#include "Scaled.h"
+
+#include "Dot.h"
+#include "Packing.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::cpu;
+
+static constexpr int64_t kScaledBlock = ScaledProduct::kBlock;
+/// How far ahead of a block to ask for a panel's bytes.
+static constexpr int64_t kScaledPrefetch = 512;
+
+/// The low or the high nibbles of `bytes`.
+static Value takeNibbles(KernelBuilder &b, Value bytes, bool high) {
+  if (high)
+    return arith::ShRUIOp::create(b, bytes, b.splatLike(bytes, 4));
+  return arith::AndIOp::create(b, bytes, b.splatLike(bytes, 15));
+}
+
+//===----------------------------------------------------------------------===//
+// Packing
+//===----------------------------------------------------------------------===//
+
+/// The bytes of one block of one column, step by step.
+static Value packBlock(KernelBuilder &b, const Tiling &t, const Point &block) {
+  Value codes = b.read(t.columns, block, b.getI8Type());
+  codes = b.add(codes, b.splatLike(codes, t.records.bias));
+  int64_t group = t.dot().group, share = t.packsNibbles ? 2 : 1;
+  auto take = [&](int64_t step) {
+    return b.shuffle(codes, codes, kScaledBlock / share, [&](int64_t byte) {
+      return t.records.findElement((byte / group * share + step) * group +
+                                   byte % group);
+    });
+  };
+  if (!t.packsNibbles)
+    return take(0);
+  Value high = take(1);
+  return b.add(take(0), arith::ShLIOp::create(b, high, b.splatLike(high, 4)));
+}
+
+void cpu::emitPackScaled(KernelBuilder &b, const Tiling &t, const Point &outer,
+                         const Offset &first, const Offset &end,
+                         const Panels &to) {
+  const Dimension &depth = t.kLoops.front();
+  int64_t run = t.stepDepth(), group = t.dot().group;
+  int64_t blockBytes = t.panel * kScaledBlock / (t.packsNibbles ? 2 : 1);
+  Type word = b.getIntegerType(8 * group);
+  Value words = b.allocateOnStack(blockBytes / group, word);
+  forPanels(b, t, first, end, [&](const Offset &panel, int64_t width) {
+    if (width != t.panel)
+      b.store(b.zeros(blockBytes / group, word), words, 0);
+    b.forEach(0, t.k / run, [&](Offset index) {
+      Offset at = to.from(panel, index).at;
+      Point corner = outer.at(depth, index / (t.scaled->group / run))
+                         .along(t.n, panel * t.panel, width);
+      for (const Plan::Operand &side : t.scaled->sides) {
+        Value lanes = b.pad(b.read(side, corner, side.storedType), t.panel,
+                            b.getZeroAttr(side.storedType));
+        b.store(b.bitcast(lanes, b.getI8Type()), to.buffer, at);
+        at = at + t.panel * bytesOf(side.storedType);
+      }
+      b.forEach(0, run / kScaledBlock, [&](Offset block) {
+        b.forEach(0, width, [&](Offset n) {
+          Point point = outer.at(t.n, panel * t.panel + n)
+                            .along(depth, index * run + block * kScaledBlock,
+                                   kScaledBlock);
+          b.store(b.bitcast(packBlock(b, t, point), word), words, n, t.panel);
+        });
+        b.store(b.bitcast(b.load(words, 0, blockBytes / group), b.getI8Type()),
+                to.buffer, at + block * blockBytes);
+      });
+    });
+  });
+}
+
+Panels cpu::emitWidenScaled(KernelBuilder &b, const Tiling &t,
+                            const Panels &nibbles, int64_t width,
+                            const Offset &runs, Value buffer) {
+  int64_t sides = t.panel * t.scaled->getSideBytes(),
+          step = t.panel * t.dot().group;
+  int64_t runBytes = sides + t.panel * t.stepDepth(),
+          panels = divideUp(width, t.panel);
+  // In the order in which a tile reads them.
+  Panels bytes{buffer, t.packedType, 0, panels * runBytes, runBytes};
+  b.forEach(0, runs, [&](Offset run) {
+    b.forEach(0, panels, [&](Offset panel) {
+      Offset from = nibbles.beside(panel, run).at,
+             to = bytes.beside(panel, run).at;
+      b.prefetch(nibbles.buffer, from + kScaledPrefetch, t.stepSize(),
+                 /*nearest=*/true);
+      b.store(b.load(nibbles.buffer, from, sides), buffer, to);
+      b.forEach(0, t.stepDepth() / kScaledBlock, [&](Offset block) {
+        for (int64_t i = 0; i < kScaledBlock * t.panel / 2; i += step) {
+          Offset pair = block * (kScaledBlock * t.panel / 2) + i;
+          Value both = b.load(nibbles.buffer, from + sides + pair, step);
+          for (int64_t half : {0, 1})
+            b.store(takeNibbles(b, both, half == 1), buffer,
+                    to + sides + pair * 2 + half * step);
+        }
+      });
+    });
+  });
+  return bytes;
+}
+
+//===----------------------------------------------------------------------===//
+// Tiles
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// One block of a tile's rows, times one panel. Sums are listed row by row.
+class BlockProduct {
+public:
+  BlockProduct(KernelBuilder &b, const Tiling &t, const Tile &tile,
+               const Offset &block, const Offset &panel)
+      : b(b), t(t), tile(tile), format(t.records), vectors(t.panel / t.lanes()),
+        steps(kScaledBlock / t.dot().group), record(block * format.getSize()) {
+    int64_t runBlocks = t.stepDepth() / kScaledBlock;
+    int64_t blockBytes =
+        t.panel * kScaledBlock / (tile.columns.holdsNibbles ? 2 : 1);
+    sidesAt = tile.columns.beside(panel, block / runBlocks).at;
+    codesAt = sidesAt + t.panel * t.scaled->getSideBytes() +
+              block % runBlocks * blockBytes;
+    if (!t.widensStrips && tile.height < t.dot().rows)
+      b.prefetch(tile.columns.buffer, codesAt + kScaledPrefetch, blockBytes + 1,
+                 /*nearest=*/true);
+  }
+
+  void addTo(Value partials, const Offset &at) {
+    Values sums = format.pairsRuns ? sumPairedRuns() : sumEachRun();
+    Values scales = loadSide(0), offsets = loadSide(1);
+    for (int64_t m = 0; m < tile.height; ++m) {
+      Value rowScale = loadWord(m, format.locateScale(), b.getF32Type());
+      for (int64_t n = 0; n < vectors; ++n) {
+        Value term = arith::MulFOp::create(
+            b,
+            arith::SIToFPOp::create(b, rowScale.getType(),
+                                    sums[m * vectors + n]),
+            scales[n]);
+        if (!offsets.empty())
+          term = math::FmaOp::create(
+              b, loadWord(m, format.locateTotal(), b.getF32Type()), offsets[n],
+              term);
+        Offset place = at + m * t.strip + n * t.lanes();
+        b.store(math::FmaOp::create(b, term, rowScale,
+                                    b.load(partials, place, t.lanes())),
+                partials, place);
+      }
+    }
+  }
+
+private:
+  Value loadRow(int64_t m, int64_t byte, int64_t count) {
+    Offset start =
+        tile.rowStarts.empty() ? m * tile.rowStride : tile.rowStarts[m];
+    return b.load(tile.rows, tile.rowsAt + start + record + byte, count);
+  }
+
+  /// Part `index` of `bytes`, which has `size` of them, in every lane.
+  Value repeat(Value bytes, int64_t index, int64_t size, Type element) {
+    Value parts = b.bitcast(bytes, b.getIntegerType(8 * size));
+    return b.bitcast(
+        b.shuffle(parts, parts, t.lanes(), [&](int64_t) { return index; }),
+        element);
+  }
+
+  Value loadWord(int64_t m, int64_t byte, Type element) {
+    return repeat(loadRow(m, byte, 4), 0, 4, element);
+  }
+
+  Value loadRowCodes(int64_t m, int64_t step) {
+    int64_t group = t.dot().group,
+            together = t.dot().byLane ? t.dot().unroll : 1;
+    return repeat(
+        loadRow(m, step / together * together * group, together * group),
+        step % together, group, b.getI8Type());
+  }
+
+  Value loadWeights(int64_t n, int64_t step) {
+    int64_t width = t.multiplier.getWidth();
+    bool holdsNibbles = tile.columns.holdsNibbles;
+    Value bytes = b.load(
+        tile.columns.buffer,
+        codesAt + ((holdsNibbles ? step / 2 : step) * vectors + n) * width,
+        width);
+    return holdsNibbles ? takeNibbles(b, bytes, step % 2 == 1) : bytes;
+  }
+
+  /// Empty if there is no such side.
+  Values loadSide(size_t index) {
+    ArrayRef<Plan::Operand> sides = t.scaled->sides;
+    Values lanes;
+    for (int64_t n = 0; index < sides.size() && n < vectors; ++n) {
+      Type type = sides[index].storedType;
+      int64_t size = t.lanes() * bytesOf(type);
+      Offset at = sidesAt +
+                  int64_t(index) * t.panel * bytesOf(sides.front().storedType) +
+                  n * size;
+      lanes.push_back(
+          b.convert(b.bitcast(b.load(tile.columns.buffer, at, size), type),
+                    type, b.getF32Type()));
+    }
+    return lanes;
+  }
+
+  Values start(int64_t run, Type element) {
+    Values sums;
+    for (int64_t m = 0; m < tile.height; ++m)
+      sums.append(vectors, format.bias == 0
+                               ? b.zeros(t.lanes(), element)
+                               : loadWord(m, format.locateStart(run), element));
+    return sums;
+  }
+
+  /// Takes the steps from `first` to `end`. `add` gets a row, its sum and the
+  /// operands.
+  Values runSteps(int64_t first, int64_t end, Values sums,
+                  function_ref<Value(int64_t, Value, DotOperands)> add) {
+    for (int64_t step = first; step < end; ++step) {
+      Values weights = llvm::map_to_vector(
+          llvm::seq(vectors), [&](int64_t n) { return loadWeights(n, step); });
+      for (int64_t m = 0; m < tile.height; ++m) {
+        Value row = loadRowCodes(m, step);
+        for (int64_t n = 0; n < vectors; ++n) {
+          Value &sum = sums[m * vectors + n];
+          sum = add(m, sum, {weights[n], row});
+        }
+      }
+    }
+    return sums;
+  }
+
+  /// Adds the halves of each lane, each times its run's multiplier.
+  Value weighHalves(int64_t m, Value halves) {
+    return emitPairSum(b, t.multiplier.tier, halves,
+                       loadWord(m, format.locateMultiplier(), b.getI16Type()));
+  }
+
+  Values sumPairedRuns() {
+    Type type = format.hasShortSums ? b.getI16Type() : b.getI32Type();
+    Values sums = runSteps(
+        0, steps, start(0, type), [&](int64_t m, Value sum, DotOperands pair) {
+          Value halves = emitProducts(b, t.multiplier, pair);
+          return emitFence(b, b.add(sum, format.hasShortSums
+                                             ? halves
+                                             : weighHalves(m, halves)));
+        });
+    for (size_t i = 0; format.hasShortSums && i < sums.size(); ++i)
+      sums[i] = weighHalves(int64_t(i) / vectors, sums[i]);
+    return sums;
+  }
+
+  Values sumEachRun() {
+    Values totals(tile.height * vectors);
+    for (int64_t run : {0, 1}) {
+      Values sums = runSteps(run * steps / 2, (run + 1) * steps / 2,
+                             start(run, b.getI32Type()),
+                             [&](int64_t, Value sum, DotOperands pair) {
+                               return emitDot(b, t.multiplier, sum, pair);
+                             });
+      for (auto [i, sum, total] : llvm::enumerate(sums, totals)) {
+        Value multiplier = loadWord(
+            int64_t(i) / vectors, format.locateMultiplier(run), b.getI32Type());
+        // x86 multiplies i16 twice as fast, and a multiplier's high half is 0.
+        Value part = format.hasShortSums && !t.multiplier.tier.pairSum.empty()
+                         ? emitPairSum(b, t.multiplier.tier,
+                                       b.bitcast(sum, b.getI16Type()),
+                                       b.bitcast(multiplier, b.getI16Type()))
+                         : arith::MulIOp::create(b, sum, multiplier);
+        total = total ? b.add(total, part) : part;
+      }
+    }
+    return totals;
+  }
+
+  KernelBuilder &b;
+  const Tiling &t;
+  const Tile &tile;
+  const RecordFormat &format;
+  int64_t vectors, steps;
+  Offset record, sidesAt, codesAt;
+};
+} // namespace
+
+void cpu::emitScaledTile(KernelBuilder &b, const Tiling &t, const Tile &tile,
+                         Value partials, const Offset &at) {
+  b.forEach(0, tile.groups / (kScaledBlock / t.dot().group), [&](Offset block) {
+    b.forEach(0, divideUp(tile.width, t.panel), [&](Offset panel) {
+      BlockProduct(b, t, tile, block, panel)
+          .addTo(partials, at + panel * t.panel);
+    });
+  });
+}
