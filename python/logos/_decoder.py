@@ -123,15 +123,15 @@ class Decoder:
                 sequence._length = length
         return logits
 
-    def _try_out(self, ids: list[int], expected: Array) -> bool:
-        """Whether the one trace holds for an empty cache and for one token, as it has to."""
+    def _try_out(self, ids: list[int]) -> list[Array]:
+        """The logits of `ids` fed whole, and also those of single steps if they differ."""
         sequence = self.start()
         whole, steps = self.start().feed(ids), np.concatenate([sequence.feed([i]) for i in ids])
+        if np.array_equal(whole, steps, equal_nan=True):
+            return [whole]
         # A model may count positions from the end of its input, and so round a prompt otherwise.
-        if not np.array_equal(whole, steps, equal_nan=True):
-            self._step_tokens = 1
-        limit = _PROBE_TOLERANCE * np.abs(expected[np.isfinite(expected)]).max(initial=0)
-        return all(np.allclose(each, expected, 0, limit, equal_nan=True) for each in (whole, steps))
+        self._step_tokens = 1
+        return [whole, steps]
 
     def _read_ids(self, given: object, last: bool) -> Array:
         try:
@@ -146,8 +146,9 @@ class Decoder:
             raise Error(f"error: ids must be a list of integers, but are {found}")
         if last and not ids.size:
             raise Error("error: there are no ids, so there is no last row")
-        for wrong in ids[(ids < 0) | (ids >= self._vocabulary)]:
-            raise Error(f"error: the id {wrong} is outside a vocabulary of {self._vocabulary}")
+        for each in ids.tolist():
+            if not 0 <= each < self._vocabulary:
+                raise Error(f"error: the id {each} is outside a vocabulary of {self._vocabulary}")
         return ids.astype(np.int64)
 
     def _run(self, sequence: Sequence, ids: Array, last: bool) -> Array:
@@ -156,10 +157,10 @@ class Decoder:
         logits = np.empty((len(ids) - first, self._width), np.float32)
         for start in range(0, len(ids), self._step_tokens):
             end = min(start + self._step_tokens, len(ids))
-            wanted = np.arange(max(start, first), end)
+            wanted = np.arange(max(first - start, 0), end - start)
             past = np.array(len(sequence) + start)
             out = logits[max(start - first, 0) :][: len(wanted)]
-            self.kernel(ids[start:end], wanted - start, past, *sequence._caches, out=out)
+            self.kernel(ids[start:end], wanted, past, *sequence._caches, out=out)
         return logits[0] if last else logits
 
 
@@ -190,16 +191,29 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
             whatever its weights are stored in.
         max_length: The most tokens in a sequence. A model whose table of positions is shorter
             gets the length of that.
-        options: The knobs of `logos.compile`, such as `threads=2`.
+        options: The knobs of `logos.compile`, such as `threads=2` or `weights="i4"`.
 
     Raises:
         Error: With the reason, if the model keeps other state than keys and values, or cannot be
             exported or compiled.
     """
     step = _trace(model, max_length, is_whole=False)
-    kernel = compile_for_any_state(step.program.text, step.program.tensors, options)
-    decoder = Decoder(kernel, step)
-    if not decoder._try_out(*step.probe):
+    ids, expected = step.probe
+
+    def build(**changes: str) -> Decoder:
+        program = step.program
+        return Decoder(compile_for_any_state(program.text, program.tensors, options | changes), step)
+
+    # The one trace has to hold for an empty cache and for one token.
+    decoder = build()
+    found = decoder._try_out(ids)
+    if {str(options.get(knob)).lower() for knob in ("weights", "activations")} & {"i8", "i4"}:
+        # Quantised logits are too far from PyTorch's to tell. Where the kernel's steps agree with
+        # its prompt, PyTorch's own steps stand for them.
+        exact = {"weights": "own", "activations": "own"}
+        found = [step.stepped] if len(found) == 1 else build(**exact)._try_out(ids)
+    limit = _PROBE_TOLERANCE * np.abs(expected[np.isfinite(expected)]).max(initial=0)
+    if not all(np.allclose(each, expected, 0, limit, equal_nan=True) for each in found):
         raise Error(
             f"error: cannot decode with {type(model).__name__}: fed in parts, it does not give the "
             "logits that PyTorch gives the whole, so it is not causal or needs more than its cache"

@@ -269,8 +269,9 @@ def compile(
             whose relative error against float64 is at most this.
         samples: Arrays by position on which to measure that error, beside the
             bound ones. The other arguments are seeded.
-        knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order` and
-            `threads` for the CPU; `arch`, `fidelity`, `packer`, `k_block`, `dst`,
+        knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order`,
+            `threads`, `weights`, `activations` and `group` for the CPU;
+            `arch`, `fidelity`, `packer`, `k_block`, `dst`,
             `partial`, `reload` and `weights` for Tensix; `arch`, `schedule` and
             `writers` for a GPU. None leaves one unset.
 

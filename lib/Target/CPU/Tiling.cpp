@@ -78,9 +78,10 @@ static void chooseTiles(Tiling &t, Caches caches) {
 
   int64_t count = divideUp(t.n.extent, t.panel);
   if (t.scaled && (count % maxPanels == 0 || count >= maxPanels * 16))
-    t.streams = maxPanels;
+    t.streams = TUNE("ST", 4);
   if (t.scaled) {
-    t.strip = std::min(maxPanels, count) * t.panel;
+    t.strip = std::min(t.tileCount > 2 ? TUNE("SP", 4) : TUNE("ST", 4), count) *
+              t.panel;
     return;
   }
 

@@ -41,6 +41,8 @@ class Step:
     vocabulary: int
     # Some ids, and the logits that PyTorch gives them.
     probe: tuple[list[int], Any]
+    # The same when PyTorch takes them one at a time, through the stand-in for its cache.
+    stepped: Any
 
 
 class _InFloat32(TorchFunctionMode):  # type: ignore[misc]
@@ -176,6 +178,19 @@ def _choose_probe(model: Any, vocabulary: int, max_length: int) -> list[int]:
     return [each % vocabulary for each in ids[:max_length]]
 
 
+def _run_steps(stepper: _Stepper, ids: list[int]) -> Any:
+    device, rows = stepper.model.device, []
+    caches = [
+        torch.zeros(n, heads, len(ids), depth, device=device)
+        for (_, heads, depth), n in stepper.slots.items()
+    ]
+    for past, each in enumerate(ids):
+        token = torch.tensor([each], device=device)
+        row, *caches = stepper(token, 0 * token, token.new_zeros(past), caches)
+        rows.append(row)
+    return torch.cat(rows).cpu().numpy()
+
+
 @contextmanager
 def _evaluating(model: Any) -> Iterator[None]:
     modes = {module: module.training for module in model.modules()}
@@ -226,6 +241,7 @@ def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) 
             captured = capture(stepper, [*examples, caches], (*extents, [None] * len(caches)))
         except Error as error:
             raise Error(str(error).replace("_Stepper", type(model).__name__)) from error.__cause__
+        stepped = _run_steps(stepper, ids)
 
     inputs = captured.program.graph.find_nodes(op="placeholder")[-3 - len(caches) :][:3]
     count, rows, past = (sizes.simplify(node.meta["val"].shape[0]) for node in inputs)
@@ -250,6 +266,5 @@ def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) 
     for name in program.states:
         path = name.removeprefix("model.")
         raise _refuse(model, f"it updates its own '{path}'")
-    return Step(
-        program, max_length, shapes, vocabulary, (ids, output.logits[0].float().cpu().numpy())
-    )
+    probe = ids, output.logits[0].float().cpu().numpy()
+    return Step(program, max_length, shapes, vocabulary, probe, stepped)

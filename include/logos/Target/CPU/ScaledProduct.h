@@ -22,6 +22,10 @@
 
 namespace logos::cpu {
 
+inline int64_t TUNE(const char *n, int64_t d) {
+  auto *s = getenv(n);
+  return s ? atol(s) : d;
+}
 struct ScaledProduct {
   static constexpr int64_t kBlock = plan::QuantizeOp::kBlock;
 

@@ -92,6 +92,17 @@ SmallVector<NestOp> plan::listLoneNests(Operation *root) {
   return nests;
 }
 
+SmallVector<NestOp> plan::listGathers(Value tensor) {
+  SmallVector<NestOp> nests;
+  for (Operation *user : tensor.getUsers())
+    if (auto nest = dyn_cast<NestOp>(user);
+        nest && llvm::any_of(nest.getAccesses(), [&](const auto &read) {
+          return read.second == tensor && read.first.getIsTable();
+        }))
+      nests.push_back(nest);
+  return nests;
+}
+
 bool plan::isDestination(OpOperand &use) {
   if (auto nest = dyn_cast<NestOp>(use.getOwner()))
     return nest.getDestination() == use.get();

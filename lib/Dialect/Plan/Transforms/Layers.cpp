@@ -14,15 +14,6 @@ static bool multipliesFloats(const Plan &plan) {
          !(kernel && kernel.getRows());
 }
 
-static bool isGathered(Value tensor) {
-  return llvm::any_of(tensor.getUsers(), [&](Operation *user) {
-    auto nest = dyn_cast<NestOp>(user);
-    return nest && llvm::any_of(nest.getAccesses(), [&](const auto &read) {
-             return read.second == tensor && read.first.getIsTable();
-           });
-  });
-}
-
 std::optional<Layer> Layer::match(const Plan &plan) {
   if (!multipliesFloats(plan))
     return std::nullopt;
@@ -39,7 +30,7 @@ std::optional<Layer> Layer::match(const Plan &plan) {
     layer.hasCodes = true;
     layer.takesIntegers = codes->suitIntegers();
   }
-  layer.isTied = isGathered(layer.weights.value);
+  layer.isTied = !listGathers(layer.weights.value).empty();
   return layer;
 }
 

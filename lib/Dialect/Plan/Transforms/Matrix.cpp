@@ -12,8 +12,7 @@ using namespace logos::plan;
 Grouping::Grouping(int64_t depth, int64_t group, bool inBlocks)
     : depth(depth), size(group == 0 ? depth : std::min(group, depth)),
       count(llvm::divideCeilSigned(depth, size)), pitch(size) {
-  // A kernel takes a long group in equal parts.
-  constexpr int64_t kLongGroup = 256, kLeastPart = 8;
+  constexpr int64_t kLeastPart = 8;
   if (inBlocks || size > kLongGroup)
     pitch = int64_t(
         llvm::alignTo(size, inBlocks ? QuantizeOp::kBlock : kLeastPart));

@@ -76,16 +76,32 @@ static SmallVector<NestOp> multiplyFloats(ImplicitLocOpBuilder &b,
     rows.strides.push_back(activations.operand.strides.back());
   }
 
+  // A kernel wants a scale for each part of a long group, unless that is all of
+  // K.
+  int64_t part = grouping.count == 1
+                     ? depth
+                     : std::min(grouping.pitch, Grouping::kLongGroup);
+  while (grouping.pitch % part != 0)
+    --part;
+  int64_t groups = weights.rows * grouping.count, parts = grouping.pitch / part;
+  Value scales = codes.scales;
+  if (parts > 1) {
+    NestBuilder copy(b.getLoc());
+    Type type = getElementTypeOrSelf(scales);
+    scales = buildPreparation(
+        b, copy.finish(
+               copy.narrow(copy.read(Plan::Operand::of(scales, {1, 0})), type),
+               {{.extent = groups}, {.extent = parts}}, {parts, 1},
+               RankedTensorType::get(groups * parts, type)));
+  }
   NestBuilder n(b.getLoc());
-  Value code = n.read(Plan::Operand::of(codes.codes, {grouping.pitch, 1}));
+  Value code = n.read(Plan::Operand::of(codes.codes, {part, 1}));
   Value weight =
       n.apply<arith::MulFOp>(arith::SIToFPOp::create(n, b.getF32Type(), code),
-                             n.read(Plan::Operand::of(codes.scales, {1, 0})));
+                             n.read(Plan::Operand::of(scales, {1, 0})));
   NestOp floats =
-      n.finish(weight,
-               {{.extent = weights.rows * grouping.count},
-                {.extent = grouping.pitch}},
-               {grouping.pitch, 1},
+      n.finish(weight, {{.extent = groups * parts}, {.extent = part}},
+               {part, 1},
                RankedTensorType::get({weights.rows, depth}, b.getF32Type()))
           .build(b, b.getLoc());
   floats->setDiscardableAttr(kPreparesAttr, b.getUnitAttr());

@@ -11,6 +11,9 @@ namespace logos::plan {
 /// How K is cut into groups. Each is stored in `pitch` elements, which end in
 /// zeros where the group is shorter.
 struct Grouping {
+  /// A kernel takes a longer group in equal parts.
+  static constexpr int64_t kLongGroup = 256;
+
   /// `group` is the knob. With `inBlocks`, a group takes whole blocks.
   Grouping(int64_t depth, int64_t group, bool inBlocks);
 

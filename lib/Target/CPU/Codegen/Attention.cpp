@@ -35,6 +35,13 @@ public:
 
   void emit() {
     Softmax softmax(strip, graph, buffers);
+    // Between two steps of decoding, the weights have pushed these out of the
+    // caches.
+    if (isLong && width == strip.tier.lanes) {
+      Offset first = softmax.firstKey, end = softmax.endKey;
+      prefetchKeys(scores, first, min(first + kKeysAhead, end));
+      prefetchKeys(output, first, min(first + getValueBlock(), end));
+    }
     strip.turnIn(scores, getRowLoops(scores), getFolded(scores), scores.input,
                  b.getF32Type(), queries);
     sumScores(softmax.firstKey, softmax.endKey);
@@ -62,7 +69,7 @@ private:
   /// is 0, each term asks for the weights of the one that is `ahead` of it.
   Values sumTile(const Plan &plan, const Point &corner, const Offset &across,
                  Value vectors, const Offset &begin, const Offset &end,
-                 const Values &initial, int64_t ahead, bool skipsZeros) {
+                 const Values &initial, const Offset &ahead, bool skipsZeros) {
     // Its loops count elements, steps across and terms.
     Plan flat{.loops = {{}, {}, {}}, .input = plan.contraction->weights};
     Offset start =
@@ -74,7 +81,7 @@ private:
       Value vector = b.load(vectors, term * width, width);
       Point point =
           Point(flat).at({.loop = 0}, start + term * flat.input.strides[2]);
-      if (ahead != 0)
+      if (ahead.getConstant() != 0)
         b.prefetch(b.buffers.at(flat.input.value),
                    point.at({.loop = 2}, ahead).offsetIn(flat.input), 1);
       for (auto [step, sum] : llvm::enumerate(sums)) {
@@ -97,22 +104,40 @@ private:
 
   Value zeros() { return b.zeros(width, b.getF32Type()); }
 
+  /// Asks for the keys or the values of some keys, if each one's are
+  /// contiguous. Those past the end may be on pages that were never touched,
+  /// which is slow.
+  void prefetchKeys(const Plan &plan, const Offset &begin, const Offset &end) {
+    const Plan::Operand &source = plan.contraction->weights;
+    Dimension keys = getAcross(plan), features = getFolded(plan);
+    if (&plan == &output)
+      std::swap(keys, features);
+    if (features.strideIn(source) != 1)
+      return;
+    Offset start =
+        strip.locate(plan, getRowLoops(plan), 0).offsetIn(source).opaque();
+    b.forEach(begin, end, [&](Offset key) {
+      b.prefetch(b.buffers.at(source.value),
+                 start + key * keys.strideIn(source), features.extent);
+    });
+  }
+
+  /// Every tile reads all the values of a block, which must stay in L1. Those
+  /// that lie far apart fall into few of its sets.
+  int64_t getValueBlock() const {
+    return getFolded(output).strideIn(output.contraction->weights) <= 128 ? 64
+                                                                          : 32;
+  }
+
   void sumScores(const Offset &firstKey, const Offset &endKey) {
     Point corner = strip.locate(scores, getRowLoops(scores), 0);
     int64_t keys = std::min(height, getAcross(scores).extent);
     b.forEach(0, countParts(endKey - firstKey, keys), [&](Offset tile) {
       // The last tile repeats some keys, rather than have code of its own.
       Offset key = max(min(firstKey + tile * keys, endKey - keys), 0);
-      const Plan::Operand &source = scores.contraction->weights;
-      if (isLong && getFolded(scores).strideIn(source) == 1) {
-        Offset next = corner.at(getAcross(scores), key + kKeysAhead)
-                          .offsetIn(source)
-                          .opaque();
-        for (int64_t i = 0; i < keys; ++i)
-          b.prefetch(b.buffers.at(source.value),
-                     next + i * getAcross(scores).strideIn(source),
-                     getFolded(scores).extent);
-      }
+      if (isLong)
+        prefetchKeys(scores, key + kKeysAhead,
+                     min(key + kKeysAhead + keys, endKey));
       Values sums =
           sumTile(scores, corner, key, queries, 0, getFolded(scores).extent,
                   Values(keys, zeros()), /*ahead=*/0, /*skipsZeros=*/false);
@@ -154,11 +179,7 @@ private:
     b.forEach(0, extent, [&](Offset column) {
       b.store(zeros(), results, column * width);
     });
-    // Every tile reads all the values of a block, which must stay in L1. Those
-    // that lie far apart fall into few of its sets.
-    int64_t block =
-        getFolded(output).strideIn(output.contraction->weights) <= 128 ? 64
-                                                                       : 32;
+    int64_t block = getValueBlock();
     b.forEach(0, countParts(endKey - firstKey, block), [&](Offset index) {
       Offset begin = firstKey + index * block, end = min(begin + block, endKey);
       b.forChunks(
@@ -167,7 +188,7 @@ private:
             for (int64_t i = 0; i < count; ++i)
               sums.push_back(b.load(results, (first + i) * width, width));
             sums = sumTile(output, corner, first, weights, begin, end, sums,
-                           isLong ? block : 0, skipsZeros);
+                           isLong ? min(endKey - end, block) : 0, skipsZeros);
             for (auto [step, sum] : llvm::enumerate(sums))
               b.store(sum, results, (first + int64_t(step)) * width);
           });
@@ -251,7 +272,8 @@ Offset cpu::countStrips(KernelBuilder &b, const Attention &attention,
 
 void cpu::emitAttention(KernelBuilder &b, const ScoreGraph &graph,
                         const Strips &strips, const TierInfo &tier,
-                        const Values &scratch) {
+                        const Values &scratch,
+                        const std::optional<Rounding> &rounding) {
   Offset rows = countGroupRows(b, graph.attention),
          perGroup = countParts(rows, strips.width);
   b.forShare([&](Offset chunk) {
@@ -273,5 +295,14 @@ void cpu::emitAttention(KernelBuilder &b, const ScoreGraph &graph,
               : rows.getConstant() ? 2
                                    : countParts(count, strips.narrowWidth),
               1, emitFor(strips.narrowWidth), emitFor(strips.width));
+    const Plan &output = graph.attention.output;
+    if (rounding)
+      rounding->emit(b, b.buffers.at(output.result.value), count,
+                     getAcross(output).extent, [&](const Offset &row) {
+                       Offset at = b.locate(Point(output), getRowLoops(output),
+                                            first + row)
+                                       .offsetIn(output.result);
+                       return std::pair(at, at);
+                     });
   });
 }

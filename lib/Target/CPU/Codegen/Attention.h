@@ -17,6 +17,7 @@
 #ifndef LOGOS_LIB_TARGET_CPU_CODEGEN_ATTENTION_H
 #define LOGOS_LIB_TARGET_CPU_CODEGEN_ATTENTION_H
 
+#include "Records.h"
 #include "RowKernel.h"
 
 #include "logos/Target/CPU/Method.h"
@@ -165,7 +166,8 @@ Offset countStrips(KernelBuilder &b, const Attention &attention,
 
 void emitAttention(KernelBuilder &b, const ScoreGraph &graph,
                    const Strips &strips, const TierInfo &tier,
-                   const Values &scratch);
+                   const Values &scratch,
+                   const std::optional<Rounding> &rounding);
 
 } // namespace logos::cpu
 

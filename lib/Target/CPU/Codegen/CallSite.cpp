@@ -4,6 +4,9 @@
 
 #include "Kernels.h"
 
+#include "logos/Analysis/Loops.h"
+#include "logos/Transforms/Phases.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -85,9 +88,103 @@ void CallSite::passShifts(const Plan &plan) {
 }
 
 void CallSite::addOperand(KernelCall &call, const Plan::Operand &operand) {
-  if (operand.value && !call.operands.contains(operand.value))
+  if (auto table = shared.tables.find(operand.value);
+      operand.isTable && table != shared.tables.end()) {
+    const auto &[plan, tiling, index, length] = table->second;
+    // The packed columns go by the name of their contraction.
+    if (!call.operands.contains(plan.result.value)) {
+      CallSite packer(&*getInsertionPoint(), shared);
+      call.operands[plan.result.value] = packer.callPacking(plan, tiling);
+    }
+    packedTables.push_back(operand.value);
+  } else if (operand.value && !call.operands.contains(operand.value)) {
     call.operands[operand.value] =
         flatten(*this, toBuffer(*this, operand.value, /*isReadOnly=*/true));
+  }
+}
+
+void cpu::markAsPacking(KernelBuilder &body) {
+  body.getBlock()->getParentOp()->setAttr(host::kPacksAttr, body.getUnitAttr());
+}
+
+Value CallSite::callPacking(const Plan &plan, const Tiling &t) {
+  KernelCall pack{"pack", t.multiplier.tier, t.packingSplit};
+  pack.detail = llvm::formatv("n={0} k={1}", t.n.extent, t.k);
+  for (const Plan::Operand *operand : listPackedOperands(t))
+    addOperand(pack, *operand);
+  pack.packed = allocate(*this, t.packedSize(), t.packedType);
+  call(pack, [&](KernelBuilder &body, Value packed, const Values &) {
+    markAsPacking(body);
+    emitPackColumns(body, plan, t, packed);
+  });
+  return pack.packed;
+}
+
+void CallSite::addRecordBuffer(KernelCall &call, const Rounding &rounding) {
+  plan::QuantizeOp op = rounding.op;
+  call.operands[op.getValues()] = shared.records[op][rounding.format] =
+      allocate(*this,
+               op.getScales().getType().getNumElements() *
+                   rounding.format.getSize(),
+               getI8Type());
+}
+
+std::optional<Rounding> CallSite::addRounding(KernelCall &call, Value tensor) {
+  if (!tensor)
+    return std::nullopt;
+  for (Operation *user : tensor.getUsers()) {
+    auto formats = shared.records.find(user);
+    if (formats == shared.records.end() || user->getBlock() != getBlock())
+      continue;
+    Rounding rounding{cast<plan::QuantizeOp>(user),
+                      formats->second.begin()->first,
+                      !tensor.hasOneUse() || formats->second.size() > 1};
+    addRecordBuffer(call, rounding);
+    return rounding;
+  }
+  return std::nullopt;
+}
+
+void CallSite::addRecords(KernelCall &call, const Tiling &t,
+                          const Machine &machine) {
+  plan::QuantizeOp op = t.scaled->rows;
+  if (!shared.records[op][t.records])
+    CallSite(op, shared).callRounding({op, t.records}, machine);
+  call.operands[op.getValues()] = shared.records[op][t.records];
+}
+
+void CallSite::callRounding(const Rounding &rounding, const Machine &machine) {
+  constexpr double kElementCycles = 0.8;
+  plan::QuantizeOp op = rounding.op;
+  ArrayRef<int64_t> shape = op.getValues().getType().getShape();
+  Plan rows;
+  for (auto [extent, limit] : llvm::zip(shape, op.getRowLimits()))
+    rows.loops.push_back({.extent = extent, .limit = limit});
+  rows.input = Plan::Operand::of(op.getInput(), getDenseStrides(rows.loops));
+  auto loops = llvm::map_to_vector(
+      llvm::seq<unsigned>(rows.loops.size()),
+      [&](unsigned loop) { return Dimension::of(rows, loop); });
+  int64_t most = countPoints(loops), length = shape.back();
+  Split split = machine.split(most, double(most * length) * kElementCycles,
+                              rows.isLimited());
+  KernelCall round{"quantize", machine.tier, split};
+  round.detail = llvm::formatv("{0}x{1}", most, length);
+  addOperand(round, rows.input);
+  passLimits(round, rows);
+  if (split.threads > 1 && rows.isLimited())
+    round.chunks = countParts(count(loops), split.size);
+  addRecordBuffer(round, rounding);
+  call(round, [&](KernelBuilder &body, Value, const Values &) {
+    Offset first = body.share.first * split.size;
+    Offset end = min(body.share.second * split.size, body.count(loops));
+    rounding.emit(body, body.buffers.at(op.getInput()), max(end - first, 0),
+                  length, [&](const Offset &row) {
+                    Offset at = body.locate(Point(rows), loops, first + row)
+                                    .offsetIn(rows.input) *
+                                length;
+                    return std::pair(at, at);
+                  });
+  });
 }
 
 Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
@@ -155,6 +252,13 @@ void CallSite::call(KernelCall call, KernelTable::Body emit) {
         for (auto [tensor, number] : shifts)
           body.buffers[tensor] = skipElements(body, body.buffers.at(tensor),
                                               body.buffers.at(number));
+        for (Value tensor : packedTables)
+          body.tableReaders[tensor] = [&body,
+                                       &table = shared.tables.at(tensor)](
+                                          const Offset &position) {
+            return table.read(body, body.buffers.at(table.plan.result.value),
+                              position);
+          };
         emit(body, packed, scratch);
       });
 }

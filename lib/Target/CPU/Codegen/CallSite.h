@@ -4,8 +4,8 @@
 #define LOGOS_LIB_TARGET_CPU_CODEGEN_CALLSITE_H
 
 #include "Calls.h"
-
-#include "logos/Target/CPU/ScaledProduct.h"
+#include "PackedTables.h"
+#include "Records.h"
 
 namespace logos::cpu {
 
@@ -14,10 +14,15 @@ using ResultBuffers = llvm::DenseMap<mlir::Value, mlir::Value>;
 
 /// What the calls of one module have in common.
 struct SharedCalls {
+  explicit SharedCalls(mlir::ModuleOp module) : kernels(module) {}
+
   KernelTable kernels;
   ResultBuffers results;
-  /// The records of each `plan.quantize`, in each format that has been needed.
-  std::map<std::pair<mlir::Operation *, RecordFormat>, mlir::Value> records;
+  /// The records of each `plan.quantize`, in each format that is read. They are
+  /// null until a call makes them.
+  llvm::DenseMap<mlir::Operation *, std::map<RecordFormat, mlir::Value>>
+      records;
+  llvm::DenseMap<mlir::Value, PackedTable> tables;
 };
 
 /// Builds the calls for one nest or kernel, before it.
@@ -45,15 +50,33 @@ public:
   /// Makes the `packed` buffer of `call` stand for `tensor`.
   void addPackedResult(KernelCall &call, mlir::Value tensor);
 
+  /// If a `plan.quantize` reads `tensor`, gives `call` a buffer for its
+  /// records.
+  std::optional<Rounding> addRounding(KernelCall &call, mlir::Value tensor);
+  /// Gives `call` the records of a scaled product's rows. A call of its own
+  /// makes them, if none has.
+  void addRecords(KernelCall &call, const Tiling &tiling,
+                  const Machine &machine);
+
+  /// Calls the kernel that packs all of a tiling's columns, and returns its
+  /// buffer.
+  mlir::Value callPacking(const Plan &plan, const Tiling &tiling);
+
   void call(KernelCall call, KernelTable::Body emit);
 
-  SharedCalls &shared;
-
 private:
+  void addRecordBuffer(KernelCall &call, const Rounding &rounding);
+  void callRounding(const Rounding &rounding, const Machine &machine);
   mlir::Value startResult(const Plan &plan, const TierInfo &tier);
 
+  SharedCalls &shared;
   llvm::DenseMap<mlir::Value, Offset> offsets;
+  /// The tables that are read out of packed columns.
+  llvm::SmallVector<mlir::Value> packedTables;
 };
+
+/// For the body of a kernel that only writes its `packed` buffer.
+void markAsPacking(KernelBuilder &body);
 
 /// Replaces `op`, whose calls have been built, by the tensors of its buffers.
 void replaceByBuffers(mlir::Operation *op, const ResultBuffers &results);

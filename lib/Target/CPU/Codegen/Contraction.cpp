@@ -290,7 +290,9 @@ private:
 
   /// Loads and stores that miss would hold up the next tile.
   void prefetchEpilogue(const Point &corner, int64_t height, int64_t width) {
-    SmallVector<const Plan::Operand *> operands{&plan.result};
+    SmallVector<const Plan::Operand *> operands;
+    if (!workspace.rounding || workspace.rounding->keepsFloats)
+      operands.push_back(&plan.result);
     llvm::append_range(operands, llvm::drop_begin(plan.getOperands(), 2));
     for (const Plan::Operand *operand : operands) {
       int64_t stride = t.m.strideIn(*operand);
@@ -429,6 +431,7 @@ private:
   /// The strip's sums are still in L1, so this costs no pass over memory; and
   /// as a loop, its code is not repeated for each register of the tile.
   void emitEpilogue(int64_t width) {
+    const std::optional<Rounding> &rounding = workspace.rounding;
     int64_t step = std::min(t.panel, 2 * t.lanes());
     Offset inUse =
         t.n.limit ? min(max(cuts.columns - strip * t.strip, 0), width) : width;
@@ -436,9 +439,21 @@ private:
       b.forChunks(inUse, step, [&](Offset n, int64_t count) {
         Point point = locateRow(row).along(t.n, strip * t.strip + n, count);
         Value sums = b.load(workspace.partials, partialsOf(row) + n, count);
-        b.write(emitStages(b, plan.stages, sums, point), plan.result, point);
+        Value results = emitStages(b, plan.stages, sums, point);
+        if (rounding)
+          b.store(results, workspace.partials, partialsOf(row) + n);
+        if (!rounding || rounding->keepsFloats)
+          b.write(results, plan.result, point);
       });
     });
+    if (rounding)
+      rounding->emit(b, workspace.partials, endRow - firstRow, width,
+                     [&](const Offset &row) {
+                       return std::pair(partialsOf(firstRow + row),
+                                        locateRow(firstRow + row)
+                                            .at(t.n, strip * t.strip)
+                                            .offsetIn(plan.result));
+                     });
   }
 
   KernelBuilder &b;

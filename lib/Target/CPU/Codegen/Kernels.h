@@ -7,6 +7,8 @@
 #ifndef LOGOS_LIB_TARGET_CPU_CODEGEN_KERNELS_H
 #define LOGOS_LIB_TARGET_CPU_CODEGEN_KERNELS_H
 
+#include "Records.h"
+
 #include "logos/Target/CPU/Method.h"
 #include "logos/Target/Common/Codegen/KernelBuilder.h"
 
@@ -31,6 +33,8 @@ void emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
 /// does not need is null.
 struct Workspace {
   mlir::Value packed, rowCopy, columnCopy, partials;
+  /// What the epilogue ends in, if anything.
+  std::optional<Rounding> rounding;
 };
 
 /// How one call cuts a contraction. Without limits, that is as the tiling says.

@@ -4,9 +4,7 @@
 #include "CallSite.h"
 #include "Kernels.h"
 #include "RowKernel.h"
-#include "Scaled.h"
 
-#include "logos/Analysis/Loops.h"
 #include "logos/Conversion/LogosToPlan.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Target/CPU/Passes.h"
@@ -23,6 +21,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Dominance.h"
 
 namespace logos::cpu {
 #define GEN_PASS_DEF_CONVERTLOGOSTOVECTORPASS
@@ -46,6 +45,12 @@ static SmallVector<Plan::Operand *> getAccesses(Plan &plan, Method &method) {
       accesses.push_back(&tiling->columns);
   }
   return accesses;
+}
+
+/// The tensor that stands for the result of `plan` outside its kernel, or null.
+static Value getOuterResult(const Plan &plan) {
+  auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
+  return kernel ? kernel.findResult(plan.result.value) : plan.result.value;
 }
 
 static void callKernel(CallSite &site, const Plan &plan,
@@ -75,10 +80,6 @@ static void callKernel(CallSite &site, const Plan &plan,
   });
 }
 
-static void markAsPacking(KernelBuilder &body) {
-  body.getBlock()->getParentOp()->setAttr(host::kPacksAttr, body.getUnitAttr());
-}
-
 /// A narrow copy of some weights is a packing too, so it is made only once.
 static void lowerNarrowing(CallSite &site, const Plan &plan, Value result,
                            const Machine &machine) {
@@ -95,86 +96,28 @@ static void lowerNarrowing(CallSite &site, const Plan &plan, Value result,
   });
 }
 
-static Value callPacking(CallSite &site, const Plan &plan, const Tiling &t) {
-  KernelCall call{"pack", t.multiplier.tier, t.packingSplit};
-  call.detail = llvm::formatv("n={0} k={1}", t.n.extent, t.k);
-  if (t.dequantization)
-    for (const Plan::Operand *operand : t.dequantization->plan.getOperands())
-      site.addOperand(call, *operand);
-  else
-    site.addOperand(call, t.columns);
-  if (t.scaled)
-    for (const Plan::Operand &side : t.scaled->sides)
-      site.addOperand(call, side);
-  call.packed = allocate(site, t.packedSize(), t.packedType);
-  site.call(call, [&](KernelBuilder &body, Value packed, const Values &) {
-    markAsPacking(body);
-    emitPackColumns(body, plan, t, packed);
-  });
-  return call.packed;
-}
-
-/// Returns the buffer of the records of `op`'s rows.
-static Value callRounding(CallSite &site, plan::QuantizeOp op,
-                          const RecordFormat &format, const Machine &machine) {
-  constexpr double blockCycles = 25;
-  ArrayRef<int64_t> shape = op.getScales().getType().getShape();
-  int64_t blocks = shape.back();
-  Plan rows;
-  for (auto [extent, limit] : llvm::zip(shape, op.getRowLimits()))
-    rows.loops.push_back({.extent = extent, .limit = limit});
-  rows.input = Plan::Operand::of(op.getInput(), getDenseStrides(rows.loops));
-  auto loops = llvm::map_to_vector(
-      llvm::seq<unsigned>(rows.loops.size()),
-      [&](unsigned loop) { return Dimension::of(rows, loop); });
-  int64_t count = countPoints(loops);
-  Split split = machine.split(count, double(count * blocks) * blockCycles,
-                              rows.isLimited());
-  KernelCall call{"quantize", machine.tier, split};
-  call.detail = llvm::formatv("{0}x{1}", count, blocks * ScaledProduct::kBlock);
-  site.addOperand(call, rows.input);
-  site.passLimits(call, rows);
-  if (split.threads > 1 && rows.isLimited())
-    call.chunks = countParts(site.count(loops), split.size);
-  Value records =
-      allocate(site, count * blocks * format.getSize(), site.getI8Type());
-  call.operands[op.getValues()] = records;
-  site.call(call, [&](KernelBuilder &body, Value, const Values &) {
-    body.forEach(
-        body.share.first * split.size,
-        min(body.share.second * split.size, body.count(loops)),
-        [&](Offset index) {
-          Offset first =
-              body.locate(Point(rows), loops, index).offsetIn(rows.input) *
-              blocks;
-          emitRecords(body, format, blocks, body.buffers.at(op.getInput()),
-                      first * ScaledProduct::kBlock,
-                      body.buffers.at(op.getValues()),
-                      first * format.getSize());
-        });
-  });
-  return records;
-}
-
 static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
                        const Machine &machine, KernelCall call) {
   call.kind = "contract";
   if (t.packing == Packing::Whole)
-    call.packed = callPacking(site, plan, t);
+    call.packed = site.callPacking(plan, t);
   else
     site.addOperand(call, t.columns);
-  if (t.scaled) {
-    Value &records = site.shared.records[{t.scaled->rows, t.records}];
-    if (!records) {
-      CallSite own(t.scaled->rows, site.shared);
-      records = callRounding(own, t.scaled->rows, t.records, machine);
-    }
-    call.operands[t.rows.value] = records;
-  }
+  if (t.scaled)
+    site.addRecords(call, t, machine);
   site.addOperand(call, t.rows);
   SmallVector<const Plan::Operand *> operands = plan.getOperands();
   for (const Plan::Operand *operand : llvm::drop_begin(operands, 2))
     site.addOperand(call, *operand);
+  std::optional<Tiling> single = t.forOneRow(plan, machine);
+  auto canRound = [&](const Tiling &tiling) {
+    return !tiling.resultIsPlain && tiling.getPartialsType().isF32() &&
+           tiling.strip % ScaledProduct::kBlock == 0 &&
+           Rounding::suits(plan, tiling.n);
+  };
+  std::optional<Rounding> rounding;
+  if (canRound(t) && (!single || canRound(*single)))
+    rounding = site.addRounding(call, getOuterResult(plan));
   auto callWith = [&](const Tiling &tiling, const Offset &isChosen) {
     call.work = tiling.work;
     if (plan.isLimited())
@@ -182,13 +125,12 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
     call.scratch = {{tiling.rowCopySize(), tiling.multiplier.operandType},
                     {tiling.columnCopySize(), tiling.getColumnCopyType()},
                     {tiling.partialsSize(), tiling.getPartialsType()}};
-    site.call(call,
-              [&](KernelBuilder &body, Value packed, const Values &scratch) {
-                emitContraction(body, plan, tiling,
-                                {packed, scratch[0], scratch[1], scratch[2]});
-              });
+    site.call(call, [&](KernelBuilder &body, Value packed,
+                        const Values &scratch) {
+      emitContraction(body, plan, tiling,
+                      {packed, scratch[0], scratch[1], scratch[2], rounding});
+    });
   };
-  std::optional<Tiling> single = t.forOneRow(plan, machine);
   if (!single)
     return callWith(t, 1);
   // Both are called, and the one that is not for these rows has no chunks.
@@ -199,9 +141,7 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
 
 static void lowerPlan(CallSite &site, Operation *op, const Machine &machine) {
   auto [plan, method] = chooseMethod(op, machine);
-  auto kernel = dyn_cast<plan::KernelOp>(op);
-  Value result =
-      kernel ? kernel.findResult(plan.result.value) : plan.result.value;
+  Value result = getOuterResult(plan);
   if (plan.anchor->hasAttr(plan::kNarrowsAttr) && plan.writesAll() &&
       !plan.contraction && !plan.isLimited() && !plan.isShifted())
     return lowerNarrowing(site, plan, result, machine);
@@ -252,8 +192,22 @@ static void lowerRows(CallSite &site, RowKernel kernel,
   if (split.threads > 1 && !kernel.shape.rowLimits.empty())
     call.chunks = countParts(site.count(kernel.members.front().getRowLoops()),
                              split.size);
+  SmallVector<std::pair<const RowPlan *, Rounding>> roundings;
+  for (const RowPlan &member : kernel.members)
+    if (Rounding::suits(member, member.columns))
+      if (std::optional<Rounding> rounding =
+              site.addRounding(call, getOuterResult(member)))
+        roundings.emplace_back(&member, *rounding);
   site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {
-    emitRows(body, graph, split, scratch);
+    emitRows(body, graph, split, scratch, [&](const Offset &row) {
+      for (const auto &[member, rounding] : roundings) {
+        Offset at = body.locate(Point(*member), member->getRowLoops(), row)
+                        .offsetIn(member->result);
+        rounding.emit(body, body.buffers.at(member->result.value), 1,
+                      member->columns.extent,
+                      [&](const Offset &) { return std::pair(at, at); });
+      }
+    });
   });
 }
 
@@ -285,10 +239,13 @@ static void lowerAttention(CallSite &site, Attention attention,
   for (const Plan::Operand *operand : llvm::drop_begin(output.getOperands()))
     if (!llvm::is_contained(attention.rowValues, operand->value))
       site.addOperand(call, *operand);
+  std::optional<Rounding> rounding;
+  if (Rounding::suits(output, Dimension::of(output, output.loops.size() - 2)))
+    rounding = site.addRounding(call, attention.middle.op.getResult(0));
   if (!attention.middle.shape.rowLimits.empty())
     call.chunks = countStrips(site, attention, strips);
   site.call(call, [&](KernelBuilder &body, Value, const Values &scratch) {
-    emitAttention(body, graph, strips, machine.tier, scratch);
+    emitAttention(body, graph, strips, machine.tier, scratch, rounding);
   });
 }
 
@@ -312,6 +269,43 @@ static LogicalResult lowerKernel(Operation *op, CallSite &site) {
   return success();
 }
 
+/// Says what earlier kernels need to know of a contraction: how it wants its
+/// rows rounded, and which tables its packed columns hold.
+static LogicalResult announce(Operation *op, SharedCalls &shared,
+                              const DominanceInfo &dominance) {
+  auto kernel = dyn_cast<plan::KernelOp>(op);
+  plan::NestOp last = getLastNest(op);
+  if (!last.getProduct() ||
+      (kernel ? bool(kernel.getRows())
+              : llvm::all_of(last.getInputs().take_front(2), [](Value side) {
+                  return plan::listGathers(side).empty();
+                })))
+    return success();
+  std::optional<Machine> machine =
+      Machine::of(Plan::of(last), op->getParentOfType<ModuleOp>());
+  if (!machine)
+    return failure();
+  auto [plan, method] = chooseMethod(op, *machine);
+  const auto *tiling = std::get_if<Tiling>(&method);
+  if (!tiling)
+    return success();
+  if (tiling->scaled)
+    shared.records[tiling->scaled->rows].try_emplace(tiling->records);
+  SmallVector<const Plan::Operand *> operands = listPackedOperands(*tiling);
+  auto canPackAt = [&](Operation *gather) {
+    return llvm::all_of(operands, [&](const Plan::Operand *operand) {
+      return dominance.properlyDominates(operand->value, gather);
+    });
+  };
+  for (auto [index, operand] : llvm::enumerate(operands))
+    if (std::optional<PackedTable> table =
+            PackedTable::find(plan, *tiling, index))
+      if (SmallVector<plan::NestOp> gathers = plan::listGathers(operand->value);
+          !gathers.empty() && llvm::all_of(gathers, canPackAt))
+        shared.tables.try_emplace(operand->value, std::move(*table));
+  return success();
+}
+
 namespace {
 struct ConvertLogosToVector
     : cpu::impl::ConvertLogosToVectorPassBase<ConvertLogosToVector> {
@@ -326,7 +320,11 @@ struct ConvertLogosToVector
       return WalkResult::skip();
     });
     // A method depends on what makes its operands, so all stay until the end.
-    SharedCalls shared{KernelTable(module), ResultBuffers()};
+    SharedCalls shared(module);
+    DominanceInfo dominance(module);
+    for (Operation *op : ops)
+      if (failed(announce(op, shared, dominance)))
+        return signalPassFailure();
     for (Operation *op : ops) {
       CallSite site(op, shared);
       if (failed(lowerKernel(op, site)))

@@ -1,11 +1,11 @@
-//===- Records.cpp - Rounds a row's blocks to codes -----------------------===//
+//===- Records.cpp - The code of plan.quantize ----------------------------===//
 //
 // Four blocks go at once, so that what is computed for each run fills a vector.
 // PlanOps.td defines each step.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Scaled.h"
+#include "Records.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -24,11 +24,12 @@ class RecordWriter {
 public:
   static constexpr int64_t kBlocks = kLanes / 2;
 
+  /// Block `i` is at `from[i]` in `floats`.
   RecordWriter(KernelBuilder &b, const RecordFormat &format, Value floats,
-               const Offset &from, int64_t blocks)
-      : b(b), format(format), floats(floats), from(from), runs(2 * blocks) {}
+               ArrayRef<Offset> from)
+      : b(b), format(format), floats(floats), from(from) {}
 
-  void emit(Value records, const Offset &to) {
+  void emit(Value records, ArrayRef<Offset> to) {
     Value need = findNeeds();
     Value scale = times(
         toReal(arith::MaxSIOp::create(b, toBits(need), toBits(swapRuns(need)))),
@@ -56,8 +57,8 @@ public:
                              int64_t(std::bit_cast<int32_t>(kRounder))));
 
     Values words = listWords(sums, multiplier, scale);
-    for (int64_t run = 0; run < runs; run += 2) {
-      Offset at = to + run / 2 * format.getSize();
+    for (int64_t run = 0; run < kLanes; run += 2) {
+      const Offset &at = to[run / 2];
       b.store(joinCodes({codes[run][0], codes[run][1], codes[run + 1][0],
                          codes[run + 1][1]}),
               records, at);
@@ -97,14 +98,14 @@ private:
     return b.shuffle(x, x, kLanes, [](int64_t lane) { return lane ^ 1; });
   }
   Value load(int64_t run, int64_t half) {
-    return b.load(floats, from + (2 * run + half) * kLanes, kLanes);
+    return b.load(floats, from[run / 2] + (run % 2 * 2 + half) * kLanes,
+                  kLanes);
   }
 
   /// Combines the lanes of each run's vector: those 4 apart, then 2 and 1.
   Value foldRuns(function_ref<Value(int64_t)> getLanes,
                  function_ref<Value(Value, Value)> combine) {
-    Values parts = llvm::map_to_vector(llvm::seq(runs), getLanes);
-    parts.resize(kLanes, parts.back());
+    Values parts = llvm::map_to_vector(llvm::seq(kLanes), getLanes);
     for (int64_t apart = kLanes / 2; apart > 0; apart /= 2) {
       for (int64_t i = 0; i < apart; ++i) {
         b.swapBlocks(parts[i], parts[i + apart], apart);
@@ -185,16 +186,44 @@ private:
   KernelBuilder &b;
   const RecordFormat &format;
   Value floats;
-  Offset from;
-  int64_t runs;
+  ArrayRef<Offset> from;
 };
 } // namespace
 
-void cpu::emitRecords(KernelBuilder &b, const RecordFormat &format,
-                      int64_t blocks, Value floats, const Offset &from,
-                      Value records, const Offset &to) {
-  b.forChunks(blocks, RecordWriter::kBlocks, [&](Offset first, int64_t count) {
-    RecordWriter(b, format, floats, from + first * ScaledProduct::kBlock, count)
-        .emit(records, to + first * format.getSize());
+bool Rounding::suits(const Plan &plan, const Dimension &columns) {
+  auto isAligned = [](int64_t stride) {
+    return stride % ScaledProduct::kBlock == 0;
+  };
+  return plan.writesAll() && columns.strideIn(plan.result) == 1 &&
+         !columns.limit && isAligned(columns.extent) &&
+         size_t(llvm::count_if(plan.result.strides, isAligned)) ==
+             plan.loops.size() - 1;
+}
+
+void Rounding::emit(
+    KernelBuilder &b, Value floats, const Offset &rows, int64_t length,
+    function_ref<std::pair<Offset, Offset>(Offset)> locate) const {
+  constexpr int64_t kBlock = ScaledProduct::kBlock,
+                    kTogether = RecordWriter::kBlocks;
+  // A turn takes some rows or a part of one. The last repeats what it lacks.
+  int64_t blocks = length / kBlock,
+          turnRows = std::max<int64_t>(kTogether / blocks, 1);
+  Value records = b.buffers.at(plan::QuantizeOp(op).getValues());
+  b.forEach(0, countParts(rows, turnRows), [&](Offset turn) {
+    auto starts = llvm::map_to_vector(llvm::seq(turnRows), [&](int64_t row) {
+      return locate(row == 0 ? turn * turnRows
+                             : min(turn * turnRows + row, rows - 1));
+    });
+    b.forEach(0, divideUp(blocks, kTogether), [&](Offset part) {
+      SmallVector<Offset> from, to;
+      for (int64_t i = 0; i < kTogether; ++i) {
+        const auto &[source, target] = starts[i * turnRows / kTogether];
+        Offset block =
+            min(part * kTogether + i % (kTogether / turnRows), blocks - 1);
+        from.push_back(source + block * kBlock);
+        to.push_back((target / kBlock + block) * format.getSize());
+      }
+      RecordWriter(b, format, floats, from).emit(records, to);
+    });
   });
 }

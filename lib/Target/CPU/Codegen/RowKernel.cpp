@@ -161,8 +161,12 @@ Value cpu::applyNode(KernelBuilder &b, const RowGraph::Node &node,
 }
 
 void cpu::emitRows(KernelBuilder &b, const RowGraph &graph, const Split &split,
-                   const Values &scratch) {
+                   const Values &scratch,
+                   function_ref<void(const Offset &)> finish) {
   Offset rows = b.count(graph.kernel.members.front().getRowLoops());
   b.forEach(b.share.first * split.size, min(b.share.second * split.size, rows),
-            [&](Offset row) { RowEmitter(b, graph, scratch, row).emit(); });
+            [&](Offset row) {
+              RowEmitter(b, graph, scratch, row).emit();
+              finish(row);
+            });
 }

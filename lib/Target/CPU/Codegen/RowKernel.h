@@ -85,9 +85,11 @@ private:
 mlir::Value applyNode(KernelBuilder &b, const RowGraph::Node &node,
                       const Values &inputs);
 
-/// Runs the rows of the chunks that the builder's `share` names.
+/// Runs the rows of the chunks that the builder's `share` names, and `finish`
+/// after each.
 void emitRows(KernelBuilder &b, const RowGraph &graph, const Split &split,
-              const Values &scratch);
+              const Values &scratch,
+              llvm::function_ref<void(const Offset &)> finish);
 
 } // namespace logos::cpu
 

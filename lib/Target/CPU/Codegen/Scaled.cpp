@@ -13,7 +13,7 @@ using namespace logos::cpu;
 
 static constexpr int64_t kScaledBlock = ScaledProduct::kBlock;
 /// How far ahead of a block to ask for a panel's bytes.
-static constexpr int64_t kScaledPrefetch = 512;
+#define kScaledPrefetch TUNE("PD", 512)
 
 /// The low or the high nibbles of `bytes`.
 static Value takeNibbles(KernelBuilder &b, Value bytes, bool high) {
@@ -113,43 +113,42 @@ Panels cpu::emitWidenScaled(KernelBuilder &b, const Tiling &t,
 //===----------------------------------------------------------------------===//
 
 namespace {
-/// One block of a tile's rows, times one panel. Sums are listed row by row.
+/// One block of a tile's rows, times some of its panels. Sums are listed row by
+/// row.
 class BlockProduct {
 public:
   BlockProduct(KernelBuilder &b, const Tiling &t, const Tile &tile,
-               const Offset &block, const Offset &panel)
-      : b(b), t(t), tile(tile), format(t.records), vectors(t.panel / t.lanes()),
-        steps(kScaledBlock / t.dot().group), record(block * format.getSize()) {
+               const Offset &block, const Offset &firstPanel, int64_t panels)
+      : b(b), t(t), tile(tile), format(t.records),
+        panelVectors(t.panel / t.lanes()), vectors(panels * panelVectors),
+        steps(kScaledBlock / t.dot().group),
+        share(tile.columns.holdsNibbles ? 2 : 1),
+        record(block * format.getSize()) {
     int64_t runBlocks = t.stepDepth() / kScaledBlock;
-    int64_t blockBytes =
-        t.panel * kScaledBlock / (tile.columns.holdsNibbles ? 2 : 1);
-    sidesAt = tile.columns.beside(panel, block / runBlocks).at;
-    codesAt = sidesAt + t.panel * t.scaled->getSideBytes() +
-              block % runBlocks * blockBytes;
-    if (!t.widensStrips && tile.height < t.dot().rows)
-      b.prefetch(tile.columns.buffer, codesAt + kScaledPrefetch, blockBytes + 1,
-                 /*nearest=*/true);
+    run = tile.columns.beside(firstPanel, block / runBlocks);
+    codesAt = block % runBlocks * (t.panel * kScaledBlock / share) +
+              t.panel * t.scaled->getSideBytes();
   }
 
   void addTo(Value partials, const Offset &at) {
     Values sums = format.pairsRuns ? sumPairedRuns() : sumEachRun();
-    Values scales = loadSide(0), offsets = loadSide(1);
-    for (int64_t m = 0; m < tile.height; ++m) {
-      Value rowScale = loadWord(m, format.locateScale(), b.getF32Type());
-      for (int64_t n = 0; n < vectors; ++n) {
-        Value term = arith::MulFOp::create(
-            b,
-            arith::SIToFPOp::create(b, rowScale.getType(),
-                                    sums[m * vectors + n]),
-            scales[n]);
-        if (!offsets.empty())
-          term = math::FmaOp::create(
-              b, loadWord(m, format.locateTotal(), b.getF32Type()), offsets[n],
-              term);
-        Offset place = at + m * t.strip + n * t.lanes();
-        b.store(math::FmaOp::create(b, term, rowScale,
-                                    b.load(partials, place, t.lanes())),
-                partials, place);
+    for (int64_t first = 0; first < vectors; first += panelVectors) {
+      Values scales = loadSide(0, first), offsets = loadSide(1, first);
+      for (int64_t m = 0; m < tile.height; ++m) {
+        Value rowScale = loadWord(m, format.locateScale(), b.getF32Type());
+        for (int64_t n = 0; n < panelVectors; ++n) {
+          Value sum = arith::SIToFPOp::create(b, rowScale.getType(),
+                                              sums[m * vectors + first + n]);
+          Value term = arith::MulFOp::create(b, sum, scales[n]);
+          if (!offsets.empty())
+            term = math::FmaOp::create(
+                b, loadWord(m, format.locateTotal(), b.getF32Type()),
+                offsets[n], term);
+          Offset place = at + m * t.strip + (first + n) * t.lanes();
+          b.store(math::FmaOp::create(b, term, rowScale,
+                                      b.load(partials, place, t.lanes())),
+                  partials, place);
+        }
       }
     }
   }
@@ -181,31 +180,44 @@ private:
         step % together, group, b.getI8Type());
   }
 
-  Value loadWeights(int64_t n, int64_t step) {
-    int64_t width = t.multiplier.getWidth();
-    bool holdsNibbles = tile.columns.holdsNibbles;
-    Value bytes = b.load(
-        tile.columns.buffer,
-        codesAt + ((holdsNibbles ? step / 2 : step) * vectors + n) * width,
-        width);
-    return holdsNibbles ? takeNibbles(b, bytes, step % 2 == 1) : bytes;
+  /// The `size` bytes from `at` on in the run of the panel that has vector `n`.
+  Value loadColumns(int64_t n, const Offset &at, int64_t size) {
+    return b.load(run.buffer,
+                  run.beside(n / panelVectors, 0).at + at +
+                      n % panelVectors * size,
+                  size);
   }
 
-  /// Empty if there is no such side.
-  Values loadSide(size_t index) {
+  Offset locateStep(int64_t step) const {
+    return codesAt + step / share * t.panel * t.dot().group;
+  }
+
+  /// Those of the panel that begins with vector `first`, if there is such a
+  /// side.
+  Values loadSide(size_t index, int64_t first) {
     ArrayRef<Plan::Operand> sides = t.scaled->sides;
     Values lanes;
-    for (int64_t n = 0; index < sides.size() && n < vectors; ++n) {
+    for (int64_t n = 0; index < sides.size() && n < panelVectors; ++n) {
       Type type = sides[index].storedType;
-      int64_t size = t.lanes() * bytesOf(type);
-      Offset at = sidesAt +
-                  int64_t(index) * t.panel * bytesOf(sides.front().storedType) +
-                  n * size;
-      lanes.push_back(
-          b.convert(b.bitcast(b.load(tile.columns.buffer, at, size), type),
-                    type, b.getF32Type()));
+      Value bytes = loadColumns(first + n,
+                                int64_t(index) * t.panel *
+                                    bytesOf(sides.front().storedType),
+                                t.lanes() * bytesOf(type));
+      lanes.push_back(b.convert(b.bitcast(bytes, type), type, b.getF32Type()));
     }
     return lanes;
+  }
+
+  /// A tile of few rows waits for memory, unless its codes are asked for early.
+  void prefetch(int64_t n, int64_t step) {
+    int64_t size = t.panel * t.dot().group;
+    if (t.widensStrips || tile.height >= TUNE("PH", 5) || !kScaledPrefetch ||
+        step / share * size % cacheLine != 0)
+      return;
+    b.prefetch(run.buffer,
+               run.beside(n / panelVectors, 0).at + locateStep(step) +
+                   kScaledPrefetch,
+               step + share == steps ? size + 1 : size, /*nearest=*/true);
   }
 
   Values start(int64_t run, Type element) {
@@ -221,14 +233,25 @@ private:
   /// operands.
   Values runSteps(int64_t first, int64_t end, Values sums,
                   function_ref<Value(int64_t, Value, DotOperands)> add) {
-    for (int64_t step = first; step < end; ++step) {
-      Values weights = llvm::map_to_vector(
-          llvm::seq(vectors), [&](int64_t n) { return loadWeights(n, step); });
-      for (int64_t m = 0; m < tile.height; ++m) {
-        Value row = loadRowCodes(m, step);
-        for (int64_t n = 0; n < vectors; ++n) {
-          Value &sum = sums[m * vectors + n];
-          sum = add(m, sum, {weights[n], row});
+    // Panels take turns line by line, which keeps all their streams going.
+    for (int64_t step = first; step < end; step += share) {
+      for (int64_t panel = 0; panel < vectors; panel += panelVectors) {
+        prefetch(panel, step);
+        auto bytes = llvm::map_to_vector(
+            llvm::seq(panel, panel + panelVectors), [&](int64_t n) {
+              return loadColumns(n, locateStep(step), t.multiplier.getWidth());
+            });
+        for (int64_t half = 0; half < share; ++half) {
+          auto weights = llvm::map_to_vector(bytes, [&](Value both) {
+            return share == 1 ? both : takeNibbles(b, both, half == 1);
+          });
+          for (int64_t m = 0; m < tile.height; ++m) {
+            Value row = loadRowCodes(m, step + half);
+            for (int64_t n = 0; n < panelVectors; ++n) {
+              Value &sum = sums[m * vectors + panel + n];
+              sum = add(m, sum, {weights[n], row});
+            }
+          }
         }
       }
     }
@@ -282,17 +305,25 @@ private:
   const Tiling &t;
   const Tile &tile;
   const RecordFormat &format;
-  int64_t vectors, steps;
-  Offset record, sidesAt, codesAt;
+  /// `share` is how many steps share a byte.
+  int64_t panelVectors, vectors, steps, share;
+  Offset record;
+  /// The block's run in the first panel, and where its codes are in that.
+  Panels run;
+  Offset codesAt;
 };
 } // namespace
 
 void cpu::emitScaledTile(KernelBuilder &b, const Tiling &t, const Tile &tile,
                          Value partials, const Offset &at) {
+  int64_t panels = divideUp(tile.width, t.panel);
+  int64_t together = t.scaled->getTileRows(t.dot()) / tile.height;
+  while (panels % together != 0)
+    --together;
   b.forEach(0, tile.groups / (kScaledBlock / t.dot().group), [&](Offset block) {
-    b.forEach(0, divideUp(tile.width, t.panel), [&](Offset panel) {
-      BlockProduct(b, t, tile, block, panel)
-          .addTo(partials, at + panel * t.panel);
+    b.forEach(0, panels / together, [&](Offset part) {
+      BlockProduct(b, t, tile, block, part * together, together)
+          .addTo(partials, at + part * (together * t.panel));
     });
   });
 }

@@ -12,12 +12,6 @@
 
 namespace logos::cpu {
 
-/// Does what `plan.quantize` does to the `blocks` of `floats` from element
-/// `from` on, and writes their records to `records` from byte `to` on.
-void emitRecords(KernelBuilder &b, const RecordFormat &format, int64_t blocks,
-                 mlir::Value floats, const Offset &from, mlir::Value records,
-                 const Offset &to);
-
 /// Packs the panels from `first` to `end` of the matrix at `outer`.
 void emitPackScaled(KernelBuilder &b, const Tiling &tiling, const Point &outer,
                     const Offset &first, const Offset &end, const Panels &to);

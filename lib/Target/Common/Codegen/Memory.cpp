@@ -181,6 +181,14 @@ Value KernelBuilder::lookUp(Location loc, Value table, ArrayRef<Value> indices,
                                           *this, index, int64_t(lane))) *
                             stride;
   }
+  if (auto read = tableReaders.lookup(table)) {
+    Values elements =
+        llvm::map_to_vector(offsets, [&](const Offset &position) -> Value {
+          return vector::ExtractOp::create(*this, read(position), int64_t(0));
+        });
+    return vector::FromElementsOp::create(
+        *this, VectorType::get(lanes, elements.front().getType()), elements);
+  }
   Value buffer = buffers.at(table);
   return total ? load(buffer, offsets.front(), lanes, *total)
                : loadEach(buffer, offsets);

@@ -25,6 +25,9 @@ inline constexpr llvm::StringLiteral kShortSumsAttr = "plan.short_sums";
 /// Why one chain of the logos dialect cannot say `plan`, or "" if it can.
 std::string whyNoChain(const Plan &plan);
 
+/// The nests that take `tensor` as a table.
+llvm::SmallVector<NestOp> listGathers(mlir::Value tensor);
+
 /// Whether any knob in `module` gives `logos-quantize` work.
 bool asksToQuantize(mlir::ModuleOp module);
 

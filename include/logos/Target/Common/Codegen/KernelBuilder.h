@@ -25,6 +25,10 @@ public:
   /// The kernel's argument for each value that the Plan reads or writes, and
   /// for each limit.
   llvm::DenseMap<mlir::Value, mlir::Value> buffers;
+  /// For a table that has no buffer of its own: gives the element at a
+  /// row-major position, as a vector of one lane.
+  llvm::DenseMap<mlir::Value, std::function<mlir::Value(const Offset &)>>
+      tableReaders;
   /// The first and end chunks of the kernel's work that one call of it runs.
   std::pair<Offset, Offset> share;
 
