@@ -17,14 +17,16 @@ import onnx
 import onnxruntime
 import torch
 from huggingface_hub import hf_hub_download
+from onnxruntime.quantization import quantize_dynamic
 from racing import report, require
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import logos
 
 sys.path.append(str(Path(__file__).parent.parent / "examples"))
-from minilm import Embedder
+from minilm import MODEL, Embedder
 
+PEER = "Xenova/all-MiniLM-L6-v2"
 THREADS = (1, 2)
 rng = np.random.default_rng(0)
 
@@ -57,7 +59,7 @@ def measure_memory(text: str, inputs: tuple[Any, Any]) -> int:
 def run_minilm() -> None:
     embedder = Embedder()
     weights = sum(parameter.nbytes for parameter in embedder.parameters())
-    peer = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
+    peer = hf_hub_download(PEER, "onnx/model.onnx")
     ratios = []
     alone: dict[int, logos.Kernel] = {}
     for batch, length in [(1, 32), (1, 128), (16, 128)]:
@@ -87,6 +89,34 @@ def run_minilm() -> None:
             theirs = partial(session.run, None, feed)
             ratios.append(report(partial(kernel, ids, mask), theirs, "ONNX Runtime"))
     print(f"MiniLM: geometric mean {geometric_mean(ratios):.2f}x, least {min(ratios):.2f}x")
+
+
+def run_int8() -> None:
+    """MiniLM in 8 bits, beside ONNX Runtime's dynamic quantisation by channel."""
+    embedder, tokenizer = Embedder(), AutoTokenizer.from_pretrained(MODEL)
+    words = (Path(__file__).parent.parent / "LICENSE").read_text().split()
+    passages = [" ".join(words[90 * i :][:120]) for i in range(16)]
+    tokens = tokenizer(passages, padding="max_length", truncation=True, max_length=128)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "int8.onnx")
+        quantize_dynamic(hf_hub_download(PEER, "onnx/model.onnx"), path, per_channel=True)
+        peer = path.read_bytes()
+    for batch, threads in itertools.product((16, 1), THREADS):
+        ids, mask = (np.array(tokens[key][:batch]) for key in ("input_ids", "attention_mask"))
+        inputs = torch.from_numpy(ids), torch.from_numpy(mask)
+        kernel = logos.from_torch(embedder, inputs, weights="i8", activations="i8", threads=threads)
+        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        theirs = partial(open_session(peer, threads).run, None, feed)
+        exact, pooled = embedder(*inputs).numpy(), (theirs()[0] * mask[..., None]).sum(1)
+        own, other = (
+            ((each * exact).sum(1) / np.linalg.norm(each, axis=1)).mean()
+            for each in (kernel(ids, mask), pooled)
+        )
+        print(
+            f"MiniLM in i8, {batch:2}x128, {threads} thread(s), cosine {own:.5f} against {other:.5f}:",
+            end=" ",
+        )
+        report(partial(kernel, ids, mask), theirs, "ONNX Runtime")
 
 
 def run_lengths() -> None:
@@ -213,6 +243,7 @@ def run_i4(n: int = 4096, k: int = 4096, run: int = 32) -> None:
 def main() -> None:
     suites: dict[str, Callable[[], None]] = {
         "minilm": run_minilm,
+        "int8": run_int8,
         "lengths": run_lengths,
         "attention": run_attention,
         "gpt2": run_gpt2,

@@ -77,11 +77,13 @@ static void chooseTiles(Tiling &t, Caches caches) {
   t.tallTiles = bundles - t.tileCount * (tileBundles - 1);
 
   int64_t count = divideUp(t.n.extent, t.panel);
-  if (t.scaled && (count % maxPanels == 0 || count >= maxPanels * 16))
-    t.streams = TUNE("ST", 4);
+  // A long panel is a stream by itself. Padding must cost next to nothing.
+  if (t.columnsAreFixed &&
+      t.panelSize(t.k) * bytesOf(t.packedType) < TUNE("SB", 1 << 16) &&
+      (count % maxPanels == 0 || count >= maxPanels * 32))
+    t.streams = maxPanels;
   if (t.scaled) {
-    t.strip = std::min(t.tileCount > 2 ? TUNE("SP", 4) : TUNE("ST", 4), count) *
-              t.panel;
+    t.strip = std::min(maxPanels, count) * t.panel;
     return;
   }
 
@@ -95,6 +97,8 @@ static void chooseTiles(Tiling &t, Caches caches) {
   while (panels < limit && panels * t.panel < t.n.extent &&
          t.fits(t.tileRows, (panels + 1) * t.panel, /*widens=*/true))
     ++panels;
+  while (t.streams != 1 && t.streams % panels != 0)
+    --panels;
   t.strip = panels * t.panel;
 }
 
