@@ -5,6 +5,10 @@
 // is left the caller withdraws the free seats, and waits only for the workers
 // that took one; so a worker that is asleep or has no core delays nobody.
 //
+// Each thread begins on a range of chunks of its own, and only then helps with
+// the others'. So it reads on where it stopped, and next time finds its cache
+// warm.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Linux.h"
@@ -28,6 +32,11 @@ typedef struct {
   atomic_int sleepers;
 } Signal;
 
+typedef struct {
+  _Alignas(64) _Atomic int64_t next;
+  int64_t end;
+} Range;
+
 static struct Pool {
   /// Set while a caller owns the pool, and with it the plain fields.
   atomic_bool owned;
@@ -36,11 +45,11 @@ static struct Pool {
 
   LogosTask task;
   void *context;
-  int64_t chunks;
+  int rangeCount;
   uint64_t floatMode;
 
   Signal seats, finished;
-  _Alignas(64) _Atomic int64_t nextChunk;
+  Range ranges[kMaxWorkers + 1];
 } pool;
 
 #ifdef __x86_64__
@@ -82,8 +91,12 @@ static void wake(Signal *signal, int count) {
 }
 
 static void takeChunks(int worker) {
-  for (int64_t chunk; (chunk = pool.nextChunk++) < pool.chunks;)
-    pool.task(pool.context, chunk, chunk + 1, worker);
+  for (int i = 0; i < pool.rangeCount; ++i) {
+    Range *range = &pool.ranges[(worker + i) % pool.rangeCount];
+    for (int64_t chunk;
+         range->next < range->end && (chunk = range->next++) < range->end;)
+      pool.task(pool.context, chunk, chunk + 1, worker);
+  }
 }
 
 static void *serve(void *unused) {
@@ -140,9 +153,14 @@ void logosShareWork(LogosTask task, void *context, int64_t chunks,
   int seats = hire(threads - 1);
   pool.task = task;
   pool.context = context;
-  pool.chunks = chunks;
+  pool.rangeCount = seats + 1;
   pool.floatMode = getFloatMode();
-  pool.nextChunk = 0;
+  int64_t share = chunks / pool.rangeCount, rest = chunks % pool.rangeCount,
+          end = 0;
+  for (int i = 0; i < pool.rangeCount; ++i) {
+    atomic_store_explicit(&pool.ranges[i].next, end, memory_order_relaxed);
+    pool.ranges[i].end = end += share + (i < rest);
+  }
   pool.finished.value = 0;
   pool.seats.value = seats;
   wake(&pool.seats, seats);

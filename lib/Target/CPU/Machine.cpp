@@ -10,9 +10,9 @@ using namespace logos::cpu;
 
 /// The runtime's pool holds no more, and each costs a call some scratch.
 static constexpr int64_t maxThreads = 256;
-/// About ten microseconds. With less to do, a thread loses more in fetching
+/// Two or three microseconds. With less to do, a thread loses more in fetching
 /// its operands from another core than it saves.
-static constexpr double leastCyclesPerThread = 30e3;
+static constexpr double leastCyclesPerThread = 8e3;
 /// Enough that a thread which starts late, or is held up, is made up for.
 static constexpr int64_t chunksPerThread = 16;
 

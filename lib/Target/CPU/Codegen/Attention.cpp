@@ -8,21 +8,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-/// The loops of a contraction of attention that count its rows.
-static SmallVector<Dimension> getRowLoops(const Plan &plan) {
-  return llvm::map_to_vector(
-      llvm::seq<unsigned>(plan.loops.size() - 2),
-      [&](unsigned loop) { return Dimension::of(plan, loop); });
-}
-
-/// The loop that only its weights walk, and the folded one.
-static Dimension getAcross(const Plan &plan) {
-  return Dimension::of(plan, plan.loops.size() - 2);
-}
-static Dimension getFolded(const Plan &plan) {
-  return Dimension::of(plan, plan.loops.size() - 1);
-}
-
 namespace {
 class StripEmitter {
 public:
@@ -44,10 +29,32 @@ public:
     }
     strip.turnIn(scores, getRowLoops(scores), getFolded(scores), scores.input,
                  b.getF32Type(), queries);
-    sumScores(softmax.firstKey, softmax.endKey);
+    std::optional<FewRows> few = FewRows::find(strip, graph.attention);
+    auto choose = [&](function_ref<void(const FewRows *)> emitFor) {
+      auto branch = [&](const FewRows *chosen) {
+        return [=] {
+          emitFor(chosen);
+          return Values();
+        };
+      };
+      if (!few)
+        return emitFor(nullptr);
+      b.ifEqual(graph.attention.groupRows == few->rows ? few->rows
+                                                       : strip.count,
+                few->rows, branch(&*few), branch(nullptr));
+    };
+    choose([&](const FewRows *rows) {
+      sumScores(softmax.firstKey, softmax.endKey, rows);
+    });
     Value weights = softmax.run();
-    sumValues(weights, softmax.firstKey, softmax.endKey, height,
-              /*skipsZeros=*/false);
+    choose([&](const FewRows *rows) {
+      if (rows)
+        rows->sumValues(weights, softmax.firstKey, softmax.endKey,
+                        getValueBlock(), results);
+      else
+        sumValues(weights, softmax.firstKey, softmax.endKey, height,
+                  /*skipsZeros=*/false);
+    });
     // A value that is NaN or infinite must not get past a weight of zero.
     if (!graph.masks.empty())
       b.ifEqual(findsNan(), 1, [&] {
@@ -129,15 +136,19 @@ private:
                                                                           : 32;
   }
 
-  void sumScores(const Offset &firstKey, const Offset &endKey) {
+  void sumScores(const Offset &firstKey, const Offset &endKey,
+                 const FewRows *few) {
     Point corner = strip.locate(scores, getRowLoops(scores), 0);
-    int64_t keys = std::min(height, getAcross(scores).extent);
+    int64_t keys = few ? FewRows::kKeyVectors * width
+                       : std::min(height, getAcross(scores).extent);
     b.forEach(0, countParts(endKey - firstKey, keys), [&](Offset tile) {
       // The last tile repeats some keys, rather than have code of its own.
       Offset key = max(min(firstKey + tile * keys, endKey - keys), 0);
       if (isLong)
         prefetchKeys(scores, key + kKeysAhead,
                      min(key + kKeysAhead + keys, endKey));
+      if (few)
+        return few->sumScores(queries, key, buffers.front());
       Values sums =
           sumTile(scores, corner, key, queries, 0, getFolded(scores).extent,
                   Values(keys, zeros()), /*ahead=*/0, /*skipsZeros=*/false);

@@ -9,7 +9,7 @@
 //   multiply the weights by the values, and apply the epilogue
 //
 // An element of a key or a value is broadcast from where it lies, so neither is
-// packed, and a step of decoding is the same code as a prompt. Every sum has
+// packed, and a step of decoding shares the code of a prompt. Every sum has
 // the order that it has when the kernel is split.
 //
 //===----------------------------------------------------------------------===//
@@ -26,6 +26,20 @@ namespace logos::cpu {
 
 /// Rows are turned into lanes, and back, this many columns at a time.
 inline constexpr int64_t kTurnedColumns = 64;
+
+/// The loops of a contraction of attention that count its rows.
+inline llvm::SmallVector<Dimension> getRowLoops(const Plan &plan) {
+  return llvm::map_to_vector(
+      llvm::seq<unsigned>(plan.loops.size() - 2),
+      [&](unsigned loop) { return Dimension::of(plan, loop); });
+}
+/// The loop that only its weights walk, and the folded one.
+inline Dimension getAcross(const Plan &plan) {
+  return Dimension::of(plan, plan.loops.size() - 2);
+}
+inline Dimension getFolded(const Plan &plan) {
+  return Dimension::of(plan, plan.loops.size() - 1);
+}
 
 /// What happens between the two contractions, and where its values wait.
 struct ScoreGraph : RowGraph {
@@ -105,6 +119,32 @@ private:
   void transpose(mlir::Value from, const Offset &fromAt, int64_t fromPitch,
                  mlir::Value to, const Offset &toAt, int64_t toPitch,
                  const Offset &rows, const Offset &columns) const;
+};
+
+/// The two contractions of a strip whose rows are the heads of one token, and
+/// so would leave most lanes idle. Here lanes are keys in the first, and
+/// features in the second. The sums keep their order, and the buffers their
+/// layout.
+struct FewRows {
+  /// How many vectors of keys `sumScores` takes, from `firstKey` on.
+  static constexpr int64_t kKeyVectors = 2;
+
+  static std::optional<FewRows> find(const Strip &strip,
+                                     const Attention &attention);
+
+  void sumScores(mlir::Value queries, const Offset &firstKey,
+                 mlir::Value scores) const;
+  /// It takes `block` keys at a time.
+  void sumValues(mlir::Value weights, const Offset &firstKey,
+                 const Offset &endKey, int64_t block,
+                 mlir::Value results) const;
+  /// Turns a vector of each row into vectors whose lanes are the rows.
+  void storeAsLanes(llvm::ArrayRef<mlir::Value> vectors, mlir::Value buffer,
+                    const Offset &first) const;
+
+  const Strip &strip;
+  const Attention &attention;
+  int64_t rows = 1;
 };
 
 /// The work of a strip between its two contractions.

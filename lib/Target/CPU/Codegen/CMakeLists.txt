@@ -5,6 +5,7 @@ logos_add_library(LogosCPUCodegen
   Codes.cpp
   Contraction.cpp
   Dot.cpp
+  FewRows.cpp
   LogosToVector.cpp
   PackedTables.cpp
   Packing.cpp

@@ -144,10 +144,7 @@ private:
                                    (firstGroup + step) * group, side * group,
                                    t.packedType),
                         word));
-        for (int64_t size = 1; size < side; size *= 2)
-          for (int64_t i = 0; i < side; ++i)
-            if ((i & size) == 0)
-              b.swapBlocks(lines[i], lines[i + size], size);
+        b.transpose(lines);
         Offset at = placeOf(panel, step).at + part * (side * group);
         for (int64_t i = 0; i < side; ++i)
           b.store(b.bitcast(lines[i], zero.getType()), to.buffer,

@@ -42,10 +42,7 @@ void Strip::transpose(Value from, const Offset &fromAt, int64_t fromPitch,
       Values lines;
       for (int64_t i = 0; i < side; ++i)
         lines.push_back(b.load(from, source + i * fromPitch, side));
-      for (int64_t size = 1; size < side; size *= 2)
-        for (int64_t i = 0; i < side; ++i)
-          if ((i & size) == 0)
-            b.swapBlocks(lines[i], lines[i + size], size);
+      b.transpose(lines);
       for (int64_t i = 0; i < side; ++i)
         b.store(lines[i], to, target + i * toPitch);
     });

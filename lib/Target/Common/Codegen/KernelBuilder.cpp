@@ -242,6 +242,13 @@ void KernelBuilder::swapBlocks(Value &lhs, Value &rhs, int64_t size) {
   rhs = odd;
 }
 
+void KernelBuilder::transpose(Values &square) {
+  for (size_t size = 1; size < square.size(); size *= 2)
+    for (size_t i = 0; i < square.size(); ++i)
+      if ((i & size) == 0)
+        swapBlocks(square[i], square[i + size], int64_t(size));
+}
+
 Value KernelBuilder::bitcast(Value vector, Type element) {
   VectorType type = vectorTypeOf(vector);
   int64_t bits = type.getNumElements() * type.getElementTypeBitWidth();

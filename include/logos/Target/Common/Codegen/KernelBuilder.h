@@ -91,6 +91,8 @@ public:
   /// Cuts both into blocks of `size` lanes, and swaps the odd ones of `lhs`
   /// with the even ones of `rhs`. That is one step of a transposition.
   void swapBlocks(mlir::Value &lhs, mlir::Value &rhs, int64_t size);
+  /// All its steps, on as many vectors as each has lanes.
+  void transpose(Values &square);
   mlir::Value bitcast(mlir::Value vector, mlir::Type element);
   /// `vector`, then as much of `filler` as makes `lanes`.
   mlir::Value pad(mlir::Value vector, int64_t lanes, mlir::TypedAttr filler);
