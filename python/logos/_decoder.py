@@ -202,7 +202,9 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
 
     def build(**changes: str) -> Decoder:
         program = step.program
-        return Decoder(compile_for_any_state(program.text, program.tensors, options | changes), step)
+        return Decoder(
+            compile_for_any_state(program.text, program.tensors, options | changes), step
+        )
 
     # The one trace has to hold for an empty cache and for one token.
     decoder = build()

@@ -23,8 +23,10 @@ struct CpuPipelineOptions {
   KnobRequest knobs;
 };
 
-/// Converts what it can to the logos dialect, checks the result, and writes
-/// every knob that the CPU uses into it.
+/// Converts what it can to nests, and to the kernels that the CPU runs whole.
+void buildCpuFrontPipeline(mlir::OpPassManager &pm);
+
+/// Runs that, and writes in every knob that the CPU uses.
 void buildCpuPlanningPipeline(mlir::OpPassManager &pm,
                               const CpuPipelineOptions &options = {});
 

@@ -37,7 +37,15 @@ public:
     Value result = plan.destination ? flatten(plan.destination)
                                     : fill(plan.resultType.getNumElements(),
                                            b.getZeroAttr(stored));
-    result = plan.isShifted() ? copyShifted(result) : write(result);
+    if (plan.isShifted()) {
+      result = copyShifted(result);
+    } else {
+      Value part = write(cutToReach(result, plan.result));
+      result = b.createOrFold<tensor::InsertSliceOp>(
+          part, result, ArrayRef<OpFoldResult>(b.getIndexAttr(0)),
+          tensor::getMixedSizes(b, b.getLoc(), part),
+          ArrayRef<OpFoldResult>(b.getIndexAttr(1)));
+    }
     return buildBitcast(b, buildReshape(b, result, plan.resultType.getShape()),
                         plan.resultType.getElementType());
   }
@@ -71,6 +79,18 @@ private:
     for (size_t loop : llvm::seq(loops))
       position = position + b.getAffineDimExpr(loop) * operand.strides[loop];
     return AffineMap::get(loops, 0, position);
+  }
+
+  /// The start of `flat`, up to the last element that `operand` visits. Linalg
+  /// takes no more where a map is one loop.
+  Value cutToReach(Value flat, const Plan::Operand &operand) {
+    int64_t reach = operand.offset + 1;
+    for (auto [loop, stride] : llvm::zip_equal(plan.loops, operand.strides))
+      reach += (loop.extent - 1) * stride;
+    return b.createOrFold<tensor::ExtractSliceOp>(
+        flat, ArrayRef<OpFoldResult>(b.getIndexAttr(0)),
+        ArrayRef<OpFoldResult>(b.getIndexAttr(reach)),
+        ArrayRef<OpFoldResult>(b.getIndexAttr(1)));
   }
 
   Value locate(const Plan::Operand &operand, ValueRange indices) {
@@ -178,7 +198,7 @@ private:
         continue;
       }
       places[operand] = inputs.size();
-      inputs.push_back(flatten(operand->value));
+      inputs.push_back(cutToReach(flatten(operand->value), *operand));
       maps.push_back(getMap(*operand, loops));
     }
     maps.push_back(initMap);

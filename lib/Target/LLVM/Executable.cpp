@@ -138,6 +138,7 @@ Executable::load(const HostObject &object) {
   if (Error error = construct(*executable->jit, object.blobs)
                         .moveInto(executable->weights))
     return fail("loading", std::move(error));
+  dropSpareTemporaries();
   executable->assertions = object.assertions;
   return executable;
 }

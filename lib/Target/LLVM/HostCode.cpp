@@ -2,12 +2,16 @@
 
 #include "logos/Target/LLVM/HostCode.h"
 
+#include "Temporaries.h"
+
 #include "Listing.h"
 #include "Weights.h"
 
 #include "logos/Support/Errors.h"
 #include "logos/Target/LLVM/Executable.h"
 #include "logos/Transforms/ABI.h"
+
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace llvm;
 using namespace logos;
@@ -40,6 +44,8 @@ public:
     for (unsigned index : stationary)
       pointers.push_back(arguments[index]);
     pointers.push_back(buffer->data());
+    // The temporaries of packing are far larger than a run's.
+    scope_exit release(dropSpareTemporaries);
     if (Error error = code->call(prepareFunction, pointers))
       return error;
     packed = shareWeights(std::move(*buffer));

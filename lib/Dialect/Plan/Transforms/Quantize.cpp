@@ -39,6 +39,12 @@ static NestOp buildContraction(ImplicitLocOpBuilder &b, Plan plan) {
   return plan.build(b, b.getLoc());
 }
 
+static void dropQuantization(Knobs &knobs) {
+  knobs.weights.reset();
+  knobs.activations.reset();
+  knobs.group.reset();
+}
+
 /// `plan` with other sides, which it sums along one loop of `depth`.
 static Plan replaceSides(Plan plan, int64_t depth, const Plan::Operand &first,
                          const Plan::Operand &second) {
@@ -51,10 +57,7 @@ static Plan replaceSides(Plan plan, int64_t depth, const Plan::Operand &first,
   plan.loops.push_back({"K", depth, /*folded=*/true});
   plan.input = first;
   plan.contraction->weights = second;
-  Knobs &knobs = plan.contraction->knobs;
-  knobs.weights.reset();
-  knobs.activations.reset();
-  knobs.group.reset();
+  dropQuantization(plan.contraction->knobs);
   return plan;
 }
 
@@ -271,6 +274,10 @@ struct Quantize : plan::impl::QuantizePassBase<Quantize> {
       rewriter.rewrite(nest);
     quantizeTables(module, rewriter.tied);
     eraseUnusedNests(module);
+    Knobs outside;
+    outside.readFrom(module);
+    dropQuantization(outside);
+    outside.writeTo(module);
   }
 };
 } // namespace

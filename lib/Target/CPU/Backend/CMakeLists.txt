@@ -2,6 +2,7 @@ logos_add_library(LogosCPUBackend
   BlockEntry.cpp
   CPUBackend.cpp
   CPUPipeline.cpp
+  CPUSearch.cpp
   Header.cpp
   Library.cpp
   Profile.cpp

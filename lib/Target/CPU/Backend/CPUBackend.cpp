@@ -2,6 +2,7 @@
 
 #include "logos/Target/CPU/Backend/Backend.h"
 
+#include "CPUSearch.h"
 #include "Library.h"
 #include "Profile.h"
 
@@ -212,9 +213,10 @@ struct CpuBackend final : Backend {
     return writeLibrary(job, description, files);
   }
 
-  /// Each tier that this machine runs, on each number of threads.
+  /// Each tier that this machine runs, and the best of them with each way to
+  /// quantise, on each number of threads.
   llvm::Expected<std::vector<CompileOptions>>
-  listTrials(const Program &, const CompileOptions &options,
+  listTrials(const Program &program, const CompileOptions &options,
              bool fixesThreads) const override {
     CompileOptions trial = options;
     SmallVector<Tier> tiers = std::exchange(trial.tiers, {});
@@ -227,14 +229,26 @@ struct CpuBackend final : Backend {
     int64_t most = fixesThreads
                        ? options.threads
                        : llvm::hardware_concurrency().compute_thread_count();
+    auto quantizations = listQuantizations(program, trial);
+    if (!quantizations)
+      return quantizations.takeError();
+    auto variants = llvm::map_to_vector(
+        tiers, [](Tier tier) { return Knobs{.tier = tier}; });
+    for (const Knobs &knobs : *quantizations)
+      variants.emplace_back(knobs).tier = tiers.back();
     std::vector<CompileOptions> trials;
-    for (Tier tier : tiers) {
-      trial.fallback.tier = tier;
+    for (const Knobs &variant : variants) {
+      trial.fallback = options.fallback;
+      trial.fallback.overlay(variant);
       for (trial.threads = fixesThreads ? most : 1; trial.threads <= most;
            ++trial.threads)
         trials.push_back(trial);
     }
     return trials;
+  }
+
+  llvm::Error search(const SearchJob &job) const override {
+    return searchQuantizations(job);
   }
 
   llvm::Error printProfile(const Program &program,

@@ -15,13 +15,17 @@
 
 using namespace mlir;
 
-void logos::buildCpuPlanningPipeline(OpPassManager &pm,
-                                     const CpuPipelineOptions &options) {
+void logos::buildCpuFrontPipeline(OpPassManager &pm) {
   buildFrontPipeline(
       pm,
       {.takesKernels = true, .runsPlainLoops = true, .takesAttention = true});
   pm.addPass(cpu::createSelectKernelsPass());
   pm.addPass(plan::createNarrowWeightsPass());
+}
+
+void logos::buildCpuPlanningPipeline(OpPassManager &pm,
+                                     const CpuPipelineOptions &options) {
+  buildCpuFrontPipeline(pm);
   KnobRequest knobs = options.knobs;
   knobs.spelled.insert({"tier", options.tier});
   pm.addPass(cpu::createResolveTiersPass({.threads = options.threads}, knobs));

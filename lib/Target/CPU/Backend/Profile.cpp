@@ -2,6 +2,7 @@
 
 #include "Profile.h"
 
+#include "logos/Support/Array.h"
 #include "logos/Support/Timing.h"
 #include "logos/Target/CPU/Backend/Backend.h"
 #include "logos/Target/LLVM/HostCode.h"
@@ -28,7 +29,16 @@ public:
   /// Brackets each call that `entry` makes to a function of its module.
   void instrument(LLVM::LLVMFuncOp entry);
   llvm::Error measure(function_ref<llvm::Error()> run, double seconds);
+  /// Compiles the program with those brackets, and measures it.
+  llvm::Error profile(const Program &program, const CompileOptions &options,
+                      ArrayRef<void *> arguments, ArrayRef<void *> results,
+                      double seconds);
   void print(raw_ostream &out);
+  std::vector<double> getContractionSeconds() const;
+
+  /// Whether each contraction has an entry of its own, and nothing else has
+  /// one.
+  bool separatesContractions = false;
 
 private:
   /// Charges the time since the last call to the current entry, and moves on.
@@ -66,6 +76,18 @@ void Profiler::instrument(LLVM::LLVMFuncOp entry) {
   entry.walk([&](LLVM::CallOp call) { calls.push_back(call); });
   llvm::StringMap<int64_t> numbers;
   for (LLVM::CallOp call : calls) {
+    auto bracket = [&](int64_t number) {
+      OpBuilder b(call);
+      insertEnter(b, call.getLoc(), number);
+      b.setInsertionPointAfter(call);
+      insertEnter(b, call.getLoc(), 0);
+    };
+    if (separatesContractions) {
+      if (auto mark =
+              call.getLoc()->findInstanceOf<FusedLocWith<IntegerAttr>>())
+        bracket(mark.getMetadata().getInt() + 1);
+      continue;
+    }
     auto label = call.getLoc()->findInstanceOf<FusedLocWith<DictionaryAttr>>();
     auto kernel = label ? label.getMetadata().getAs<StringAttr>(abi::kKernelKey)
                         : nullptr;
@@ -82,11 +104,7 @@ void Profiler::instrument(LLVM::LLVMFuncOp entry) {
             kernel ? label.getMetadata().getAs<FloatAttr>(abi::kOperationsKey)
                    : nullptr)
       each.operations += count.getValueAsDouble();
-
-    OpBuilder b(call);
-    insertEnter(b, call.getLoc(), number->second);
-    b.setInsertionPointAfter(call);
-    insertEnter(b, call.getLoc(), 0);
+    bracket(number->second);
   }
 }
 
@@ -123,19 +141,39 @@ void Profiler::print(raw_ostream &out) {
                          orBlank(each.line), each.kernel);
 }
 
-llvm::Error logos::profileKernels(const Program &program,
-                                  const CompileOptions &options,
-                                  ArrayRef<void *> arguments,
-                                  ArrayRef<void *> results, double seconds,
-                                  raw_ostream &out) {
-  Profiler profiler;
+std::vector<double> Profiler::getContractionSeconds() const {
+  std::vector<double> seconds;
+  for (const ProfileEntry &each : llvm::drop_begin(entries))
+    seconds.push_back(each.least);
+  return seconds;
+}
+
+llvm::Error Profiler::profile(const Program &program,
+                              const CompileOptions &options,
+                              ArrayRef<void *> arguments,
+                              ArrayRef<void *> results, double seconds) {
   Description unused;
   std::unique_ptr<Runnable> code;
   auto load = [&](const Job &job) -> LogicalResult {
     FailureOr<std::vector<Plan>> plans = planModule(job, unused);
-    if (failed(plans) || failed(lowerForHost(job, *plans)))
+    if (failed(plans))
       return failure();
-    profiler.instrument(job.module.lookupSymbol<LLVM::LLVMFuncOp>(
+    // A nest's location passes to all that is made for it.
+    if (separatesContractions)
+      for (const ContractionSite &site : listContractions(job.module, *plans)) {
+        Builder b(site.op);
+        Operation *parent = site.op->getParentOp();
+        Location marked =
+            b.getFusedLoc({site.op->getLoc()},
+                          b.getI64IntegerAttr(int64_t(entries.size()) - 1));
+        site.op->setLoc(marked);
+        if (isa<plan::KernelOp>(parent))
+          parent->setLoc(marked);
+        entries.emplace_back();
+      }
+    if (failed(lowerForHost(job, *plans)))
+      return failure();
+    instrument(job.module.lookupSymbol<LLVM::LLVMFuncOp>(
         abi::getExportedName(program.getEntry())));
     std::unique_ptr<Artifact> artifact = compileHostCode(job);
     if (!artifact)
@@ -148,9 +186,33 @@ llvm::Error logos::profileKernels(const Program &program,
     return error;
   if (llvm::Error error = code->prepare(arguments))
     return error;
-  if (llvm::Error error = profiler.measure(
-          [&] { return code->run(arguments, results); }, seconds))
+  return measure([&] { return code->run(arguments, results); }, seconds);
+}
+
+llvm::Error logos::profileKernels(const Program &program,
+                                  const CompileOptions &options,
+                                  ArrayRef<void *> arguments,
+                                  ArrayRef<void *> results, double seconds,
+                                  raw_ostream &out) {
+  Profiler profiler;
+  if (llvm::Error error =
+          profiler.profile(program, options, arguments, results, seconds))
     return error;
   profiler.print(out);
   return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<double>>
+logos::timeContractions(const Program &program, const CompileOptions &options,
+                        ArrayRef<void *> arguments) {
+  constexpr double kSeconds = 0.1;
+  auto results = allocateArrays(program.getSignature().results);
+  if (!results)
+    return results.takeError();
+  Profiler profiler;
+  profiler.separatesContractions = true;
+  if (llvm::Error error = profiler.profile(program, options, arguments,
+                                           getPointers(*results), kSeconds))
+    return error;
+  return profiler.getContractionSeconds();
 }

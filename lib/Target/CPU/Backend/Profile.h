@@ -17,6 +17,11 @@ llvm::Error profileKernels(const Program &program,
                            llvm::ArrayRef<void *> results, double seconds,
                            llvm::raw_ostream &out);
 
+/// The seconds of each contraction in a run, which includes preparing its rows.
+llvm::Expected<std::vector<double>>
+timeContractions(const Program &program, const CompileOptions &options,
+                 llvm::ArrayRef<void *> arguments);
+
 } // namespace logos
 
 #endif // LOGOS_LIB_TARGET_CPU_BACKEND_PROFILE_H

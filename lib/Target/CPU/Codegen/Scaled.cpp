@@ -289,13 +289,16 @@ private:
       for (auto [i, sum, total] : llvm::enumerate(sums, totals)) {
         Value multiplier = loadWord(
             int64_t(i) / vectors, format.locateMultiplier(run), b.getI32Type());
-        // x86 multiplies i16 twice as fast, and a multiplier's high half is 0.
-        Value part = format.hasShortSums && !t.multiplier.tier.pairSum.empty()
-                         ? emitPairSum(b, t.multiplier.tier,
-                                       b.bitcast(sum, b.getI16Type()),
-                                       b.bitcast(multiplier, b.getI16Type()))
-                         : arith::MulIOp::create(b, sum, multiplier);
-        total = total ? b.add(total, part) : part;
+        // x86 multiplies i16 much faster, and a multiplier's high half is 0.
+        Multiplier halves = t.multiplier;
+        halves.dot = halves.tier.int16;
+        total = total ? total : b.zeros(t.lanes(), b.getI32Type());
+        total = format.hasShortSums &&
+                        halves.dot.instruction == DotInstruction::Accumulate
+                    ? emitDot(b, halves, total,
+                              {{b.bitcast(sum, b.getI16Type()),
+                                b.bitcast(multiplier, b.getI16Type())}})
+                    : b.add(total, arith::MulIOp::create(b, sum, multiplier));
       }
     }
     return totals;
@@ -317,7 +320,11 @@ private:
 void cpu::emitScaledTile(KernelBuilder &b, const Tiling &t, const Tile &tile,
                          Value partials, const Offset &at) {
   int64_t panels = divideUp(tile.width, t.panel);
-  int64_t together = t.scaled->getTileRows(t.dot()) / tile.height;
+  // Few rows leave registers for several panels, but nibbles need some.
+  int64_t together = std::max<int64_t>(
+      (t.scaled->getTileRows(t.dot()) - tile.columns.holdsNibbles) /
+          tile.height,
+      1);
   while (panels % together != 0)
     --together;
   b.forEach(0, tile.groups / (kScaledBlock / t.dot().group), [&](Offset block) {

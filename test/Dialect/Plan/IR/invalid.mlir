@@ -287,3 +287,27 @@ func.func @f(%x: tensor<8xf32>, %i: index) {
     reduce addf from 0.0 : f32 write [0] : tensor<f32>
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<2x48xf32>) {
+  // expected-error @+1 {{breaks quantize_c1: cannot cut 'tensor<2x48xf32>' into the blocks of 'tensor<2x48xi16>'}}
+  %v, %s, %t = plan.quantize %x [2] : tensor<2x48xf32> -> tensor<2x48xi16>, tensor<2x1xf32>, tensor<2x1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<2x64xf32>) {
+  // expected-error @+1 {{breaks quantize_c1: 'tensor<2x1xf32>' does not have one element for each block}}
+  %v, %s, %t = plan.quantize %x [2] : tensor<2x64xf32> -> tensor<2x64xi16>, tensor<2x2xf32>, tensor<2x1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<2x64xf32>) {
+  // expected-error @+1 {{breaks quantize_c2: its rows are not those of 'tensor<2x64xi16>'}}
+  %v, %s, %t = plan.quantize %x [3] : tensor<2x64xf32> -> tensor<2x64xi16>, tensor<2x2xf32>, tensor<2x2xf32>
+  return
+}
