@@ -8,6 +8,7 @@
 #include "logos/Tuning/MeasureError.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -73,16 +74,24 @@ static void printTable(raw_ostream &out, ArrayRef<Measurement> points,
   std::vector<std::vector<std::string>> lines{
       {"front", points.front().isModelled ? "modelled_us" : "measured_us",
        "rel_err"}};
-  append_range(lines.front(),
-               map_range(points.front().cells.keys(),
-                         [](StringRef name) { return name.str(); }));
+  // A knob that only some settings have gets its column too.
+  SetVector<StringRef> names;
+  const Measurement &fullest = *std::ranges::max_element(
+      points, {}, [](const Measurement &point) { return point.cells.size(); });
+  names.insert_range(fullest.cells.keys());
+  for (const Measurement &point : points)
+    names.insert_range(point.cells.keys());
+  for (StringRef name : names)
+    lines.front().push_back(name.str());
   if (isChecked)
     lines.front().emplace_back("check");
   for (const Measurement &point : points) {
     lines.push_back({point.isOnFront ? "*" : "",
                      to_string(format("%.3f", point.seconds * 1e6)),
                      to_string(format("%.3e", point.error))});
-    append_range(lines.back(), point.cells.values());
+    for (StringRef name : names)
+      lines.back().push_back(
+          point.cells.contains(name) ? point.cells.lookup(name) : "-");
     if (isChecked)
       lines.back().emplace_back(point.verdict.getName());
   }

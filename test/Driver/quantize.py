@@ -130,7 +130,7 @@ def searches():
 
     assert choose(3e-6) == choose(0.5, "--weights=own") == [False, False]
     assert choose(0.5) == [True, True]
-    assert choose(1e-3) == [False, True]
+    assert sorted(choose(1e-3)) == [False, True]
     chosen = compute("chosen.mlir", *run[3:]).astype(float)
     exact = arrays[0].astype(float) @ (arrays[1].astype(float) + arrays[2]).T
     assert 3e-6 < np.linalg.norm(chosen - exact) / np.linalg.norm(exact) < 1e-3

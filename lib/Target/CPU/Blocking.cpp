@@ -248,8 +248,6 @@ static void choosePrefetches(Tiling &t, Caches caches) {
   t.prefetchesResult =
       t.tileCount > 1 &&
       overflowsL2(countPoints(t.outer) * t.m.extent * t.n.extent * 4);
-  if (!TUNE("PR", 1))
-    t.prefetchesResult = false;
   if (!overflowsL2(t.matrixSize() * countPoints(t.getColumnLoops()) *
                    bytesOf(t.packedType)))
     return;

@@ -176,7 +176,7 @@ int64_t ScaledProduct::getTileRows(const Dot &dot) const {
   // multipliers.
   return dot.instruction == DotInstruction::NarrowPairs && !hasShortSums
              ? dot.rows - 2
-             : TUNE("TR", dot.rows);
+             : dot.rows;
 }
 
 RecordFormat::RecordFormat(const ScaledProduct &product,

@@ -119,7 +119,7 @@ static constexpr TierInfo neonWiden = {
     .int16 = onNeon(MulAdd, 16, 1, 5, 4),
     .int32 = onNeon(MulAdd, 32, 1, 5, 4),
     .hamming = {XorCountBytes, 8, 4, 4, 4},
-    .codes = onNeon(WideProducts, 8, 2, 2, 4, "llvm.aarch64.neon.smull",
+    .codes = onNeon(WideProducts, 8, 2, 2, 2, "llvm.aarch64.neon.smull",
                     "llvm.aarch64.neon.umull")};
 
 static constexpr TierInfo neonDotprod = [] {
@@ -129,7 +129,8 @@ static constexpr TierInfo neonDotprod = [] {
   info.int8 = onNeon(Accumulate, 8, 4, 5, 4, "llvm.aarch64.neon.sdot",
                      "llvm.aarch64.neon.udot");
   info.codes = info.int8;
-  info.codes.rows = 3;
+  info.codes.rows = 4;
+  info.codes.vectors = 2;
   return info;
 }();
 

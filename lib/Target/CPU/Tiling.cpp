@@ -10,6 +10,9 @@ using namespace logos::cpu;
 /// stream for the hardware's prefetchers to follow.
 static constexpr int64_t maxPanels = 4, maxTileRows = 14;
 
+/// In bytes.
+static constexpr int64_t longPanel = int64_t(64) * 1024;
+
 /// Rows that are not evenly apart each take a register for their address.
 static constexpr int64_t maxScatteredRows = 8;
 
@@ -79,7 +82,7 @@ static void chooseTiles(Tiling &t, Caches caches) {
   int64_t count = divideUp(t.n.extent, t.panel);
   // A long panel is a stream by itself. Padding must cost next to nothing.
   if (t.columnsAreFixed &&
-      t.panelSize(t.k) * bytesOf(t.packedType) < TUNE("SB", 1 << 16) &&
+      t.panelSize(t.k) * bytesOf(t.packedType) < longPanel &&
       (count % maxPanels == 0 || count >= maxPanels * 32))
     t.streams = maxPanels;
   if (t.scaled) {

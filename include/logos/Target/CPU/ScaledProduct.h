@@ -22,10 +22,6 @@
 
 namespace logos::cpu {
 
-inline int64_t TUNE(const char *n, int64_t d) {
-  auto *s = getenv(n);
-  return s ? atol(s) : d;
-}
 struct ScaledProduct {
   static constexpr int64_t kBlock = plan::QuantizeOp::kBlock;
 
@@ -63,14 +59,10 @@ struct RecordFormat {
     return pairsRuns ? place / 4 + place % 4 * 8 : place;
   }
 
-  /// The bytes at which the words are.
-  int64_t locateStart(int64_t run = 0) const {
-    return ScaledProduct::kBlock + 4 * run;
-  }
-  int64_t locateMultiplier(int64_t run = 0) const {
-    return locateStart(countSums() + run);
-  }
-  int64_t locateScale() const { return locateMultiplier(countSums()); }
+  /// The bytes at which the words are. Each sum has a start and a multiplier.
+  static int64_t locateStart() { return ScaledProduct::kBlock; }
+  int64_t locateMultiplier() const { return locateStart() + 4 * countSums(); }
+  int64_t locateScale() const { return locateMultiplier() + 4 * countSums(); }
   int64_t locateTotal() const { return locateScale() + 4; }
   int64_t getSize() const { return locateTotal() + 4; }
   int64_t countSums() const { return pairsRuns ? 1 : 2; }

@@ -1,13 +1,16 @@
 //===- Records.cpp - The code of plan.quantize ----------------------------===//
 //
-// Four blocks go at once, so that what is computed for each run fills a vector.
-// PlanOps.td defines each step.
+// A *turn* takes four blocks, so that what is computed for each of their runs
+// fills a vector. The steps, which PlanOps.td defines, each wait for the last.
+// So each is a loop of its own over a batch of turns, which the core can
+// overlap.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Records.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace logos;
@@ -22,56 +25,34 @@ class RecordWriter {
   static constexpr float kRounder = 0x1.8p23F;
 
 public:
-  static constexpr int64_t kBlocks = kLanes / 2;
+  static constexpr int64_t kTurnBlocks = kLanes / 2, kBatchTurns = 12;
 
-  /// Block `i` is at `from[i]` in `floats`.
   RecordWriter(KernelBuilder &b, const RecordFormat &format, Value floats,
-               ArrayRef<Offset> from)
-      : b(b), format(format), floats(floats), from(from) {}
+               Value records)
+      : b(b), format(format), floats(floats), records(records),
+        places(b.allocateOnStack(2 * kTurnBlocks * kBatchTurns,
+                                 b.getIndexType())) {
+    for (Value *buffer : {&peaks, &inverses, &squares, &scales, &multipliers})
+      *buffer = b.allocateOnStack(kLanes * kBatchTurns, b.getF32Type());
+  }
 
-  void emit(Value records, ArrayRef<Offset> to) {
-    Value need = findNeeds();
-    Value scale = times(
-        toReal(arith::MaxSIOp::create(b, toBits(need), toBits(swapRuns(need)))),
-        real(1 / Quantize::kMostMultiplier));
-    Value multiplier = b.add(
-        arith::FPToSIOp::create(
-            b, toBits(need).getType(),
-            arith::MinNumFOp::create(b, arith::DivFOp::create(b, need, scale),
-                                     real(Quantize::kMostMultiplier - 1))),
-        whole(1));
-    Value inverse = invert(times(toFloat(multiplier), scale));
+  /// Says where a block of a turn is among the floats, and among the records.
+  void place(const Offset &turn, int64_t block, const Offset &from,
+             const Offset &to) {
+    Offset at = (turn * kTurnBlocks + block) * 2;
+    memref::StoreOp::create(b, from.materialize(b), places, at.materialize(b));
+    memref::StoreOp::create(b, to.materialize(b), places,
+                            (at + 1).materialize(b));
+  }
 
-    SmallVector<std::array<Value, 2>> codes;
-    Value sums = foldRuns(
-        [&](int64_t run) {
-          auto round = [&](int64_t half) {
-            return toBits(b.add(times(load(run, half), pick(inverse, run)),
-                                real(kRounder)));
-          };
-          codes.push_back({round(0), round(1)});
-          return b.add(codes.back()[0], codes.back()[1]);
-        },
-        [&](Value x, Value y) { return b.add(x, y); });
-    sums = b.add(sums, whole(-Quantize::kRun *
-                             int64_t(std::bit_cast<int32_t>(kRounder))));
-
-    Values words = listWords(sums, multiplier, scale);
-    for (int64_t run = 0; run < kLanes; run += 2) {
-      const Offset &at = to[run / 2];
-      b.store(joinCodes({codes[run][0], codes[run][1], codes[run + 1][0],
-                         codes[run + 1][1]}),
-              records, at);
-      // Each word is in the lane of the block's first run.
-      Value all = b.slice(words.front(), run, 1);
-      for (Value word : llvm::drop_begin(words)) {
-        int64_t count = countLanes(all);
-        all = b.shuffle(all, word, count + 1, [&](int64_t lane) {
-          return lane < count ? lane : count + run;
-        });
-      }
-      b.store(b.bitcast(all, b.getI8Type()), records,
-              at + format.locateStart());
+  void emitBatch(const Offset &turns) {
+    for (auto step :
+         {&RecordWriter::findPeaks, &RecordWriter::sumSquares,
+          &RecordWriter::chooseScales, &RecordWriter::writeRecords}) {
+      b.forEach(0, turns, [&](Offset index) {
+        turn = index;
+        (this->*step)();
+      });
     }
   }
 
@@ -91,21 +72,38 @@ private:
     return arith::MulIOp::create(b, x, y);
   }
   Value invert(Value x) { return arith::DivFOp::create(b, real(1), x); }
-  Value pick(Value x, int64_t run) {
-    return b.shuffle(x, x, kLanes, [&](int64_t) { return run; });
+  /// Of floats that are not negative. As integers they keep their order, and
+  /// NaN is the greatest.
+  Value greater(Value x, Value y) {
+    return toReal(arith::MaxSIOp::create(b, toBits(x), toBits(y)));
   }
   Value swapRuns(Value x) {
     return b.shuffle(x, x, kLanes, [](int64_t lane) { return lane ^ 1; });
   }
-  Value load(int64_t run, int64_t half) {
-    return b.load(floats, from[run / 2] + (run % 2 * 2 + half) * kLanes,
-                  kLanes);
+
+  Value get(Value statistic) {
+    return b.load(statistic, turn * kLanes, kLanes);
+  }
+  void set(Value statistic, Value lanes) {
+    b.store(lanes, statistic, turn * kLanes);
+  }
+  Offset getPlace(int64_t run, int64_t side) {
+    Offset at = (turn * kTurnBlocks + run / 2) * 2 + side;
+    return {b, memref::LoadOp::create(b, places, at.materialize(b))};
+  }
+  std::array<Value, 2> loadRun(int64_t run) {
+    Offset at = getPlace(run, 0) + run % 2 * Quantize::kRun;
+    return {b.load(floats, at, kLanes), b.load(floats, at + kLanes, kLanes)};
+  }
+  /// The same, times the run's one of `inverses`.
+  std::array<Value, 2> loadDivided(int64_t run) {
+    Value inverse = b.load(inverses, turn * kLanes + run, kLanes, /*stride=*/0);
+    auto [low, high] = loadRun(run);
+    return {times(low, inverse), times(high, inverse)};
   }
 
   /// Combines the lanes of each run's vector: those 4 apart, then 2 and 1.
-  Value foldRuns(function_ref<Value(int64_t)> getLanes,
-                 function_ref<Value(Value, Value)> combine) {
-    Values parts = llvm::map_to_vector(llvm::seq(kLanes), getLanes);
+  Value foldRuns(Values parts, function_ref<Value(Value, Value)> combine) {
     for (int64_t apart = kLanes / 2; apart > 0; apart /= 2) {
       for (int64_t i = 0; i < apart; ++i) {
         b.swapBlocks(parts[i], parts[i + apart], apart);
@@ -114,40 +112,85 @@ private:
     }
     return parts.front();
   }
+  Value addRuns(const Values &parts) {
+    return foldRuns(parts, [&](Value x, Value y) { return b.add(x, y); });
+  }
 
-  Value findNeeds() {
-    // As integers, sizes keep their order, and NaN is the greatest.
-    auto greater = [&](Value x, Value y) -> Value {
-      return arith::MaxSIOp::create(b, x, y);
-    };
-    auto size = [&](Value x) -> Value {
-      return arith::AndIOp::create(b, toBits(x), whole(INT32_MAX));
-    };
-    Value peak = foldRuns(
-        [&](int64_t run) {
-          Value low = load(run, 0), high = load(run, 1);
-          return greater(greater(size(low), size(high)),
-                         size(b.add(low, high)));
-        },
-        greater);
-    peak = toReal(greater(peak, toBits(real(Quantize::kLeastPeak))));
-    Value inverse = invert(peak);
-    Value squares = foldRuns(
-        [&](int64_t run) {
-          Value low = times(load(run, 0), pick(inverse, run));
-          Value high = times(load(run, 1), pick(inverse, run));
-          return b.add(times(low, low), times(high, high));
-        },
-        [&](Value x, Value y) { return b.add(x, y); });
-    Value share = greater(toBits(times(math::SqrtOp::create(b, squares),
-                                       real(1 / Quantize::kNorm))),
-                          toBits(real(1 / Quantize::kMostCode)));
-    return arith::SelectOp::create(
+  void findPeaks() {
+    auto size = [&](Value x) -> Value { return math::AbsFOp::create(b, x); };
+    Values parts;
+    for (int64_t run = 0; run < kLanes; ++run) {
+      auto [low, high] = loadRun(run);
+      parts.push_back(
+          greater(greater(size(low), size(high)), size(b.add(low, high))));
+    }
+    Value peak = greater(
+        foldRuns(parts, [&](Value x, Value y) { return greater(x, y); }),
+        real(Quantize::kLeastPeak));
+    set(peaks, peak);
+    set(inverses, invert(peak));
+  }
+
+  void sumSquares() {
+    Values parts;
+    for (int64_t run = 0; run < kLanes; ++run) {
+      auto [low, high] = loadDivided(run);
+      parts.push_back(b.add(times(low, low), times(high, high)));
+    }
+    set(squares, addRuns(parts));
+  }
+
+  void chooseScales() {
+    Value peak = get(peaks);
+    Value share = greater(
+        times(math::SqrtOp::create(b, get(squares)), real(1 / Quantize::kNorm)),
+        real(1 / Quantize::kMostCode));
+    Value need = arith::SelectOp::create(
         b,
         arith::CmpFOp::create(b, arith::CmpFPredicate::OLT, peak,
                               real(Quantize::kPeakLimit)),
-        times(peak, toReal(share)),
-        real(std::numeric_limits<float>::quiet_NaN()));
+        times(peak, share), real(std::numeric_limits<float>::quiet_NaN()));
+    Value scale = times(greater(need, swapRuns(need)),
+                        real(1 / Quantize::kMostMultiplier));
+    Value below =
+        arith::MinNumFOp::create(b, arith::DivFOp::create(b, need, scale),
+                                 real(Quantize::kMostMultiplier - 1));
+    Value multiplier = b.add(
+        arith::FPToSIOp::create(b, toBits(need).getType(), below), whole(1));
+    set(scales, scale);
+    set(multipliers, toReal(multiplier));
+    set(inverses, invert(times(toFloat(multiplier), scale)));
+  }
+
+  void writeRecords() {
+    Values parts;
+    SmallVector<Offset> targets;
+    for (int64_t first = 0; first < kLanes; first += 2) {
+      Values codes;
+      for (int64_t run : {first, first + 1}) {
+        for (Value half : loadDivided(run))
+          codes.push_back(toBits(b.add(half, real(kRounder))));
+        parts.push_back(b.add(codes.end()[-2], codes.back()));
+      }
+      b.store(joinCodes(codes), records,
+              targets.emplace_back(getPlace(first, 1)));
+    }
+    Values words = listWords(b.add(
+        addRuns(parts),
+        whole(-Quantize::kRun * int64_t(std::bit_cast<int32_t>(kRounder)))));
+    for (auto [block, at] : llvm::enumerate(targets)) {
+      // Each word is in the lane of the block's first run.
+      auto run = int64_t(2 * block);
+      Value all = b.slice(words.front(), run, 1);
+      for (Value word : llvm::drop_begin(words)) {
+        int64_t count = countLanes(all);
+        all = b.shuffle(all, word, count + 1, [&](int64_t lane) {
+          return lane < count ? lane : count + run;
+        });
+      }
+      b.store(b.bitcast(all, b.getI8Type()), records,
+              at + RecordFormat::locateStart());
+    }
   }
 
   /// The low bytes of a block's four vectors, in the format's order.
@@ -165,8 +208,10 @@ private:
     });
   }
 
-  Values listWords(Value sums, Value multiplier, Value scale) {
-    Value total = times(sums, multiplier);
+  /// What follows the codes, given their `sums`.
+  Values listWords(Value sums) {
+    Value multiplier = toBits(get(multipliers)),
+          total = times(sums, multiplier);
     total = b.add(total, swapRuns(total));
     Value start = times(sums, whole(-format.bias));
     auto pair = [&](Value x) -> Value {
@@ -179,14 +224,16 @@ private:
       words = {format.hasShortSums ? pair(start)
                                    : times(total, whole(-format.bias)),
                pair(multiplier)};
-    words.append({toBits(scale), toBits(toFloat(total))});
+    words.append({toBits(get(scales)), toBits(toFloat(total))});
     return words;
   }
 
   KernelBuilder &b;
   const RecordFormat &format;
-  Value floats;
-  ArrayRef<Offset> from;
+  Value floats, records;
+  /// What one step leaves for the next, for each turn of the batch.
+  Value places, peaks, inverses, squares, scales, multipliers;
+  Offset turn;
 };
 } // namespace
 
@@ -204,26 +251,30 @@ void Rounding::emit(
     KernelBuilder &b, Value floats, const Offset &rows, int64_t length,
     function_ref<std::pair<Offset, Offset>(Offset)> locate) const {
   constexpr int64_t kBlock = ScaledProduct::kBlock,
-                    kTogether = RecordWriter::kBlocks;
-  // A turn takes some rows or a part of one. The last repeats what it lacks.
+                    kTogether = RecordWriter::kTurnBlocks,
+                    kBatch = RecordWriter::kBatchTurns;
+  // A turn takes some rows, or a part of one. The last repeats what it lacks.
   int64_t blocks = length / kBlock,
           turnRows = std::max<int64_t>(kTogether / blocks, 1);
-  Value records = b.buffers.at(plan::QuantizeOp(op).getValues());
-  b.forEach(0, countParts(rows, turnRows), [&](Offset turn) {
-    auto starts = llvm::map_to_vector(llvm::seq(turnRows), [&](int64_t row) {
-      return locate(row == 0 ? turn * turnRows
-                             : min(turn * turnRows + row, rows - 1));
-    });
-    b.forEach(0, divideUp(blocks, kTogether), [&](Offset part) {
-      SmallVector<Offset> from, to;
-      for (int64_t i = 0; i < kTogether; ++i) {
-        const auto &[source, target] = starts[i * turnRows / kTogether];
-        Offset block =
-            min(part * kTogether + i % (kTogether / turnRows), blocks - 1);
-        from.push_back(source + block * kBlock);
-        to.push_back((target / kBlock + block) * format.getSize());
+  int64_t rowTurns = divideUp(blocks, kTogether),
+          rowBlocks = kTogether / turnRows;
+  Offset turns = countParts(rows, turnRows) * rowTurns;
+  RecordWriter writer(b, format, floats,
+                      b.buffers.at(plan::QuantizeOp(op).getValues()));
+  b.forEach(0, countParts(turns, kBatch), [&](Offset batch) {
+    Offset count = min(turns - batch * kBatch, kBatch);
+    b.forEach(0, count, [&](Offset index) {
+      Offset turn = batch * kBatch + index;
+      for (int64_t row = 0; row < turnRows; ++row) {
+        auto [source, target] =
+            locate(min(turn / rowTurns * turnRows + row, rows - 1));
+        for (int64_t i = 0; i < rowBlocks; ++i) {
+          Offset block = min(turn % rowTurns * kTogether + i, blocks - 1);
+          writer.place(index, row * rowBlocks + i, source + block * kBlock,
+                       (target / kBlock + block) * format.getSize());
+        }
       }
-      RecordWriter(b, format, floats, from).emit(records, to);
     });
+    writer.emitBatch(count);
   });
 }

@@ -13,7 +13,7 @@ using namespace logos::cpu;
 
 static constexpr int64_t kScaledBlock = ScaledProduct::kBlock;
 /// How far ahead of a block to ask for a panel's bytes.
-#define kScaledPrefetch TUNE("PD", 512)
+static constexpr int64_t kScaledPrefetch = 512;
 
 /// The low or the high nibbles of `bytes`.
 static Value takeNibbles(KernelBuilder &b, Value bytes, bool high) {
@@ -125,7 +125,7 @@ public:
         share(tile.columns.holdsNibbles ? 2 : 1),
         record(block * format.getSize()) {
     int64_t runBlocks = t.stepDepth() / kScaledBlock;
-    run = tile.columns.beside(firstPanel, block / runBlocks);
+    columns = tile.columns.beside(firstPanel, block / runBlocks);
     codesAt = block % runBlocks * (t.panel * kScaledBlock / share) +
               t.panel * t.scaled->getSideBytes();
   }
@@ -154,7 +154,7 @@ public:
   }
 
 private:
-  Value loadRow(int64_t m, int64_t byte, int64_t count) {
+  Value loadRow(int64_t m, const Offset &byte, int64_t count) {
     Offset start =
         tile.rowStarts.empty() ? m * tile.rowStride : tile.rowStarts[m];
     return b.load(tile.rows, tile.rowsAt + start + record + byte, count);
@@ -168,28 +168,31 @@ private:
         element);
   }
 
-  Value loadWord(int64_t m, int64_t byte, Type element) {
-    return repeat(loadRow(m, byte, 4), 0, 4, element);
+  Value loadWord(int64_t m, const Offset &byte, Type element) {
+    // NEON has no vector of four bytes. The word before is in the record too.
+    int64_t before = t.dot().byLane ? 1 : 0;
+    return repeat(loadRow(m, byte - 4 * before, 4 + 4 * before), before, 4,
+                  element);
   }
 
-  Value loadRowCodes(int64_t m, int64_t step) {
+  Value loadRowCodes(int64_t m, const Offset &first, int64_t step) {
     int64_t group = t.dot().group,
             together = t.dot().byLane ? t.dot().unroll : 1;
-    return repeat(
-        loadRow(m, step / together * together * group, together * group),
-        step % together, group, b.getI8Type());
+    return repeat(loadRow(m, (first + step / together * together) * group,
+                          together * group),
+                  step % together, group, b.getI8Type());
   }
 
   /// The `size` bytes from `at` on in the run of the panel that has vector `n`.
   Value loadColumns(int64_t n, const Offset &at, int64_t size) {
-    return b.load(run.buffer,
-                  run.beside(n / panelVectors, 0).at + at +
+    return b.load(columns.buffer,
+                  columns.beside(n / panelVectors, 0).at + at +
                       n % panelVectors * size,
                   size);
   }
 
-  Offset locateStep(int64_t step) const {
-    return codesAt + step / share * t.panel * t.dot().group;
+  Offset locateStep(const Offset &step) const {
+    return codesAt + step * (t.panel * t.dot().group / share);
   }
 
   /// Those of the panel that begins with vector `first`, if there is such a
@@ -209,44 +212,48 @@ private:
   }
 
   /// A tile of few rows waits for memory, unless its codes are asked for early.
-  void prefetch(int64_t n, int64_t step) {
-    int64_t size = t.panel * t.dot().group;
-    if (t.widensStrips || tile.height >= TUNE("PH", 5) || !kScaledPrefetch ||
-        step / share * size % cacheLine != 0)
-      return;
-    b.prefetch(run.buffer,
-               run.beside(n / panelVectors, 0).at + locateStep(step) +
-                   kScaledPrefetch,
-               step + share == steps ? size + 1 : size, /*nearest=*/true);
+  void prefetch(int64_t n, const Offset &at, int64_t size) {
+    if (!t.widensStrips && tile.height < t.dot().rows)
+      b.prefetch(columns.buffer,
+                 columns.beside(n / panelVectors, 0).at + at + kScaledPrefetch,
+                 size,
+                 /*nearest=*/true);
   }
 
-  Values start(int64_t run, Type element) {
+  Values start(const Offset &run, Type element) {
     Values sums;
     for (int64_t m = 0; m < tile.height; ++m)
-      sums.append(vectors, format.bias == 0
-                               ? b.zeros(t.lanes(), element)
-                               : loadWord(m, format.locateStart(run), element));
+      sums.append(
+          vectors,
+          format.bias == 0
+              ? b.zeros(t.lanes(), element)
+              : loadWord(m, run * 4 + RecordFormat::locateStart(), element));
     return sums;
   }
 
-  /// Takes the steps from `first` to `end`. `add` gets a row, its sum and the
+  /// Takes `count` steps from `first` on. `add` gets a row, its sum and the
   /// operands.
-  Values runSteps(int64_t first, int64_t end, Values sums,
+  Values runSteps(const Offset &first, int64_t count, Values sums,
                   function_ref<Value(int64_t, Value, DotOperands)> add) {
+    int64_t size = t.panel * t.dot().group;
     // Panels take turns line by line, which keeps all their streams going.
-    for (int64_t step = first; step < end; step += share) {
+    for (int64_t step = 0; step < count; step += share) {
       for (int64_t panel = 0; panel < vectors; panel += panelVectors) {
-        prefetch(panel, step);
+        // One more line makes up for the sides.
+        if (step / share * size % cacheLine == 0)
+          prefetch(panel, locateStep(first + step),
+                   step + share == count ? size + 1 : size);
         auto bytes = llvm::map_to_vector(
             llvm::seq(panel, panel + panelVectors), [&](int64_t n) {
-              return loadColumns(n, locateStep(step), t.multiplier.getWidth());
+              return loadColumns(n, locateStep(first + step),
+                                 t.multiplier.getWidth());
             });
         for (int64_t half = 0; half < share; ++half) {
           auto weights = llvm::map_to_vector(bytes, [&](Value both) {
             return share == 1 ? both : takeNibbles(b, both, half == 1);
           });
           for (int64_t m = 0; m < tile.height; ++m) {
-            Value row = loadRowCodes(m, step + half);
+            Value row = loadRowCodes(m, first, step + half);
             for (int64_t n = 0; n < panelVectors; ++n) {
               Value &sum = sums[m * vectors + panel + n];
               sum = add(m, sum, {weights[n], row});
@@ -278,30 +285,34 @@ private:
     return sums;
   }
 
+  /// As a loop, so that LLVM does not schedule both runs together and spill.
   Values sumEachRun() {
-    Values totals(tile.height * vectors);
-    for (int64_t run : {0, 1}) {
-      Values sums = runSteps(run * steps / 2, (run + 1) * steps / 2,
-                             start(run, b.getI32Type()),
-                             [&](int64_t, Value sum, DotOperands pair) {
-                               return emitDot(b, t.multiplier, sum, pair);
-                             });
-      for (auto [i, sum, total] : llvm::enumerate(sums, totals)) {
-        Value multiplier = loadWord(
-            int64_t(i) / vectors, format.locateMultiplier(run), b.getI32Type());
-        // x86 multiplies i16 much faster, and a multiplier's high half is 0.
-        Multiplier halves = t.multiplier;
-        halves.dot = halves.tier.int16;
-        total = total ? total : b.zeros(t.lanes(), b.getI32Type());
-        total = format.hasShortSums &&
-                        halves.dot.instruction == DotInstruction::Accumulate
-                    ? emitDot(b, halves, total,
-                              {{b.bitcast(sum, b.getI16Type()),
-                                b.bitcast(multiplier, b.getI16Type())}})
+    // x86 multiplies i16 much faster, and a multiplier's high half is 0.
+    Multiplier halves = t.multiplier;
+    halves.dot = halves.tier.int16;
+    bool takesHalves = format.hasShortSums &&
+                       halves.dot.instruction == DotInstruction::Accumulate;
+    Type word = b.getI32Type(), half = b.getI16Type();
+    return b.fold(
+        0, 2, Values(tile.height * vectors, b.zeros(t.lanes(), word)),
+        [&](Offset run, Values totals) {
+          Values sums = runSteps(run * (steps / 2), steps / 2, start(run, word),
+                                 [&](int64_t, Value sum, DotOperands pair) {
+                                   return emitDot(b, t.multiplier, sum, pair);
+                                 });
+          for (auto [i, sum, total] : llvm::enumerate(sums, totals)) {
+            Value multiplier =
+                loadWord(int64_t(i) / vectors,
+                         run * 4 + format.locateMultiplier(), word);
+            total =
+                takesHalves
+                    ? emitDot(
+                          b, halves, total,
+                          {{b.bitcast(sum, half), b.bitcast(multiplier, half)}})
                     : b.add(total, arith::MulIOp::create(b, sum, multiplier));
-      }
-    }
-    return totals;
+          }
+          return totals;
+        });
   }
 
   KernelBuilder &b;
@@ -311,8 +322,9 @@ private:
   /// `share` is how many steps share a byte.
   int64_t panelVectors, vectors, steps, share;
   Offset record;
-  /// The block's run in the first panel, and where its codes are in that.
-  Panels run;
+  /// The block's packed run in the first panel, and where its codes are in
+  /// that.
+  Panels columns;
   Offset codesAt;
 };
 } // namespace
