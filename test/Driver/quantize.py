@@ -75,18 +75,25 @@ def records():
         assert [row.get("activations") for row in rows] == [None, "i8"] and rows[1]["group"] == 64
 
 
+def changing_weights():
+    """They are quantised if their layer asks, or if no others are stationary."""
+    done = call(RUN[0], *INPUTS, *W4A8, "--output=each.npy")
+    assert done.stderr.count("quantised on every call") == 2
+    assert np.array_equal(load("each.npy"), compute(*RUN, *W4A8))
+    assert [row["weights"] for row in record(RUN[0], STATIONARY[1], *W4A8)] == ["own", "i4"]
+    rows = record(write("own.mlir", mark(*['logos.weights = "i8"'] * 2)), STATIONARY[1])
+    assert [row["weights"] for row in rows] == ["i8", "i8"]
+
+
 def refusals():
+    own = "own.mlir"
     for arguments, message in [
-        ([RUN[0], "--weights=i8"], "weights=i8 needs a product of floats with one side that is"),
         ([*RUN, "--activations=i8"], "activations=i8 needs weights=i8 or weights=i4 too"),
         ([*RUN, "--group=-1"], "invalid group '-1': expected an integer that is not negative"),
         ([*RUN, "--target=tensix", "--weights=i4"], "Tensix cannot run weights=i4"),
         ([*RUN, "--target=cuda-emulated", "--activations=i8"], "GPU cannot run activations=i8"),
         ([*RUN, "--target=reference", "--weights=i8"], "reference target cannot run weights=i8"),
-        (
-            [write("own.mlir", mark(*['logos.weights = "i8"'] * 2)), STATIONARY[0]],
-            "needs a product",
-        ),
+        ([own, "--stationary=0", "--stationary=1", *STATIONARY], "with something that changes"),
     ]:
         assert message in call(*arguments, status=1).stderr, arguments
     # Tensix's own formats are another target's, as before.
@@ -143,6 +150,7 @@ def searches():
 
 checks()
 records()
+changing_weights()
 refusals()
 libraries()
 searches()

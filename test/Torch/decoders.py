@@ -107,6 +107,26 @@ def narrow_weights():
         assert "dense_resource" not in decoder.kernel.ir()
 
 
+def quantised():
+    sizes = {"hidden_size": 96, "num_attention_heads": 3, "num_key_value_heads": 1}
+    model = make_decoder("llama", tie_word_embeddings=True, initializer_range=0.05, **sizes)
+    right = model(IDS[None]).logits[0].numpy()
+    for weights, threads, most in ("i8", 1, 0.04), ("i4", 2, 0.3):
+        knobs = {"weights": weights, "activations": "i8", "threads": threads}
+        decoder = logos.from_causal_lm(model, max_length=LENGTH, **knobs)
+        whole = decoder.start().feed(IDS)
+        assert most / 10 < np.linalg.norm(whole - right) / np.linalg.norm(right) < most
+        for cuts in (range(1, LENGTH), [3, 20, 20, 21, 149]):
+            assert np.array_equal(whole, feed_in_parts(decoder, cuts))
+        assert decoder.kernel.explain().count("rounded to i8") == 15
+    for name, settings in ("roberta", {"is_decoder": True}), ("mpt", {}):
+        model = make_decoder(name, num_hidden_layers=1, **settings)
+        if name == "mpt":
+            assert logos.from_causal_lm(model, 32, weights="i4")._step_tokens == 1
+        else:
+            assert "its cache" in refusal(logos.from_causal_lm, model, 32, weights="i4")
+
+
 def refusals():
     def reason(model, max_length=32):
         return refusal(logos.from_causal_lm, model, max_length)
@@ -150,6 +170,7 @@ architectures()
 model, decoder, whole = check_architecture("llama", num_key_value_heads=2)
 sequences(model, decoder, whole)
 narrow_weights()
+quantised()
 refusals()
 if "avx2" in Path("/proc/cpuinfo").read_text():
     example_in_c(model, decoder)

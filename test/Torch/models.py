@@ -3,6 +3,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pages
 import torch
 import transformers as hf
@@ -81,6 +82,10 @@ def quantised_weights():
     layers = nn.Sequential(nn.Linear(64, 32), nn.GELU(), nn.Linear(32, 16)).eval()
     quantize_(layers, Int8WeightOnlyConfig())
     assert agree(layers, (torch.randn(4, 64),)).explain().count("packed as i8") == 2
+    x = torch.randn(4, 64)
+    kernel = logos.from_torch(layers, (x,), activations="i8")
+    assert kernel.explain().count("rounded to i8") == 2
+    assert 0 < np.abs(kernel(x) - layers(x).detach().numpy()).max() < 0.01
 
 
 encoders()

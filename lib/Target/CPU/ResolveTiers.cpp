@@ -45,7 +45,8 @@ struct ResolveTiers
         family = info->family;
       return info;
     };
-    plan::QuantizationResolver quantization;
+    ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
+    plan::QuantizationResolver quantization(plans);
     auto complete = [&](const Plan *plan, Location loc, Knobs &knobs) {
       Tier own = knobs.tier.value_or(getHostTier().tier);
       knobs.tier = own;
@@ -60,7 +61,6 @@ struct ResolveTiers
       }
       return success();
     };
-    ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
     if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)) ||
         failed(quantization.finish()))
       return failure();

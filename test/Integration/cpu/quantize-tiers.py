@@ -17,7 +17,9 @@ codes = rng.choice(np.array([-128, 127, 5], np.int8), (20, 96))
 def write(name, f, result, **knobs):
     attributes = ", ".join(f'logos.{knob} = "{value}"' for knob, value in knobs.items())
     text = f.finish(result).replace("@f", f"@{name}")
-    return text.replace('iterator_types = ["reduction"', f'{attributes}, iterator_types = ["reduction"')
+    return text.replace(
+        'iterator_types = ["reduction"', f'{attributes}, iterator_types = ["reduction"'
+    )
 
 
 text, expected = "", {}

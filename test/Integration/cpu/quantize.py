@@ -78,6 +78,12 @@ def layouts():
         assert np.array_equal(build(f, y, {1: w}, bits, integers)(x), right)
 
 
+def einsum():
+    x, w = normal(5, 64), normal(64, 20)
+    found = logos.einsum("mk,kn->mn", x, w, weights="i4", activations="i8")
+    assert np.array_equal(found, quantizing.multiply(x, w.T, 4, integers=True))
+
+
 def errors():
     """No worse than the usual scales, and exact where codes can be."""
     w = normal(200, 256)
@@ -242,6 +248,7 @@ def given_codes():
 
 shapes()
 layouts()
+einsum()
 errors()
 extremes()
 special_values()

@@ -18,10 +18,11 @@ std::optional<Layer> Layer::match(const Plan &plan) {
   if (!multipliesFloats(plan))
     return std::nullopt;
   Layer layer{plan.contraction->weights, plan.input};
-  if (!layer.weights.changesRarely())
+  if (layer.activations.changesRarely())
     std::swap(layer.weights, layer.activations);
-  if (!layer.weights.changesRarely() || layer.activations.changesRarely())
+  if (layer.activations.changesRarely())
     return std::nullopt;
+  layer.changesRarely = layer.weights.changesRarely();
   for (auto [loop, stride] : llvm::zip_equal(plan.loops, layer.weights.strides))
     if (loop.limit && (loop.folded || stride != 0))
       return std::nullopt;
@@ -30,7 +31,8 @@ std::optional<Layer> Layer::match(const Plan &plan) {
     layer.hasCodes = true;
     layer.takesIntegers = codes->suitIntegers();
   }
-  layer.isTied = !listGathers(layer.weights.value).empty();
+  layer.isTied =
+      layer.changesRarely && !listGathers(layer.weights.value).empty();
   return layer;
 }
 
@@ -64,6 +66,15 @@ void QuantizationResolver::Demand::note(bool isTaken, const Plan &plan,
   }
 }
 
+bool QuantizationResolver::hasFixedWeights() {
+  if (!foundFixedWeights)
+    foundFixedWeights = llvm::any_of(plans, [](const Plan &plan) {
+      return plan.contraction && (plan.input.changesRarely() ||
+                                  plan.contraction->weights.changesRarely());
+    });
+  return *foundFixedWeights;
+}
+
 LogicalResult QuantizationResolver::complete(const Plan *plan, Knobs &knobs) {
   Knobs asked = std::exchange(knobs, declineQuantization(knobs, true, true));
   std::string spelled = spellQuantization(asked);
@@ -71,19 +82,27 @@ LogicalResult QuantizationResolver::complete(const Plan *plan, Knobs &knobs) {
     return success();
 
   Knobs own = plan->getKnobs();
+  bool isNamed = (quantizesWeights(own) && quantizesWeights(asked)) ||
+                 (quantizesActivations(own) && quantizesActivations(asked));
   std::optional<Layer> layer = Layer::match(*plan);
-  std::string needsLayer =
-      spelled + " needs a product of floats with one side that is constant or "
-                "stationary, and of a fixed size";
-  if (!layer && ((quantizesWeights(own) && quantizesWeights(asked)) ||
-                 (quantizesActivations(own) && quantizesActivations(asked))))
-    return emitError(plan->anchor->getLoc(), needsLayer);
   if (!layer) {
+    std::string reason =
+        spelled +
+        " needs a product of floats, outside attention, of weights of a "
+        "fixed size with something that changes";
+    if (isNamed)
+      return emitError(plan->anchor->getLoc(), reason);
     if (multipliesFloats(*plan) && !plan->input.changesRarely())
       (quantizesWeights(asked) ? weights : activations)
-          .note(false, *plan, needsLayer);
+          .note(false, *plan, reason);
     return success();
   }
+  if (!layer->changesRarely && !isNamed && hasFixedWeights())
+    return success();
+  if (!layer->changesRarely && !layer->hasCodes && quantizesWeights(asked))
+    emitRemark(plan->anchor->getLoc(),
+               "these weights are quantised on every call; make them "
+               "constant or stationary to do that once");
 
   // In four bits, a tied head alone errs as much as half of a decoder's layers.
   if (layer->isTied && quantizesWeights(asked) && own.weights != asked.weights)

@@ -58,6 +58,8 @@ struct OpenLayers {
 static SmallVector<size_t> listOptions(const plan::Layer &layer,
                                        const Knobs &fixed) {
   SmallVector<size_t> options;
+  if (!layer.changesRarely)
+    return options;
   for (auto [index, option] : llvm::enumerate(kQuantizations)) {
     Knobs wanted = option;
     wanted.overlay(fixed);

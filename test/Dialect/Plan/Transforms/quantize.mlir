@@ -58,12 +58,13 @@ func.func @floats(%x: tensor<64xf32>, %w: tensor<16x64xf32> {logos.stationary}) 
 
 // -----
 
-// Weights that change on every call stay as they are.
-// CHECK-LABEL: @changing
+// A product of two weights stays as it is.
+// CHECK-LABEL: @both
 // CHECK-NEXT: plan.nest (N: 16, K: 64 folded)
 // CHECK-NEXT:   read %arg0
 // CHECK-NEXT:     %arg1
-func.func @changing(%x: tensor<64xf32>, %w: tensor<16x64xf32>) -> tensor<16xf32> {
+func.func @both(%x: tensor<64xf32> {logos.stationary},
+                %w: tensor<16x64xf32> {logos.stationary}) -> tensor<16xf32> {
   %y = plan.nest (N: 16, K: 64 folded)
     read %x[0, 1] : tensor<64xf32>, %w[64, 1] : tensor<16x64xf32>
     contract Mul knobs {weights = "i8"}

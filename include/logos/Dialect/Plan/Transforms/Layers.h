@@ -10,7 +10,8 @@ namespace logos::plan {
 /// The group of weights whose knobs name none.
 inline constexpr int64_t kUsualGroup = 32;
 
-/// A contraction of floats of which one side, the weights, changes rarely.
+/// A contraction of floats that can be quantised. Its weights are the side that
+/// changes rarely, or else the second.
 struct Layer {
   static std::optional<Layer> match(const Plan &plan);
 
@@ -24,12 +25,15 @@ struct Layer {
   bool hasCodes = false, takesIntegers = true;
   /// Whether a gather reads the weights too.
   bool isTied = false;
+  bool changesRarely = false;
 };
 
 /// Completes the knobs `weights`, `activations` and `group` of a module's
 /// contractions, for a target that runs `logos-quantize`.
 class QuantizationResolver {
 public:
+  explicit QuantizationResolver(llvm::ArrayRef<Plan> plans) : plans(plans) {}
+
   /// `plan` is null for a contraction that has none.
   mlir::LogicalResult complete(const Plan *plan, Knobs &knobs);
   /// Fails if a knob was asked for, and no contraction could take it.
@@ -47,6 +51,10 @@ private:
 
     void note(bool isTaken, const Plan &plan, const llvm::Twine &otherwise);
   };
+  bool hasFixedWeights();
+
+  llvm::ArrayRef<Plan> plans;
+  std::optional<bool> foundFixedWeights;
   Demand weights, activations;
 };
 
