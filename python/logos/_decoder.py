@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _STEP_TOKENS = 128
 # Of the greatest logit. Rounding comes to a ten-thousandth of it.
 _PROBE_TOLERANCE = 1e-2
+_PROBE_REPEATS = 6
 
 
 def _reserve(shape: tuple[int, ...]) -> Array:
@@ -125,13 +126,14 @@ class Decoder:
 
     def _try_out(self, ids: list[int]) -> list[Array]:
         """The logits of `ids` fed whole, and also those of single steps if they differ."""
-        sequence = self.start()
-        whole, steps = self.start().feed(ids), np.concatenate([sequence.feed([i]) for i in ids])
+        # A few tokens may round alike by chance.
+        sequence, more = self.start(), (ids * _PROBE_REPEATS)[: self.max_length]
+        whole, steps = self.start().feed(more), np.concatenate([sequence.feed([i]) for i in more])
         if np.array_equal(whole, steps, equal_nan=True):
-            return [whole]
+            return [whole[: len(ids)]]
         # A model may count positions from the end of its input, and so round a prompt otherwise.
         self._step_tokens = 1
-        return [whole, steps]
+        return [whole[: len(ids)], steps[: len(ids)]]
 
     def _read_ids(self, given: object, last: bool) -> Array:
         try:
@@ -197,6 +199,8 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
         Error: With the reason, if the model keeps other state than keys and values, or cannot be
             exported or compiled.
     """
+    if "max_error" in options:
+        raise Error("error: a decoder takes no max_error; set weights and activations instead")
     step = _trace(model, max_length, is_whole=False)
     ids, expected = step.probe
 

@@ -110,7 +110,7 @@ def libraries():
       return %y : tensor<?x64xf32>
     }"""
     call(write("f.mlir", source), *W4A8, "--tier=scalar,avx2", "-o", "out", tool="logos-compile")
-    pipe(["clang", "-shared", "-Wl,-u,logos_f,-z,defs", "out/libf.a", "-lm", "-o", "f.so"], b"")
+    pipe(["clang", "-shared", "-Wl,-u,logos_f,-z,defs", "out/libf.a", "-o", "f.so"], b"")
     size = int(re.search(r"LOGOS_F_PACKED_BYTES \(?\D*(\d+)", open("out/f.h").read())[1])
     assert size < 64 * 96 * 0.6
     library, packed = ctypes.CDLL("./f.so"), np.empty(size, np.uint8)

@@ -118,7 +118,7 @@ def quantised():
         assert most / 10 < np.linalg.norm(whole - right) / np.linalg.norm(right) < most
         for cuts in (range(1, LENGTH), [3, 20, 20, 21, 149]):
             assert np.array_equal(whole, feed_in_parts(decoder, cuts))
-        assert decoder.kernel.explain().count("rounded to i8") == 15
+        assert decoder.kernel.explain().count("rounded to i8") == 13
     for name, settings in ("roberta", {"is_decoder": True}), ("mpt", {}):
         model = make_decoder(name, num_hidden_layers=1, **settings)
         if name == "mpt":

@@ -88,9 +88,32 @@ def quantised_weights():
     assert 0 < np.abs(kernel(x) - layers(x).detach().numpy()).max() < 0.01
 
 
+class Lookups(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.tokens, self.positions = nn.Embedding(256, 64), nn.Embedding(256, 64)
+        self.mask = nn.Buffer(torch.full((256, 256), -torch.inf).triu(1))
+
+    def forward(self, ids):
+        return self.tokens(ids), self.positions(torch.arange(3) + ids[0]), self.mask[ids]
+
+
+def quantised_tables():
+    module, ids = Lookups(), torch.tensor([5, 200, 0])
+    tokens, *others = (each.detach().numpy() for each in module(ids))
+    whole = logos.compile(logos.export_torch(module, ids), weights="i8")
+    for kernel in logos.from_torch(module, ids, weights="i8"), whole:
+        found, *rest = kernel(ids)
+        assert 0 < np.abs(found - tokens).max() < 0.02 and all(map(np.array_equal, rest, others))
+        assert kernel.explain().count("quantised") == 1
+    # Seeded ids would be out of range.
+    assert logos.from_torch(module, ids, max_error=1e-3).measured_error == 0
+
+
 encoders()
 attention_with_a_dynamic_batch()
 decoders()
 images_and_speech()
 quantised_weights()
+quantised_tables()
 pages.run_python("docs/models.md")

@@ -40,6 +40,13 @@ static void printRowKernel(raw_ostream &os, const RowKernel &kernel,
   for (const RowPlan &member : kernel.members)
     for (const Plan::Stage &stage : member.stages)
       Plan::print(os, stage);
+  for (const RowPlan &member : kernel.members)
+    for (const Plan::Operand *operand : member.getOperands())
+      if (Operation *source =
+              operand->isTable ? operand->value.getDefiningOp() : nullptr;
+          source && source->hasAttr(plan::kPreparesAttr) &&
+          operand->holdsCodes())
+        os << "  table    quantised\n";
   os << "  tier     " << stringifyEnum(machine.tier.tier) << "\n";
   printThreads(os, splitRows(kernel, machine), machine);
 }

@@ -62,7 +62,7 @@ struct ResolveTiers
       return success();
     };
     if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)) ||
-        failed(quantization.finish()))
+        failed(quantization.finish(module)))
       return failure();
 
     Knobs written;

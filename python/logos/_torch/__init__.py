@@ -58,7 +58,8 @@ def from_torch(
             tuple, if the module returns several.
         dynamic_shapes: The extents that may differ from the examples', as for `torch.export`.
             If each has a `max`, one compilation serves them all.
-        options: Those of `logos.compile`, such as `threads=2`.
+        options: Those of `logos.compile`, such as `threads=2`. A `max_error` is measured on the
+            examples, unless there are `samples`.
 
     Raises:
         Error: If the module cannot be exported or compiled. It names the op and its line.
@@ -68,12 +69,21 @@ def from_torch(
     arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
     bound = set(options.get("bind") or ())
     arrays["bind"] = _add_tensors(arrays["bind"], program)
+    if options.get("max_error") is not None and isinstance(arrays["samples"], Mapping | None):
+        arrays["samples"] = {**_list_examples(program), **(arrays["samples"] or {})}
     kernel = compile(program.text, **options | arrays)
 
     from logos._torch.retrace import make_detour
 
     detour = make_detour(module, program, partial(from_torch, **options))
     return adapt(kernel, convention, bound, detour, program.states)
+
+
+def _list_examples(program: "Program") -> Any:
+    """By position among the program's arguments."""
+    from torch.utils._pytree import tree_leaves
+
+    return program.convention.renumber(dict(enumerate(tree_leaves(program.examples))))
 
 
 def _add_tensors(bound: Any, program: "Program") -> Any:

@@ -167,9 +167,9 @@ class _Function:
         self._tensors.append(_Parameter(name, _spell_outside(like), tensor=tensor, path=path))
         return Value(like.shape, like.dtype, _change_sign(name, _spell_outside(like), like.spell()))
 
-    def _take_weight(self, path: str, tensor: Any) -> Value:
+    def _take_weight(self, path: str, tensor: Any, attributes: list[str]) -> Value:
         value = self._take_tensor(path, tensor)
-        self._tensors[-1].attributes.append("logos.stationary")
+        self._tensors[-1].attributes.extend(["logos.stationary", *attributes])
         return value
 
     def _take_state(self, path: str, tensor: Any) -> Value:
@@ -196,7 +196,11 @@ class _Function:
             graph.read_type(node.meta["val"])
             tensor = self._program.state_dict.get(spec.target)
             tensor = self._program.constants[spec.target] if tensor is None else tensor
-            return (self._take_state if is_state else self._weights.write)(spec.target, tensor)
+            if is_state:
+                return self._take_state(spec.target, tensor)
+            return self._weights.write(
+                spec.target, tensor, is_learned=spec.kind == InputKind.PARAMETER
+            )
         except Refusal as error:
             what = f"argument {position}" if is_argument else f"the module's '{spec.target}'"
             place = places.find_node(next(iter(node.users), node))

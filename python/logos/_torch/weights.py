@@ -20,36 +20,40 @@ def view_bytes(tensor: Any) -> memoryview:
 
 
 class Weights:
-    def __init__(self, take: Callable[[str, Any], Value] | None) -> None:
-        """`take` makes a tensor an argument. Without it, each is a constant."""
+    def __init__(self, take: Callable[[str, Any, list[str]], Value] | None) -> None:
+        """`take` makes a tensor an argument with attributes. Without it, each is a constant."""
         self._take = take
         self._tensors: dict[str, Any] = {}
         self._values: dict[Any, Value] = {}
 
-    def write(self, name: str, tensor: Any) -> Value:
+    def write(self, name: str, tensor: Any, *, is_learned: bool = True) -> Value:
         """A value that holds `tensor`. Tied weights share one."""
         if tensor.is_meta:
             raise Refusal("it is on the meta device, and has no values")
         key = tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.dtype, tensor.is_neg()
         if key not in self._values:
-            self._values[key] = self._write(name, tensor.detach().cpu().resolve_neg())
+            # A table that was computed, such as a mask or angles, is no embedding to quantise.
+            is_computed = not is_learned and tensor.ndim == 2 and tensor.dtype.is_floating_point
+            attributes = ['logos.weights = "own"'] * is_computed
+            self._values[key] = self._write(name, tensor.detach().cpu().resolve_neg(), attributes)
         return self._values[key]
 
-    def _write(self, name: str, tensor: Any) -> Value:
+    def _write(self, name: str, tensor: Any, attributes: list[str]) -> Value:
         like = Type(tuple(tensor.shape), tensor.dtype)
         if tensor.numel() < 2:
             return write_element(tensor) if tensor.numel() else nothing(like)
         if self._take:
-            return self._take(name, tensor)
+            return self._take(name, tensor, attributes)
         if like.dtype == torch.bool:
-            return cast(self._write(name, tensor.to(torch.int8)), torch.bool)
+            return cast(self._write(name, tensor.to(torch.int8), attributes), torch.bool)
         name = f"w{len(self._tensors)}_{re.sub('[^A-Za-z0-9]', '_', name)}"
         self._tensors[name] = tensor
-        return define_value(f"arith.constant dense_resource<{name}> : {like.spell()}", like)
+        marks = "".join(f"{{{each}}} " for each in attributes)
+        return define_value(f"arith.constant {marks}dense_resource<{name}> : {like.spell()}", like)
 
     def attach(self, program: str) -> str:
         """Appends the bytes of the resources that `program` uses."""
-        used = set(re.findall(r"arith\.constant dense_resource<(\w+)>", program))
+        used = set(re.findall(r"arith\.constant (?:{.*} )?dense_resource<(\w+)>", program))
         return "".join([program, *self._spell([name for name in self._tensors if name in used])])
 
     def _spell(self, names: list[str]) -> Iterator[str]:

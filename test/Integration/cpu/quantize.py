@@ -43,7 +43,7 @@ def shapes():
         (1, 64, 64, None),
         (7, 33, 100, 32),
         (13, 128, 576, 0),
-        (1, 1, 1, 32),
+        (1, 2, 16, 32),
         (2, 2100, 96, 64),
     ]
     cases += [(3, 5, 70, 16), (150, 200, 2100, 32), (4, 64, 1024, 512), (6, 16, 263, 0)]
@@ -53,8 +53,25 @@ def shapes():
         kernel = layer(m, w, bits, integers, group=group, **next(settings))
         right = quantizing.multiply(x, w, bits, 32 if group is None else group, integers)
         np.testing.assert_array_equal(kernel(x), right, err_msg=f"{m, n, k, group, bits, integers}")
-        assert k == 1 or f"packed as i{bits} in" in kernel.explain(), kernel.explain()
+        assert f"packed as i{bits} in" in kernel.explain(), kernel.explain()
         assert ("rounded to i8" in kernel.explain()) == integers
+
+
+def slight_layers():
+    """One column or a short K stays in floats, unless its own attribute asks."""
+    for n, k in (1, 64), (40, 15), (1, 1):
+        x, w = normal(2, k), normal(n, k)
+        assert np.array_equal(layer(2, w, 4, True)(x), layer(2, w, None, False)(x))
+        f = Function()
+        text = f.finish(f.contract("mk,nk->mn", f.argument(x.shape), f.argument(w.shape)))
+        marks = 'logos.weights = "i4", logos.activations = "i8", iterator_types'
+        for tier in ("scalar", None) * (k > 1):
+            kernel = logos.compile(text.replace("iterator_types", marks), bind={1: w}, tier=tier)
+            assert np.array_equal(kernel(x), quantizing.multiply(x, w, 4, integers=True))
+    assert "cannot take weights=i4" in refusal(
+        logos.compile,
+        text.replace("iterator_types", marks).replace("f32", "f64").replace("1x", "9x"),
+    )
 
 
 def layouts():
@@ -164,6 +181,38 @@ def batches():
         assert kernel.ir("convert-logos-to-vector").count("call @logos.quantize") == integers
 
 
+def merged_layers():
+    """Projections to heads, with biases, that run as one."""
+    x, heads = normal(7, 64), (4, 2, 3)
+    weights, biases = [normal(h, 24, 64) for h in heads], [normal(h, 24) for h in heads]
+    for bits, integers in MODES:
+        f = Function()
+        a = f.argument(x.shape)
+        parts = [
+            f.apply(
+                "arith.addf",
+                "hmn,hn->hmn",
+                f.contract("mk,hnk->hmn", a, f.constant(w, "f32")),
+                f.constant(c, "f32"),
+            )
+            for w, c in zip(weights, biases, strict=True)
+        ]
+        tops = [f.slice(part, [1, 0, 0], [1, 7, 24], [1, 1, 1]) for part in parts]
+        kernel = build(
+            f,
+            [f.concat(0, *tops), f.slice(parts[2], [2, 0, 0], [1, 7, 24], [1, 1, 1])],
+            {},
+            bits,
+            integers,
+        )
+        right = [
+            quantizing.multiply(x, weights[part][head], bits, 32, integers) + biases[part][head]
+            for part, head in [(0, 1), (1, 1), (2, 1), (2, 2)]
+        ]
+        assert np.array_equal(np.concatenate(kernel(x)), right)
+        assert "m=7 n=216 k=64" in kernel.explain()
+
+
 def gather(f, ids, table):
     body = f"""%i = arith.index_cast %a : i64 to index; %k = linalg.index 1 : index
                %r = tensor.extract {table.name}[%i, %k] : {table.type}"""
@@ -247,11 +296,13 @@ def given_codes():
 
 
 shapes()
+slight_layers()
 layouts()
 einsum()
 errors()
 extremes()
 special_values()
 batches()
+merged_layers()
 tables()
 given_codes()

@@ -151,6 +151,10 @@ LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
     return verifyBounds(function, index, attribute.getValue());
   if (function && attribute.getName() == stateAttrName)
     return verifyState(function, index, attribute.getValue());
+  if (attribute.getName() == "logos.weights")
+    return attribute.getValue() == StringAttr::get(op->getContext(), "own")
+               ? success()
+               : op->emitError("on an argument, logos.weights must be \"own\"");
   if (attribute.getName() != stationaryAttrName &&
       attribute.getName() != packedAttrName)
     return op->emitError() << attribute.getName().getValue()

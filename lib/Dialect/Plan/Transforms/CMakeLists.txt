@@ -10,6 +10,7 @@ logos_add_library(LogosPlanTransforms
   Layers.cpp
   Matrix.cpp
   MergeConsumers.cpp
+  MergeLayers.cpp
   NarrowWeights.cpp
   NestBuilder.cpp
   Quantize.cpp

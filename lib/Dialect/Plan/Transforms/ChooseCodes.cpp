@@ -169,7 +169,10 @@ private:
     Value held = n.apply<arith::MinNumFOp>(
         n.apply<arith::MaxNumFOp>(exact, isNibble ? -8 : -127),
         isNibble ? 7 : 127);
-    return math::RoundEvenOp::create(n, held);
+    // This rounds to the nearest even, where math.roundeven might need libm.
+    constexpr double kRounder = 0x1.8p23;
+    return n.apply<arith::SubFOp>(n.apply<arith::AddFOp>(held, kRounder),
+                                  kRounder);
   }
 
   /// The scale of a trial, which bf16 holds.

@@ -23,11 +23,12 @@ std::optional<Layer> Layer::match(const Plan &plan) {
   if (layer.activations.changesRarely())
     return std::nullopt;
   layer.changesRarely = layer.weights.changesRarely();
+  Matrix matrix(plan, layer.weights);
+  layer.isSlight = matrix.rows == 1 || matrix.depth < QuantizeOp::kRun;
   for (auto [loop, stride] : llvm::zip_equal(plan.loops, layer.weights.strides))
     if (loop.limit && (loop.folded || stride != 0))
       return std::nullopt;
-  if (std::optional<GivenCodes> codes =
-          GivenCodes::find(Matrix(plan, layer.weights))) {
+  if (std::optional<GivenCodes> codes = GivenCodes::find(matrix)) {
     layer.hasCodes = true;
     layer.takesIntegers = codes->suitIntegers();
   }
@@ -97,7 +98,8 @@ LogicalResult QuantizationResolver::complete(const Plan *plan, Knobs &knobs) {
           .note(false, *plan, reason);
     return success();
   }
-  if (!layer->changesRarely && !isNamed && hasFixedWeights())
+  if (!isNamed &&
+      (layer->isSlight || (!layer->changesRarely && hasFixedWeights())))
     return success();
   if (!layer->changesRarely && !layer->hasCodes && quantizesWeights(asked))
     emitRemark(plan->anchor->getLoc(),
@@ -120,7 +122,23 @@ LogicalResult QuantizationResolver::complete(const Plan *plan, Knobs &knobs) {
   return success();
 }
 
-LogicalResult QuantizationResolver::finish() const {
+LogicalResult QuantizationResolver::finish(ModuleOp module) const {
+  // An op that still has its attributes is left to plain loops.
+  WalkResult strays = module.getBody()->walk([](Operation *op) -> WalkResult {
+    Knobs own;
+    for (StringRef name : {"logos.weights", "logos.activations"})
+      if (std::optional<NamedAttribute> knob =
+              op->getDiscardableAttrDictionary().getNamed(name))
+        llvm::cantFail(own.set(*knob));
+    std::string spelled = spellQuantization(own);
+    if (spelled.empty() || isa<ContractOp>(op))
+      return WalkResult::advance();
+    return op->emitOpError()
+           << "is no product of floats that has a kernel, so it cannot take "
+           << spelled;
+  });
+  if (strays.wasInterrupted())
+    return failure();
   for (const Demand *demand : {&weights, &activations})
     if (demand->missed && !demand->isMet)
       return emitError(*demand->missed, demand->reason);

@@ -80,6 +80,17 @@ Value plan::buildPreparation(ImplicitLocOpBuilder &b, const Plan &plan) {
   return nest;
 }
 
+Value plan::buildCopy(ImplicitLocOpBuilder &b, const Plan::Operand &source,
+                      ArrayRef<Plan::Loop> loops, ArrayRef<int64_t> strides,
+                      RankedTensorType type, int64_t offset, Value into) {
+  NestBuilder nest(b.getLoc());
+  Plan plan = nest.finish(nest.narrow(nest.read(source), type.getElementType()),
+                          loops, strides, type);
+  plan.result.offset = offset;
+  plan.destination = into;
+  return buildPreparation(b, plan);
+}
+
 Value Matrix::layOut(ImplicitLocOpBuilder &b, const Grouping &grouping,
                      Type type) const {
   auto loops =
@@ -88,13 +99,8 @@ Value Matrix::layOut(ImplicitLocOpBuilder &b, const Grouping &grouping,
   Plan::Operand source = operand;
   auto copy = [&](ArrayRef<int64_t> strides, int64_t length, int64_t offset,
                   Value into) {
-    NestBuilder nest(b.getLoc());
-    Plan plan =
-        nest.finish(nest.narrow(nest.read(source), type), loops, strides,
-                    RankedTensorType::get({rows, length}, type));
-    plan.result.offset = offset;
-    plan.destination = into;
-    return buildPreparation(b, plan);
+    return buildCopy(b, source, loops, strides,
+                     RankedTensorType::get({rows, length}, type), offset, into);
   };
 
   SmallVector<int64_t> dense = getDenseStrides(loops);

@@ -88,15 +88,11 @@ static SmallVector<NestOp> multiplyFloats(ImplicitLocOpBuilder &b,
     --part;
   int64_t groups = weights.rows * grouping.count, parts = grouping.pitch / part;
   Value scales = codes.scales;
-  if (parts > 1) {
-    NestBuilder copy(b.getLoc());
-    Type type = getElementTypeOrSelf(scales);
-    scales = buildPreparation(
-        b, copy.finish(
-               copy.narrow(copy.read(Plan::Operand::of(scales, {1, 0})), type),
-               {{.extent = groups}, {.extent = parts}}, {parts, 1},
-               RankedTensorType::get(groups * parts, type)));
-  }
+  if (parts > 1)
+    scales = buildCopy(
+        b, Plan::Operand::of(scales, {1, 0}),
+        {{.extent = groups}, {.extent = parts}}, {parts, 1},
+        RankedTensorType::get(groups * parts, getElementTypeOrSelf(scales)));
   NestBuilder n(b.getLoc());
   Value code = n.read(Plan::Operand::of(codes.codes, {part, 1}));
   Value weight =
@@ -269,6 +265,7 @@ struct Quantize : plan::impl::QuantizePassBase<Quantize> {
         return !spellQuantization(Plan::of(nest).getKnobs()).empty();
       });
     });
+    mergeLayers(module);
     LayerRewriter rewriter;
     for (NestOp nest : listLoneNests(module))
       rewriter.rewrite(nest);

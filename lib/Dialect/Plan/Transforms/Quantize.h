@@ -85,6 +85,19 @@ void quantizeTables(
     mlir::ModuleOp module,
     const llvm::DenseMap<mlir::Value, std::optional<Codes>> &tied);
 
+/// Makes one contraction of layers that are to be quantised, and share their
+/// input.
+void mergeLayers(mlir::Operation *root);
+
+/// Builds a preparation that copies `source` to `strides` from `offset` on, in
+/// a tensor of `type` that otherwise holds `into`, or zeros.
+mlir::Value buildCopy(mlir::ImplicitLocOpBuilder &b,
+                      const Plan::Operand &source,
+                      llvm::ArrayRef<Plan::Loop> loops,
+                      llvm::ArrayRef<int64_t> strides,
+                      mlir::RankedTensorType type, int64_t offset = 0,
+                      mlir::Value into = nullptr);
+
 /// Builds the nest of `plan`, and marks it with `kPreparesAttr`.
 mlir::Value buildPreparation(mlir::ImplicitLocOpBuilder &b, const Plan &plan);
 

@@ -4,14 +4,17 @@
 #include "Quantize.h"
 
 #include "logos/Dialect/Plan/Transforms/Layers.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
 
+static constexpr StringLiteral kWeightsKnob = "logos.weights";
 /// A smaller table, such as one of token types, would only add error.
 static constexpr int64_t kLeastTableRows = 256, kLeastTableColumns = 32;
 
@@ -35,6 +38,52 @@ static bool gathersRows(const Plan &plan, const Plan::Map &map,
       last += (loop.extent - 1) * stride;
     return !index.value && last == type.getDimSize(1) - 1;
   });
+}
+
+/// Whether `tensor` holds nothing but elements of the function's changing
+/// arguments.
+static bool isGiven(Value tensor) {
+  tensor = stripReshapes(tensor);
+  if (auto argument = dyn_cast<BlockArgument>(tensor))
+    return !Plan::Operand{.value = argument}.isStationary();
+  Operation *op = tensor.getDefiningOp();
+  auto nest = dyn_cast<NestOp>(op);
+  if (nest ? !Plan::of(nest).moves() || nest.getInputs().empty()
+           : !isa<tensor::TensorDialect>(op->getDialect()) ||
+                 op->getNumRegions() != 0 || isa<tensor::FromElementsOp>(op))
+    return false;
+  return llvm::all_of(op->getOperands(), [](Value operand) {
+    return !isa<TensorType>(operand.getType()) || isGiven(operand);
+  });
+}
+
+/// Whether the rows are chosen by ids that the caller gives. A table of
+/// positions or of masks has a row computed for it, and suffers more from
+/// rounding.
+static bool gathersByIds(const Plan &plan) {
+  SmallVector<const Plan::Operand *> operands = plan.getOperands();
+  return llvm::count_if(operands,
+                        [](const Plan::Operand *operand) {
+                          return !operand->value;
+                        }) == 1 &&
+         llvm::any_of(operands, [](const Plan::Operand *operand) {
+           return operand->value && !operand->isTable &&
+                  operand->storedType.isInteger() && isGiven(operand->value);
+         });
+}
+
+/// Whether the argument or the constant behind `table` has `logos.weights =
+/// "own"`.
+static bool keepsOwnType(Value table) {
+  if (auto copy = table.getDefiningOp<NestOp>();
+      copy && copy->hasAttr(kNarrowsAttr))
+    table = copy.getInputs().front();
+  if (Operation *op = table.getDefiningOp())
+    return op->hasAttr(kWeightsKnob);
+  auto argument = cast<BlockArgument>(table);
+  auto function =
+      dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
+  return function && function.getArgAttr(argument.getArgNumber(), kWeightsKnob);
 }
 
 /// A buffer spends a byte on each i4, so a table of them holds pairs.
@@ -108,7 +157,8 @@ static void readCodes(Plan::Map &map, BlockArgument table, const Codes &codes,
 static std::optional<Codes> chooseTableCodes(Value table, const Knobs &knobs) {
   Matrix matrix(table);
   if (!quantizesWeights(knobs) || !matrix.operand.changesRarely() ||
-      matrix.rows < kLeastTableRows || matrix.depth < kLeastTableColumns)
+      keepsOwnType(table) || matrix.rows < kLeastTableRows ||
+      matrix.depth < kLeastTableColumns)
     return std::nullopt;
   ImplicitLocOpBuilder b(table.getLoc(), table.getContext());
   b.setInsertionPointAfterValue(table);
@@ -131,8 +181,6 @@ void plan::quantizeTables(ModuleOp module,
   module.walk([&](NestOp nest) { nests.push_back(nest); });
   for (NestOp nest : nests) {
     Plan plan = Plan::of(nest);
-    // A gather by constant indices, as of positions, reads few rows.
-    bool isFixed = !nest.getProduct() && plan.result.changesRarely();
     bool hasChanged = false;
     for (Plan::Stage &stage : plan.stages) {
       auto *map = std::get_if<Plan::Map>(&stage);
@@ -141,8 +189,10 @@ void plan::quantizeTables(ModuleOp module,
         Value table = map->operands[i].value;
         if (!map->operands[i].isTable || !gathersRows(plan, *map, argument))
           continue;
+        if (!tables.contains(table) && !gathersByIds(plan))
+          continue;
         auto [codes, isNew] = tables.try_emplace(table);
-        if (isNew && !isFixed)
+        if (isNew)
           codes->second = chooseTableCodes(table, knobs);
         if (codes->second)
           readCodes(*map, argument, *codes->second, plan.loops.size());

@@ -58,7 +58,7 @@ struct OpenLayers {
 static SmallVector<size_t> listOptions(const plan::Layer &layer,
                                        const Knobs &fixed) {
   SmallVector<size_t> options;
-  if (!layer.changesRarely)
+  if (!layer.changesRarely || layer.isSlight)
     return options;
   for (auto [index, option] : llvm::enumerate(kQuantizations)) {
     Knobs wanted = option;

@@ -103,6 +103,34 @@ Value cpu::emitDot(KernelBuilder &b, const Multiplier &x, Value sum,
   return b.add(sum, products);
 }
 
+Value cpu::emitFused(KernelBuilder &b, const TierInfo &tier, Value x, Value y,
+                     Value z) {
+  if (tier.floats.instruction == DotInstruction::Fma)
+    return vector::FMAOp::create(b, x, y, z);
+  // The product is exact in f64. If the sum is not, it is rounded to an odd
+  // number, which no later rounding to f32 can take for a tie.
+  Type narrow = b.getF32Type(), wide = b.getF64Type();
+  auto less = [&](Value lhs, Value rhs) -> Value {
+    return arith::SubFOp::create(b, lhs, rhs);
+  };
+  Value product = arith::MulFOp::create(b, b.convert(x, narrow, wide),
+                                        b.convert(y, narrow, wide));
+  Value addend = b.convert(z, narrow, wide), sum = b.add(product, addend),
+        taken = less(sum, product);
+  Value lost = b.add(less(product, less(sum, taken)), less(addend, taken));
+  Value bits = b.bitcast(sum, b.getI64Type());
+  Value inwards = arith::ShRSIOp::create(
+      b, arith::XOrIOp::create(b, bits, b.bitcast(lost, b.getI64Type())),
+      b.splatLike(bits, 63));
+  Value odd =
+      arith::OrIOp::create(b, b.add(bits, inwards), b.splatLike(bits, 1));
+  Value isInexact = arith::CmpFOp::create(b, arith::CmpFPredicate::ONE, lost,
+                                          b.zeros(countLanes(lost), wide));
+  return b.convert(
+      arith::SelectOp::create(b, isInexact, b.bitcast(odd, wide), sum), wide,
+      narrow);
+}
+
 Value cpu::emitShift(KernelBuilder &b, const Multiplier &x, Value elements) {
   if (x.shift == 0)
     return elements;

@@ -26,6 +26,11 @@ mlir::Value emitProducts(KernelBuilder &b, const Multiplier &multiplier,
 mlir::Value emitPairSum(KernelBuilder &b, const TierInfo &tier, mlir::Value lhs,
                         mlir::Value rhs);
 
+/// `x * y + z` on f32, rounded once even where the tier has no instruction for
+/// that.
+mlir::Value emitFused(KernelBuilder &b, const TierInfo &tier, mlir::Value x,
+                      mlir::Value y, mlir::Value z);
+
 /// Shifts the elements of the operand that is not kept.
 mlir::Value emitShift(KernelBuilder &b, const Multiplier &multiplier,
                       mlir::Value elements);

@@ -5,8 +5,6 @@
 #include "Dot.h"
 #include "Packing.h"
 
-#include "mlir/Dialect/Math/IR/Math.h"
-
 using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
@@ -141,12 +139,12 @@ public:
                                               sums[m * vectors + first + n]);
           Value term = arith::MulFOp::create(b, sum, scales[n]);
           if (!offsets.empty())
-            term = math::FmaOp::create(
-                b, loadWord(m, format.locateTotal(), b.getF32Type()),
-                offsets[n], term);
+            term = emitFused(b, t.multiplier.tier,
+                             loadWord(m, format.locateTotal(), b.getF32Type()),
+                             offsets[n], term);
           Offset place = at + m * t.strip + (first + n) * t.lanes();
-          b.store(math::FmaOp::create(b, term, rowScale,
-                                      b.load(partials, place, t.lanes())),
+          b.store(emitFused(b, t.multiplier.tier, term, rowScale,
+                            b.load(partials, place, t.lanes())),
                   partials, place);
         }
       }
@@ -192,7 +190,7 @@ private:
   }
 
   Offset locateStep(const Offset &step) const {
-    return codesAt + step * (t.panel * t.dot().group / share);
+    return codesAt + step / share * (t.panel * t.dot().group);
   }
 
   /// Those of the panel that begins with vector `first`, if there is such a

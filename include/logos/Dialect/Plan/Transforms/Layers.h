@@ -5,6 +5,8 @@
 
 #include "logos/Analysis/Plan.h"
 
+#include "mlir/IR/BuiltinOps.h"
+
 namespace logos::plan {
 
 /// The group of weights whose knobs name none.
@@ -26,6 +28,9 @@ struct Layer {
   /// Whether a gather reads the weights too.
   bool isTied = false;
   bool changesRarely = false;
+  /// Whether it has one column or a very short K, as an outer product has.
+  /// Codes would then save nothing.
+  bool isSlight = false;
 };
 
 /// Completes the knobs `weights`, `activations` and `group` of a module's
@@ -37,7 +42,7 @@ public:
   /// `plan` is null for a contraction that has none.
   mlir::LogicalResult complete(const Plan *plan, Knobs &knobs);
   /// Fails if a knob was asked for, and no contraction could take it.
-  mlir::LogicalResult finish() const;
+  mlir::LogicalResult finish(mlir::ModuleOp module) const;
 
   /// The same knobs for the module's tables, given what it has `written`.
   static Knobs completeOutside(const Knobs &chosen, const Knobs &written);

@@ -63,6 +63,8 @@ def QuantizePass : Pass<"logos-quantize", "::mlir::ModuleOp"> {
     - With `activations` too, `plan.quantize` rounds the other side. One contraction sums
       each block of 32 in integers and applies the weights' scale. A second adds the
       blocks in ascending order, each times its own scale, and keeps the epilogue.
+    - Neighbouring layers that differ only in their weights and their number of heads
+      become one, as a decoder's queries, keys and values do. No bit changes.
     - Weights that a nest already makes from codes keep those codes.
     - A gather of a table's rows reads codes and scales: those of a contraction whose
       weights are that table, or else its own, if the module has the knob `weights`.
