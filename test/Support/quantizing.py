@@ -41,9 +41,11 @@ def round_weights(weights, bits, group=32, for_integers=False):
     def find_codes(scales):
         return np.rint((groups / scales[..., None]).clip(*(-8, 7) if bits == 4 else (-127, 127)))
 
+    grain = np.abs(groups / base[..., None]) * F(1024) if bits == 4 else F(4096)
+
     def rank(scales):
         misses = groups / scales[..., None] - find_codes(scales)
-        error = (np.square(misses) * F(4096)).astype(int).sum(2).astype(F)
+        error = (np.square(misses) * grain).astype(int).sum(2).astype(F)
         high = mask(error * np.square(scales / base), 0xFFFF0000).view(np.uint32)
         return high | scales.view(np.uint32) >> 16
 

@@ -249,8 +249,15 @@ static void choosePrefetches(Tiling &t, Caches caches) {
       t.tileCount > 1 &&
       overflowsL2(countPoints(t.outer) * t.m.extent * t.n.extent * 4);
   if (!overflowsL2(t.matrixSize() * countPoints(t.getColumnLoops()) *
-                   bytesOf(t.packedType)))
+                   bytesOf(t.packedType))) {
+    t.prefetchesRows =
+        t.stripCount() == 1 && !t.splitsK() && !t.scaled && !t.dequantization &&
+        t.rowLoops.size() == 1 && t.isContiguousInK(t.rows) &&
+        t.m.strideIn(t.rows) == t.k &&
+        t.rows.storedType.getIntOrFloatBitWidth() >= 8 &&
+        overflowsL2(t.m.extent * t.k * bytesOf(t.rows.storedType));
     return;
+  }
   // Several panels at once are faster left to the hardware's prefetchers.
   if (t.packing == Packing::Whole)
     t.prefetchesColumns = t.strip == t.panel && !t.dequantization && !t.scaled;
@@ -262,6 +269,10 @@ void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
   CostModel model(t, machine);
   SmallVector<int64_t> heights = listParts(t.tileCount);
   SmallVector<int64_t> widths = listParts(t.stripCount());
+  // Rows that meet one strip are used once, and so are best copied just before.
+  if (t.stripCount() == 1 && t.columnsAreFixed && !t.readsRowsInPlace &&
+      !t.isCostlyToWiden() && !t.m.limit)
+    heights = {1};
   // A call of few rows must still have chunks for every thread.
   if (t.m.limit)
     heights.truncate(1);

@@ -10,6 +10,10 @@ using namespace logos::cpu;
 /// stream for the hardware's prefetchers to follow.
 static constexpr int64_t maxPanels = 4, maxTileRows = 14;
 
+/// Where each row has one vector of sums, this many hide the latency. More can
+/// outnumber the ways of L1.
+static constexpr int64_t maxThinRows = 8;
+
 /// In bytes.
 static constexpr int64_t longPanel = int64_t(64) * 1024;
 
@@ -70,7 +74,9 @@ static void chooseTiles(Tiling &t, Caches caches) {
 
   // Equal heights: a short last tile would wait on its few accumulators.
   int64_t height = dot.height(), most = t.scaled ? 1 : dot.rows;
-  while (most + height <= maxTileRows &&
+  int64_t tallest =
+      vectors == 1 && !dot.byLane && height == 1 ? maxThinRows : maxTileRows;
+  while (most + height <= tallest &&
          t.fits(most + height, t.panel, /*widens=*/false))
     most += height;
   int64_t bundles = divideUp(t.m.extent, height);

@@ -94,6 +94,9 @@ struct Tiling : Factors, Blocking {
   /// Whether each tile asks for its share of the next strip or block, and for
   /// its part of the result.
   bool prefetchesColumns = false, prefetchesResult = false;
+  /// Whether it asks for later rows instead, where there are so few columns
+  /// that the rows are the stream.
+  bool prefetchesRows = false;
   /// The contraction's chunks, and the panels in each of the packing's.
   Work work;
   Split packingSplit;

@@ -69,11 +69,12 @@ public:
     Value weight = n.read(readWeights({grouping.pitch, kRun, 1}));
     Value code = n.apply<arith::DivFOp>(
         weight, n.read(Plan::Operand::of(bases, {1, 0, 0})));
-    Value squares = finishFold(
-        n,
-        n.reduce(n.apply<arith::AddIOp>(countSquare(n, code, kGrain), 1),
-                 fold(arith::AtomicRMWKind::addi)),
-        {groups, runs}, kRun, {groups, runs});
+    Value squares =
+        finishFold(n,
+                   n.reduce(n.apply<arith::AddIOp>(
+                                countSquare(n, code, n.like(code, kGrain)), 1),
+                            fold(arith::AtomicRMWKind::addi)),
+                   {groups, runs}, kRun, {groups, runs});
 
     NestBuilder m(b.getLoc());
     Value most = m.reduce(m.read(Plan::Operand::of(squares, {runs, 1})),
@@ -99,10 +100,17 @@ public:
                                        arith::IndexCastOp::create(
                                            n, b.getI32Type(), trial)));
     };
-    Value exact = n.apply<arith::DivFOp>(weight, readTrial().second);
-    Value miss = n.apply<arith::SubFOp>(exact, toCode(n, exact));
+    auto [least, tried] = readTrial();
+    Value exact = n.apply<arith::DivFOp>(weight, tried);
+    Value miss = n.apply<arith::SubFOp>(exact, toCode(n, exact)),
+          grain = n.like(miss, 4096);
+    // Clipping a large weight harms a model more than its share of the squared
+    // error.
+    if (isNibble)
+      grain = n.apply<arith::MulFOp>(
+          math::AbsFOp::create(n, n.apply<arith::DivFOp>(weight, least)), 1024);
     Value sum =
-        n.reduce(countSquare(n, miss, 4096), fold(arith::AtomicRMWKind::addi));
+        n.reduce(countSquare(n, miss, grain), fold(arith::AtomicRMWKind::addi));
     auto [base, scale] = readTrial();
     Value ratio = n.apply<arith::DivFOp>(scale, base);
     Value error = n.apply<arith::MulFOp>(toFloat(n, sum),
@@ -158,7 +166,7 @@ private:
   }
 
   /// The square of `real` as a whole number of `1 / grain`, and finite for NaN.
-  static Value countSquare(NestBuilder &n, Value real, double grain) {
+  static Value countSquare(NestBuilder &n, Value real, Value grain) {
     Value square =
         n.apply<arith::MulFOp>(n.apply<arith::MulFOp>(real, real), grain);
     return arith::FPToSIOp::create(n, n.getI32Type(),

@@ -255,6 +255,13 @@ private:
       tile.prefetchAt = getStripColumns(/*ahead=*/1).at +
                         (index - firstTile) * (tile.prefetchStride * groups);
     }
+    if (t.prefetchesRows) {
+      tile.prefetched = b.buffers.at(t.rows.value);
+      tile.prefetchStride = tile.prefetchStep = height * t.dot().group;
+      tile.prefetchAt =
+          locateRow(row + (workspace.rowCopy ? t.blockRows() : height))
+              .offsetIn(t.rows);
+    }
     for (Offset *start : {&tile.rowsAt, &tile.columns.at, &tile.prefetchAt})
       *start = start->opaque();
     return tile;
