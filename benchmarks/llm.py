@@ -7,6 +7,7 @@ import re
 import subprocess
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -92,7 +93,7 @@ def feed(decoder: logos.Decoder, parts: list[list[int]]) -> Any:
 
 
 def choose_fastest(calls: list[Callable[[], Any]]) -> Callable[[], Any]:
-    return min(calls, key=lambda call: race(call, call, rounds=1)[0])
+    return min(calls, key=lambda call: min(timeit.repeat(call, repeat=2, number=1)))
 
 
 def compare(decoder: logos.Decoder, path: Path, threads: int) -> None:
