@@ -8,14 +8,15 @@ from matplotlib import pyplot
 
 
 def read_ratios(text: str) -> dict[str, dict[str, dict[str, float]]]:
-    """For each table of shapes, the ratios of each group of columns."""
+    """For each table of rates, the ratios of each group of columns. Means have no rate."""
     tables: dict[str, dict[str, dict[str, float]]] = {}
-    for title, body in re.findall(r"^### (.*), in Gop/s\n\n((?:\|.*\n)+)", text, re.M):
+    for title, body in re.findall(r"^### (.*), in \w+/s\n\n((?:\|.*\n)+)", text, re.M):
         heading, _, *rows = (
             [cell.strip() for cell in line.split("|")] for line in body.splitlines()
         )
+        rows = [row for row in rows if row[2]]
         tables[title] = {
-            heading[column - 2]: {row[1].split()[0]: float(row[column]) for row in rows[:-2]}
+            heading[column - 2]: {row[1].split()[0]: float(row[column]) for row in rows}
             for column, name in enumerate(heading)
             if name == "Ratio"
         }
@@ -40,7 +41,7 @@ def main(source: str, target: str) -> None:
         axes.set_ylim(0.65, top)
         axes.minorticks_off()
         axes.axhline(1, color="black", linewidth=0.8)
-        axes.legend(loc="upper left")
+        axes.legend(loc="best", ncols=2)
     figure.tight_layout()
     figure.savefig(target, metadata={"Date": None})
 
