@@ -71,8 +71,9 @@ std::vector<Contraction> logos::findContractions(const Program &program) {
   OwningOpRef<ModuleOp> module = program.clone();
   std::vector<Contraction> contractions;
   llvm::consumeError(program.diagnose([&] {
-    if (failed(runPipeline(*module,
-                           [](OpPassManager &pm) { buildFrontPipeline(pm); })))
+    if (failed(runPipeline(*module, [](OpPassManager &pm) {
+          buildFrontPipeline(pm, {.takesKernels = true});
+        })))
       return failure();
     PlanAnalysis analysis(*module);
     for (const ContractionSite &site :

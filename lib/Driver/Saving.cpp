@@ -3,8 +3,13 @@
 #include "logos/Driver/Saving.h"
 
 #include "logos/Analysis/ChainAnalysis.h"
+#include "logos/Analysis/Contractions.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Pipelines/FrontPipeline.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace logos;
@@ -12,6 +17,35 @@ using namespace logos;
 /// The ops that hold the knobs of one contraction or reduction: its contract,
 /// if it has one, and then its folds.
 using ChainOps = SmallVector<Operation *, 2>;
+
+/// For each contraction of `module`, in the order of a ledger: its op if that
+/// is linalg, such as a convolution, and otherwise null.
+static FailureOr<SmallVector<Operation *>>
+listLinalgContractions(ModuleOp module) {
+  IRMapping copies;
+  OwningOpRef<ModuleOp> copy = cast<ModuleOp>(module->clone(copies));
+  module.walk([&](linalg::LinalgOp op) {
+    copies.lookup(op.getOperation())
+        ->setLoc(OpaqueLoc::get(op.getOperation(), op.getLoc()));
+  });
+  if (failed(runPipeline(*copy, [](OpPassManager &pm) {
+        buildFrontPipeline(pm, {.takesKernels = true});
+      })))
+    return failure();
+  PlanAnalysis analysis(*copy);
+  return llvm::map_to_vector(
+      listContractions(*copy, analysis.getPlans()),
+      [](const ContractionSite &site) {
+        return OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(
+            site.op->getLoc());
+      });
+}
+
+static void writeToLinalg(Operation *op, const Knobs &knobs) {
+  for (NamedAttribute knob : knobs.toDictionary(op->getContext()))
+    op->setDiscardableAttr(("logos." + knob.getName().getValue()).str(),
+                           knob.getValue());
+}
 
 /// The contractions are in program order.
 static std::vector<ChainOps> findKnobHolders(ModuleOp module) {
@@ -51,7 +85,23 @@ static LogicalResult writeResolved(const Job &job,
   outside.overlay(resolved.outside);
   outside.writeTo(job.module);
 
-  size_t count = 0;
+  FailureOr<SmallVector<Operation *>> inLinalg =
+      listLinalgContractions(job.module);
+  if (failed(inLinalg))
+    return failure();
+  if (inLinalg->size() != resolved.contractions.size())
+    return job.emitError() << "cannot save the knobs of "
+                           << resolved.contractions.size()
+                           << " contraction(s) in a program that has "
+                           << inLinalg->size();
+  std::deque<size_t> ofChains;
+  for (auto [position, op] : llvm::enumerate(*inLinalg)) {
+    if (op)
+      writeToLinalg(op, request.choose(Knobs::fromAttributes(op), position));
+    else
+      ofChains.push_back(position);
+  }
+
   for (const ChainOps &ops : findKnobHolders(job.module)) {
     // The ops run as one, so what one of them says holds for all.
     Knobs written;
@@ -60,16 +110,15 @@ static LogicalResult writeResolved(const Job &job,
       own.readFrom(op);
       written.overlay(own);
     }
-    Knobs knobs = isa<ContractOp>(ops.front())
-                      ? request.choose(written, count++)
-                      : request.choose(written);
+    std::optional<size_t> position;
+    if (isa<ContractOp>(ops.front()) && !ofChains.empty()) {
+      position = ofChains.front();
+      ofChains.pop_front();
+    }
+    Knobs knobs = request.choose(written, position);
     for (Operation *op : ops)
       knobs.writeTo(op);
   }
-  if (count != resolved.contractions.size())
-    return job.emitError() << "cannot save the knobs of "
-                           << resolved.contractions.size()
-                           << " contraction(s) in a program that has " << count;
   return success();
 }
 

@@ -81,7 +81,7 @@ private:
     TypeSwitch<Operation *>(op)
         .Case<tensor::CastOp, tensor::BitcastOp, tensor::CollapseShapeOp,
               tensor::ExpandShapeOp, tensor::ExtractSliceOp,
-              tensor::InsertSliceOp, tensor::ConcatOp>(
+              tensor::InsertSliceOp, tensor::ConcatOp, tensor::PadOp>(
             [&](auto known) { convert(known); });
     return success();
   }
@@ -135,6 +135,11 @@ private:
       }
     }
     op->walk([&](linalg::IndexOp index) { mend(axes[index.getDim()]); });
+    for (AffineMap map : op.getIndexingMapsArray())
+      for (AffineExpr index : map.getResults())
+        for (auto [loop, axis] : llvm::enumerate(axes))
+          if (!isa<AffineDimExpr>(index) && index.isFunctionOfDim(loop))
+            mend(axis);
     return axes;
   }
 
@@ -142,6 +147,32 @@ private:
   void mend(PaddedAxis &axis) {
     if (!isUnbroken(axis))
       axis = {{getBound(axis), layouts.getSize(axis)}};
+  }
+
+  /// Mends `axis`, and asserts that `index` stays within its part in use.
+  void requireWindows(AffineExpr index, const Layout &axes, PaddedAxis &axis) {
+    if (index == 0 && getBound(axis) == 1)
+      return;
+    mend(axis);
+    LinearIndex sum = *LinearIndex::of(index, axes.size());
+    Value last = extents.getConstant(sum.first), one = extents.getConstant(1);
+    Value least = one;
+    for (auto [step, loop] : llvm::zip_equal(sum.steps, axes)) {
+      Value size = layouts.getSize(loop);
+      least = extents.apply<arith::MinSIOp>(least, size);
+      last = extents.apply<arith::AddIOp>(
+          last,
+          extents.apply<arith::MulIOp>(extents.apply<arith::SubIOp>(size, one),
+                                       extents.getConstant(step)));
+    }
+    auto isLess = [&](Value low, Value high) {
+      return extents.apply<arith::CmpIOp>(CmpIPredicate::slt, low, high);
+    };
+    extents.require(
+        b.getLoc(),
+        extents.apply<arith::OrIOp>(isLess(last, layouts.getSize(axis)),
+                                    isLess(least, one)),
+        "a window runs out of bounds");
   }
 
   /// Makes the gathers of `body` read padded tables, and check what is in use.
@@ -170,7 +201,9 @@ private:
   LogicalResult convert(linalg::LinalgOp op) {
     if (!op.hasPureTensorSemantics() || Layouts::isUniform(op->getResult(0)) ||
         !llvm::all_of(op.getIndexingMapsArray(), [](AffineMap map) {
-          return map.isProjectedPermutation(/*allowZeroInResults=*/true);
+          return llvm::all_of(map.getResults(), [&](AffineExpr index) {
+            return LinearIndex::of(index, map.getNumDims()).has_value();
+          });
         }))
       return success();
     std::optional<Layout> axes = chooseAxes(op);
@@ -185,6 +218,8 @@ private:
                op.getMatchingIndexingMap(&operand).getResults(), layout))
         if (auto loop = dyn_cast<AffineDimExpr>(index))
           axis = (*axes)[loop.getPosition()];
+        else
+          requireWindows(index, *axes, axis);
       return layout;
     };
     auto copy = cast<linalg::LinalgOp>(op->clone());
@@ -446,6 +481,42 @@ private:
                              *window, whole);
     }
     layouts.define(op, whole, layout);
+  }
+
+  void convert(tensor::PadOp op) {
+    Value filler = op.getConstantPaddingValue();
+    TypedAttr constant = filler ? getUniformConstant(filler) : nullptr;
+    std::optional<Layout> layout = layouts.find(op.getResult());
+    if (!constant || !layout || !isMemoryEffectFree(op))
+      return;
+    Type element = op.getType().getElementType();
+    auto sizes =
+        llvm::map_to_vector(*layouts.find(op.getSource()),
+                            [&](const PaddedAxis &axis) -> OpFoldResult {
+                              return layouts.getSize(axis);
+                            });
+    std::optional<Window> window =
+        findWindow(*layout, element, op.getMixedLowPad(), sizes,
+                   SmallVector<int64_t>(sizes.size(), 1));
+    if (!window)
+      return;
+    Value part = layouts.getPadded(b, op.getSource(), window->sizes);
+
+    // Made early, so that what computes the part can write straight into it.
+    ImplicitLocOpBuilder early = b;
+    if (auto nest = stripReshapes(part).getDefiningOp<plan::NestOp>())
+      early.setInsertionPoint(nest);
+    RankedTensorType type = getPaddedType(*layout, element);
+    Window repeated = Window::whole(*layout);
+    llvm::fill(repeated.steps, 0);
+    Value one = arith::ConstantOp::create(
+        early,
+        SplatElementsAttr::get(
+            type.clone(SmallVector<int64_t>(type.getRank(), 1)), constant));
+    layouts.define(
+        op,
+        buildInsertion(b, part, *window, buildCopy(early, one, repeated, type)),
+        *layout);
   }
 
   func::FuncOp function;

@@ -8,6 +8,7 @@ logos_add_library(LogosLinalgToPlan
   Movements.cpp
   Polynomial.cpp
   RequirePlans.cpp
+  Windows.cpp
 
   LINK
   LogosPlanTransforms

@@ -2,6 +2,7 @@
 
 #include "Convert.h"
 
+#include "logos/Analysis/Loops.h"
 #include "logos/Dialect/Plan/Transforms/NestBuilder.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -68,27 +69,34 @@ public:
       element = b.narrow(c.kind == Kind::Contract ? emitContraction(type)
                                                   : emitReduction(type),
                          type);
-    return finish(element, c.init, type);
+    return finish(element, walk(c.init).strides,
+                  cast<RankedTensorType>(c.getResult().getType()));
   }
 
 private:
-  /// Makes the digits of the op's `loop` step by `stride` for each of its own
-  /// steps.
-  void setStride(MutableArrayRef<int64_t> strides, unsigned loop,
+  /// Makes the digits of the op's `loop` go `stride` further for each of its
+  /// own steps.
+  void addStride(MutableArrayRef<int64_t> strides, unsigned loop,
                  int64_t stride) {
     stride *= getBound(axes[loop]);
     for (auto [index, digit] : llvm::enumerate(axes[loop]))
-      strides[firstLoops[loop] + index] = stride /= digit.extent;
+      strides[firstLoops[loop] + index] += stride /= digit.extent;
   }
 
-  SmallVector<int64_t> getStrides(OpOperand *operand) {
-    SmallVector<int64_t> strides(loops.size());
-    for (auto [index, stride] :
+  Plan::Operand walk(OpOperand *operand) {
+    Plan::Operand access =
+        Plan::Operand::of(operand->get(), SmallVector<int64_t>(loops.size()));
+    for (auto [index, pitch] :
          llvm::zip_equal(op.getMatchingIndexingMap(operand).getResults(),
-                         computeSuffixProduct(op.getShape(operand))))
-      if (auto loop = dyn_cast<AffineDimExpr>(index))
-        setStride(strides, loop.getPosition(), stride);
-    return strides;
+                         computeSuffixProduct(op.getShape(operand)))) {
+      LinearIndex sum = *LinearIndex::of(index, axes.size());
+      access.offset += sum.first * pitch;
+      // A step that is never taken may be of any size.
+      for (auto [loop, step] : llvm::enumerate(sum.steps))
+        addStride(access.strides, loop,
+                  (getBound(axes[loop]) == 1 ? step != 0 : step) * pitch);
+    }
+    return access;
   }
 
   /// A number from outside, in a tensor of its own.
@@ -103,9 +111,8 @@ private:
 
   Plan::Operand toOperand(OpOperand *operand, Type storedType = {}) {
     Value source = lookThroughFill(operand->get());
-    Plan::Operand read = isa<TensorType>(source.getType())
-                             ? Plan::Operand::of(source, getStrides(operand))
-                             : box(source);
+    Plan::Operand read =
+        isa<TensorType>(source.getType()) ? walk(operand) : box(source);
     if (storedType)
       read.storedType = storedType;
     return read;
@@ -116,7 +123,7 @@ private:
     Plan::Operand index{.storedType = b.getIndexType(),
                         .strides = SmallVector<int64_t>(loops.size())};
     if (loop)
-      setStride(index.strides, *loop, 1);
+      addStride(index.strides, *loop, 1);
     return b.read(index);
   }
 
@@ -186,24 +193,32 @@ private:
         values, [&](Value value) { return known.lookup(value); });
   }
 
-  /// Builds a nest that writes `element` as `like` is laid out.
-  plan::NestOp finish(Value element, OpOperand *like, Type type) {
-    auto shape = cast<RankedTensorType>(like->get().getType()).clone(type);
-    return b.finish(element, loops, getStrides(like), shape)
-        .build(outside, op.getLoc());
+  plan::NestOp finish(Value element, ArrayRef<int64_t> strides,
+                      RankedTensorType type) {
+    return b.finish(element, loops, strides, type).build(outside, op.getLoc());
   }
 
   /// A side that widening cannot make gets a nest of its own. That is sealed,
   /// so that codes stay in reach of the contraction.
   Plan::Operand computeSide(const Factor &factor) {
     ComputationConverter side(c, axes);
-    SmallVector<int64_t> strides = getStrides(factor.input);
+    SmallVector<int64_t> strides = walk(factor.input).strides;
     for (auto [loop, stride] : llvm::zip_equal(side.loops, strides))
       loop = stride == 0
                  ? Plan::Loop()
                  : Plan::Loop{.extent = loop.extent, .limit = loop.limit};
-    plan::NestOp nest = side.finish(side.evaluate(factor.computed, {}).front(),
-                                    factor.input, factor.storedType);
+    auto type = cast<RankedTensorType>(factor.input->get().getType())
+                    .clone(factor.storedType);
+    // Windows that overlap could not be written where they are read.
+    if (Plan part{.loops = side.loops};
+        !coversTensor(part, walk(factor.input))) {
+      for (auto [stride, dense] :
+           llvm::zip_equal(strides, getDenseStrides(side.loops)))
+        stride = stride == 0 ? 0 : dense;
+      type = type.clone(part.countWritten());
+    }
+    plan::NestOp nest =
+        side.finish(side.evaluate(factor.computed, {}).front(), strides, type);
     nest.setSealed(true);
     return Plan::Operand::of(nest, strides);
   }
@@ -218,6 +233,7 @@ private:
       for (int64_t &stride : side.strides)
         stride *= 8;
       side.strides.back() = 1;
+      side.offset *= 8;
     }
     return side;
   }

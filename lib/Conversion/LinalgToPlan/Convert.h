@@ -5,6 +5,7 @@
 
 #include "Layouts.h"
 #include "Match.h"
+#include "Windows.h"
 
 #include "logos/Analysis/Plan.h"
 

@@ -67,6 +67,8 @@ struct ConvertLinalgToPlan
           llvm::is_contained(op.getStaticLoopRanges(), 0))
         op->replaceAllUsesWith(op.getDpsInits());
     });
+    if (!onlyChains)
+      putChannelsLast(module);
     eraseDeadOps(module);
 
     for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
@@ -95,6 +97,8 @@ struct ConvertLinalgToPlan
     llvm::Expected<Computation> computation = match(op);
     if (!computation)
       return leaveAlone(op, llvm::toString(computation.takeError()));
+    if (onlyChains && findImage(op))
+      return leaveAlone(op, "no chain slides a window");
     plan::NestOp nest = convertComputation(*computation);
     if (std::string reason = onlyChains ? plan::whyNoChain(Plan::of(nest)) : "";
         !reason.empty()) {

@@ -2,6 +2,8 @@
 
 #include "Match.h"
 
+#include "Windows.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -227,7 +229,11 @@ static bool matchProduct(Computation &c, Operation *product) {
   auto &[lhs, rhs] = c.factors;
   if (!lhs.input || !rhs.input || lhs.input == rhs.input)
     return false;
-  if (lhs.input->getOperandNumber() > rhs.input->getOperandNumber())
+  OpOperand *image = findImage(c.op);
+  auto rank = [&](const Factor &factor) {
+    return std::pair(factor.input != image, factor.input->getOperandNumber());
+  };
+  if (rank(lhs) > rank(rhs))
     std::swap(lhs, rhs);
   return true;
 }
@@ -236,6 +242,36 @@ static bool matchProduct(Computation &c, Operation *product) {
 // Whole ops
 //===----------------------------------------------------------------------===//
 
+/// Whether each index of `operand` is a loop of its own, or the only index.
+static bool walksOnce(LinalgOp op, OpOperand &operand) {
+  AffineMap map = op.getMatchingIndexingMap(&operand);
+  for (auto [index, extent] :
+       llvm::zip(map.getResults(), op.getShape(&operand)))
+    if (isa<AffineConstantExpr>(index) && extent != 1)
+      return false;
+  return map.isProjectedPermutation(/*allowZeroInResults=*/true);
+}
+
+/// Whether strides can say how `operand` is read.
+static bool walksEvenly(LinalgOp op, OpOperand &operand) {
+  if (walksOnce(op, operand))
+    return true;
+  SmallVector<int64_t> ranges = op.getStaticLoopRanges();
+  for (auto [index, extent] :
+       llvm::zip(op.getMatchingIndexingMap(&operand).getResults(),
+                 op.getShape(&operand))) {
+    std::optional<LinearIndex> sum = LinearIndex::of(index, ranges.size());
+    if (!sum)
+      return false;
+    Count last(sum->first);
+    for (auto [step, range] : llvm::zip_equal(sum->steps, ranges))
+      last = last + Count(step) * std::max<int64_t>(range - 1, 0);
+    if (last >= extent)
+      return false;
+  }
+  return true;
+}
+
 static llvm::Error checkShapes(LinalgOp op, OpOperand *init) {
   if (!op.hasPureTensorSemantics())
     return because("it works on buffers, not tensors");
@@ -243,15 +279,15 @@ static llvm::Error checkShapes(LinalgOp op, OpOperand *init) {
     return because("it has a dynamic shape");
   for (OpOperand &operand : op->getOpOperands()) {
     AffineMap map = op.getMatchingIndexingMap(&operand);
-    bool slices = false;
-    for (auto [index, extent] :
-         llvm::zip(map.getResults(), op.getShape(&operand)))
-      slices |= isa<AffineConstantExpr>(index) && extent != 1;
     if (llvm::is_contained(op.getShape(&operand), 0))
       return because("operand {0} is empty", operand.getOperandNumber());
-    if (slices || !map.isProjectedPermutation(/*allowZeroInResults=*/true))
-      return because("operand {0} is indexed by {1}, not by distinct loops",
-                     operand.getOperandNumber(), map);
+    if (op.isDpsInit(&operand) ? !walksOnce(op, operand)
+                               : !walksEvenly(op, operand))
+      return because("operand {0} is indexed by {1}, not by {2}",
+                     operand.getOperandNumber(), map,
+                     op.isDpsInit(&operand)
+                         ? "distinct loops"
+                         : "sums of loops that stay within it");
   }
   Count iterations(1);
   AffineMap output = op.getMatchingIndexingMap(init);

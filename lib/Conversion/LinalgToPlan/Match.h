@@ -50,7 +50,7 @@ struct Computation {
   /// The assertions of its body, which run beside `term`.
   llvm::SmallVector<mlir::Operation *> assertions;
 
-  /// In the order of the op's inputs.
+  /// In the order of the op's inputs, but that a convolution's image is first.
   std::array<Factor, 2> factors;
   Product product = Product::Mul;
 

@@ -29,6 +29,9 @@ static constexpr int64_t cacheWays = 8;
 /// The most panels in a chunk of packing: each is a page for the TLB.
 static constexpr int64_t maxPackedPanels = 64;
 
+/// With more strips, few tiles are the first to read their rows.
+static constexpr int64_t maxStreamedStrips = 8;
+
 /// The most of an N or a K with a limit in one block, which is packed whole.
 static constexpr int64_t maxLimitedBlock = 128;
 
@@ -192,7 +195,9 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
                    t.packedType.getIntOrFloatBitWidth() < t.dot().operandBits);
   int64_t least = std::lcm(std::max(granule, 2 * line), t.stepDepth());
   SmallVector<int64_t> depths;
-  if (!t.addsSpans())
+  if (t.isDepthwise)
+    depths = {roundUp(t.k, least)};
+  else if (!t.addsSpans())
     depths = listParts(t.k, least);
   else
     for (int64_t depth = kContractionSpan; depth >= least; depth /= 2)
@@ -243,6 +248,19 @@ static double getSpan(double cycles, Work work) {
   return chunk * (double(divideUp(work.chunks, work.threads)) + 0.25);
 }
 
+/// Whether there are so few columns that the rows are the stream from memory.
+static bool streamsRows(const Tiling &t, Caches caches) {
+  return t.stripCount() <= (t.m.limit ? 1 : maxStreamedStrips) && !t.scaled &&
+         !t.dequantization && !t.listsRowStarts &&
+         (t.readsRowsInPlace || t.rowLoops.size() == 1) &&
+         t.isContiguousInK(t.rows) && t.m.strideIn(t.rows) == t.k &&
+         t.rows.storedType.getIntOrFloatBitWidth() >= 8 &&
+         t.m.extent * t.k * bytesOf(t.rows.storedType) > caches.l2 / 2 &&
+         t.matrixSize() * countPoints(t.getColumnLoops()) *
+                 bytesOf(t.packedType) <=
+             caches.l2 / 2;
+}
+
 static void choosePrefetches(Tiling &t, Caches caches) {
   auto overflowsL2 = [&](int64_t bytes) { return bytes > caches.l2 / 2; };
   t.prefetchesResult =
@@ -251,11 +269,7 @@ static void choosePrefetches(Tiling &t, Caches caches) {
   if (!overflowsL2(t.matrixSize() * countPoints(t.getColumnLoops()) *
                    bytesOf(t.packedType))) {
     t.prefetchesRows =
-        t.stripCount() == 1 && !t.splitsK() && !t.scaled && !t.dequantization &&
-        t.rowLoops.size() == 1 && t.isContiguousInK(t.rows) &&
-        t.m.strideIn(t.rows) == t.k &&
-        t.rows.storedType.getIntOrFloatBitWidth() >= 8 &&
-        overflowsL2(t.m.extent * t.k * bytesOf(t.rows.storedType));
+        streamsRows(t, caches) && !t.splitsK() && t.columnBlocks() == 1;
     return;
   }
   // Several panels at once are faster left to the hardware's prefetchers.
@@ -273,6 +287,13 @@ void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
   if (t.stripCount() == 1 && t.columnsAreFixed && !t.readsRowsInPlace &&
       !t.isCostlyToWiden() && !t.m.limit)
     heights = {1};
+  // Two blocks are then in L2, beside the columns.
+  else if (streamsRows(t, machine.caches) && t.stripCount() > 1)
+    llvm::erase_if(heights, [&](int64_t tiles) {
+      return tiles > 1 &&
+             tiles * t.tileRows * t.k * bytesOf(t.rows.storedType) >
+                 machine.caches.l2 / 8;
+    });
   // A call of few rows must still have chunks for every thread.
   if (t.m.limit)
     heights.truncate(1);

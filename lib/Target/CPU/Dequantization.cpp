@@ -32,7 +32,7 @@ static std::optional<Dequantization> tryRun(const Plan &source,
   };
   for (const Dimension &matrix : f.getColumnLoops())
     addLoop(matrix.extent, matrix.strideIn(f.columns));
-  int64_t kStride = f.kLoops.front().strideIn(f.columns);
+  int64_t kStride = f.kLoops.back().strideIn(f.columns);
   Dequantization d{source, addLoop(f.n.extent, f.n.strideIn(f.columns)),
                    addLoop(f.k / run, kStride * run), addLoop(run, kStride)};
   d.plan.loops = reader.loops;
@@ -58,7 +58,7 @@ static plan::NestOp findNest(Value tensor) {
 
 std::optional<Dequantization> Dequantization::match(const Factors &f) {
   plan::NestOp nest = findNest(f.columns.value);
-  if (!nest || f.kLoops.size() != 1)
+  if (!nest || !f.walksKEvenly(f.columns))
     return std::nullopt;
   Plan source = Plan::of(nest);
   if (!source.dequantizes())

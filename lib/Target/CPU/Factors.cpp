@@ -3,6 +3,7 @@
 #include "logos/Target/CPU/Factors.h"
 
 #include "logos/Target/CPU/Machine.h"
+#include "logos/Transforms/Summation.h"
 
 using namespace mlir;
 using namespace logos;
@@ -74,6 +75,43 @@ Factors Factors::transpose() const {
 bool Factors::isContiguousInK(const Plan::Operand &operand) const {
   return kLoops.size() == 1 && kLoops.front().strideIn(operand) == 1 &&
          !operand.packedBits;
+}
+
+/// The iterations of the last of `loops` that walk `operand` in steps of
+/// `step`.
+static int64_t countEvenSteps(ArrayRef<Dimension> loops,
+                              const Plan::Operand &operand, int64_t step) {
+  int64_t count = 1;
+  for (const Dimension &loop : llvm::reverse(loops)) {
+    if (loop.strideIn(operand) != step * count)
+      break;
+    count *= loop.extent;
+  }
+  return count;
+}
+
+int64_t Factors::measureSegment(const Plan::Operand &operand) const {
+  return operand.packedBits ? 1 : countEvenSteps(kLoops, operand, 1);
+}
+
+bool Factors::walksKEvenly(const Plan::Operand &operand) const {
+  return !kLoops.empty() &&
+         countEvenSteps(kLoops, operand, kLoops.back().strideIn(operand)) == k;
+}
+
+std::optional<Factors> Factors::findDepthwise() const {
+  const auto *channels = llvm::find_if(outer, [&](const Dimension &loop) {
+    return loop.strideIn(rows) == 1 && loop.strideIn(columns) != 0 &&
+           !loop.limit;
+  });
+  if (n.loop || channels == outer.end() || kLoops.empty() || hasLimitedK() ||
+      k > kContractionSpan)
+    return std::nullopt;
+  Factors depthwise = *this;
+  depthwise.n = *channels;
+  depthwise.outer.erase(depthwise.outer.begin() + (channels - outer.begin()));
+  depthwise.isDepthwise = depthwise.widensBfloats = true;
+  return depthwise;
 }
 
 SmallVector<Dimension> Factors::getColumnLoops() const {

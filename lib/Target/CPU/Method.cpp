@@ -69,6 +69,8 @@ Traversal::Traversal(const Plan &plan, const Machine &machine)
 static std::optional<std::pair<Factors, Dequantization>>
 findCodes(const Plan &plan) {
   Factors given(plan);
+  if (given.findDepthwise())
+    return std::nullopt;
   for (const Factors &factors : {given, given.transpose()})
     if (std::optional<Dequantization> codes =
             factors.hasLimitedColumns() ? std::nullopt
@@ -148,6 +150,12 @@ Method cpu::chooseMethod(const Plan &plan, const Machine &machine) {
     std::optional<Factors> scan =
         plan.isLimited() ? std::nullopt : findScan(given, machine.tier);
     return scan ? Method(Scanning(*scan, machine)) : Traversal(plan, machine);
+  }
+  if (std::optional<Factors> depthwise = given.findDepthwise()) {
+    // Integer sums are exact in any order, and dot instructions do not suit.
+    if (!isa<FloatType>(given.rows.storedType))
+      return Traversal(plan, machine);
+    return Tiling(plan, *depthwise, machine, given.columns.changesRarely());
   }
   if (std::optional<Tiling> tiling = tileCodes(plan, machine))
     return *tiling;

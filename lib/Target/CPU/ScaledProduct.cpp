@@ -4,6 +4,7 @@
 
 #include "logos/Analysis/Loops.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
+#include "logos/Target/CPU/Factors.h"
 #include "logos/Target/CPU/Machine.h"
 #include "logos/Transforms/Summation.h"
 
@@ -78,9 +79,13 @@ std::optional<ScaledProduct> ScaledProduct::match(plan::KernelOp kernel) {
   auto *map = terms.stages.size() == 1
                   ? std::get_if<Plan::Map>(terms.stages.data())
                   : nullptr;
-  size_t kept = llvm::count(nests[1].getFolded(), false);
+  if (!rows)
+    return std::nullopt;
+  // The second nest folds a convolution's taps too, which the first keeps.
+  bool foldsBlocks = rows.getScales().getType().getShape().back() > 1;
+  size_t kept = sums.loops.size() - (foldsBlocks && !sums.loops.empty());
   Plan::Operand &codes = terms.contraction->weights;
-  if (!rows || !map || !makesTerm(*map) || sums.loops.size() > kept + 1 ||
+  if (!map || !makesTerm(*map) ||
       !completeLoops(terms, kept, map->operands.front()) ||
       hasZeroPoint(terms.input) || hasZeroPoint(codes) || !codes.holdsCodes() ||
       codes.storedType != getElementTypeOrSelf(codes.value) ||
@@ -100,12 +105,14 @@ std::optional<ScaledProduct> ScaledProduct::match(plan::KernelOp kernel) {
     return std::tuple(loop.extent, loop.folded, loop.limit);
   };
   SmallVector<Plan::Loop> expected = sums.loops;
+  for (Plan::Loop &loop : expected)
+    loop.folded = false;
   expected.back() = {.extent = blocks / groupBlocks};
   expected.append(
       {{.extent = groupBlocks}, {.extent = kBlock, .folded = true}});
   if (!std::ranges::equal(terms.loops, expected, {}, describe, describe) ||
       describe(sums.loops.back()) != std::tuple(blocks, true, Value()) ||
-      blocks > kContractionSpan ||
+      sums.getShape().k > kContractionSpan ||
       rows.getValues().getType().getShape().back() != blocks * kBlock ||
       !flattenDepth(terms.input, terms, {group, kBlock, 1}) ||
       !flattenDepth(codes, terms, {group, kBlock, 1}) ||
@@ -145,7 +152,13 @@ std::optional<ScaledProduct> ScaledProduct::match(plan::KernelOp kernel) {
          llvm::zip_equal(sums.loops, side.strides, codes.strides))
       if (walked == 0 ? own != 0 : bool(loop.limit))
         return std::nullopt;
+    for (size_t tap = llvm::count(nests[1].getFolded(), false); tap < kept;
+         ++tap)
+      if (side.strides[tap] * group != codes.strides[tap])
+        return std::nullopt;
   }
+  if (!Factors(product.plan).walksKEvenly(codes))
+    return std::nullopt;
   // The epilogue cannot read the records.
   if (llvm::any_of(llvm::drop_begin(sums.getOperands(), 2),
                    [&](const Plan::Operand *operand) {

@@ -20,6 +20,17 @@ static constexpr int64_t longPanel = int64_t(64) * 1024;
 /// Rows that are not evenly apart each take a register for their address.
 static constexpr int64_t maxScatteredRows = 8;
 
+/// Tiles that are cut from no more rows than these waste much of their height.
+static constexpr int64_t fewRows = 64;
+
+/// With less of K between jumps, a copy of the rows is faster.
+static constexpr int64_t shortestSegment = 4;
+
+/// An epilogue of no more ops, constants included, runs on the registers of a
+/// tile. Beyond this K that would save too little to be worth the code.
+static constexpr size_t mostShortOps = 10;
+static constexpr int64_t shallowK = 256;
+
 /// Enough that a pass over the weights is hidden behind arithmetic.
 static constexpr int64_t usualRows = 132;
 
@@ -41,8 +52,8 @@ static int64_t countRegisters(const Dot &dot, int64_t rows, int64_t vectors) {
 }
 
 bool Tiling::canReadColumnsInPlace() const {
-  return !columnsAreFixed && !dequantization && !scaled && dot().group == 1 &&
-         kLoops.size() == 1 && n.strideIn(columns) == 1 &&
+  return !columnsAreFixed && !dequantization && !scaled && !isDepthwise &&
+         dot().group == 1 && kLoops.size() == 1 && n.strideIn(columns) == 1 &&
          !hasZeroPoint(columns) && columns.storedType == packedType;
 }
 
@@ -76,6 +87,9 @@ static void chooseTiles(Tiling &t, Caches caches) {
   int64_t height = dot.height(), most = t.scaled ? 1 : dot.rows;
   int64_t tallest =
       vectors == 1 && !dot.byLane && height == 1 ? maxThinRows : maxTileRows;
+  if (t.rowLoops.size() > 1 &&
+      (!t.m.limit || t.kLoops.size() > 1 || t.isDepthwise))
+    tallest = std::min(tallest, maxScatteredRows);
   while (most + height <= tallest &&
          t.fits(most + height, t.panel, /*widens=*/false))
     most += height;
@@ -91,6 +105,10 @@ static void chooseTiles(Tiling &t, Caches caches) {
       t.panelSize(t.k) * bytesOf(t.packedType) < longPanel &&
       (count % maxPanels == 0 || count >= maxPanels * 32))
     t.streams = maxPanels;
+  if (t.isDepthwise) {
+    t.strip = t.panel;
+    return;
+  }
   if (t.scaled) {
     t.strip = std::min(maxPanels, count) * t.panel;
     return;
@@ -119,13 +137,45 @@ static void gatherRowLoops(Tiling &t) {
   t.rowLoops.push_back(t.m);
   const auto *limited = llvm::find_if(
       t.rowLoops, [](const Dimension &loop) { return bool(loop.limit); });
-  if (limited == t.rowLoops.end()) {
+  Value limit = limited == t.rowLoops.end() ? nullptr : limited->limit;
+  if (!limit && t.m.extent >= fewRows && t.kLoops.size() == 1 &&
+      !t.isDepthwise) {
     t.rowLoops = {t.m};
     return;
   }
   llvm::erase_if(t.outer, countsRows);
-  t.m.limit = limited->limit;
-  t.m.extent = std::min(countPoints(t.rowLoops), usualRows);
+  std::ranges::sort(t.rowLoops, {}, &Dimension::loop);
+  int64_t count = countPoints(t.rowLoops);
+  t.m = {t.rowLoops.back().loop, limit ? std::min(count, usualRows) : count,
+         limit};
+}
+
+static bool areRowsEvenlyApart(const Tiling &t) {
+  for (auto [slow, fast] : llvm::zip(t.rowLoops, llvm::drop_begin(t.rowLoops)))
+    if (fast.limit ||
+        slow.strideIn(t.rows) != fast.strideIn(t.rows) * fast.extent)
+      return false;
+  return true;
+}
+
+/// Decides whether tiles read the rows where they lie, and in what segments.
+static void placeRows(Tiling &t) {
+  const Dot &dot = t.dot();
+  int64_t segment = t.measureSegment(t.rows);
+  bool areEven = areRowsEvenlyApart(t);
+  t.readsRowsInPlace =
+      t.scaled || t.isDepthwise ||
+      ((areEven || t.tileRows <= maxScatteredRows) && !t.kLoops.empty() &&
+       (segment == t.k ? t.k > 1 : segment >= shortestSegment) &&
+       !hasZeroPoint(t.rows) &&
+       t.rows.storedType.getIntOrFloatBitWidth() == dot.operandBits &&
+       t.multiplier.shift == 0 && segment % t.stepDepth() == 0 &&
+       dot.height() == 1);
+  t.listsRowStarts = t.readsRowsInPlace && !areEven;
+  t.segment = t.readsRowsInPlace && !t.isDepthwise ? segment : t.k;
+  t.segmentLoops.assign(t.kLoops.begin(), t.kLoops.end());
+  for (int64_t count = 1; count < t.segment;)
+    count *= t.segmentLoops.pop_back_val().extent;
 }
 
 Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
@@ -144,14 +194,9 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                  dot().operandBits == 8 && fitsSigned(columns, 4);
   gatherRowLoops(*this);
   chooseTiles(*this, machine.caches);
-  readsRowsInPlace =
-      (rowLoops.size() == 1 || tileRows <= maxScatteredRows) &&
-      isContiguousInK(rows) && !hasZeroPoint(rows) &&
-      rows.storedType.getIntOrFloatBitWidth() == dot().operandBits &&
-      multiplier.shift == 0 && k % dot().group == 0 && dot().height() == 1;
+  placeRows(*this);
   if (scaled) {
     records = RecordFormat(*scaled, multiplier);
-    readsRowsInPlace = true;
     rows.storedType = packedType;
     for (int64_t &stride : rows.strides)
       stride = rowLength(stride);
@@ -159,12 +204,20 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
   resultIsPlain = !scaled && rowLoops.size() == 1 && plan.stages.empty() &&
                   n.strideIn(plan.result) <= 1 &&
                   (m.limit ? 1 : m.extent) % dot().height() == 0 && !n.limit;
+  hasShortEpilogue =
+      !scaled && !plan.isLimited() && dot().height() == 1 &&
+      plan.getMapOps().size() <= mostShortOps && k <= shallowK &&
+      n.strideIn(plan.result) == 1 &&
+      llvm::all_of(llvm::drop_begin(plan.getOperands(), 2),
+                   [&](const Plan::Operand *operand) {
+                     return !operand->isTable && n.strideIn(*operand) <= 1;
+                   });
   chooseBlocking(*this, machine);
 }
 
 std::optional<Tiling> Tiling::forOneRow(const Plan &plan,
                                         const Machine &machine) const {
-  if (!m.limit || !columnsAreFixed)
+  if (!m.limit || !columnsAreFixed || kLoops.size() > 1 || isDepthwise)
     return std::nullopt;
   Factors one = *this;
   one.m = {m.loop, 1};
@@ -221,8 +274,9 @@ int64_t Tiling::columnCopySize() const {
 int64_t Tiling::partialsSize() const {
   if (resultIsPlain && !splitsK())
     return 0;
-  return blockRows() * strip * (splitsK() ? blockStrips : 1) *
-         (addsSpans() ? 2 : 1);
+  if (!splitsK())
+    return (finishesTiles() ? tileRows : blockRows()) * strip;
+  return blockRows() * strip * blockStrips * (addsSpans() ? 2 : 1);
 }
 
 int64_t Tiling::getScratchBytes() const {
@@ -238,6 +292,7 @@ void Tiling::print(raw_ostream &os) const {
      << std::min(blockStrips * strip, n.extent) << "x" << std::min(blockK, k)
      << ", rows "
      << (scaled             ? "rounded to i8"
+         : isDepthwise      ? "read in place, a channel to a lane"
          : readsRowsInPlace ? "read in place"
                             : "copied")
      << (widensStrips ? ", strips widened" : "") << "\n"

@@ -21,7 +21,7 @@ from logos._torch.rules import find_rule
 # Ops that Core ATen keeps or lacks, and that PyTorch can write in terms of simpler ones.
 _ALSO_DECOMPOSED = (
     *("native_batch_norm", "_native_batch_norm_legit", "_native_batch_norm_legit_functional"),
-    *("_native_batch_norm_legit_no_training", "_batch_norm_no_update", "addmv", "dist"),
+    *("_batch_norm_no_update", "addmv", "dist"),
     *("upsample_nearest2d", "upsample_bilinear2d", "upsample_bicubic2d", "upsample_trilinear3d"),
     *("grid_sampler_2d", "narrow_copy", "unbind_copy", "as_strided_copy", "ldexp", "bucketize"),
     *("tril_indices", "triu_indices", "_addmm_activation", "is_same_size"),

@@ -45,7 +45,6 @@ ALLOWED: dict[str, tuple[Any, ...]] = {
     "any.dim": (torch.bool,),
     **dict.fromkeys(("mm", "bmm"), (*_FLOATS, torch.int32, torch.int64)),
     "matmul": _FLOATS,
-    "convolution": (*_FLOATS, torch.int64),
     **dict.fromkeys(("permute", "broadcast_to", "cat", "embedding"), _ANY),
     "gather": (torch.bool, *_NUMBERS, torch.float16, torch.bfloat16),
     "arange.start_step": (torch.int64,),

@@ -19,6 +19,14 @@ struct Factors {
 
   /// Whether K is one loop, along which `operand` is contiguous.
   bool isContiguousInK(const Plan::Operand &operand) const;
+  /// How many elements of K follow one another in `operand` before it jumps, as
+  /// a row of a window does in an image. That is a *segment*.
+  int64_t measureSegment(const Plan::Operand &operand) const;
+  /// Whether each step along K is as long in `operand` as any other.
+  bool walksKEvenly(const Plan::Operand &operand) const;
+  /// The same product with N along a loop that both sides walk, if it has no
+  /// other N and the rows are contiguous in that loop.
+  std::optional<Factors> findDepthwise() const;
   /// The outer loops that select a matrix of columns.
   llvm::SmallVector<Dimension> getColumnLoops() const;
   /// Whether K has a limit, and whether any loop that the columns walk has.
@@ -35,6 +43,9 @@ struct Factors {
   int64_t k = 1;
   /// Whether bf16 is multiplied as f32, even on a tier that could do otherwise.
   bool widensBfloats = false;
+  /// Whether each column has rows of its own, side by side with its
+  /// neighbours'.
+  bool isDepthwise = false;
 };
 
 } // namespace logos::cpu

@@ -8,8 +8,12 @@
 //       pack the block of columns, if it is packed a block at a time
 //       for each strip of columns:
 //         widen the strip, if enough tiles will share that
-//         for each tile of rows: sum the block of K in registers
-//         after the last block of K, run the epilogue on the strip
+//         for each tile of rows:
+//           sum the block of K in registers
+//           after the last block of K, run the epilogue
+//
+// A convolution's rows are the positions of its window. They are read where
+// they lie in the image, one segment of K after another.
 //
 // Where M has a limit, the blocks are chosen for a usual number of rows, and a
 // call cuts its own rows into tiles and blocks that are no larger.
@@ -63,10 +67,17 @@ struct Tiling : Factors, Blocking {
   const Dot &dot() const { return multiplier.dot; }
   int64_t lanes() const { return multiplier.tier.lanes; }
 
-  /// The loops that count the rows. If one has a limit, these are all that only
-  /// the rows walk, so that a batch of short sequences fills its tiles. `m`
-  /// then has a limit, and a usual extent.
+  /// The loops that count the rows. If M is short or has a limit, these are all
+  /// that only the rows walk, so that a small image or a batch of short
+  /// sequences fills its tiles. `m` then counts them all, or has a limit and a
+  /// usual extent.
   llvm::SmallVector<Dimension, 1> rowLoops;
+  /// Whether the rows are read in place, and are not evenly apart.
+  bool listsRowStarts = false;
+  /// The elements of K that a tile reads without a jump: all, unless the rows
+  /// are read in place and in segments. `segmentLoops` then count those.
+  int64_t segment = 1;
+  llvm::SmallVector<Dimension, 2> segmentLoops;
 
   bool columnsAreFixed = false;
   /// Set if the columns are packed as codes, in the layout that it gives.
@@ -91,6 +102,9 @@ struct Tiling : Factors, Blocking {
   bool readsRowsInPlace = false;
   /// Whether the sums, once whole, can go from registers to the result.
   bool resultIsPlain = false;
+  /// Whether the epilogue is so short that it can be repeated for each
+  /// register.
+  bool hasShortEpilogue = false;
   /// Whether each tile asks for its share of the next strip or block, and for
   /// its part of the result.
   bool prefetchesColumns = false, prefetchesResult = false;
@@ -114,6 +128,9 @@ struct Tiling : Factors, Blocking {
   int64_t columnBlocks() const { return divideUp(stripCount(), blockStrips); }
   int64_t kBlocks() const { return divideUp(k, blockK); }
   int64_t blockRows() const { return blockTiles * tileRows; }
+  /// Whether the epilogue follows each tile, whose lines of the result are then
+  /// still near. Quantised rows are better rounded many at a time.
+  bool finishesTiles() const { return !scaled; }
   bool splitsK() const { return blockK < k; }
   /// Whether the sums of finished spans of K wait in a second half of the
   /// partial sums.

@@ -6,6 +6,7 @@ logos_add_library(LogosPlanTransforms
   GroupAttention.cpp
   GroupCodes.cpp
   GroupRows.cpp
+  KeepChannelsLast.cpp
   KeepCodes.cpp
   Layers.cpp
   Matrix.cpp

@@ -79,6 +79,11 @@ static bool wouldGatherAgain(const Plan::Operand &copy,
          view.strides.back() > 1;
 }
 
+/// Whether `move` changes the order of the elements that it copies.
+static bool reorders(const Plan &move) {
+  return !llvm::is_sorted(move.input.strides, std::greater());
+}
+
 static bool foldsOneLoop(const Plan &plan) {
   return llvm::count_if(plan.loops, std::mem_fn(&Plan::Loop::folded)) == 1;
 }
@@ -142,6 +147,9 @@ private:
         (plan.writeShift && !move.input.widenings.empty()) ||
         (onlyChains ? !isOpenChain(move) : outlivesSource(plan, move)) ||
         !readThrough(viewing, number, move))
+      return false;
+    // The layout of a convolution's image is the order of its sum.
+    if (number == 0 && sumsAscending(plan) && reorders(move))
       return false;
     if (!onlyChains) {
       if (wouldGatherAgain(operand, *viewing.getOperands()[number]))

@@ -17,7 +17,8 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
 
-std::string plan::whyNoChain(const Plan &plan) {
+/// Leaves out the extent to which the first `windows` operands are read.
+static std::string objectToChain(const Plan &plan, size_t windows) {
   for (const Plan::Operand *operand : plan.getOperands())
     if (!operand->value)
       return "it reads a loop's index, or no tensor";
@@ -26,11 +27,11 @@ std::string plan::whyNoChain(const Plan &plan) {
       return llvm::formatv("its body has {0}, which is no arith or math op on "
                            "integers or floats",
                            op->getName());
-  for (const Plan::Operand *operand : plan.getOperands()) {
+  for (auto [number, operand] : llvm::enumerate(plan.getOperands())) {
     if (!isElementType(operand->storedType))
       return llvm::formatv("a stream cannot hold {0}",
                            operand->value.getType());
-    if (!coversTensor(plan, *operand))
+    if (number >= windows && !coversTensor(plan, *operand))
       return "it reads a part of a tensor";
     if (operand->widenings.size() > 1 ||
         (hasZeroPoint(*operand) && !plan.contraction))
@@ -50,8 +51,17 @@ std::string plan::whyNoChain(const Plan &plan) {
   return "";
 }
 
+std::string plan::whyNoChain(const Plan &plan) {
+  return objectToChain(plan, 0);
+}
+
 bool plan::isOpenChain(const Plan &plan) {
-  return !cast<NestOp>(plan.anchor).getSealed() && whyNoChain(plan).empty();
+  return !cast<NestOp>(plan.anchor).getSealed() &&
+         objectToChain(plan, plan.contraction ? 2 : plan.folds()).empty();
+}
+
+bool plan::sumsAscending(const Plan &plan) {
+  return plan.contraction && plan.contraction->knobs.order == Order::Ascending;
 }
 
 bool plan::sumsAlike(const Plan &before, const Plan &after) {
@@ -157,6 +167,8 @@ struct Fuse : plan::impl::FusePassBase<Fuse> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    if (!onlyChains)
+      keepChannelsLast(module);
     mergeConsumers(module);
     foldViews(module, /*onlyChains=*/true);
     for (NestOp nest : listLoneNests(module))

@@ -10,8 +10,13 @@ namespace logos::plan {
 /// The nests under `root` that are in no kernel, in order.
 llvm::SmallVector<NestOp> listLoneNests(mlir::Operation *root);
 
-/// Whether `plan`'s nest is not sealed, and a chain can say it but for limits.
+/// Whether `plan`'s nest is not sealed, and a chain can say it but for limits,
+/// and for the windows in which a fold reads.
 bool isOpenChain(const Plan &plan);
+
+/// Whether it is a contraction that asks to be summed in ascending order, as a
+/// convolution does. The shape of its other loops then changes no bit.
+bool sumsAscending(const Plan &plan);
 
 /// Whether it is too much for a chain for more than the parts of tensors that
 /// it takes, and so could not merge with its neighbours.
@@ -30,6 +35,7 @@ NestOp replaceNest(mlir::OpBuilder b, NestOp old, const Plan &plan);
 /// Erases the reshapes and the nests without a fold that nothing uses.
 void eraseUnusedNests(mlir::Operation *root);
 
+void keepChannelsLast(mlir::Operation *root);
 void mergeConsumers(mlir::Operation *root);
 /// With `onlyChains`, only the moves that are open chains.
 void foldViews(mlir::Operation *root, bool onlyChains);

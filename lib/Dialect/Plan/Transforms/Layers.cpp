@@ -24,7 +24,14 @@ std::optional<Layer> Layer::match(const Plan &plan) {
     return std::nullopt;
   layer.changesRarely = layer.weights.changesRarely();
   Matrix matrix(plan, layer.weights);
-  layer.isSlight = matrix.rows == 1 || matrix.depth < QuantizeOp::kRun;
+  bool hasColumns = false;
+  for (auto [loop, own, other] : llvm::zip_equal(
+           plan.loops, layer.weights.strides, layer.activations.strides))
+    hasColumns |= !loop.folded && own != 0 && other == 0;
+  std::optional<Convolution> convolution = Convolution::match(plan);
+  layer.isSlight =
+      !hasColumns || (convolution ? convolution->plan.loops.back().extent
+                                  : matrix.depth) < QuantizeOp::kRun;
   for (auto [loop, stride] : llvm::zip_equal(plan.loops, layer.weights.strides))
     if (loop.limit && (loop.folded || stride != 0))
       return std::nullopt;

@@ -5,6 +5,8 @@
 #include "logos/Analysis/Loops.h"
 #include "logos/Transforms/Utils.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
@@ -18,7 +20,60 @@ Grouping::Grouping(int64_t depth, int64_t group, bool inBlocks)
         llvm::alignTo(size, inBlocks ? QuantizeOp::kBlock : kLeastPart));
 }
 
-Matrix::Matrix(const Plan &plan, const Plan::Operand &side) : operand(side) {
+std::optional<Convolution> Convolution::match(const Plan &plan) {
+  const Plan::Operand &image = plan.input;
+  size_t folded = llvm::count_if(plan.loops, std::mem_fn(&Plan::Loop::folded));
+  if (folded == 0 || image.strides.back() != 1 || image.offset != 0 ||
+      image.changesRarely() ||
+      llvm::is_contained(
+          ArrayRef(plan.contraction->weights.strides).take_back(folded), 0))
+    return std::nullopt;
+  int64_t size = cast<ShapedType>(image.value.getType()).getNumElements();
+  int64_t depth = plan.loops.back().extent, reads = depth;
+  int64_t channels = std::gcd(depth, size);
+  for (auto [loop, stride] :
+       llvm::zip(plan.loops, ArrayRef(image.strides).drop_back())) {
+    channels = std::gcd(channels, stride);
+    reads *= stride == 0 ? 1 : loop.extent;
+  }
+  if (reads <= size)
+    return std::nullopt;
+
+  Convolution convolution{plan, folded - 1};
+  if (channels != depth) {
+    cutLoop(convolution.plan, plan.loops.size() - 1, channels);
+    ++convolution.taps;
+  }
+  for (Plan::Loop &loop : llvm::drop_end(convolution.plan.loops))
+    loop.folded = false;
+  return convolution;
+}
+
+Matrix Matrix::ofPixels(const Convolution &convolution) {
+  const Plan &plan = convolution.plan;
+  Matrix pixels;
+  pixels.operand = plan.input;
+  pixels.taps = convolution.taps;
+  pixels.depth = plan.loops.back().extent;
+  pixels.rows = cast<ShapedType>(plan.input.value.getType()).getNumElements() /
+                pixels.depth;
+  for (int64_t stride : llvm::drop_end(plan.input.strides))
+    pixels.rowSteps.push_back(stride / pixels.depth);
+  pixels.depthLoops = {{.extent = pixels.depth}};
+  pixels.rowLoops = {{.extent = pixels.rows}};
+  // Only the images of a batch that are in use.
+  if (const Plan::Loop &batch = plan.loops.front();
+      batch.limit && batch.extent * pixels.rowSteps.front() == pixels.rows &&
+      pixels.rowSteps.front() > 1)
+    pixels.rowLoops = {{.extent = batch.extent, .limit = batch.limit},
+                       {.extent = pixels.rowSteps.front()}};
+  pixels.operand.strides = getDenseStrides(llvm::to_vector(
+      llvm::concat<const Plan::Loop>(pixels.rowLoops, pixels.depthLoops)));
+  return pixels;
+}
+
+Matrix::Matrix(const Plan &plan, const Plan::Operand &side, size_t taps)
+    : operand(side), taps(taps) {
   operand.strides.clear();
   auto append = [&](SmallVector<Plan::Loop> &loops, size_t index) {
     Plan::Loop loop{.extent = plan.loops[index].extent,
@@ -37,7 +92,7 @@ Matrix::Matrix(const Plan &plan, const Plan::Operand &side) : operand(side) {
       plan.loops, [](const Plan::Loop &loop) { return !loop.folded; })));
   rowSteps.resize(kept.size());
   llvm::erase_if(kept, [&](size_t loop) { return side.strides[loop] == 0; });
-  std::ranges::stable_sort(kept, std::greater(),
+  std::ranges::stable_sort(llvm::drop_end(kept, taps), std::greater(),
                            [&](size_t loop) { return side.strides[loop]; });
   for (size_t loop : kept)
     append(rowLoops, loop);

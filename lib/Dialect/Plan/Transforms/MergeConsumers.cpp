@@ -34,12 +34,22 @@ static bool castsLikeTruncation(const Plan &plan) {
   return extension && extension.getIn().getType() == plan.result.storedType;
 }
 
-static std::optional<Plan> getMergeable(Operation *op) {
-  auto nest = dyn_cast<NestOp>(op);
-  if (!nest || nest.getSealed())
+static std::optional<Plan> getRoot(NestOp nest) {
+  if (nest.getSealed())
     return std::nullopt;
   Plan plan = Plan::of(nest);
   if (!isOpenChain(plan) || !castsLikeTruncation(plan))
+    return std::nullopt;
+  return plan;
+}
+
+static std::optional<Plan> getConsumer(Operation *op, bool evenIfSealed) {
+  auto nest = dyn_cast<NestOp>(op);
+  if (!nest || (nest.getSealed() && !evenIfSealed))
+    return std::nullopt;
+  Plan plan = Plan::of(nest);
+  if (!whyNoChain(plan).empty() || !castsLikeTruncation(plan) ||
+      plan.destination)
     return std::nullopt;
   return plan;
 }
@@ -56,7 +66,9 @@ namespace {
 /// group's loops. That of a reshape only moves.
 class MergeGroup {
 public:
-  explicit MergeGroup(const Plan &root) : loops(root.loops), members{root} {
+  explicit MergeGroup(const Plan &root)
+      : loops(root.loops), members{root},
+        takesSealed(sumsAscending(root) || !whyNoChain(root).empty()) {
     for (const Plan::Loop &loop : loops)
       foldedBy.push_back(loop.folded ? 0 : kNeverFolded);
   }
@@ -111,7 +123,7 @@ private:
       members.push_back(std::move(reshape));
       return true;
     }
-    std::optional<Plan> next = getMergeable(op);
+    std::optional<Plan> next = getConsumer(op, takesSealed);
     // What a reduction has passed over is gone.
     return next && !next->contraction && !transposesToLimit(*next) &&
            (mayFold || !next->folds()) && add(std::move(*next));
@@ -221,6 +233,9 @@ private:
   /// For each loop, the position of the member that folds it.
   SmallVector<size_t> foldedBy;
   SmallVector<Plan, 0> members;
+  /// `--save-ir` leaves a root with windows in linalg, and so cannot record
+  /// what has merged into it.
+  bool takesSealed;
 
   /// The scalar that stands for each member's result in the current nest.
   DenseMap<Value, Value> elements;
@@ -236,7 +251,7 @@ void plan::mergeConsumers(Operation *root) {
   std::vector<MergeGroup> groups;
   for (NestOp nest : listLoneNests(root)) {
     std::optional<Plan> plan =
-        taken.contains(nest) ? std::nullopt : getMergeable(nest);
+        taken.contains(nest) ? std::nullopt : getRoot(nest);
     // A move costs nothing as the strides of its reader.
     if (!plan || plan->moves())
       continue;

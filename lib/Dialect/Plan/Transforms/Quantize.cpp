@@ -30,7 +30,11 @@ static Plan::Operand walkRows(Value tensor, const Matrix &side, int64_t length,
   return operand;
 }
 
-static NestOp buildContraction(ImplicitLocOpBuilder &b, Plan plan) {
+/// It also folds the last `taps` loops that `plan` keeps.
+static NestOp buildContraction(ImplicitLocOpBuilder &b, Plan plan,
+                               size_t taps = 0) {
+  for (Plan::Loop &loop : MutableArrayRef(plan.loops).take_back(taps + 1))
+    loop.folded = true;
   pairSides(plan);
   selectLoops(plan, llvm::filter_to_vector(
                         llvm::seq(plan.loops.size()), [&](size_t loop) {
@@ -104,9 +108,11 @@ static SmallVector<NestOp> multiplyFloats(ImplicitLocOpBuilder &b,
                RankedTensorType::get({weights.rows, depth}, b.getF32Type()))
           .build(b, b.getLoc());
   floats->setDiscardableAttr(kPreparesAttr, b.getUnitAttr());
-  return {floats, buildContraction(
-                      b, replaceSides(plan, depth, rows,
-                                      walkRows(floats, weights, depth, 1)))};
+  return {floats,
+          buildContraction(b,
+                           replaceSides(plan, depth, rows,
+                                        walkRows(floats, weights, depth, 1)),
+                           weights.taps)};
 }
 
 /// The same for activations that `rounded` has made integers.
@@ -162,9 +168,11 @@ multiplyIntegers(ImplicitLocOpBuilder &b, const Plan &plan,
       Plan::Operand::of(terms, ArrayRef(products.result.strides).drop_back(3));
   byBlock.strides.push_back(1);
   return {terms,
-          buildContraction(b, replaceSides(plan, blocks, byBlock,
-                                           walkRows(rounded.getScales(),
-                                                    activations, blocks, 1)))};
+          buildContraction(b,
+                           replaceSides(plan, blocks, byBlock,
+                                        walkRows(rounded.getScales(),
+                                                 activations, blocks, 1)),
+                           weights.taps)};
 }
 
 namespace {
@@ -179,7 +187,15 @@ public:
     if (!layer)
       return;
     Knobs knobs = layer->honour(plan.getKnobs());
-    Matrix weights(plan, layer->weights), activations(plan, layer->activations);
+    std::optional<Convolution> convolution =
+        layer->hasCodes ? std::nullopt : Convolution::match(plan);
+    if (convolution)
+      plan = convolution->plan;
+    Matrix weights =
+        convolution ? Matrix(plan, plan.contraction->weights, convolution->taps)
+                    : Matrix(plan, layer->weights);
+    Matrix activations = convolution ? Matrix::ofPixels(*convolution)
+                                     : Matrix(plan, layer->activations);
     std::optional<Codes> codes;
     if (!spellQuantization(knobs).empty())
       codes = getCodes(weights, knobs);

@@ -23,9 +23,22 @@ struct Grouping {
   int64_t depth, size, count, pitch;
 };
 
+/// A contraction whose input is read in overlapping windows. Each tap is then
+/// quantised as a layer of its own, so that a pixel is rounded only once.
+struct Convolution {
+  static std::optional<Convolution> match(const Plan &plan);
+
+  /// It folds the channels alone, and keeps the loops over taps.
+  Plan plan;
+  size_t taps = 0;
+};
+
 /// One side of a contraction, as rows along K.
 struct Matrix {
-  Matrix(const Plan &plan, const Plan::Operand &side);
+  /// The last `taps` loops that `plan` keeps count the rows fastest.
+  Matrix(const Plan &plan, const Plan::Operand &side, size_t taps = 0);
+  /// The pixels of the image of `convolution`, each once.
+  static Matrix ofPixels(const Convolution &convolution);
   /// The rows of a tensor of rank 2.
   explicit Matrix(mlir::Value table);
 
@@ -44,6 +57,10 @@ struct Matrix {
   /// The rows from one iteration to the next, for each loop of the contraction
   /// that is not folded.
   llvm::SmallVector<int64_t> rowSteps;
+  size_t taps = 0;
+
+private:
+  Matrix() = default;
 };
 
 /// Weights as `codes * scales + offsets`.

@@ -5,6 +5,8 @@
 #include "logos/Analysis/Loops.h"
 #include "logos/Transforms/Utils.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
@@ -36,7 +38,8 @@ static std::optional<Plan> redirect(const Plan &source, const Plan &copy) {
   direct.destination = copy.destination;
   normalizeLoops(direct);
   nameLoops(direct);
-  if (source.contraction && !sumsAlike(source, direct))
+  if (source.contraction && !sumsAscending(source) &&
+      !sumsAlike(source, direct))
     return std::nullopt;
   return direct;
 }
@@ -47,8 +50,11 @@ static bool makeAvailable(Value destination, Operation *op) {
   if (!maker || maker->getBlock() != op->getBlock() ||
       maker->isBeforeInBlock(op))
     return true;
-  if (maker->getNumOperands() != 0 || maker->getNumRegions() != 0 ||
-      !isPure(maker))
+  if (isa<tensor::SplatOp>(maker)
+          ? !makeAvailable(maker->getOperand(0), op) ||
+                maker->getNumOperands() != 1
+          : maker->getNumOperands() != 0 || maker->getNumRegions() != 0 ||
+                !isPure(maker))
     return false;
   maker->moveBefore(op);
   return true;

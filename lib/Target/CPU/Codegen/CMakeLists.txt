@@ -6,6 +6,7 @@ logos_add_library(LogosCPUCodegen
   Contraction.cpp
   Dot.cpp
   FewRows.cpp
+  Fill.cpp
   LogosToVector.cpp
   PackedTables.cpp
   Packing.cpp

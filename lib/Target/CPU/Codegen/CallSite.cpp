@@ -213,10 +213,11 @@ Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
   if (filler) {
     KernelCall fill{"fill", tier};
     fill.operands[buffer] = flatten(*this, buffer);
-    shared.kernels.call(*this, fill,
-                        [&](KernelBuilder &body, Value, const Values &) {
-                          emitFill(body, body.buffers.at(buffer), filler, tier);
-                        });
+    shared.kernels.call(
+        *this, fill, [&](KernelBuilder &body, Value, const Values &) {
+          emitFill(body, body.buffers.at(buffer), filler,
+                   Plan::of(cast<plan::NestOp>(plan.anchor)), tier);
+        });
   }
   return buffer;
 }

@@ -142,7 +142,7 @@ Values cpu::emitTileOfCodes(KernelBuilder &b, const Tiling &t, const Tile &tile,
       b, t, tile.columns, tile.groups, vectors, sums,
       [&](const Offset &k, int64_t vector, Value weights, Values &carried) {
         for (int64_t m = 0; m < tile.height; ++m) {
-          Value row = b.load(tile.rows, tile.rowsAt + k + m * tile.rowStride,
+          Value row = b.load(tile.rows, tile.rowsAt + k + tile.getRowStart(m),
                              t.lanes(), /*stride=*/0);
           Value &sum = carried[m * vectors + vector];
           sum = emitDot(b, t.multiplier, sum, {{weights, row}});

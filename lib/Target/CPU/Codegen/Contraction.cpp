@@ -50,7 +50,7 @@ public:
       endTile = min(firstTile + cuts.blockTiles, cuts.tileCount);
       firstRow = rowOfTile(firstTile);
       endRow = min(rowOfTile(endTile), cuts.rows);
-      if (t.readsRowsInPlace && t.rowLoops.size() > 1)
+      if (t.listsRowStarts)
         listRowStarts();
       firstStrip = columnBlock * t.blockStrips;
       Offset firstPanel = firstStrip * stripPanels;
@@ -114,25 +114,26 @@ private:
     // A last panel is padded, so where the sums pass through the scratch, a
     // wide matrix can spare the compile time of narrower tiles for it.
     constexpr int64_t wide = 16;
-    bool padsTail = tail != 0 && !t.resultIsPlain && stripPanels == 1 &&
-                    wholeStrips >= wide && t.packing != Packing::None;
+    bool padsTail = tail != 0 && !finishesInRegisters(t.strip) &&
+                    stripPanels == 1 && wholeStrips >= wide &&
+                    t.packing != Packing::None;
     b.forEach(
         firstStrip,
         min(firstStrip + t.blockStrips,
             min(countParts(cuts.columns, t.strip), wholeStrips + padsTail)),
         [&](Offset index) {
-          sumStrip(index, t.strip);
-          if (padsTail)
-            b.ifEqual(
-                index, wholeStrips, [&] { return finishStrip(tail); },
-                [&] { return finishStrip(t.strip); });
-          else
-            finishStrip(t.strip);
+          sumStrip(index, t.strip, [&] {
+            if (!padsTail)
+              return finishRows(t.strip);
+            return b.ifEqual(
+                index, wholeStrips, [&] { return finishRows(tail); },
+                [&] { return finishRows(t.strip); });
+          });
         });
     if (tail != 0 && !padsTail)
       b.ifEqual(columnBlock, t.columnBlocks() - 1, [&] {
-        sumStrip(wholeStrips, tail);
-        return finishStrip(tail);
+        sumStrip(wholeStrips, tail, [&] { return finishRows(tail); });
+        return Values();
       });
   }
 
@@ -168,42 +169,56 @@ private:
     return wide;
   }
 
-  void sumStrip(const Offset &index, int64_t width) {
+  /// `finish` runs the epilogue on the rows from `firstDone` to `endDone`.
+  void sumStrip(const Offset &index, int64_t width,
+                function_ref<Values()> finish) {
     strip = index;
     Panels panels = t.widensStrips ? widenStrip(width) : getStripColumns();
-    if (t.m.limit)
-      return b.forEach(firstTile, endTile, [&](Offset tile) {
-        Offset row = rowOfTile(tile);
-        sumAnyTile(tile, row, rowOfTile(tile + 1) - row, t.tileRows, width,
-                   panels);
-      });
-    b.forEach(firstTile, min(endTile, t.tallTiles), [&](Offset tile) {
-      sumTile(tile, tile * t.tileRows, t.tileRows, width, panels);
+    firstDone = firstRow;
+    endDone = endRow;
+    int64_t lowest = t.m.limit ? t.dot().height()
+                     : t.tallTiles == t.tileCount
+                         ? t.tileRows
+                         : t.tileRows - t.dot().height();
+    b.forEach(firstTile, endTile, [&](Offset tile) {
+      Offset row = rowOfTile(tile), end = rowOfTile(tile + 1);
+      if (t.finishesTiles()) {
+        firstDone = row;
+        endDone = min(end, endRow);
+      }
+      sumAnyTile(tile, row, end - row, t.tileRows, lowest, width, panels);
+      if (t.finishesTiles())
+        finish();
     });
-    if (t.tallTiles == t.tileCount)
-      return;
-    int64_t step = t.dot().height(), height = t.tileRows - step;
-    b.forEach(max(firstTile, t.tallTiles), endTile, [&](Offset tile) {
-      sumTile(tile, tile * height + t.tallTiles * step, height, width, panels);
-    });
+    if (!t.finishesTiles())
+      finish();
   }
 
-  /// Has code for each `height` up to `most`.
+  /// Has code for each `height` from `least` to `most`.
   Values sumAnyTile(const Offset &index, const Offset &row,
-                    const Offset &height, int64_t most, int64_t width,
-                    const Panels &panels) {
+                    const Offset &height, int64_t most, int64_t least,
+                    int64_t width, const Panels &panels) {
     auto sum = [&] {
       sumTile(index, row, most, width, panels);
       return Values();
     };
     int64_t lower = most - t.dot().height();
-    return lower == 0 ? sum() : b.ifEqual(height, most, sum, [&] {
-      return sumAnyTile(index, row, height, lower, width, panels);
-    });
+    return lower < least ? sum()
+                         : b.ifEqual(
+                               height, most, sum,
+                               [&] {
+                                 return sumAnyTile(index, row, height, lower,
+                                                   least, width, panels);
+                               });
   }
 
-  Values finishStrip(int64_t width) {
-    if (t.resultIsPlain)
+  bool finishesInRegisters(int64_t width) const {
+    return t.resultIsPlain ||
+           (t.hasShortEpilogue && !workspace.rounding && width == t.strip);
+  }
+
+  Values finishRows(int64_t width) {
+    if (finishesInRegisters(width))
       return {};
     return b.ifEqual(block.kBlock, cuts.kBlocks - 1, [&] {
       emitEpilogue(width);
@@ -214,8 +229,9 @@ private:
   /// Where the current strip's sums for `row` wait between blocks of K, and for
   /// the epilogue.
   Offset partialsOf(const Offset &row) const {
-    Offset stripAt = t.splitsK() ? (strip - firstStrip) * t.blockRows() : 0;
-    return (stripAt + row - firstRow) * t.strip;
+    if (!t.splitsK())
+      return (row - firstDone) * t.strip;
+    return ((strip - firstStrip) * t.blockRows() + row - firstRow) * t.strip;
   }
 
   Tile locateTile(const Offset &index, const Offset &row, int64_t height,
@@ -231,19 +247,20 @@ private:
       tile.rows = workspace.rowCopy;
       tile.rowStride = t.rowPitch();
       tile.rowsAt = (row - firstRow) * t.rowPitch();
-    } else if (rowStarts) {
-      tile.rows = b.buffers.at(t.rows.value);
-      for (int64_t i = 0; i < height; ++i) {
-        Value at = (row - firstRow + i).materialize(b);
-        Offset start(b, memref::LoadOp::create(b, rowStarts, at));
-        tile.rowStarts.push_back(
-            (start + block.kBlock * t.rowLength(t.blockK)).opaque());
-      }
     } else {
       tile.rows = b.buffers.at(t.rows.value);
-      tile.rowStride = t.m.strideIn(t.rows);
-      tile.rowsAt = locateRow(row).offsetIn(t.rows) +
-                    block.kBlock * t.rowLength(t.blockK);
+      Offset along = t.isDepthwise      ? strip * t.strip
+                     : t.segment == t.k ? block.kBlock * t.rowLength(t.blockK)
+                                        : 0;
+      for (int64_t i = 0; rowStarts && i < height; ++i) {
+        Value at = (row - firstRow + i).materialize(b);
+        Offset start(b, memref::LoadOp::create(b, rowStarts, at));
+        tile.rowStarts.push_back((start + along).opaque());
+      }
+      if (!rowStarts) {
+        tile.rowStride = t.m.strideIn(t.rows);
+        tile.rowsAt = outer.offsetIn(t.rows) + row * tile.rowStride + along;
+      }
     }
     if (t.prefetchesColumns && t.packing == Packing::Whole &&
         width == t.strip) {
@@ -255,7 +272,14 @@ private:
       tile.prefetchAt = getStripColumns(/*ahead=*/1).at +
                         (index - firstTile) * (tile.prefetchStride * groups);
     }
-    if (t.prefetchesRows) {
+    if (t.prefetchesRows && t.stripCount() > 1) {
+      int64_t share = divideUp(t.tileRows * t.dot().group, t.stripCount());
+      tile.prefetched = b.buffers.at(t.rows.value);
+      tile.prefetchStride = tile.prefetchStep = share;
+      tile.prefetchAt = outer.offsetIn(t.rows) + endRow * t.k +
+                        (strip * t.blockTiles + index - firstTile) *
+                            (share * t.k / t.dot().group);
+    } else if (t.prefetchesRows) {
       tile.prefetched = b.buffers.at(t.rows.value);
       tile.prefetchStride = tile.prefetchStep = height * t.dot().group;
       tile.prefetchAt =
@@ -265,6 +289,38 @@ private:
     for (Offset *start : {&tile.rowsAt, &tile.columns.at, &tile.prefetchAt})
       *start = start->opaque();
     return tile;
+  }
+
+  /// Calls `add` on the part of `tile` in each segment that its block reaches.
+  Values foldSegments(const Tile &tile, const Values &sums,
+                      function_ref<Values(const Tile &, const Values &)> add) {
+    if (t.segment == t.k)
+      return add(tile, sums);
+    Offset first = block.kBlock * t.blockK, end = min(first + t.blockK, t.k);
+    bool takesWhole = !t.splitsK() || t.blockK % t.segment == 0;
+    return b.fold(
+        first / t.segment, countParts(end, t.segment), sums,
+        [&](Offset index, const Values &carried) {
+          Offset start = index * t.segment;
+          Offset skipped = takesWhole ? 0 : max(first - start, 0);
+          Offset length =
+              takesWhole ? t.segment : min(end - start, t.segment) - skipped;
+          // Weights that were widened from codes are floats, one to a step.
+          int64_t depth =
+              t.dequantization && t.widensStrips ? 1 : t.stepDepth();
+          Offset steps = (start + skipped - first) / depth;
+          Tile part = tile;
+          part.groups = length / t.dot().group;
+          part.columns = tile.columns.beside(0, steps);
+          part.prefetchAt = tile.prefetchAt + steps * tile.prefetchStride;
+          Offset along = locateAlong(t.segmentLoops, t.rows, index) +
+                         skipped / t.stepDepth() * t.rowLength(t.stepDepth());
+          part.rowsAt = tile.rowsAt + along;
+          for (Offset *place :
+               {&part.rowsAt, &part.columns.at, &part.prefetchAt})
+            *place = place->opaque();
+          return add(part, carried);
+        });
   }
 
   /// Packing a block would wait on memory with nothing to do meanwhile, so each
@@ -346,8 +402,11 @@ private:
                          width);
         return Values();
       });
-    emitScaledTile(b, t, locateTile(index, row, height, width, panels),
-                   workspace.partials, partials);
+    foldSegments(locateTile(index, row, height, width, panels), {},
+                 [&](const Tile &part, const Values &) {
+                   emitScaledTile(b, t, part, workspace.partials, partials);
+                   return Values();
+                 });
   }
 
   void sumTile(const Offset &index, const Offset &row, int64_t height,
@@ -408,18 +467,26 @@ private:
         return Values();
       });
 
-    Tile tile = locateTile(index, row, height, width, panels);
-    sums = t.dequantization && !t.widensStrips
-               ? emitTileOfCodes(b, t, tile, sums)
-               : emitTile(b, t, tile, sums);
+    sums = foldSegments(locateTile(index, row, height, width, panels), sums,
+                        [&](const Tile &part, const Values &carried) {
+                          return t.dequantization && !t.widensStrips
+                                     ? emitTileOfCodes(b, t, part, carried)
+                                     : emitTile(b, t, part, carried);
+                        });
     if (t.addsSpans())
       sums = b.ifEqual(
           block.kBlock, cuts.kBlocks - 1, [&] { return addTotals(sums); },
           [&] { return sums; });
     auto store = [&](bool direct) {
+      SmallVector<Point, 0> rows;
+      for (int64_t m = 0; direct && !t.resultIsPlain && m < height; ++m)
+        rows.push_back(locateRow(row.opaque() + m));
       for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
         auto [m, n] = place;
-        if (direct)
+        if (direct && !t.resultIsPlain) {
+          Point point = rows[m].along(t.n, strip * t.strip + n, lanes);
+          b.write(emitStages(b, plan.stages, sum, point), plan.result, point);
+        } else if (direct)
           b.store(b.slice(sum, 0, std::min(lanes, width - n)), result,
                   resultAt + m * resultStride + n);
         else
@@ -427,7 +494,7 @@ private:
       }
       return Values();
     };
-    if (t.resultIsPlain)
+    if (finishesInRegisters(width))
       b.ifEqual(
           block.kBlock, cuts.kBlocks - 1, [&] { return store(true); },
           [&] { return store(false); });
@@ -435,14 +502,14 @@ private:
       store(false);
   }
 
-  /// The strip's sums are still in L1, so this costs no pass over memory; and
+  /// The sums are still in L1, so this costs no pass over memory; and
   /// as a loop, its code is not repeated for each register of the tile.
   void emitEpilogue(int64_t width) {
     const std::optional<Rounding> &rounding = workspace.rounding;
     int64_t step = std::min(t.panel, 2 * t.lanes());
     Offset inUse =
         t.n.limit ? min(max(cuts.columns - strip * t.strip, 0), width) : width;
-    b.forEach(firstRow, endRow, [&](Offset row) {
+    b.forEach(firstDone, endDone, [&](Offset row) {
       b.forChunks(inUse, step, [&](Offset n, int64_t count) {
         Point point = locateRow(row).along(t.n, strip * t.strip + n, count);
         Value sums = b.load(workspace.partials, partialsOf(row) + n, count);
@@ -454,10 +521,10 @@ private:
       });
     });
     if (rounding)
-      rounding->emit(b, workspace.partials, endRow - firstRow, width,
+      rounding->emit(b, workspace.partials, endDone - firstDone, width,
                      [&](const Offset &row) {
-                       return std::pair(partialsOf(firstRow + row),
-                                        locateRow(firstRow + row)
+                       return std::pair(partialsOf(firstDone + row),
+                                        locateRow(firstDone + row)
                                             .at(t.n, strip * t.strip)
                                             .offsetIn(plan.result));
                      });
@@ -473,7 +540,8 @@ private:
   Point outer;
   /// Of the block's rows, if they are read in place and not evenly apart.
   Value rowStarts;
-  Offset firstTile, endTile, firstRow, endRow, firstStrip, strip;
+  Offset firstTile, endTile, firstRow, endRow, firstDone, endDone, firstStrip,
+      strip;
   ColumnBlock block;
   /// What `locateBlock` gave.
   Panels columns;

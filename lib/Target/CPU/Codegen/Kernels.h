@@ -17,9 +17,9 @@ namespace logos::cpu {
 void emitTraversal(KernelBuilder &b, const Plan &plan,
                    const Traversal &traversal);
 
-/// Writes `value` to all of `buffer`.
+/// Writes `value` to `buffer`, at least wherever `writer` does not write.
 void emitFill(KernelBuilder &b, mlir::Value buffer, mlir::TypedAttr value,
-              const TierInfo &tier);
+              const Plan &writer, const TierInfo &tier);
 
 /// `queries` is scratch.
 void emitScan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,

@@ -10,6 +10,8 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
@@ -19,6 +21,13 @@ Value cpu::readAlongK(KernelBuilder &b, const Factors &f,
                       const Offset &k, int64_t count, Type type) {
   if (f.kLoops.size() == 1)
     return b.read(operand, point.along(f.kLoops.front(), k, count), type);
+  if (!f.kLoops.empty() && f.measureSegment(operand) % count == 0 &&
+      k.isMultipleOf(count)) {
+    Point first = point.at(f.kLoops, k);
+    const Dimension &last = f.kLoops.back();
+    return b.read(operand, first.along(last, first.indices[*last.loop], count),
+                  type);
+  }
   SmallVector<Offset> offsets;
   for (int64_t i = 0; i < count; ++i)
     offsets.push_back(point.at(f.kLoops, k + i).offsetIn(operand));
@@ -266,9 +275,10 @@ void cpu::emitCopyRow(KernelBuilder &b, const Tiling &t, const Point &point,
                       const Offset &kBlock, Value copy, const Offset &index) {
   int64_t group = t.dot().group, height = t.dot().height();
   // A gather is a load for each lane, so a wider one would only be more code.
-  int64_t width = t.isContiguousInK(t.rows)
-                      ? t.lanes() * group
-                      : std::max(group, std::min<int64_t>(t.lanes(), 4));
+  int64_t width = t.lanes() * group;
+  if (!t.isContiguousInK(t.rows))
+    width = std::max({std::gcd(width, t.measureSegment(t.rows)), group,
+                      std::min<int64_t>(t.lanes(), 4)});
   Offset first = kBlock * t.blockK;
   Offset to = index / height * (height * t.rowPitch()) + index % height * group;
   Type type = t.multiplier.operandType;

@@ -44,7 +44,8 @@ static Value packBlock(KernelBuilder &b, const Tiling &t, const Point &block) {
 void cpu::emitPackScaled(KernelBuilder &b, const Tiling &t, const Point &outer,
                          const Offset &first, const Offset &end,
                          const Panels &to) {
-  const Dimension &depth = t.kLoops.front();
+  // The codes and the sides go on evenly from one tap to the next.
+  const Dimension &depth = t.kLoops.back();
   int64_t run = t.stepDepth(), group = t.dot().group;
   int64_t blockBytes = t.panel * kScaledBlock / (t.packsNibbles ? 2 : 1);
   Type word = b.getIntegerType(8 * group);
@@ -153,9 +154,8 @@ public:
 
 private:
   Value loadRow(int64_t m, const Offset &byte, int64_t count) {
-    Offset start =
-        tile.rowStarts.empty() ? m * tile.rowStride : tile.rowStarts[m];
-    return b.load(tile.rows, tile.rowsAt + start + record + byte, count);
+    return b.load(tile.rows, tile.rowsAt + tile.getRowStart(m) + record + byte,
+                  count);
   }
 
   /// Part `index` of `bytes`, which has `size` of them, in every lane.

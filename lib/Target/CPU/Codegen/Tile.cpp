@@ -38,6 +38,16 @@ Value cpu::emitColumns(KernelBuilder &b, const Tiling &t, const Panels &panels,
   return b.convert(stored, panels.type, t.multiplier.operandType);
 }
 
+Offset cpu::locateAlong(ArrayRef<Dimension> loops, const Plan::Operand &operand,
+                        Offset index) {
+  Offset place;
+  for (; loops.size() > 1; index = index / loops.consume_back().extent)
+    place =
+        place + index % loops.back().extent * loops.back().strideIn(operand);
+  return loops.empty() ? place
+                       : place + index * loops.front().strideIn(operand);
+}
+
 namespace {
 /// An instruction of height 2 takes a pair of rows and half a vector of
 /// columns, and its sums stand in the place of one row's vector.
@@ -48,7 +58,9 @@ public:
         height(t.dot().height()), vectors(divideUp(tile.width, t.lanes())) {}
 
   Values emit(Values sums) {
-    int64_t groups = divideUp(t.k, group), unroll = chooseUnroll(groups);
+    if (t.isDepthwise)
+      return emitDepthwise(sums);
+    int64_t groups = divideUp(t.segment, group), unroll = chooseUnroll(groups);
     regroup(sums);
     Offset turns = tile.groups / unroll;
     sums = emitTurns(0, turns, unroll, sums);
@@ -81,6 +93,40 @@ private:
     return groups % unroll == 0 ? unroll : unroll / 2;
   }
 
+  /// The rows are whole vectors too. Each tap is one step.
+  Values emitDepthwise(const Values &initial) {
+    constexpr int64_t mostUnrolled = 8;
+    ArrayRef<Dimension> loops = t.kLoops;
+    Dimension inner;
+    if (loops.back().extent <= mostUnrolled)
+      inner = loops.consume_back();
+    const Plan::Operand &rows = t.rows;
+    return b.fold(
+        0, countPoints(loops), initial, [&](Offset turn, Values sums) {
+          Offset rowsAt = tile.rowsAt + locateAlong(loops, rows, turn);
+          for (int64_t tap = 0; tap < inner.extent; ++tap) {
+            Panels step = tile.columns.from(0, turn * inner.extent + tap);
+            for (int64_t n = 0; n < vectors; ++n) {
+              Value weights = loadColumns(n, step);
+              int64_t lanes = t.lanes(),
+                      count = std::min(lanes, tile.width - n * lanes);
+              for (int64_t m = 0; m < tile.height; ++m) {
+                Value stored =
+                    b.load(tile.rows,
+                           rowsAt + tile.getRowStart(m) +
+                               tap * inner.strideIn(rows) + n * lanes,
+                           count);
+                Value row = b.pad(b.widen(stored, rows, b.getF32Type()), lanes,
+                                  b.getF32FloatAttr(0));
+                Value &sum = sums[m * vectors + n];
+                sum = emitDot(b, t.multiplier, sum, {{weights, row}});
+              }
+            }
+          }
+          return sums;
+        });
+  }
+
   /// From rows of sums to 2x2 blocks, or back.
   void regroup(Values &sums) {
     for (int64_t m = 0; height == 2 && m < tile.height; m += 2)
@@ -91,9 +137,8 @@ private:
   /// The groups of one turn, for the row or the pair of rows `index`.
   Value loadRows(int64_t index, const Offset &turnAt, int64_t first,
                  int64_t count) {
-    Offset start =
-        tile.rowStarts.empty() ? index * tile.rowStride : tile.rowStarts[index];
-    return b.load(tile.rows, turnAt + (start + first * group) * height,
+    return b.load(tile.rows,
+                  turnAt + (tile.getRowStart(index) + first * group) * height,
                   count * group * height);
   }
 

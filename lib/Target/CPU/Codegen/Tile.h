@@ -53,6 +53,10 @@ struct Panels {
 mlir::Value emitColumns(KernelBuilder &b, const Tiling &tiling,
                         const Panels &panels, int64_t n, int64_t count);
 
+/// How far iteration `index` of `loops` is from their first, in `operand`.
+Offset locateAlong(llvm::ArrayRef<Dimension> loops,
+                   const Plan::Operand &operand, Offset index);
+
 /// The operands of one register tile.
 struct Tile {
   int64_t height = 1, width = 1;
@@ -63,6 +67,9 @@ struct Tile {
   int64_t rowStride = 0;
   /// In place of that distance, if there is none: each row's own start.
   llvm::SmallVector<Offset, 0> rowStarts;
+  Offset getRowStart(int64_t row) const {
+    return rowStarts.empty() ? row * rowStride : rowStarts[row];
+  }
   Panels columns;
   /// How many groups of K to sum.
   Offset groups;

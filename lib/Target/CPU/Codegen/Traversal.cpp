@@ -108,11 +108,3 @@ void cpu::emitTraversal(KernelBuilder &b, const Plan &plan,
                         const Traversal &traversal) {
   Traverser(b, plan, traversal).emit();
 }
-
-void cpu::emitFill(KernelBuilder &b, Value buffer, TypedAttr value,
-                   const TierInfo &tier) {
-  auto type = cast<MemRefType>(buffer.getType());
-  b.forChunks(type.getNumElements(), tier.lanes, [&](Offset at, int64_t count) {
-    b.store(b.splat(count, value), buffer, at);
-  });
-}

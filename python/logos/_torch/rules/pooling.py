@@ -1,12 +1,17 @@
-"""Pools. Each dimension's windows are gathered and reduced in turn."""
+"""Pools.
 
+Windows that slide evenly are one fold. For the others, and for the places of maxima, each
+dimension's windows are gathered and reduced in turn.
+"""
+
+import math
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
 import torch
 
-from logos._torch import folds, layout, sizes
+from logos._torch import folds, layout, sizes, windows
 from logos._torch.rules.registry import rule
 from logos._torch.values import (
     Value,
@@ -18,6 +23,7 @@ from logos._torch.values import (
     where,
     widen,
 )
+from logos._torch.windows import Sliding
 from logos._torch.writer import Size, Type
 
 # A kernel gains nothing from vectors along a window this short.
@@ -64,21 +70,49 @@ class _Windows:
         return layout.reshape(x, layout.replace(x.shape, self.dim + 1))
 
 
-def _slide(spatial: int, out: Type, x: Value, *settings: list[int]) -> list[_Windows]:
+def _read_settings(spatial: int, *settings: list[int]) -> list[tuple[Sliding, int]]:
     """`settings` are the kernel, the stride, the padding and the dilation."""
-    windows = []
-    for i, dim in enumerate(range(x.rank - spatial, x.rank)):
-        kernel, stride, padding, dilation = (
-            (each or settings[0])[i if len(each or settings[0]) > 1 else 0] for each in settings
-        )
-        taps = layout.count(out.shape[dim], 1) * stride + layout.count(kernel) * dilation - padding
+    lists = (list(each or settings[0]) for each in settings)
+    columns = zip(*(each * (spatial // len(each)) for each in lists), strict=True)
+    return [(Sliding(taps, stride, dilation), padding) for taps, stride, padding, dilation in columns]
+
+
+def _slide(out: Type, x: Value, settings: list[tuple[Sliding, int]]) -> list[_Windows]:
+    dimensions = []
+    for dim, (each, padding) in enumerate(settings, x.rank - len(settings)):
+        starts = layout.count(out.shape[dim], 1) * each.stride - padding
+        taps = starts + layout.count(each.taps) * each.dilation
         inside = (taps >= 0) & (taps < x.shape[dim])
-        windows.append(_Windows(dim, taps, inside, taps < x.shape[dim] + padding))
-    return windows
+        dimensions.append(_Windows(dim, taps, inside, taps < x.shape[dim] + padding))
+    return dimensions
+
+
+def _fold(
+    out: Type, x: Value, settings: list[tuple[Sliding, int]], rounds_up: bool, op: str, start: Any
+) -> Value:
+    """With `rounds_up`, a last window may reach past the padding."""
+    ends = [(padding, padding + rounds_up * (each.stride - 1)) for each, padding in settings]
+    leading = x.rank - len(settings)
+    x = layout.pad(x, [(0, 0)] * leading + ends, start)
+    return windows.pool(x, [each for each, _ in settings], out.shape[leading:], op, start)
+
+
+def _widen_terms(x: Value) -> Value:
+    return widen(x) if x.dtype.is_floating_point else cast(x, torch.int64)
+
+
+def _add_up(out: Type, x: Value, settings: list[tuple[Sliding, int]], rounds_up: bool) -> Value:
+    op = "addf" if x.dtype.is_floating_point else "addi"
+    return _fold(out, _widen_terms(x), settings, rounds_up, op, 0)
+
+
+def _divide(sums: Value, count: Any) -> Value:
+    by = cast(count, sums.dtype)
+    return sums / by if sums.dtype.is_floating_point else divide_toward_zero(sums, by)
 
 
 def _adapt(spatial: int, out: Type, x: Value) -> list[_Windows]:
-    windows = []
+    dimensions = []
     for dim in range(x.rank - spatial, x.rank):
         extent: Size = x.shape[dim]
         count = out.shape[dim]
@@ -87,26 +121,23 @@ def _adapt(spatial: int, out: Type, x: Value) -> list[_Windows]:
         is_even = isinstance(extent % count, int) and extent % count == 0
         longest = sizes.simplify(extent // count + (0 if is_even else 2))
         taps = divide_toward_zero(starts, count) + layout.count(longest)
-        windows.append(_Windows(dim, taps, taps < ends, taps < ends))
-    return windows
+        dimensions.append(_Windows(dim, taps, taps < ends, taps < ends))
+    return dimensions
 
 
-def _average(x: Value, windows: list[_Windows], with_padding: bool, divisor: int | None) -> Value:
-    x = widen(x) if x.dtype.is_floating_point else cast(x, torch.int64)
+def _count_terms(sums: Value, dimensions: list[_Windows], with_padding: bool) -> Value:
     counts = cast(1, torch.int64)
-    for each in windows:
-        x = each.add_up(x)
+    for each in dimensions:
         counted = folds.total(cast(each.padded if with_padding else each.inside, torch.int64), [1])
-        counts = counts * each.align(layout.flatten(counted), x)
-    by = cast(divisor or counts, x.dtype)
-    return x / by if x.dtype.is_floating_point else divide_toward_zero(x, by)
+        counts = counts * each.align(layout.flatten(counted), sums)
+    return counts
 
 
-def _find_maxima(x: Value, windows: list[_Windows]) -> tuple[Value, Value]:
+def _find_maxima(x: Value, dimensions: list[_Windows]) -> tuple[Value, Value]:
     """Also returns where each is in its plane: the first such place, or the last NaN."""
     x = widen(x)
     places, stride = None, 1
-    for each in reversed(windows):
+    for each in reversed(dimensions):
         along = [each.dim + 1]
         taps = each.gather(x)
         inside = each.align(each.inside, taps)
@@ -122,16 +153,30 @@ def _find_maxima(x: Value, windows: list[_Windows]) -> tuple[Value, Value]:
 
 
 def _avg_pool(spatial: int, out: Type, x: Value, *arguments: Any) -> Value:
-    kernel, stride, padding, _, with_padding, divisor = arguments
-    return _average(x, _slide(spatial, out, x, kernel, stride, padding, [1]), with_padding, divisor)
+    kernel, stride, padding, rounds_up, with_padding, divisor = arguments
+    settings = _read_settings(spatial, kernel, stride, padding, [1])
+    sums = _add_up(out, x, settings, rounds_up)
+    if not divisor and not rounds_up and (with_padding or not any(padding)):
+        divisor = math.prod(each.taps for each, _ in settings)
+    return _divide(sums, divisor or _count_terms(sums, _slide(out, x, settings), with_padding))
 
 
 def _max_pool(spatial: int, out: list[Type], x: Value, *arguments: Any) -> tuple[Value, Value]:
-    return _find_maxima(x, _slide(spatial, out[0], x, *arguments[:4]))
+    settings, x = _read_settings(spatial, *arguments[:4]), widen(x)
+    op = "maximumf" if x.dtype.is_floating_point else "maxsi"
+    best = _fold(out[0], x, settings, arguments[4], op, folds.get_limit("max", x.dtype))
+    return best, _find_maxima(x, _slide(out[0], x, settings))[1]
 
 
 def _adaptive_avg_pool(spatial: int, out: Type, x: Value, shape: Any) -> Value:
-    return _average(x, _adapt(spatial, out, x), False, None)
+    pairs = list(zip(x.shape[-spatial:], out.shape[-spatial:], strict=True))
+    if all(isinstance(extent % count, int) and extent % count == 0 for extent, count in pairs):
+        taps = [sizes.simplify(extent // count) for extent, count in pairs]
+        if all(isinstance(each, int) for each in taps):
+            return _avg_pool(spatial, out, x, taps, taps, [0], False, False, None)
+    dimensions = _adapt(spatial, out, x)
+    sums = reduce(lambda terms, each: each.add_up(terms), dimensions, _widen_terms(x))
+    return _divide(sums, _count_terms(sums, dimensions, False))
 
 
 def _adaptive_max_pool(spatial: int, out: list[Type], x: Value, shape: Any) -> tuple[Value, Value]:
