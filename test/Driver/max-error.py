@@ -173,6 +173,6 @@ for flags, message in (
     ([marked, "--max-error=nan"], "invalid max-error 'nan'"),
     ([marked, "--max-error=1", TENSIX, "--arch=sm_80"], "invalid arch 'sm_80'"),
     (["layer.mlir", "--max-error=1", TENSIX, "--packer=IntoTheOutput"], "is illegal here"),
-    ([INPUTS / "untouched_conv_f32.mlir", "--max-error=1", TENSIX], "cannot run on Tensix"),
+    ([INPUTS / "untouched_max_plus_f32.mlir", "--max-error=1", TENSIX], "cannot run on Tensix"),
 ):
     assert message in call(*flags, status=1).stderr, flags

@@ -125,6 +125,8 @@ def readers_of_other_layouts():
         return y, second(F.pixel_shuffle(larger, 2)), y[:, 2:5].softmax(1), y.flatten(1).sum(1)
 
     agree_in_kernels(Call(mix), (randn(2, 3, 7, 8),))
+    sizes = [{"scale_factor": (1.7, 3)}, {"size": (14, 5)}, {"scale_factor": 2.1}]
+    agree(lambda x: [F.interpolate(x, **size) for size in sizes], (randn(1, 2, 7, 4),))
 
 
 every_kind()

@@ -21,6 +21,10 @@ def ConvertLinalgToPlanPass
     - A **map** is any other op without a reduction, whose body is `arith`,
       `math`, `linalg.index`, `tensor.extract` and `cf.assert`.
 
+    An input's index may be a sum of loops. A contraction that slides a window so is a
+    **convolution**. It gets its channels last, between transposes, and
+    `order = "Ascending"`.
+
     An accumulator that is not the fold's identity is combined afterwards, and
     an op with an empty loop becomes its accumulator. Static slices, inserts,
     concatenation and padding with one value become nests that copy, and a fill

@@ -139,10 +139,10 @@ func.func @alone_sign_extended_bits(%a: tensor<4x5xi8>, %b: tensor<5x6xi8>, %c: 
   return %result : tensor<4x6xi32>
 }
 
-// CHECK-LABEL: func @alone_diagonal(
+// CHECK-LABEL: func @diagonal(
 // CHECK: linalg.generic
-func.func @alone_diagonal(%a: tensor<5x5xf32>, %b: tensor<5x6xf32>, %c: tensor<6xf32>) -> tensor<6xf32> {
-  // expected-remark @below {{operand 0 is indexed by}}
+func.func @diagonal(%a: tensor<5x5xf32>, %b: tensor<5x6xf32>, %c: tensor<6xf32>) -> tensor<6xf32> {
+  // expected-remark @below {{it reads a part of a tensor}}
   %result = linalg.generic {
       indexing_maps = [affine_map<(n, k) -> (k, k)>,
                        affine_map<(n, k) -> (k, n)>,

@@ -84,11 +84,41 @@ func.func @alone_product(%x: !x, %start: tensor<6xf32>) -> tensor<6xf32> {
   return %y : tensor<6xf32>
 }
 
-// CHECK-LABEL: func @alone_diagonal(
+// The channels go last, and the taps are the slower part of the sum.
+// CHECK-LABEL: func @convolution(
+// CHECK:         %[[IMAGE:.+]] = plan.nest (D0: 9, D1: 4)
+// CHECK-NEXT:      read %arg0[1, 9]
+// CHECK:         %[[SUMS:.+]] = plan.nest (M: 4, N: 5, K0: 3 folded, K1: 4 folded)
+// CHECK-NEXT:      read %[[IMAGE]][8, 0, 4, 1]
+// CHECK-NEXT:      %arg1[0, 12, 1, 3]
+// CHECK-NEXT:      contract Mul
+// CHECK-NEXT:      order = "Ascending"
+// CHECK:         read %[[SUMS]][1, 5]
+func.func @convolution(%x: tensor<1x4x9xf32>, %w: tensor<5x4x3xf32>) -> tensor<1x5x4xf32> {
+  %zeros = arith.constant dense<0.0> : tensor<1x5x4xf32>
+  %y = linalg.conv_1d_ncw_fcw {strides = dense<2> : tensor<1xi64>}
+      ins(%x, %w : tensor<1x4x9xf32>, tensor<5x4x3xf32>)
+      outs(%zeros : tensor<1x5x4xf32>) -> tensor<1x5x4xf32>
+  return %y : tensor<1x5x4xf32>
+}
+
+// CHECK-LABEL: func @diagonal(
+// CHECK:         read %arg0[8] + 1
+func.func @diagonal(%x: tensor<6x7xf32>, %into: tensor<6xf32>) -> tensor<6xf32> {
+  %y = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i + 1)>, affine_map<(i) -> (i)>],
+                       iterator_types = ["parallel"]}
+      ins(%x : tensor<6x7xf32>) outs(%into : tensor<6xf32>) {
+  ^bb0(%a: f32, %out: f32):
+    linalg.yield %a : f32
+  } -> tensor<6xf32>
+  return %y : tensor<6xf32>
+}
+
+// CHECK-LABEL: func @alone_backwards(
 // CHECK-NEXT:    linalg.generic
 // CHECK:         linalg.yield
-func.func @alone_diagonal(%x: tensor<6x6xf32>, %into: tensor<6xf32>) -> tensor<6xf32> {
-  %y = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>, affine_map<(i) -> (i)>],
+func.func @alone_backwards(%x: tensor<6x6xf32>, %into: tensor<6xf32>) -> tensor<6xf32> {
+  %y = linalg.generic {indexing_maps = [affine_map<(i) -> (i, 5 - i)>, affine_map<(i) -> (i)>],
                        iterator_types = ["parallel"]}
       ins(%x : tensor<6x6xf32>) outs(%into : tensor<6xf32>) {
   ^bb0(%a: f32, %out: f32):

@@ -56,7 +56,7 @@ CASES = {
         lambda x, w1, w2: np.maximum(x @ w1, 0) @ w2 + x @ w1,
     ),
     "softmax_decomposed_f32": ([real(6, 50)], softmax),
-    "untouched_conv_f32": ([real(1, 3, 11, 11), real(4, 3, 3, 3)], conv),
+    "conv_f32": ([real(1, 3, 11, 11), real(4, 3, 3, 3)], conv),
     "untouched_max_plus_f32": ([real(8, 12), real(12, 10)], lambda a, b: (a[..., None] + b).max(1)),
     "zero_reduction_f32": ([real(3, 0), real(0, 5)], lambda a, b: a @ b + 2.5),
 }

@@ -73,7 +73,8 @@ private:
 
   /// To each of `sums`, for successive steps across the weights of `plan` from
   /// `across` on, adds the products of `vectors` and those weights. Unless it
-  /// is 0, each term asks for the weights of the one that is `ahead` of it.
+  /// is 0, each term asks for the weights of the key that is `ahead` of its
+  /// own.
   Values sumTile(const Plan &plan, const Point &corner, const Offset &across,
                  Value vectors, const Offset &begin, const Offset &end,
                  const Values &initial, const Offset &ahead, bool skipsZeros) {
@@ -90,7 +91,9 @@ private:
           Point(flat).at({.loop = 0}, start + term * flat.input.strides[2]);
       if (ahead.getConstant() != 0)
         b.prefetch(b.buffers.at(flat.input.value),
-                   point.at({.loop = 2}, ahead).offsetIn(flat.input), 1);
+                   point.at({.loop = &plan == &scores ? 1U : 2U}, ahead)
+                       .offsetIn(flat.input),
+                   1);
       for (auto [step, sum] : llvm::enumerate(sums)) {
         Value factor = strip.broadcast(b.read(
             flat.input, point.at({.loop = 1}, int64_t(step)), b.getF32Type()));
@@ -141,6 +144,8 @@ private:
     Point corner = strip.locate(scores, getRowLoops(scores), 0);
     int64_t keys = few ? FewRows::kKeyVectors * width
                        : std::min(height, getAcross(scores).extent);
+    bool isTransposed =
+        getAcross(scores).strideIn(scores.contraction->weights) == 1;
     b.forEach(0, countParts(endKey - firstKey, keys), [&](Offset tile) {
       // The last tile repeats some keys, rather than have code of its own.
       Offset key = max(min(firstKey + tile * keys, endKey - keys), 0);
@@ -149,9 +154,10 @@ private:
                      min(key + kKeysAhead + keys, endKey));
       if (few)
         return few->sumScores(queries, key, buffers.front());
-      Values sums =
-          sumTile(scores, corner, key, queries, 0, getFolded(scores).extent,
-                  Values(keys, zeros()), /*ahead=*/0, /*skipsZeros=*/false);
+      Values sums = sumTile(scores, corner, key, queries, 0,
+                            getFolded(scores).extent, Values(keys, zeros()),
+                            isLong && isTransposed ? kKeysAhead : 0,
+                            /*skipsZeros=*/false);
       for (auto [step, sum] : llvm::enumerate(sums))
         b.store(sum, buffers.front(), (key + int64_t(step)) * width);
     });

@@ -1,19 +1,15 @@
-"""Convolutions, and the batch norm that follows them. Narrow floats are summed in float32."""
+"""Convolutions. Narrow floats are summed in float32."""
 
 import math
-from typing import Any
 
 import torch
 
 from logos._torch import layout, sizes, windows
+from logos._torch.rules.norms import per_channel
 from logos._torch.rules.registry import rule
 from logos._torch.values import Value, cast, widen
 from logos._torch.windows import Sliding
 from logos._torch.writer import Refusal, Size, Type
-
-
-def _per_channel(values: Value, x: Value) -> Value:
-    return layout.reshape(cast(values, x.dtype), [*values.shape, *[1] * (x.rank - 2)])
 
 
 def _spread(x: Value, dim: int, stride: int) -> Value:
@@ -110,14 +106,4 @@ def _convolution(
     else:
         y = windows.convolve(x, weight, slidings, counts)
     y = layout.reshape(y, out.shape)
-    return y if bias is None else y + _per_channel(bias, y)
-
-
-@rule("_native_batch_norm_legit_no_training")
-def _batch_norm(out: list[Type], x: Value, *arguments: Any) -> tuple[Value, None, None]:
-    """One product and one sum for each element, as PyTorch has."""
-    x = widen(x)
-    weight, bias, mean, variance = (each and _per_channel(each, x) for each in arguments[:4])
-    scale = 1 / (variance + arguments[5]).map("sqrt")
-    scale = scale if weight is None else scale * weight
-    return x * scale + ((0 if bias is None else bias) - mean * scale), None, None
+    return y if bias is None else y + per_channel(bias, y)

@@ -1,10 +1,14 @@
 // RUN: logos-opt %s --split-input-file --logos-to-cuda --verify-diagnostics
 
-func.func @convolution(%x: tensor<8xf32>, %w: tensor<3xf32>, %y: tensor<6xf32>) -> tensor<6xf32> {
-  // expected-error @below {{'linalg.conv_1d' op cannot run on a GPU: operand 0 is indexed by}}
-  %r = linalg.conv_1d ins(%x, %w : tensor<8xf32>, tensor<3xf32>) outs(%y : tensor<6xf32>)
-      -> tensor<6xf32>
-  return %r : tensor<6xf32>
+func.func @reversal(%x: tensor<8xf32>, %y: tensor<8xf32>) -> tensor<8xf32> {
+  // expected-error @below {{'linalg.generic' op cannot run on a GPU: operand 0 is indexed by}}
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (7 - i)>, affine_map<(i) -> (i)>],
+                       iterator_types = ["parallel"]}
+      ins(%x : tensor<8xf32>) outs(%y : tensor<8xf32>) {
+  ^bb0(%a: f32, %unused: f32):
+    linalg.yield %a : f32
+  } -> tensor<8xf32>
+  return %r : tensor<8xf32>
 }
 
 // -----

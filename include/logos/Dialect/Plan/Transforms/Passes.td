@@ -14,7 +14,8 @@ def FusePass : Pass<"logos-fuse", "::mlir::ModuleOp"> {
 
     1. The maps and reductions that consume a nest merge into it, for as long as
        only the last one's result is used elsewhere. Transposes, broadcasts,
-       reshapes and extensions become the strides of their readers.
+       reshapes and extensions become the strides of their readers. The nests that
+       follow a convolution are first made to keep its channels last.
 
     The other steps keep the bits of every contraction:
 
