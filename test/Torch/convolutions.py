@@ -48,7 +48,10 @@ def every_kind():
     layers = [nn.Conv3d(4, 6, 2, 1, 1, groups=2), nn.ConvTranspose3d(4, 2, 2, 2), nn.MaxPool3d(2)]
     agree_in_kernels(Each(layers), (randn(1, 4, 3, 4, 5),))
     for dtype in (torch.bfloat16, torch.float64):
-        agree(Each([nn.Conv2d(8, 4, 3), nn.Conv2d(8, 8, 3, groups=8)]).to(dtype), (randn(1, 8, 5, 5).to(dtype),))
+        agree(
+            Each([nn.Conv2d(8, 4, 3), nn.Conv2d(8, 8, 3, groups=8)]).to(dtype),
+            (randn(1, 8, 5, 5).to(dtype),),
+        )
 
 
 def infinity_reaches_only_its_windows():
@@ -105,7 +108,9 @@ def one_layout_and_the_same_bits():
     rounded = logos.from_torch(network, (images,), dynamic_shapes=batch, **knobs)
     got = rounded(images)
     assert 0 < np.linalg.norm(got - whole) < 0.02 * np.linalg.norm(whole)
-    np.testing.assert_array_equal(logos.from_torch(network, (images[:1],), **knobs)(images[3:4]), got[3:4])
+    np.testing.assert_array_equal(
+        logos.from_torch(network, (images[:1],), **knobs)(images[3:4]), got[3:4]
+    )
 
 
 def any_length():

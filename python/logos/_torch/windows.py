@@ -83,7 +83,9 @@ def convolve(x: Value, weight: Value, slidings: Sequence[Sliding], counts: Seque
     return _fold(out, 0, ["n", "g", "f", *places], ["c", *taps], inputs, step)
 
 
-def pool(x: Value, slidings: Sequence[Sliding], counts: Sequence[Size], op: str, start: Any) -> Value:
+def pool(
+    x: Value, slidings: Sequence[Sliding], counts: Sequence[Size], op: str, start: Any
+) -> Value:
     """Folds the windows of the last dimensions by `arith.OP`. There is no padding."""
     leading = x.shape[: x.rank - len(slidings)]
     planes = [f"n{i}" for i in range(len(leading))]

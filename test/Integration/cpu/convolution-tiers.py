@@ -22,7 +22,9 @@ for tier in TIERS:
     with Machine(text, tier) as machine:
         for name, c in cases.items():
             x, w = arrays[name]
-            right = c.compute_quantized(x, w, 8, 32, True) if name == "quantized" else c.compute(x, w)
+            right = (
+                c.compute_quantized(x, w, 8, 32, True) if name == "quantized" else c.compute(x, w)
+            )
             inputs = [c.lay_out(x), c.lay_out(w, is_filter=True)]
             found = machine.run(name, inputs, [], np.empty_like(right))
             slack = 1e-4 * (tier == "Scalar" and name not in ("bytes", "quantized"))

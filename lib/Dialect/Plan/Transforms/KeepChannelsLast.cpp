@@ -184,11 +184,15 @@ private:
     if (destination.getDefiningOp<tensor::EmptyOp>() ||
         lookThroughFill(destination) != destination)
       return destination;
-    if (const Turned *known = find(destination))
-      return known->turn == turn &&
-                     known->stored.getType() == destination.getType()
-                 ? known->stored
+    if (const Turned *known = find(destination)) {
+      ImplicitLocOpBuilder b(destination.getLoc(), destination.getContext());
+      b.setInsertionPointAfterValue(destination);
+      return known->turn == turn
+                 ? buildReshape(
+                       b, known->stored,
+                       cast<TensorType>(destination.getType()).getShape())
                  : nullptr;
+    }
     auto writer = destination.getDefiningOp<NestOp>();
     if (!writer || !writer->hasOneUse())
       return nullptr;

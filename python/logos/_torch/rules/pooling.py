@@ -74,7 +74,9 @@ def _read_settings(spatial: int, *settings: list[int]) -> list[tuple[Sliding, in
     """`settings` are the kernel, the stride, the padding and the dilation."""
     lists = (list(each or settings[0]) for each in settings)
     columns = zip(*(each * (spatial // len(each)) for each in lists), strict=True)
-    return [(Sliding(taps, stride, dilation), padding) for taps, stride, padding, dilation in columns]
+    return [
+        (Sliding(taps, stride, dilation), padding) for taps, stride, padding, dilation in columns
+    ]
 
 
 def _slide(out: Type, x: Value, settings: list[tuple[Sliding, int]]) -> list[_Windows]:
