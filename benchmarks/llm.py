@@ -118,7 +118,7 @@ def compare_with_reading(decoder: logos.Decoder, packed: int, folder: str) -> No
     library = Path(folder, "read.so")
     flags = ["-O2", "-march=native", "-shared", "-fPIC"]
     subprocess.run(["cc", *flags, HERE / "read.c", "-o", library], check=True)
-    read, memory = ctypes.CDLL(library).readStreams, np.ones(packed, np.uint8)
+    read, memory = ctypes.CDLL(str(library)).readStreams, np.ones(packed, np.uint8)
 
     def read_often(streams: int) -> None:
         for _ in range(STEPS):

@@ -113,7 +113,8 @@ def run_int8() -> None:
             for each in (kernel(ids, mask), pooled)
         )
         print(
-            f"MiniLM in i8, {batch:2}x128, {threads} thread(s), cosine {own:.5f} against {other:.5f}:",
+            f"MiniLM in i8, {batch:2}x128, {threads} thread(s),",
+            f"cosine {own:.5f} against {other:.5f}:",
             end=" ",
         )
         report(partial(kernel, ids, mask), theirs, "ONNX Runtime")

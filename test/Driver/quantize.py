@@ -3,6 +3,7 @@
 
 import ctypes
 import re
+from pathlib import Path
 
 import numpy as np
 import quantizing
@@ -111,7 +112,7 @@ def libraries():
     }"""
     call(write("f.mlir", source), *W4A8, "--tier=scalar,avx2", "-o", "out", tool="logos-compile")
     pipe(["clang", "-shared", "-Wl,-u,logos_f,-z,defs", "out/libf.a", "-o", "f.so"], b"")
-    size = int(re.search(r"LOGOS_F_PACKED_BYTES \(?\D*(\d+)", open("out/f.h").read())[1])
+    size = int(re.search(r"LOGOS_F_PACKED_BYTES \(?\D*(\d+)", Path("out/f.h").read_text())[1])
     assert size < 64 * 96 * 0.6
     library, packed = ctypes.CDLL("./f.so"), np.empty(size, np.uint8)
     out = np.empty((45, 64), np.float32)

@@ -107,8 +107,8 @@ func.func @{name}(%x: {x}, %w: {w}) -> {y} {{
                 slice(first, first + (count - 1) * self.stride + 1, self.stride)
                 for first, count in zip(np.multiply(tap, self.dilation), self.places, strict=True)
             ]
-            pixels = np.moveaxis(x[:, :, :, *window], (1, 2), (0, -1))
-            yield pixels.reshape(self.groups, -1, self.inputs), w[:, :, :, *tap]
+            pixels = np.moveaxis(x[(..., *window)], (1, 2), (0, -1))
+            yield pixels.reshape(self.groups, -1, self.inputs), w[(..., *tap)]
 
     def unflatten(self, sums):
         sums = sums.reshape(self.groups, self.batch, *self.places, self.outputs)

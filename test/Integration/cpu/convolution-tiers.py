@@ -1,6 +1,6 @@
 # REQUIRES: qemu, avx2
 # RUN: %python %s
-"""Convolutions have the bits that NumPy gives them on every tier that fuses, and read no further."""
+"""Convolutions have the bits that NumPy gives them on every tier, and read no further."""
 
 import numpy as np
 from machines import TIERS, Machine

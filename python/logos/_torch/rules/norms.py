@@ -1,4 +1,4 @@
-"""The norms of images. As in PyTorch, each ends in a product and a sum with its channel's values."""
+"""The norms of images. As in PyTorch, each ends in a product and a sum for each channel."""
 
 from typing import Any
 
