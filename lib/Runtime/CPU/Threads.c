@@ -93,9 +93,11 @@ static void wake(Signal *signal, int count) {
 static void takeChunks(int worker) {
   for (int i = 0; i < pool.rangeCount; ++i) {
     Range *range = &pool.ranges[(worker + i) % pool.rangeCount];
-    for (int64_t chunk;
-         range->next < range->end && (chunk = range->next++) < range->end;)
-      pool.task(pool.context, chunk, chunk + 1, worker);
+    while (range->next < range->end) {
+      int64_t chunk = range->next++;
+      if (chunk < range->end)
+        pool.task(pool.context, chunk, chunk + 1, worker);
+    }
   }
 }
 

@@ -9,7 +9,7 @@ from logos._torch.rules.norms import per_channel
 from logos._torch.rules.registry import rule
 from logos._torch.values import Value, cast, widen
 from logos._torch.windows import Sliding
-from logos._torch.writer import Refusal, Size, Type
+from logos._torch.writer import Size, Type
 
 
 def _spread(x: Value, dim: int, stride: int) -> Value:
@@ -43,8 +43,8 @@ def _convolve_phases(x: Value, weight: Value, slidings: list[Sliding], done: int
         return layout.reshape(windows.convolve(x, weight, own, counts), shape)
 
     dim, stride = 3 + 2 * done, slidings[done].stride
-    whole, longer = divmod(slidings[done].taps, stride)
-    amounts = layout.replace([(0, 0)] * weight.rank, dim, (0, -slidings[done].taps % stride))
+    whole, longer = map(sizes.simplify, divmod(slidings[done].taps, stride))
+    amounts = layout.replace([(0, 0)] * weight.rank, dim, (0, -longer % stride))
     weight = layout.pad(weight, amounts, 0)
     weight = layout.reshape(weight, layout.replace(weight.shape, dim, whole + (longer > 0), stride))
     weight = layout.move_dim(weight, dim + 1, 2 + done)
@@ -61,10 +61,8 @@ def _convolve_transposed(
     x: Value, weight: Value, slidings: list[Sliding], padding: list[Size], counts: list[Size]
 ) -> Value:
     """`weight` is `[groups, outputs, inputs, *taps]`."""
-    if not isinstance(math.prod(weight.shape[3:]), int):
-        raise Refusal("its kernel has dynamic extents")
     for i, each in enumerate(slidings):
-        if each.dilation > 1 and each.stride > 1:
+        if each.stride > 1 and (each.dilation > 1 or not isinstance(each.taps, int)):
             x, slidings[i] = _spread(x, 3 + i, each.stride), Sliding(each.taps, 1, each.dilation)
     y, spatial = _convolve_phases(x, weight, slidings), len(slidings)
     pairs = [(3 + spatial + i, 3 + i) for i in range(spatial)]

@@ -4,7 +4,7 @@ from typing import Any
 
 from logos._torch import folds, layout
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, cast, widen
+from logos._torch.values import Value, cast, nothing, widen
 from logos._torch.writer import Type
 
 
@@ -18,11 +18,11 @@ def _normalize(x: Value, mean: Value, scale: Value, weight: Any, bias: Any) -> V
 
 
 @rule("_native_batch_norm_legit_no_training")
-def _batch_norm(out: list[Type], x: Value, *arguments: Any) -> tuple[Value, None, None]:
+def _batch_norm(out: list[Type], x: Value, *arguments: Any) -> list[Value]:
     weight, bias, mean, variance, _, epsilon = arguments
     x = widen(x)
     scale = 1 / (per_channel(variance, x) + epsilon).map("sqrt")
-    return _normalize(x, per_channel(mean, x), scale, weight, bias), None, None
+    return [_normalize(x, per_channel(mean, x), scale, weight, bias), *map(nothing, out[1:])]
 
 
 @rule("native_group_norm")
