@@ -46,7 +46,9 @@ def _convolve_phases(x: Value, weight: Value, slidings: list[Sliding], done: int
     whole, longer = map(sizes.simplify, divmod(slidings[done].taps, stride))
     amounts = layout.replace([(0, 0)] * weight.rank, dim, (0, -longer % stride))
     weight = layout.pad(weight, amounts, 0)
-    weight = layout.reshape(weight, layout.replace(weight.shape, dim, whole + (longer > 0), stride))
+    weight = layout.reshape(
+        weight, layout.replace(weight.shape, dim, whole + min(longer, 1), stride)
+    )
     weight = layout.move_dim(weight, dim + 1, 2 + done)
     parts = []
     for first, phases, taps in ((0, longer, whole + 1), (longer, stride - longer, whole)):
