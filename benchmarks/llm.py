@@ -4,7 +4,6 @@ import argparse
 import ctypes
 import gc
 import re
-import subprocess
 import tempfile
 import time
 import timeit
@@ -16,7 +15,7 @@ from typing import Any
 import llama_peer
 import numpy as np
 import torch
-from racing import race, require
+from racing import build_reader, race, require
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import logos
@@ -113,12 +112,9 @@ def compare(decoder: logos.Decoder, path: Path, threads: int) -> None:
         )
 
 
-def compare_with_reading(decoder: logos.Decoder, packed: int, folder: str) -> None:
+def compare_with_reading(decoder: logos.Decoder, packed: int) -> None:
     """Beside a loop in C that only reads as many bytes, as often."""
-    library = Path(folder, "read.so")
-    flags = ["-O2", "-march=native", "-shared", "-fPIC"]
-    subprocess.run(["cc", *flags, HERE / "read.c", "-o", library], check=True)
-    read, memory = ctypes.CDLL(str(library)).readStreams, np.ones(packed, np.uint8)
+    read, memory = build_reader(), np.ones(packed, np.uint8)
 
     def read_often(streams: int) -> None:
         for _ in range(STEPS):
@@ -142,7 +138,7 @@ def run(name: str, form: str, source: Path) -> None:
     print(f"  It holds {held / 1e6:.0f} MB, {held / packed:.2f}x its packed weights")
     decoder = logos.from_causal_lm(load(name), MAX_LENGTH, threads=1, **FORMATS[form][0])
     compare(decoder, path, threads=1)
-    compare_with_reading(decoder, packed, str(source.parent))
+    compare_with_reading(decoder, packed)
 
 
 def main() -> None:

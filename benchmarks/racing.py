@@ -1,8 +1,12 @@
 """Times two calls in turn, so that both meet the same noise."""
 
+import ctypes
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
 
 
@@ -26,11 +30,22 @@ def race(
     return own, peer, median(peer / own for own, peer in pairs)
 
 
-def report(ours: Callable[[], object], theirs: Callable[[], object], name: str) -> float:
+def report(
+    ours: Callable[[], object], theirs: Callable[[], object], name: str, rounds: int = 15
+) -> float:
     """Prints the outcome of a race against `name`, and returns the speed-up."""
-    own, peer, ratio = race(ours, theirs)
+    own, peer, ratio = race(ours, theirs, rounds)
     print(f"Logos {1e3 * own:8.2f} ms, {name} {1e3 * peer:8.2f} ms, {ratio:.2f}x", flush=True)
     return ratio
+
+
+def build_reader() -> Callable[..., object]:
+    """The function of read.c, compiled for this machine."""
+    with tempfile.TemporaryDirectory() as folder:
+        library, source = Path(folder, "read.so"), Path(__file__).with_name("read.c")
+        flags = ["-O2", "-march=native", "-shared", "-fPIC"]
+        subprocess.run(["cc", *flags, source, "-o", library], check=True)
+        return ctypes.CDLL(library).readStreams
 
 
 def require(condition: object, claim: str) -> None:

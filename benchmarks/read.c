@@ -1,4 +1,4 @@
-// Reads memory as fast as one core can, for the ceiling on a decoder's steps.
+// Reads memory as fast as one core can, the ceiling for decoding and search.
 
 #include <stddef.h>
 #include <stdint.h>

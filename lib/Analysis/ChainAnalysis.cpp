@@ -28,7 +28,7 @@ namespace {
 class Planner {
 public:
   void visit(Operation *op) {
-    if (!isa_and_present<LogosDialect>(op->getDialect()) || isa<YieldOp>(op))
+    if (!isChainOp(op))
       return;
     Chain chain;
     if (!isa<ToDmOp>(op)) {

@@ -65,4 +65,7 @@ logos_add_library(LogosTransforms
   Tensors/SnapshotBuffers.cpp
   Tensors/SplitDividedLoops.cpp
   Utils.cpp
+
+  LINK
+  LogosDialect
 )

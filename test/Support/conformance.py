@@ -42,8 +42,12 @@ SECONDS_AN_OP = 300
 UNINITIALIZED = re.compile(r"(new_)?empty|resize_")
 # PyTorch's kernels and its own decompositions, which Logos follows, disagree on NaN in these.
 FINITE_ONLY = re.compile(
-    r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*)"
+    r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*|fft.*|stft)"
 )
+# PyTorch does not say which of several equal elements these choose.
+ANY_TIE = (torch.topk, torch.kthvalue, torch.median, torch.nanmedian, torch.mode)
+# The share of ops that are right in float32 is of all but these, and those that draw numbers.
+UNCOUNTED = re.compile(r"(fft|linalg|special|sparse)\..*|to_sparse")
 
 
 @dataclass
@@ -75,11 +79,11 @@ def get_name(op):
     return f"{op.name}.{op.variant_test_name}".rstrip(".")
 
 
-def choose_cases(op, times):
+def choose_cases(op, times, dtypes):
     """Spreads the choice over the op's samples, so that each dtype gets other ones."""
     cases = []
     for turn, (dtype, count) in enumerate(SAMPLES.items()):
-        if not op.supports_dtype(dtype, "cpu"):
+        if dtype not in dtypes or not op.supports_dtype(dtype, "cpu"):
             continue
         torch.manual_seed(turn)
         samples = list(op.sample_inputs("cpu", dtype))
@@ -114,6 +118,18 @@ def spoil(tensor, *values):
     return flat.view(tensor.shape)
 
 
+def breaks_ties(case, tensors, indices, values):
+    """Whether `indices` are distinct places that hold PyTorch's `values`."""
+    _, arguments, keywords = pytree.tree_unflatten(case.leaves, case.structure)
+    given = arguments[case.op in (torch.topk, torch.kthvalue) :]
+    x, dim = torch.atleast_1d(tensors[0]), given[0] if given else keywords.get("dim", -1)
+    shape = list(x.shape)
+    shape[dim] = -1
+    places = torch.from_numpy(indices).reshape(shape)
+    held = modules.to_numpy(x.gather(dim, places).reshape(values.shape))
+    return not modules.find_difference(held, values, 0) and places.sort(dim)[0].diff(1, dim).all()
+
+
 def compare(case, tensors, got, blur=False):
     """Narrow floats may also be close to what float64 gives, since PyTorch rounds more often."""
 
@@ -133,7 +149,8 @@ def compare(case, tensors, got, blur=False):
             exact = case.run([x.double() if x.is_floating_point() else x for x in tensors])
             if exact and not differ(ours, exact[number].to(theirs.dtype)):
                 continue
-        if difference:
+        may_tie = number == 1 and case.op in ANY_TIE and ours.shape == theirs.shape
+        if difference and not (may_tie and breaks_ties(case, tensors, ours, right[0])):
             return f"result {number}: {difference}"
     return None
 
@@ -210,10 +227,8 @@ def run_op(op, flags):
         # torch.export prints the graph so far when it fails.
         sys.stderr = io.StringIO()
         try:
-            rows = [
-                (case.label, *rest)
-                for case, *rest in judge(op, choose_cases(op, flags.times), flags.dynamic)
-            ]
+            cases = choose_cases(op, flags.times, flags.dtypes)
+            rows = [(case.label, *rest) for case, *rest in judge(op, cases, flags.dynamic)]
         except Exception:
             rows = [("all", "failed", traceback.format_exc())]
         with os.fdopen(writer, "w") as pipe:
@@ -226,6 +241,10 @@ def run_op(op, flags):
     return [("all", "failed", f"the process died, with {status}")] if status else json.loads(text)
 
 
+def counts_sample(label, reason):
+    return label.startswith(("float32", "all")) and "random numbers" not in (reason or "")
+
+
 def summarize(records):
     samples = Counter(outcome for rows in records.values() for _, outcome, _ in rows)
     ops = Counter()
@@ -236,6 +255,18 @@ def summarize(records):
     for title, counts in (("samples", samples), ("ops", ops)):
         listed = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
         print(f"{counts.total()} {title}: {listed}")
+    counted = [
+        [outcome == "right" for label, outcome, reason in rows if counts_sample(label, reason)]
+        for name, rows in records.items()
+        if not UNCOUNTED.fullmatch(name)
+    ]
+    if counted := [each for each in counted if each]:
+        first, every = sum(each[0] for each in counted), sum(map(all, counted))
+        print(
+            f"{len(counted)} ops in float32, without random ones, FFTs, linalg, special or sparse:",
+            f"{first} right on their first sample ({first / len(counted):.1%}),",
+            f"{every} on all ({every / len(counted):.1%})",
+        )
     return samples["failed"]
 
 
@@ -243,6 +274,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ops", nargs="?", default=".*", help="a regular expression for whole names")
     parser.add_argument("--times", type=int, default=1, help="take this many times the samples")
+    parser.add_argument(
+        "--f32",
+        action="store_const",
+        const=[torch.float32],
+        default=SAMPLES,
+        dest="dtypes",
+        help="leave out the other dtypes",
+    )
     parser.add_argument("--dynamic", action="store_true", help="export every extent as dynamic")
     parser.add_argument(
         "--bounded", action="store_const", const="bounded", dest="dynamic", help="with a bound, too"

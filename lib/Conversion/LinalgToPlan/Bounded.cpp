@@ -64,6 +64,10 @@ private:
   LogicalResult visit(Operation *op) {
     if (auto structured = dyn_cast<linalg::LinalgOp>(op))
       return hasDynamicTensor(op) ? convert(structured) : success();
+    if (isLineOp(op) && hasDynamicTensor(op)) {
+      convertLineOp(op, &layouts);
+      return success();
+    }
     linalg::LinalgOp nested;
     op->walk([&](linalg::LinalgOp inner) {
       nested = hasDynamicTensor(inner) ? inner : nested;

@@ -4,6 +4,7 @@ logos_add_library(LogosLinalgToPlan
   Extents.cpp
   Layouts.cpp
   LinalgToPlan.cpp
+  Lines.cpp
   Match.cpp
   Movements.cpp
   Polynomial.cpp

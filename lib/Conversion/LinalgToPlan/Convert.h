@@ -40,6 +40,10 @@ plan::NestOp buildInsertion(mlir::ImplicitLocOpBuilder &b, mlir::Value part,
 /// that move its elements, and returns the last. Otherwise returns null.
 plan::NestOp convertMovement(mlir::Operation *op);
 
+/// Converts a sort, a cumulate or a scatter, unless a tensor of it is empty or
+/// has no layout. Without `layouts`, only static ones have one.
+void convertLineOp(mlir::Operation *op, Layouts *layouts = nullptr);
+
 /// If `op` asks for an extent that is known, or is affine arithmetic on
 /// extents, returns an equal value that `Extents` can follow.
 mlir::Value resolveExtent(Layouts &layouts, mlir::Operation *op);

@@ -270,7 +270,8 @@ void Layouts::define(Value tensor, Value padded, const Layout &layout) {
 }
 
 void Layouts::finish() {
-  for (Value tensor : llvm::reverse(defined)) {
+  while (!defined.empty()) {
+    Value tensor = defined.pop_back_val();
     Operation *op = tensor.getDefiningOp();
     ImplicitLocOpBuilder b(op->getLoc(), op);
     const auto &[layout, padded] = forms.at(tensor);
@@ -280,6 +281,7 @@ void Layouts::finish() {
         user->erase();
     if (!tensor.use_empty())
       tensor.replaceAllUsesWith(unpad(b, padded, *layout, tensor.getType()));
-    op->erase();
+    if (defined.empty() || defined.back().getDefiningOp() != op)
+      op->erase();
   }
 }

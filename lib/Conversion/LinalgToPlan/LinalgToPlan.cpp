@@ -23,7 +23,8 @@ using namespace logos::from_linalg;
 /// A dead user would keep a value from fusing.
 static void eraseDeadOps(ModuleOp module) {
   eraseUnusedOps(module, [](Operation *op) {
-    return isa_and_present<arith::ArithDialect, linalg::LinalgDialect,
+    return isLineOp(op) ||
+           isa_and_present<arith::ArithDialect, linalg::LinalgDialect,
                            tensor::TensorDialect>(op->getDialect());
   });
 }
@@ -85,6 +86,8 @@ struct ConvertLinalgToPlan
         fills.push_back(cast<linalg::FillOp>(op));
       else if (auto structured = dyn_cast<linalg::LinalgOp>(op))
         convert(structured);
+      else if (isLineOp(op) && !onlyChains)
+        convertLineOp(op);
       else if (plan::NestOp nest = onlyChains ? nullptr : convertMovement(op))
         IRRewriter(op).replaceOp(op, nest);
     });

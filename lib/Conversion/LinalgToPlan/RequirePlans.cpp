@@ -29,6 +29,17 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
       return !isa<plan::NestOp, SymbolOpInterface>(op) &&
              isa<FunctionOpInterface>(op->getParentOp());
     });
+    auto refuseLines = [&](Operation *op) {
+      if (!isLineOp(op) && !isa<plan::SortOp, plan::UpdateOp>(op))
+        return WalkResult::advance();
+      // The op that the user wrote has gone, so this names none.
+      emitError(op->getLoc()) << "a sort, a running fold or a scatter cannot "
+                                 "run on "
+                              << target << ": only the CPU has kernels for them";
+      return WalkResult::interrupt();
+    };
+    if (module.walk(refuseLines).wasInterrupted())
+      return signalPassFailure();
     PlanAnalysis analysis(module);
     if (!analysis.getRefusals().empty()) {
       const auto &[op, reason] = analysis.getRefusals().front();

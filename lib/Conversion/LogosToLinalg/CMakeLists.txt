@@ -1,5 +1,6 @@
 logos_add_library(LogosToLinalg
   Elementwise.cpp
+  Lines.cpp
   LogosToLinalg.cpp
   Lowering.cpp
   Movement.cpp

@@ -1,11 +1,13 @@
 //===- LogosToLinalg.cpp - The meaning of the logos dialect ---------------===//
 
+#include "Lines.h"
 #include "Lowering.h"
 
 #include "logos/Conversion/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -116,6 +118,7 @@ struct ConvertLogosToLinalg
     for (Operation *op : llvm::reverse(ops))
       op->erase();
     replaceTypes(module);
+    lowerLineOps(module);
   }
 };
 } // namespace

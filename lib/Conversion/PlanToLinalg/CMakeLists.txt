@@ -1,4 +1,5 @@
 logos_add_library(LogosPlanToLinalg
+  Lines.cpp
   PlanToLinalg.cpp
 
   LINK

@@ -5,6 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Lines.h"
+
 #include "logos/Analysis/Loops.h"
 #include "logos/Conversion/Passes.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
@@ -345,6 +347,7 @@ struct ConvertPlanToLinalg
     ModuleOp module = getOperation();
     module.walk(plan::expandIntoNests);
     plan::splitKernels(module);
+    raiseLineOps(module);
     module.walk([](plan::NestOp nest) {
       nest.replaceAllUsesWith(NestLowering(nest).lower());
       nest.erase();

@@ -3,6 +3,7 @@ logos_add_library(LogosCPUTarget
   Dequantization.cpp
   Factors.cpp
   Host.cpp
+  Lines.cpp
   Machine.cpp
   Method.cpp
   Multiplier.cpp

@@ -3,6 +3,7 @@
 #include "logos/Target/CPU/Report.h"
 
 #include "logos/Dialect/Plan/Transforms/Passes.h"
+#include "logos/Target/CPU/Lines.h"
 #include "logos/Target/CPU/Method.h"
 
 using namespace mlir;
@@ -68,6 +69,24 @@ static void printAttention(raw_ostream &os, const Attention &attention,
   printThreads(os, strips.work, machine);
 }
 
+/// `How` is the way in which each `Op` of the module runs.
+template <typename Op, typename How>
+static void printLineKernels(raw_ostream &os, ModuleOp module) {
+  size_t number = 0;
+  module.walk([&](Op op) {
+    std::optional<Machine> machine = Machine::of(module);
+    if (!machine)
+      return;
+    os << op->getName().stripDialect() << " " << number++;
+    if (auto place = op->getLoc()->template findInstanceOf<FileLineColLoc>())
+      os << ", line " << place.getLine();
+    os << "\n";
+    How how(op, *machine);
+    how.print(os);
+    printThreads(os, how.split, *machine);
+  });
+}
+
 std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
   std::string text;
   llvm::raw_string_ostream os(text);
@@ -101,6 +120,8 @@ std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
                        *machine);
     }
   }
+  printLineKernels<plan::SortOp, Sorting>(os, module);
+  printLineKernels<plan::UpdateOp, Updating>(os, module);
   return text;
 }
 

@@ -2,6 +2,8 @@
 
 #include "RowTracer.h"
 
+#include "logos/Dialect/Logos/IR/LogosOps.h"
+
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -182,6 +184,8 @@ LogicalResult RowTracer::visit(Operation *op) {
           [&](linalg::LinalgOp structured) { return visitLinalg(structured); })
       .Case([&](scf::ForOp loop) { return visitFor(loop); })
       .Default([&](Operation *) {
+        if (isLineOp(op))
+          return visitLines(op);
         bool maps = (OpTrait::hasElementwiseMappableTraits(op) ||
                      isa<tensor::BitcastOp>(op)) &&
                     isa<TensorType>(op->getResultTypes()[0]);

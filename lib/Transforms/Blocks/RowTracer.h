@@ -114,6 +114,7 @@ private:
 
   // TraceLoops.cpp
   mlir::LogicalResult visitSoftmax(mlir::linalg::SoftmaxOp softmax);
+  mlir::LogicalResult visitLines(mlir::Operation *op);
   mlir::FailureOr<llvm::SmallVector<RowAxis>>
   findLoops(mlir::linalg::LinalgOp op);
   mlir::LogicalResult visitLinalg(mlir::linalg::LinalgOp op);

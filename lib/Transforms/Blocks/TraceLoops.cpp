@@ -2,6 +2,8 @@
 
 #include "RowTracer.h"
 
+#include "logos/Dialect/Logos/IR/LogosOps.h"
+
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 using namespace mlir;
@@ -18,6 +20,33 @@ LogicalResult RowTracer::visitSoftmax(linalg::SoftmaxOp softmax) {
           input->axes[softmax.getDimension()].radix.getSymbols())
     return refuse(symbols, kReduced);
   return visitElementwise(softmax);
+}
+
+LogicalResult RowTracer::visitLines(Operation *op) {
+  unsigned along = getLineDimension(op);
+  FailureOr<RowTensor> result = getTensor(op->getOperand(0));
+  for (OpOperand &operand : op->getOpOperands()) {
+    FailureOr<RowTensor> tensor = getTensor(operand.get());
+    if (failed(tensor))
+      return failure();
+    if (SymbolSet symbols = tensor->axes[along].radix.getSymbols())
+      return refuse(symbols, kMixed);
+    bool holdsPositions = operand.getOperandNumber() == 1;
+    for (auto [index, axis, extent] :
+         llvm::enumerate(tensor->axes,
+                         cast<ShapedType>(operand.get().getType()).getShape()))
+      if (index != along && !(holdsPositions && extent == 1) &&
+          failed(merge(result->axes[index], axis)))
+        return failure();
+  }
+  for (RowAxis &axis : result->axes)
+    axis.isUniform = false;
+  auto type = cast<ShapedType>(op->getResult(0).getType());
+  if (!type.isDynamicDim(along))
+    result->axes[along] = {Radix(Monomial{type.getDimSize(along)})};
+  return success(llvm::all_of(op->getResults(), [&](Value value) {
+    return succeeded(define(value, *result));
+  }));
 }
 
 FailureOr<SmallVector<RowAxis>> RowTracer::findLoops(linalg::LinalgOp op) {

@@ -7,6 +7,7 @@
 
 #include "RefineTypes.h"
 
+#include "logos/Dialect/Logos/IR/LogosOps.h"
 #include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -310,6 +311,17 @@ static LogicalResult refineElementwise(Operation *op) {
   return shape ? settle(op, *shape) : success();
 }
 
+static LogicalResult refineLines(Operation *op) {
+  std::optional<Extents> shape = findShape(op->getOperand(0));
+  if (!shape)
+    return success();
+  unsigned along = getLineDimension(op);
+  auto result = cast<ShapedType>(op->getResult(0).getType());
+  if (!result.isDynamicDim(along))
+    (*shape)[along] = result.getDimSize(along);
+  return settle(op, *shape);
+}
+
 static LogicalResult refineDestinationStyle(DestinationStyleOpInterface op) {
   dropOperandCasts(op);
   // These want a `?` on both sides, or on neither.
@@ -371,6 +383,7 @@ LogicalResult shapes::refineTypes(Operation *op) {
       .Case(refineConcat)
       .Case<tensor::CastOp, memref::CastOp>(refineCast)
       .Case<tensor::BitcastOp>(refineElementwise)
+      .Case<logos::SortOp, CumulateOp, logos::ScatterOp>(refineLines)
       .Case<tensor::ExtractOp, memref::LoadOp, memref::StoreOp, memref::CopyOp,
             memref::DeallocOp>([](Operation *access) {
         dropOperandCasts(access);

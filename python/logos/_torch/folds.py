@@ -1,14 +1,14 @@
-"""Reductions and running folds. A reduced dimension stays, with an extent of 1."""
+"""Reductions. A reduced dimension stays, with an extent of 1."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
 from logos._torch import layout, sizes
 from logos._torch.values import Value, cast, get_type, is_nan, primitive, where
-from logos._torch.writer import DType, Refusal, Type
+from logos._torch.writer import DType, Type
 
 Dims = Sequence[int]
 
@@ -72,25 +72,3 @@ def get_limit(kind: str, dtype: DType) -> float:
     if dtype.is_floating_point:
         return -math.inf if kind == "max" else math.inf
     return int(torch.iinfo(dtype).min if kind == "max" else torch.iinfo(dtype).max)
-
-
-def scan(x: Value, dim: int, combine: Callable[[Value, Value], Value], identity: Any) -> Value:
-    """Folds each element with those before it, in steps that double the reach."""
-    extent, reach = x.shape[dim], 1
-    if not isinstance(extent, int):
-        raise Refusal("its dimension is dynamic")
-    while reach < extent:
-        amounts = layout.replace([(0, 0)] * x.rank, dim, (reach, -reach))
-        x, reach = combine(layout.pad(x, amounts, identity), x), 2 * reach
-    return x
-
-
-def running_total(x: Value, dim: int) -> Value:
-    """Takes time that is quadratic in a dynamic extent."""
-    extent = x.shape[dim]
-    if isinstance(extent, int):
-        return scan(x, dim, Value.__add__, 0)
-    terms = layout.unsqueeze(layout.move_dim(x, dim, x.rank - 1), x.rank - 1)
-    counted = layout.count(extent) <= layout.count(extent, 1)
-    sums = total(where(counted, terms, cast(0, x.dtype)), [x.rank])
-    return layout.move_dim(layout.reshape(sums, sums.shape[:-1]), x.rank - 1, dim)

@@ -8,9 +8,10 @@ from typing import Any
 import sympy
 import torch
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
+from torch.utils._pytree import tree_leaves
 
 from logos._core import Error
-from logos._torch import layout, places, sizes
+from logos._torch import layout, pairs, places, sizes
 from logos._torch.rules import find_rule, views
 from logos._torch.values import Value, cast, get_type, nothing
 from logos._torch.writer import (
@@ -32,13 +33,15 @@ _STORAGE = frozenset(
 _REDUNDANT = ("aten._assert_tensor_metadata", "aten.sym_constrain_range")
 
 
-def read_type(example: Any) -> Type:
+def read_type(example: Any, *, may_be_complex: bool = False) -> Type:
     """The type of a tensor of the trace."""
     if example.layout != torch.strided or example.is_nested or example.is_quantized:
         raise Refusal("Logos has only dense tensors")
     if free_unbacked_symbols(example.shape):
         raise Refusal("the shape of its result depends on the values of its operands")
-    get_stored(example.dtype)
+    if example.is_complex() and not may_be_complex:
+        raise Refusal(f"{example.dtype} must stay inside the module; use torch.view_as_real")
+    get_stored(example.dtype.to_real())
     return get_type(example.shape, example.dtype)
 
 
@@ -73,7 +76,12 @@ def _imitate(example: Any) -> Any:
         return list(map(_imitate, example))
     if not isinstance(example, torch.Tensor):
         raise Refusal("it is not a tensor")
-    return nothing(read_type(example))
+    return _make_nothing(read_type(example, may_be_complex=True))
+
+
+def _make_nothing(like: Type) -> Any:
+    part = nothing(pairs.get_part_type(like))
+    return pairs.Complex(part, part) if like.dtype.is_complex else part
 
 
 def _describe(node: Any, error: Exception) -> str:
@@ -119,16 +127,19 @@ def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
     examples = [example] if is_single else example or []
     if not isinstance(op, torch._ops.OpOverload):
         raise Refusal("Logos has no checked lowering for it")
-    types = [None if each is None else read_type(each) for each in examples]
+    types = [None if each is None else read_type(each, may_be_complex=True) for each in examples]
+    is_complex = any(each and each.dtype.is_complex for each in types) or any(
+        map(pairs.is_complex, tree_leaves((arguments, keywords)))
+    )
     if types and all(each and each.is_empty for each in types):
-        results = [nothing(each) for each in types if each]
+        results = [_make_nothing(each) for each in types if each]
     elif op is torch.ops.aten.as_strided.default:
         results = [_write_strided(node, read_type(example), *_order(op, arguments, keywords))]
-    elif rule := find_rule(op):
+    elif rule := find_rule(op, is_complex=is_complex):
         made = rule(types[0] if is_single else types, *_order(op, arguments, keywords))
         results = [made] if is_single else made or []
     else:
-        raise Refusal("Logos has no checked lowering for it")
+        raise Refusal(f"Logos has no checked lowering for it{' on complex numbers' * is_complex}")
     fitted = [
         each and result and _fit(result, each) for result, each in zip(results, types, strict=True)
     ]
@@ -144,7 +155,9 @@ def _order(op: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> list[
     ]
 
 
-def _fit(value: Value, wanted: Type) -> Value:
+def _fit(value: Any, wanted: Type) -> Any:
+    if wanted.dtype.is_complex:
+        return value.map(lambda part: _fit(part, pairs.get_part_type(wanted)))
     return layout.reshape(cast(value, wanted.dtype), wanted.shape)
 
 

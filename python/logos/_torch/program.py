@@ -8,7 +8,7 @@ from torch.export.graph_signature import InputKind, OutputKind
 
 from logos._core import Error
 from logos._progress import showing
-from logos._torch import exporter, graph, guards, layout, places, sizes
+from logos._torch import exporter, graph, guards, layout, pairs, places, sizes
 from logos._torch.calls import Convention
 from logos._torch.capture import Capture
 from logos._torch.values import Value, cast
@@ -193,11 +193,13 @@ class _Function:
             # The op that takes a token, for its side effect, is refused by name.
             if not (node.users or is_state) or spec.kind == InputKind.TOKEN:
                 return None
-            graph.read_type(node.meta["val"])
+            graph.read_type(node.meta["val"], may_be_complex=True)
             tensor = self._program.state_dict.get(spec.target)
             tensor = self._program.constants[spec.target] if tensor is None else tensor
             if is_state:
                 return self._take_state(spec.target, tensor)
+            if tensor.is_complex():
+                return self._weights.write_complex(spec.target, tensor)
             return self._weights.write(
                 spec.target, tensor, is_learned=spec.kind == InputKind.PARAMETER
             )
@@ -250,6 +252,8 @@ class _Function:
                 next_states.append((parameter, cast(value, like.dtype)))
             elif value is None or isinstance(value, Value):
                 results.append(value)
+            elif pairs.is_complex(value):
+                raise Refusal("it returns complex numbers; return torch.view_as_real of them")
             elif isinstance(value, str):
                 raise Refusal("it returns a string")
             else:

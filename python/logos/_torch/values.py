@@ -170,7 +170,7 @@ def cast(x: Any, dtype: DType) -> Value:
         if isinstance(x, bool | int | float):
             return _write_number(x, dtype)
         if isinstance(x, complex):
-            raise Refusal("Logos has no complex numbers")
+            raise Refusal("a complex number cannot stand here")
         kind = sizes.get_kind(x)
         op = f"tensor.from_elements {sizes.compute(x, kind)} : tensor<{kind}>"
         x = define_value(op, Type((), sizes.get_dtype(x)))

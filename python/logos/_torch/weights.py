@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from logos._torch.pairs import Complex
 from logos._torch.values import Value, cast, define_value, nothing, write_element
 from logos._torch.writer import Refusal, Type
 
@@ -25,6 +26,10 @@ class Weights:
         self._take = take
         self._tensors: dict[str, Any] = {}
         self._values: dict[Any, Value] = {}
+
+    def write_complex(self, name: str, tensor: Any) -> Complex:
+        parts = {f"{name}.real": tensor.real, f"{name}.imag": tensor.imag}
+        return Complex(*(self.write(*part, is_learned=False) for part in parts.items()))
 
     def write(self, name: str, tensor: Any, *, is_learned: bool = True) -> Value:
         """A value that holds `tensor`. Tied weights share one."""

@@ -3,6 +3,7 @@ logos_add_library(LogosDialect
   Canonicalization.cpp
   ContractionOps.cpp
   Knobs.cpp
+  LineOps.cpp
   LogosAttrs.cpp
   LogosDialect.cpp
   LogosEnums.cpp

@@ -1,4 +1,5 @@
 logos_add_library(LogosPlanDialect
+  LineOps.cpp
   PlanDialect.cpp
   PlanOps.cpp
   Syntax.cpp

@@ -5,6 +5,7 @@ logos_add_library(LogosCPUCodegen
   Codes.cpp
   Contraction.cpp
   Dot.cpp
+  Entries.cpp
   FewRows.cpp
   Fill.cpp
   LogosToVector.cpp
@@ -18,9 +19,11 @@ logos_add_library(LogosCPUCodegen
   Scan.cpp
   ScoreGraph.cpp
   Softmax.cpp
+  Sort.cpp
   Strip.cpp
   Tile.cpp
   Traversal.cpp
+  Update.cpp
 
   LINK
   LogosCommonCodegen

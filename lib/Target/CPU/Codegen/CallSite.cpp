@@ -229,6 +229,13 @@ void CallSite::addResult(KernelCall &call, const Plan &plan, Value tensor) {
     shared.results[tensor] = buffer;
 }
 
+void CallSite::addWholeResult(KernelCall &call, Value tensor) {
+  auto type = cast<TensorType>(tensor.getType());
+  Value buffer = allocate(*this, type.getShape(), type.getElementType());
+  call.operands[tensor] = flatten(*this, buffer);
+  shared.results[tensor] = buffer;
+}
+
 void CallSite::addPackedResult(KernelCall &call, Value tensor) {
   auto type = cast<TensorType>(tensor.getType());
   call.packed = allocate(*this, type.getNumElements(), type.getElementType());

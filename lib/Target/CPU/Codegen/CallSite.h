@@ -47,6 +47,8 @@ public:
   /// Gives `call` a buffer for the result of `plan`, which holds the elements
   /// that it does not write. It stands for `tensor`, if any.
   void addResult(KernelCall &call, const Plan &plan, mlir::Value tensor);
+  /// Gives `call` a new buffer that stands for `tensor`.
+  void addWholeResult(KernelCall &call, mlir::Value tensor);
   /// Makes the `packed` buffer of `call` stand for `tensor`.
   void addPackedResult(KernelCall &call, mlir::Value tensor);
 

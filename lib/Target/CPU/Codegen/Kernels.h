@@ -21,9 +21,17 @@ void emitTraversal(KernelBuilder &b, const Plan &plan,
 void emitFill(KernelBuilder &b, mlir::Value buffer, mlir::TypedAttr value,
               const Plan &writer, const TierInfo &tier);
 
+/// Takes the scores of a scan in place of its result. A part is the stored rows
+/// of one chunk.
+struct ScoreReader {
+  std::function<void(const Point &query, const Offset &part)> begin;
+  std::function<void(mlir::Value scores, const Point &, const Offset &part)>
+      take;
+};
+
 /// `queries` is scratch.
 void emitScan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
-              mlir::Value queries);
+              mlir::Value queries, const ScoreReader *reader = nullptr);
 
 /// Writes all of the tiling's columns to `packed`.
 void emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &tiling,

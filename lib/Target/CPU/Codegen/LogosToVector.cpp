@@ -3,6 +3,7 @@
 #include "Attention.h"
 #include "CallSite.h"
 #include "Kernels.h"
+#include "Lines.h"
 #include "RowKernel.h"
 
 #include "logos/Conversion/LogosToPlan.h"
@@ -249,8 +250,42 @@ static void lowerAttention(CallSite &site, Attention attention,
   });
 }
 
-/// `op` is a kernel, or a nest that is in none.
+/// `op` is a sort or an update.
+static LogicalResult lowerLines(Operation *op, CallSite &site) {
+  std::optional<Machine> machine = Machine::of(op->getParentOfType<ModuleOp>());
+  if (!machine)
+    return failure();
+  if (auto sort = dyn_cast<plan::SortOp>(op))
+    lowerSort(site, Sorting(sort, *machine), *machine);
+  else
+    lowerUpdate(site, Updating(cast<plan::UpdateOp>(op), *machine), *machine);
+  return success();
+}
+
+/// The scans that run as the first kernel of a sort.
+static DenseSet<Operation *> findSortedScans(ModuleOp module) {
+  DenseSet<Operation *> scans;
+  module.walk([&](plan::SortOp sort) {
+    std::optional<Machine> machine = Machine::of(module);
+    if (auto source = machine ? Sorting(sort, *machine).source : std::nullopt)
+      scans.insert(source->plan.anchor);
+  });
+  return scans;
+}
+
+/// Erases the only user of `op`, after the only user of that, and so on.
+static void eraseUsers(Operation *op) {
+  if (op->use_empty())
+    return;
+  Operation *user = *op->user_begin();
+  eraseUsers(user);
+  user->erase();
+}
+
+/// `op` is a kernel, a nest that is in none, a sort or an update.
 static LogicalResult lowerKernel(Operation *op, CallSite &site) {
+  if (isa<plan::SortOp, plan::UpdateOp>(op))
+    return lowerLines(op, site);
   auto kernel = dyn_cast<plan::KernelOp>(op);
   std::optional<Machine> machine =
       Machine::of(Plan::of(getLastNest(op)), op->getParentOfType<ModuleOp>());
@@ -314,7 +349,7 @@ struct ConvertLogosToVector
     convertChainsToNests(module);
     SmallVector<Operation *> ops;
     module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (!isa<plan::NestOp, plan::KernelOp>(op))
+      if (!isa<plan::NestOp, plan::KernelOp, plan::SortOp, plan::UpdateOp>(op))
         return WalkResult::advance();
       ops.push_back(op);
       return WalkResult::skip();
@@ -323,15 +358,20 @@ struct ConvertLogosToVector
     SharedCalls shared(module);
     DominanceInfo dominance(module);
     for (Operation *op : ops)
-      if (failed(announce(op, shared, dominance)))
+      if (isa<plan::NestOp, plan::KernelOp>(op) &&
+          failed(announce(op, shared, dominance)))
         return signalPassFailure();
+    DenseSet<Operation *> sortedScans = findSortedScans(module);
     for (Operation *op : ops) {
       CallSite site(op, shared);
-      if (failed(lowerKernel(op, site)))
+      if (!sortedScans.contains(op) && failed(lowerKernel(op, site)))
         return signalPassFailure();
     }
-    for (Operation *op : llvm::reverse(ops))
+    for (Operation *op : llvm::reverse(ops)) {
+      if (sortedScans.contains(op))
+        eraseUsers(op);
       replaceByBuffers(op, shared.results);
+    }
     module.walk([&](plan::QuantizeOp op) {
       if (op->use_empty())
         return op.erase();

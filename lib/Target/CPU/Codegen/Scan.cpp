@@ -17,8 +17,9 @@ namespace {
 class Scan {
 public:
   Scan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
-       Value queries)
+       Value queries, const ScoreReader *reader)
       : b(b), plan(plan), s(scanning), x(s.multiplier), queries(queries),
+        reader(reader),
         width(x.getWidth()), zero(b.getZeroAttr(x.operandType)), outer(plan) {
     splitsBytes =
         b.holdsNibbles(s.columns) && x.dot.operandBits == 8 &&
@@ -37,9 +38,13 @@ public:
     b.forShare([&](Offset chunk) {
       outer = Point(plan).at(s.outer, chunk / parts);
       starts.clear();
-      for (int64_t query = 0; query < s.m.extent; ++query)
+      part = chunk % parts;
+      for (int64_t query = 0; query < s.m.extent; ++query) {
         starts.push_back(copyQuery(query));
-      Offset first = chunk % parts * s.split.size;
+        if (reader)
+          reader->begin(outer.at(s.m, query), part);
+      }
+      Offset first = part * s.split.size;
       b.forEach(first, min(first + s.split.size, passes), [&](Offset pass) {
         if (s.streams)
           emitPass(pass, s.passRows, passes);
@@ -47,7 +52,7 @@ public:
           emitPass(pass * s.passRows, s.passRows, 1);
       });
       if (int64_t tail = s.n.extent % s.passRows)
-        b.ifEqual(chunk % parts, parts - 1, [&] {
+        b.ifEqual(part, parts - 1, [&] {
           emitPass(s.n.extent - tail, tail, 1);
           return Values();
         });
@@ -187,8 +192,11 @@ private:
           sumLanes(Values(ArrayRef(sums).slice(query * count, count)));
       Point point = outer.at(s.m, query).along(s.n, first, count);
       point.laneStep = step;
-      b.write(emitStages(b, plan.stages, b.slice(total, 0, count), point),
-              plan.result, point);
+      total = emitStages(b, plan.stages, b.slice(total, 0, count), point);
+      if (reader)
+        reader->take(total, point, part);
+      else
+        b.write(total, plan.result, point);
     }
   }
 
@@ -197,17 +205,19 @@ private:
   const Scanning &s;
   const Multiplier &x;
   Value queries;
+  const ScoreReader *reader;
   /// Elements of K in an operand, in a piece, and in a turn of the loop.
   int64_t width, piece = 0, turn = 0;
   bool splitsBytes = false;
   TypedAttr zero;
 
   Point outer;
+  Offset part;
   Values starts;
 };
 } // namespace
 
 void cpu::emitScan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
-                   Value queries) {
-  Scan(b, plan, scanning, queries).emit();
+                   Value queries, const ScoreReader *reader) {
+  Scan(b, plan, scanning, queries, reader).emit();
 }

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import torch
-
 from logos._torch import folds, layout
 from logos._torch.rules.arithmetic import promote
 from logos._torch.rules.registry import rule
@@ -117,14 +115,3 @@ def _group_norm(
     grouped = layout.reshape(widen(x), [batch, groups, channels // groups * area])
     grouped, mean, scale = _standardize(grouped, [2], epsilon)
     return _scale_and_shift(layout.reshape(grouped, x.shape), weight, bias, x.rank - 2), mean, scale
-
-
-@rule("erfc")
-def _erfc(out: Type, x: Value) -> Value:
-    """One less erf would lose the tail, where a continued fraction takes over."""
-    x = cast(cast(x, out.dtype), torch.float64)
-    fraction = x
-    for term in range(40, 0, -1):
-        fraction = x + (term / 2) / fraction
-    tail = (-x * x).map("exp") / (fraction * math.sqrt(math.pi))
-    return where(x > 2.5, tail, 1 - x.map("erf"))

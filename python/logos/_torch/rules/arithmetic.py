@@ -70,7 +70,7 @@ def _has_sign_bit(x: Value) -> Value:
     return bitcast(x, torch.int32 if x.dtype == torch.float32 else torch.int64) < 0
 
 
-def _copy_sign(magnitude: Value, sign: Value) -> Value:
+def copy_sign(magnitude: Value, sign: Value) -> Value:
     magnitude = absolute(magnitude)
     return where(_has_sign_bit(sign), -magnitude, magnitude)
 
@@ -81,7 +81,7 @@ def _truncate(x: Value) -> Value:
 
 def _find_truncated_remainder(a: Value, b: Value) -> Value:
     if a.dtype.is_floating_point:
-        return _copy_sign(elementwise("remainder.Tensor", absolute(a), absolute(b)), a)
+        return copy_sign(elementwise("remainder.Tensor", absolute(a), absolute(b)), a)
     # The least integer over -1 overflows, though its remainder is plainly 0.
     b = where(b.eq(-1), 1, b)
     return a - divide_toward_zero(a, b) * b
@@ -100,7 +100,7 @@ def divide_down(a: Value, b: Value) -> Value:
     nearly = (a - remainder) / b - borrow
     whole = nearly.map("floor")
     whole = where(nearly - whole > 0.5, whole + 1, whole)
-    return where(b.eq(0), a / b, where(nearly.eq(0), _copy_sign(nearly, a / b), whole))
+    return where(b.eq(0), a / b, where(nearly.eq(0), copy_sign(nearly, a / b), whole))
 
 
 @rule("div", "true_divide")
@@ -174,7 +174,7 @@ def _round_floats(function: Any, x: Value) -> Any:
     return function(x) if x.dtype.is_floating_point else x
 
 
-def _hypot(a: Value, b: Value) -> Value:
+def hypot(a: Value, b: Value) -> Value:
     a, b = absolute(a), absolute(b)
     large, small = maximum(a, b), minimum(a, b)
     length = large * (raise_to(small / large, 2) + 1).map("sqrt")
@@ -192,8 +192,8 @@ _register("reciprocal", lambda x: 1 / x)
 _register("exp2", lambda x: elementwise("pow.Tensor_Tensor", cast(2, x.dtype), x))
 _register("sign", lambda x: cast(x > 0, x.dtype) - cast(x < 0, x.dtype))
 _register("atan2", partial(elementwise, "atan2"))
-_register("hypot", _hypot)
-_register("copysign", _copy_sign)
+_register("hypot", hypot)
+_register("copysign", copy_sign)
 _register("maximum", maximum)
 _register("minimum", minimum)
 _register("fmax", lambda a, b: where((a > b) | is_nan(b), a, b))

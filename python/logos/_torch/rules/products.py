@@ -23,7 +23,7 @@ def _widen_factor(x: Value) -> Value:
     return cast(x, torch.int32) if x.dtype.itemsize < 4 else x
 
 
-@rule("mm", "bmm", "matmul.default", "_int_mm")
+@rule("mm", "bmm", "matmul.default", "mv.default", "_int_mm")
 def multiply(out: Type | None, a: Value, b: Value) -> Value:
     a, b = _widen_factor(a), _widen_factor(b)
     a = layout.unsqueeze(a, 0) if a.rank == 1 else a

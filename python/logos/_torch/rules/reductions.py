@@ -1,15 +1,17 @@
 """Sums, extremes and running folds along dimensions."""
 
-import math
 from functools import partial
 from typing import Any
 
 import torch
 
-from logos._torch import folds, layout, sizes
+from logos._torch import folds, layout, lines, sizes
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, absolute, cast, is_nan, maximum, minimum, where, widen
+from logos._torch.values import Value, cast, is_nan, where, widen
 from logos._torch.writer import Type
+
+# From this length on, a line is worth sharing among threads.
+_LONG_LINE = 1 << 15
 
 
 def _list_dims(x: Value, dims: Any) -> list[int]:
@@ -72,6 +74,12 @@ def _locate_extreme(kind: str, out: Any, x: Value, dim: int | None, keep: bool) 
     """Returns the extreme and its first index."""
     x = widen(x)
     x, dim = (layout.flatten(x), 0) if dim is None or not x.rank else (x, dim % x.rank)
+    if dim == x.rank - 1 and isinstance(x.shape[dim], int) and x.shape[dim] >= _LONG_LINE:
+        # A NaN is the least too, but sorts as the greatest.
+        if kind == "min" and x.dtype.is_floating_point:
+            best, index = lines.sort(-x, dim, descending=True, count=1)
+            return -best, index
+        return lines.sort(x, dim, descending=kind == "max", count=1)
     best = folds.extreme(kind, x, [dim])
     return best, folds.find_first(folds.holds(x, best), dim)
 
@@ -80,16 +88,12 @@ def _find_index(kind: str, *arguments: Any) -> Any:
     return _locate_extreme(kind, *arguments)[1]
 
 
-def _as_rows(x: Value, dim: int) -> tuple[Value, int]:
-    return (x, dim % x.rank) if x.rank else (layout.flatten(x), 0)
-
-
 def _run_extreme(kind: str, out: list[Type], x: Value, dim: int) -> tuple[Value, Value]:
     """Returns the extreme so far, and its last index."""
-    x, dim = _as_rows(widen(x), dim)
-    best = folds.scan(x, dim, maximum if kind == "max" else minimum, folds.get_limit(kind, x.dtype))
+    x, dim = lines.as_lines(widen(x), dim)
+    best = lines.cumulate(x, dim, kind.title())
     reached = where(x.eq(best) | is_nan(x), layout.positions(x, dim), 0)
-    return best, folds.scan(reached, dim, maximum, 0)
+    return best, lines.cumulate(reached, dim, "Max")
 
 
 for _kind in ("max", "min"):
@@ -101,23 +105,17 @@ for _kind in ("max", "min"):
 
 @rule("cumsum.default")
 def _cumsum(out: Type, x: Value, dim: int) -> Value:
-    return folds.running_total(*_as_rows(_get_terms(out, x), dim))
+    return lines.cumulate(*lines.as_lines(cast(x, out.dtype), dim), "Add")
 
 
 @rule("cumprod.default")
 def _cumprod(out: Type, x: Value, dim: int) -> Value:
-    return folds.scan(*_as_rows(_get_terms(out, x), dim), Value.__mul__, 1)
-
-
-def _add_exponentials(a: Value, b: Value) -> Value:
-    low, high = minimum(a, b), maximum(a, b)
-    is_settled = low.eq(high) & absolute(high).eq(math.inf)
-    return where(is_settled, high, (low - high).map("exp").map("log1p") + high)
+    return lines.cumulate(*lines.as_lines(cast(x, out.dtype), dim), "Mul")
 
 
 @rule("logcumsumexp.default")
 def _logcumsumexp(out: Type, x: Value, dim: int) -> Value:
-    return folds.scan(*_as_rows(widen(x), dim), _add_exponentials, -math.inf)
+    return lines.cumulate(*lines.as_lines(x, dim), "Add", logarithmic=True)
 
 
 @rule("_assert_async")

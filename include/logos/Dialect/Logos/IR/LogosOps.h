@@ -17,10 +17,19 @@
 
 namespace logos {
 
-/// Whether `op`, which may be null, is of this dialect and not a terminator.
+/// Whether `op` works along the lines of builtin tensors. Its results then have
+/// the extents of its first operand, except perhaps along the lines.
+inline bool isLineOp(mlir::Operation *op) {
+  return llvm::isa<SortOp, CumulateOp, ScatterOp>(op);
+}
+/// The dimension along which such an op's lines run.
+unsigned getLineDimension(mlir::Operation *op);
+
+/// Whether `op`, which may be null, is any other op of this dialect but its
+/// terminator.
 inline bool isChainOp(mlir::Operation *op) {
   return op && llvm::isa_and_present<LogosDialect>(op->getDialect()) &&
-         !llvm::isa<YieldOp>(op);
+         !llvm::isa<YieldOp>(op) && !isLineOp(op);
 }
 
 /// The positions of the streams that `op` accepts; none if it takes no stream

@@ -3,6 +3,7 @@
 #ifndef LOGOS_DIALECT_PLAN_IR_PLANOPS_H
 #define LOGOS_DIALECT_PLAN_IR_PLANOPS_H
 
+#include "logos/Dialect/Logos/IR/Keywords.h"
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 
 #include "mlir/Interfaces/ViewLikeInterface.h"

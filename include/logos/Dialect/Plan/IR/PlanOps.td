@@ -203,6 +203,85 @@ def Plan_QuantizeOp : Op<Plan_Dialect, "quantize", [Pure]> {
   }];
 }
 
+def Plan_SortOp : Op<Plan_Dialect, "sort", [NoMemoryEffect]> {
+  let summary = "A `logos.sort` of the part of a static tensor that is in use";
+  let description = [{
+    The list gives the elements in use along each dimension of `input`. The
+    results have as many, or all of their own if that is fewer, and may hold
+    anything elsewhere.
+
+    - **sort_c1** The list has an entry for each dimension, and `dimension` is one
+      of them. An entry that is a number is the extent, which is not 0.
+    - **sort_c2** The results have the shape of `input`, but for an extent along
+      `dimension` that is positive and no greater. `values` has its elements.
+
+    ```mlir
+    func.func @example(%x: tensor<8x64xf32>, %rows: index) -> tensor<8x3xi64> {
+      %values, %positions = plan.sort %x [%rows, 64] dimension(1) descending
+          : tensor<8x64xf32> -> tensor<8x3xf32>, tensor<8x3xi64>
+      return %positions : tensor<8x3xi64>
+    }
+    ```
+  }];
+  let arguments = (ins StaticShapeTensorOf<[AnySignlessInteger, AnyFloat]>:$input,
+                       Variadic<Index>:$limits, DenseI64ArrayAttr:$sizes,
+                       I64Attr:$dimension, UnitAttr:$descending);
+  let results = (outs AnyStaticShapeTensor:$values,
+                      StaticShapeTensorOf<[I64]>:$positions);
+  let assemblyFormat = [{
+    $input ` ` custom<DynamicIndexList>($limits, $sizes) `dimension` `(` $dimension `)`
+    (`descending` $descending^)? attr-dict `:` type($input) `->` type($values) `,`
+    type($positions)
+  }];
+  let hasVerifier = 1;
+}
+
+def Plan_UpdateOp
+    : Op<Plan_Dialect, "update", [AttrSizedOperandSegments, NoMemoryEffect]> {
+  let summary = "Walks each line of a static tensor in order, and updates a result";
+  let description = [{
+    With `into`, this is a `logos.scatter` of `input` to that tensor, of whose
+    lines only the first `upto` elements may be updated. Otherwise it is a
+    `logos.cumulate`. The list gives the elements in use along each dimension of
+    `input`.
+
+    - **update_c1** The list has an entry for each dimension, and `dimension` is one
+      of them. An entry that is a number is the extent, which is not 0.
+    - **update_c2** Without `into` it has a `kind`, and the type of `input`.
+    - **update_c3** With `into` it has that tensor's type, and the shapes are those
+      that `logos.scatter` takes.
+
+    ```mlir
+    func.func @example(%x: tensor<8x64xf32>, %at: tensor<8x1xi64>, %rows: index,
+                       %table: tensor<3x64xf32>) -> tensor<3x64xf32> {
+      %running = plan.update %x [%rows, 64] dimension(1) kind(Add)
+          : tensor<8x64xf32> -> tensor<8x64xf32>
+      %y = plan.update %running [%rows, 64] dimension(0)
+          into %table : tensor<3x64xf32> at %at : tensor<8x1xi64>
+          : tensor<8x64xf32> -> tensor<3x64xf32>
+      return %y : tensor<3x64xf32>
+    }
+    ```
+  }];
+  let arguments = (ins StaticShapeTensorOf<[AnySignlessInteger, AnyFloat]>:$input,
+                       Variadic<Index>:$limits,
+                       Optional<AnyStaticShapeTensor>:$destination,
+                       Optional<StaticShapeTensorOf<[I32, I64]>>:$positions,
+                       Optional<Index>:$room, DenseI64ArrayAttr:$sizes,
+                       I64Attr:$dimension,
+                       OptionalAttr<Logos_ReduceKindAttr>:$kind,
+                       UnitAttr:$logarithmic);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let assemblyFormat = [{
+    $input ` ` custom<DynamicIndexList>($limits, $sizes) `dimension` `(` $dimension `)`
+    (`kind` `(` custom<Keyword>($kind)^ `)`)? (`logarithmic` $logarithmic^)?
+    (`into` $destination^ `:` type($destination))? (`upto` $room^)?
+    (`at` $positions^ `:` type($positions))? attr-dict `:` type($input) `->`
+    type($result)
+  }];
+  let hasVerifier = 1;
+}
+
 def Plan_KernelOp : Op<Plan_Dialect, "kernel",
     [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"YieldOp">,
      NoRegionArguments]> {
