@@ -41,8 +41,9 @@ SECONDS_AN_OP = 300
 # Their elements are whatever the memory held.
 UNINITIALIZED = re.compile(r"(new_)?empty|resize_")
 # PyTorch's kernels and its own decompositions, which Logos follows, disagree on NaN in these.
+# Its `mode` sorts NaN anywhere, and a Fourier transform may spread one to either part.
 FINITE_ONLY = re.compile(
-    r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*|fft.*|stft)"
+    r".*(multi(label)?_margin_loss|scaled_dot_product_attention|grid_sample.*|fft.*|stft|mode)"
 )
 # PyTorch does not say which of several equal elements these choose.
 ANY_TIE = (torch.topk, torch.kthvalue, torch.median, torch.nanmedian, torch.mode)

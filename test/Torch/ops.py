@@ -136,14 +136,14 @@ def data_decides_branches_and_numbers():
 def refusals_name_each_op_and_its_line():
     def forward(x):
         chosen = x[x > 0]
-        return torch.rand_like(x), chosen, x.sort()
+        return torch.rand_like(x), chosen, torch.special.airy_ai(x)
 
     text = refusal(logos.from_torch, Call(forward), (randn(3),))
     first = forward.__code__.co_firstlineno
     for line, op, why in (
         (1, "aten.index", "depends on the values"),
         (2, "aten.rand_like", "random numbers"),
-        (2, "aten.sort", "no checked lowering"),
+        (2, "aten.special_airy_ai", "no checked lowering"),
     ):
         start = f"ops.py:{first + line}: error: cannot compile {op}"
         assert any(start in each and why in each for each in text.splitlines()), text

@@ -25,6 +25,7 @@ _ALSO_DECOMPOSED = (
     *("upsample_nearest2d", "upsample_bilinear2d", "upsample_bicubic2d", "upsample_trilinear3d"),
     *("grid_sampler_2d", "narrow_copy", "unbind_copy", "as_strided_copy", "ldexp", "bucketize"),
     *("tril_indices", "triu_indices", "_addmm_activation", "is_same_size"),
+    "_batch_norm_with_update_functional",
 )
 
 

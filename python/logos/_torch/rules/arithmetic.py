@@ -265,3 +265,33 @@ rule("signbit")(lambda out, x: _has_sign_bit(widen(x)))
 def _isinf(out: Type, x: Value) -> Value:
     x = widen(x)
     return absolute(x).eq(math.inf) if x.dtype.is_floating_point else is_nan(x)
+
+
+@rule("angle")
+def _angle(out: Type, x: Value) -> Value:
+    x = promote(out.dtype, x)[0]
+    return where(is_nan(x), x, cast(x < 0, x.dtype) * math.pi)
+
+
+def _get_bits_dtype(dtype: DType) -> DType:
+    return getattr(torch, f"int{8 * dtype.itemsize}")
+
+
+@rule("nextafter")
+def _nextafter(out: Type, a: Value, b: Value) -> Value:
+    a, b, integer = cast(a, out.dtype), cast(b, out.dtype), _get_bits_dtype(out.dtype)
+    x, y = widen(a), widen(b)
+    is_outward = cast((y > x) ^ (x < 0), integer)
+    least = cast(y < 0, integer) * torch.iinfo(integer).min + 1
+    stepped = bitcast(where(x.eq(0), least, bitcast(a, integer) + is_outward * 2 - 1), out.dtype)
+    return where(is_nan(x), a, where(is_nan(y) | x.eq(y), b, stepped))
+
+
+@rule("frexp.Tensor")
+def _frexp(out: list[Type], x: Value) -> tuple[Value, Value]:
+    x = cast(x, torch.float64)
+    is_special, is_tiny = x.eq(0) | is_nan(x - x), absolute(x) < 2.0**-1000
+    bits, field = bitcast(where(is_tiny, x * 2.0**64, x), torch.int64), 0x7FF << 52
+    exponent = divide_toward_zero(bits & field, 1 << 52) - 1022 - cast(is_tiny, torch.int64) * 64
+    mantissa = bitcast((bits & ~field) | (1022 << 52), torch.float64)
+    return where(is_special, x, mantissa), where(is_special, 0, exponent)

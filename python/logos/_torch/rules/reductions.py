@@ -1,13 +1,15 @@
 """Sums, extremes and running folds along dimensions."""
 
+import math
 from functools import partial
 from typing import Any
 
 import torch
 
 from logos._torch import folds, layout, lines, sizes
+from logos._torch.rules.arithmetic import raise_to
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, cast, is_nan, where, widen
+from logos._torch.values import Value, absolute, cast, divide_toward_zero, is_nan, minimum, where, widen
 from logos._torch.writer import Type
 
 # From this length on, a line is worth sharing among threads.
@@ -116,6 +118,33 @@ def _cumprod(out: Type, x: Value, dim: int) -> Value:
 @rule("logcumsumexp.default")
 def _logcumsumexp(out: Type, x: Value, dim: int) -> Value:
     return lines.cumulate(*lines.as_lines(x, dim), "Add", logarithmic=True)
+
+
+def _measure(differences: Value, p: float) -> Value:
+    """The p-norm along the last dimension."""
+    lengths, last = absolute(differences), [differences.rank - 1]
+    if p == 0 or lengths.is_empty:
+        return folds.total(minimum(lengths.map("ceil"), 1), last)
+    if p == math.inf:
+        # PyTorch passes over a NaN here.
+        return folds.extreme("max", where(is_nan(lengths), 0, lengths), last)
+    return raise_to(folds.total(raise_to(lengths, p), last), 1 / p)
+
+
+@rule("_cdist_forward")
+def _cdist(out: Type, a: Value, b: Value, p: float, mode: Any) -> Value:
+    return _measure(layout.unsqueeze(widen(a), a.rank - 1) - layout.unsqueeze(widen(b), b.rank - 2), p)
+
+
+@rule("_pdist_forward")
+def _pdist(out: Type, x: Value, p: float) -> Value:
+    """The pairs above the diagonal, row by row. One more place takes the others."""
+    rows, count = x.shape[0], out.shape[0]
+    i, j = layout.count(rows, 1), layout.count(rows)
+    places = where(i < j, i * rows - divide_toward_zero(i * (i + 3), 2) + j - 1, count)
+    distances = layout.flatten(_cdist(out, x, x, p, None))
+    pairs = layout.full([count + 1], 0, distances.dtype)
+    return layout.take_slice(lines.scatter(pairs, 0, layout.flatten(places), distances), 0, 0, count)
 
 
 @rule("_assert_async")

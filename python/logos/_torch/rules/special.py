@@ -15,6 +15,8 @@ _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6)
 _FAR = 12
 # The derivatives of a higher order would need more of them.
 _HIGHEST_ORDER = 8
+# Where the tail of erfc begins.
+_TAIL = 2.5
 
 
 def _as_double(out: Type, x: Value) -> Value:
@@ -29,16 +31,25 @@ def _evaluate(coefficients: list[float], x: Value) -> Value:
     return total
 
 
-def _complement_erf(x: Value) -> Value:
-    """One less erf would lose the tail, where a continued fraction takes over."""
+def _scale_tail(x: Value) -> Value:
+    """erfc times `exp(x * x)`, as a continued fraction, for where one less erf would cancel."""
     fraction = x
     for term in range(40, 0, -1):
         fraction = x + (term / 2) / fraction
-    tail = (-x * x).map("exp") / (fraction * math.sqrt(math.pi))
-    return where(x > 2.5, tail, 1 - x.map("erf"))
+    return 1 / (fraction * math.sqrt(math.pi))
+
+
+def _complement_erf(x: Value) -> Value:
+    return where(x > _TAIL, _scale_tail(x) * (-x * x).map("exp"), 1 - x.map("erf"))
 
 
 rule("erfc")(lambda out, x: _complement_erf(_as_double(out, x)))
+
+
+@rule("special_erfcx")
+def _erfcx(out: Type, x: Value) -> Value:
+    x = _as_double(out, x)
+    return where(x > _TAIL, _scale_tail(x), (1 - x.map("erf")) * (x * x).map("exp"))
 
 
 @rule("erfinv")
@@ -108,6 +119,8 @@ def _polygamma(out: Type, order: int, x: Value) -> Value:
     cotangent = _evaluate(_differentiate_cotangent(order), 1 / angle.map("tan"))
     reflected = -value - cotangent * math.pi ** (order + 1)
     at_pole = sign * math.inf if order else math.nan
+    # PyTorch's series for these orders has no value at infinity.
+    value = where(x.eq(math.inf), math.nan, value) if order > 1 else value
     return where(x < 0, where(angle.eq(0), at_pole, reflected), value * sign)
 
 

@@ -14,7 +14,7 @@ from logos._torch import folds, layout, lines
 from logos._torch.rules.arithmetic import divide_down
 from logos._torch.rules.indexing import read_indices
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, broadcast_shapes, cast, is_nan, maximum, where, widen
+from logos._torch.values import Value, broadcast_shapes, cast, divide_toward_zero, is_nan, maximum, minimum, where, widen
 from logos._torch.writer import Type
 
 # Takes a tensor, the updates and their kind.
@@ -159,6 +159,53 @@ def _masked_scatter(out: Type, x: Value, mask: Value, source: Value) -> Value:
     return where(mask, layout.select_along(layout.flatten(source), 0, where(mask, taken - 1, 0)), x)
 
 
+def _find_owners(starts: Value, count: Any) -> Value:
+    """For each position below `count`, the last of the ascending `starts` that is not after it."""
+    begun = lines.scatter(layout.full([count + 1], 0, torch.int64), 0, starts, 1, "Add")
+    return layout.take_slice(lines.cumulate(begun, 0, "Add"), 0, 0, count) - 1
+
+
+@rule("repeat_interleave.Tensor")
+def _repeat_interleave(out: Type, repeats: Value, count: Any) -> Value:
+    repeats = cast(repeats, torch.int64)
+    is_right = folds.total(repeats, [0]).eq(count) & ~folds.any_of(repeats < 0, [0])
+    layout.assert_true(is_right, "the repeats are negative, or do not add up to output_size")
+    return _find_owners(lines.cumulate(repeats, 0, "Add") - repeats, count)
+
+
+@rule("nonzero_static")
+def _nonzero_static(out: Type, x: Value, size: Any, fill: int) -> Value:
+    if x.is_empty:
+        return layout.full(out.shape, fill, out.dtype)
+    is_set = layout.flatten(cast(x, torch.bool))
+    ranks = lines.cumulate(cast(is_set, torch.int64), 0, "Add") - 1
+    # One more place takes the elements that are left out.
+    places = where(is_set & (ranks < size), ranks, size)
+    offsets = layout.full([size + 1], -1, torch.int64)
+    offsets = lines.scatter(offsets, 0, places, layout.count(is_set.shape[0]))
+    offsets = layout.unsqueeze(layout.take_slice(offsets, 0, 0, size), 1)
+    columns = []
+    for dim, extent in enumerate(x.shape):
+        whole = divide_toward_zero(offsets, math.prod(x.shape[dim + 1 :]))
+        columns.append(where(offsets < 0, fill, whole - divide_toward_zero(whole, extent) * extent))
+    return layout.concatenate(columns, 1)
+
+
+@rule("histc")
+def _histc(out: Type, x: Value, bins: int, low: Any, high: Any) -> Value:
+    x = layout.flatten(widen(x))
+    if low == high and not x.is_empty:
+        low, high = (folds.extreme(kind, x, [0]) for kind in ("min", "max"))
+        layout.assert_true(~is_nan((high - high) + (low - low)), "the range is not finite")
+    low, high = (cast(bound, x.dtype) for bound in (low, high))
+    is_point = cast(low.eq(high), x.dtype)
+    low, high = low - is_point, high + is_point
+    # One more bin takes what is outside the range.
+    places = where((x >= low) & (x <= high), minimum((x - low) * bins / (high - low), bins - 1), bins)
+    counts = lines.scatter(layout.full([bins + 1], 0, torch.int64), 0, places, 1, "Add")
+    return layout.take_slice(counts, 0, 0, bins)
+
+
 @rule("_embedding_bag", "_embedding_bag_forward_only")
 def _embedding_bag(
     out: list[Type], table: Value, ids: Value, starts: Value, *options: Any
@@ -167,10 +214,8 @@ def _embedding_bag(
     bags, count, ids = out[0].shape[0], ids.shape[0], cast(ids, torch.int64)
     rows = widen(layout.select_along(table, 0, ids))
     rows = rows if scales is None else rows * layout.unsqueeze(widen(scales), 1)
-    begun = lines.scatter(layout.full([count + 1], 0, torch.int64), 0, starts, 1, "Add")
-    owners = layout.take_slice(lines.cumulate(begun, 0, "Add"), 0, 0, count) - 1
     # One more bag takes the padding, and what follows the last offset.
-    owners = where(ids.eq(padding), bags, owners)
+    owners = where(ids.eq(padding), bags, _find_owners(starts, count))
     gather = partial(_scatter_slices, 0, owners)
     counts = gather(layout.full([bags + 1, 1], 0, rows.dtype), 1, "Add")
     is_max = mode == 2
