@@ -2,6 +2,7 @@ logos_add_library(LogosLinalgToPlan
   Bounded.cpp
   Computations.cpp
   Extents.cpp
+  Extremes.cpp
   Layouts.cpp
   LinalgToPlan.cpp
   Lines.cpp

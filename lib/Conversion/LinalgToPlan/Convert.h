@@ -40,6 +40,10 @@ plan::NestOp buildInsertion(mlir::ImplicitLocOpBuilder &b, mlir::Value part,
 /// that move its elements, and returns the last. Otherwise returns null.
 plan::NestOp convertMovement(mlir::Operation *op);
 
+/// Gives the users of each static argmax or argmin in `root` the same values
+/// from ops that have nests.
+void splitExtremes(mlir::Operation *root);
+
 /// Converts a sort, a cumulate or a scatter, unless a tensor of it is empty or
 /// has no layout. Without `layouts`, only static ones have one.
 void convertLineOp(mlir::Operation *op, Layouts *layouts = nullptr);

@@ -68,8 +68,10 @@ struct ConvertLinalgToPlan
           llvm::is_contained(op.getStaticLoopRanges(), 0))
         op->replaceAllUsesWith(op.getDpsInits());
     });
-    if (!onlyChains)
+    if (!onlyChains) {
+      splitExtremes(module);
       putChannelsLast(module);
+    }
     eraseDeadOps(module);
 
     for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {

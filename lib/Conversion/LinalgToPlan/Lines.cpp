@@ -95,11 +95,11 @@ private:
         return;
       if (limit) {
         Extents &extents = layouts->extents;
-        extents.require(b.getLoc(),
-                        extents.apply<arith::CmpIOp>(arith::CmpIPredicate::sge,
-                                                     limit,
-                                                     extents.getConstant(count)),
-                        "a line is too short");
+        extents.require(
+            b.getLoc(),
+            extents.apply<arith::CmpIOp>(arith::CmpIPredicate::sge, limit,
+                                         extents.getConstant(count)),
+            "a line is too short");
       }
       kept[along] = {{count}};
     }

@@ -33,9 +33,10 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
       if (!isLineOp(op) && !isa<plan::SortOp, plan::UpdateOp>(op))
         return WalkResult::advance();
       // The op that the user wrote has gone, so this names none.
-      emitError(op->getLoc()) << "a sort, a running fold or a scatter cannot "
-                                 "run on "
-                              << target << ": only the CPU has kernels for them";
+      emitError(op->getLoc())
+          << "a sort, a running fold or a scatter cannot "
+             "run on "
+          << target << ": only the CPU has kernels for them";
       return WalkResult::interrupt();
     };
     if (module.walk(refuseLines).wasInterrupted())

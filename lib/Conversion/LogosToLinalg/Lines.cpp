@@ -57,17 +57,17 @@ public:
   Carried lower(CumulateOp op) {
     Type element = op.getType().getElementType();
     Type wide = isa<FloatType>(element) ? b.getF64Type() : element;
-    arith::AtomicRMWKind kind = toArithKind(
-        op.getLogarithmic() ? ReduceKind::Max : op.getKind(), wide);
+    arith::AtomicRMWKind kind =
+        toArithKind(op.getLogarithmic() ? ReduceKind::Max : op.getKind(), wide);
     Value identity = arith::getIdentityValue(kind, wide, b, b.getLoc());
     auto step = [&](Value at, Carried next) -> Carried {
       Value term = read(op.getInput(), at);
       if (wide != element)
         term = arith::ExtFOp::create(b, wide, term);
-      Value total = op.getLogarithmic()
-                        ? addLogarithms(next[1], term)
-                        : arith::getReductionOp(kind, b, b.getLoc(), next[1],
-                                                term);
+      Value total =
+          op.getLogarithmic()
+              ? addLogarithms(next[1], term)
+              : arith::getReductionOp(kind, b, b.getLoc(), next[1], term);
       Value rounded =
           wide == element ? total : arith::TruncFOp::create(b, element, total);
       return {write(rounded, next[0], at), total};
@@ -239,9 +239,9 @@ private:
         Value wins = precedes(right, left);
         wins = apply<arith::OrIOp>(wins, compare(IntTest::eq, taken, width));
         wins = apply<arith::AndIOp>(wins, hasRight);
-        return {tensor::InsertOp::create(b, select(wins, right, left), next[0],
-                                         at),
-                select(wins, taken, apply<arith::AddIOp>(taken, one))};
+        return {
+            tensor::InsertOp::create(b, select(wins, right, left), next[0], at),
+            select(wins, taken, apply<arith::AddIOp>(taken, one))};
       };
       return {loop(count, {makeList(), zero}, step)[0]};
     })[0];

@@ -16,8 +16,8 @@ static Sizes clampSizes(ImplicitLocOpBuilder &b, Value tensor, Sizes sizes) {
   for (auto [size, extent] :
        llvm::zip_equal(sizes, cast<ShapedType>(tensor.getType()).getShape())) {
     if (auto limit = dyn_cast<Value>(size)) {
-      limit =
-          arith::MaxSIOp::create(b, limit, arith::ConstantIndexOp::create(b, 0));
+      limit = arith::MaxSIOp::create(b, limit,
+                                     arith::ConstantIndexOp::create(b, 0));
       size = arith::MinSIOp::create(b, limit,
                                     arith::ConstantIndexOp::create(b, extent))
                  .getResult();
@@ -78,10 +78,11 @@ static void raiseUpdate(plan::UpdateOp op) {
                        : b.getIndexAttr(op.getType().getDimSize(along));
     sizes = clampSizes(b, op, sizes);
     Value old = takeCorner(b, op.getDestination(), sizes);
-    part = ScatterOp::create(b, old.getType(), old, positions, part, along, op.getKindAttr());
+    part = ScatterOp::create(b, old.getType(), old, positions, part, along,
+                             op.getKindAttr());
   } else {
-    part =
-        CumulateOp::create(b, part.getType(), part, along, *op.getKind(), op.getLogarithmic());
+    part = CumulateOp::create(b, part.getType(), part, along, *op.getKind(),
+                              op.getLogarithmic());
   }
   putCorner(b, op, part, sizes, op.getDestination());
   op.erase();

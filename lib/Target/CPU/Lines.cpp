@@ -73,7 +73,8 @@ Sorting::Sorting(plan::SortOp op, const Machine &machine)
   entryType = IntegerType::get(op.getContext(), isNarrow ? 64 : 128);
   selects = kept <= length / (length < kLeastForDigits ? 4 : 32);
 
-  double cycles = double(lines * length) * (selects ? selectCycles : sortCycles);
+  double cycles =
+      double(lines * length) * (selects ? selectCycles : sortCycles);
   int64_t threads = machine.getThreadsFor(cycles);
   if (lines < 2 * threads && lines % threads != 0) {
     // Pairs of parts are merged, and each heap must stay far below its part.
@@ -160,8 +161,8 @@ Updating::Updating(plan::UpdateOp op, const Machine &machine)
     block = std::min(columns.extent,
                      roundUp(divideUp(columns.extent, wanted / ranges), line));
   }
-  split = machine.split(outer * divideUp(columns.extent, block) * ranges, cycles,
-                        plan.isLimited());
+  split = machine.split(outer * divideUp(columns.extent, block) * ranges,
+                        cycles, plan.isLimited());
 }
 
 void Updating::print(raw_ostream &os) const {

@@ -43,7 +43,7 @@ ALLOWED: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("sum.dim_IntList", "prod.dim_int"), (*_FLOATS, torch.int64)),
     **dict.fromkeys(("max.dim", "min.dim"), _NUMBERS),
     "any.dim": (torch.bool,),
-    **dict.fromkeys(("mm", "bmm"), (*_FLOATS, torch.int32, torch.int64)),
+    **dict.fromkeys(("mm", "bmm"), (*_FLOATS, torch.int64)),
     "matmul": _FLOATS,
     **dict.fromkeys(("permute", "broadcast_to", "cat", "embedding"), _ANY),
     "gather": (torch.bool, *_NUMBERS, torch.float16, torch.bfloat16),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import aot
 import numpy as np
-from line_ops import Cumulate, Scatter, Sort, check, resize
+from line_ops import Cumulate, Scatter, Sort, check, draw_awkward, resize, spell
 from runs import call, judge, refusal, save, write
 
 import logos
@@ -145,6 +145,54 @@ def the_tools_take_them():
         run(case, logos.compile(raised, target="reference"))
 
 
+def fold_extreme(shape, element, dim, test, fold, start):
+    """An argmax or argmin as front ends write it. `test` defines %wins."""
+    loops = [f"d{axis}" for axis in range(len(shape))]
+    whole, kept = (
+        f"affine_map<({', '.join(loops)}) -> ({', '.join(each)})>"
+        for each in (loops, loops[:dim] + loops[dim + 1 :])
+    )
+    kinds = ", ".join('"reduction"' if loop == loops[dim] else '"parallel"' for loop in loops)
+    x = spell(shape, element)
+    best, places = (spell(shape[:dim] + shape[dim + 1 :], kind) for kind in (element, "i32"))
+    return f"""func.func @f(%x: {x}) -> ({best}, {places}) {{
+      %start = arith.constant dense<{start}> : {best}
+      %none = arith.constant dense<-1> : {places}
+      %r:2 = linalg.generic {{indexing_maps = [{whole}, {kept}, {kept}],
+          iterator_types = [{kinds}]}} ins(%x : {x}) outs(%start, %none : {best}, {places}) {{
+      ^bb0(%new: {element}, %old: {element}, %at: i32):
+        %index = linalg.index {dim} : index
+        %here = arith.index_cast %index : index to i32
+        {test}
+        %next = {fold} %new, %old : {element}
+        %place = arith.select %wins, %here, %at : i32
+        linalg.yield %next, %place : {element}, i32
+      }} -> ({best}, {places})
+      return %r#0, %r#1 : {best}, {places}
+    }}"""
+
+
+def an_argmax_in_linalg_is_reductions():
+    select = "arith.select %wins,"
+    nan_wins = """%beats = arith.cmpf ugt, %new, %old : f32
+        %number = arith.cmpf ord, %old, %old : f32
+        %wins = arith.andi %beats, %number : i1"""
+    for shape, element, dim, test, fold, start, is_split in (
+        ((300, 5), "f32", 1, nan_wins, select, "-3.0e38", True),
+        ((3, 100, 2), "f16", 0, "%wins = arith.cmpf olt, %new, %old : f16", select, "1.0", True),
+        ((300, 4), "f32", 1, "%wins = arith.cmpf ogt, %new, %old : f32", "arith.maximumf", 0.5, True),
+        ((70,), "i8", 0, "%wins = arith.cmpi sgt, %new, %old : i8", select, "-128", True),
+        ((90, 3), "i64", 1, "%wins = arith.cmpi slt, %new, %old : i64", "arith.minsi", "0", True),
+        # The last of equal elements wins.
+        ((90, 3), "i8", 1, "%wins = arith.cmpi sge, %new, %old : i8", select, "0", False),
+    ):
+        text, x = fold_extreme(shape, element, dim, test, fold, start), draw_awkward(rng, shape, element)
+        kernel = logos.compile(text)
+        assert ("reduce" in kernel.explain()) == is_split, kernel.explain()
+        for got, right in zip(kernel(x), logos.compile(text, target="reference")(x), strict=True):
+            np.testing.assert_array_equal(got, right, text)
+
+
 def search(queries, rows, depth, element, kept, transposed=False, also=False):
     """The best scores of each query. `also` returns all of them too."""
     total = "i32" if element == "i8" else "f32"
@@ -195,6 +243,7 @@ for test in (
     a_library_loops_over_lines,
     positions_are_checked,
     the_tools_take_them,
+    an_argmax_in_linalg_is_reductions,
     a_scan_keeps_only_its_best,
 ):
     print(test.__name__, flush=True)

@@ -16,7 +16,8 @@ static LogicalResult verifySizes(Op op, StringRef label) {
       size_t(llvm::count_if(sizes, ShapedType::isDynamic)) ==
           op.getLimits().size())
     return success();
-  return op.emitOpError() << "breaks " << label << ": its lines are not those of "
+  return op.emitOpError() << "breaks " << label
+                          << ": its lines are not those of "
                           << op.getInput().getType();
 }
 
@@ -58,7 +59,8 @@ LogicalResult plan::UpdateOp::verify() {
       !hasSameLines(input, getType(), getDimension()) || !positions ||
       !std::ranges::equal(positions.getShape(), input.getShape(), fits) ||
       positions.getDimSize(getDimension()) != input.getDimSize(getDimension()))
-    return emitOpError("breaks update_c3: its destination and positions do not fit ")
+    return emitOpError(
+               "breaks update_c3: its destination and positions do not fit ")
            << input;
   return success();
 }

@@ -103,8 +103,9 @@ Value Entries::encode(Value value, const Offset &position) {
       b, entry, constant(entryType, APInt(entryBits, entryBits - keyBits)));
   Offset low = position * 2;
   if (isa<FloatType>(element))
-    low = low + asIndex(compare(CmpIPredicate::eq, bits,
-                                constant(keyType, APInt::getSignMask(keyBits))));
+    low =
+        low + asIndex(compare(CmpIPredicate::eq, bits,
+                              constant(keyType, APInt::getSignMask(keyBits))));
   return arith::OrIOp::create(
       b, entry, arith::IndexCastUIOp::create(b, entryType, low.materialize(b)));
 }
@@ -148,7 +149,8 @@ void Entries::replaceGreatest(const EntrySpan &heap, Value entry) {
     Value child =
         (left + asIndex(compare(CmpIPredicate::ult, x, y))).materialize(b);
     Value exists = isLess(first, heap.count);
-    return {hole, child, select(exists, arith::MaxUIOp::create(b, x, y), entry)};
+    return {hole, child,
+            select(exists, arith::MaxUIOp::create(b, x, y), entry)};
   };
   Values end = b.repeat(
       findChild(Offset(0).materialize(b)),
@@ -213,8 +215,8 @@ Offset Entries::countFromFirst(const EntrySpan &first, const EntrySpan &second,
   return {b, range[0]};
 }
 
-void Entries::merge(const EntrySpan &first, const EntrySpan &second, const Offset &skipped,
-                    const Offset &count,
+void Entries::merge(const EntrySpan &first, const EntrySpan &second,
+                    const Offset &skipped, const Offset &count,
                     function_ref<void(const Offset &, Value)> take) {
   Value none = constant(entryType, APInt::getAllOnes(entryBits));
   auto peek = [&](const EntrySpan &run, const Offset &index) {
@@ -260,7 +262,8 @@ EntrySpan Entries::sortByDigits(const EntrySpan &run) {
   constexpr int64_t digitBits = 8, radix = 1 << digitBits;
   EntrySpan places{b.allocateOnStack(radix, b.getIndexType())};
   auto sortByDigit = [&](Offset pass, const Values &start) {
-    EntrySpan from{run.buffer, {b, start[0]}}, to{run.buffer, run.count - from.start};
+    EntrySpan from{run.buffer, {b, start[0]}},
+        to{run.buffer, run.count - from.start};
     Value shift = arith::IndexCastUIOp::create(
         b, b.getI64Type(), (pass * digitBits).materialize(b));
     auto getDigit = [&](Value entry) {

@@ -44,8 +44,8 @@ public:
   /// Gives `take` the entries of two sorted runs in order, `count` of them
   /// after the first `skipped`. `second` follows `first`, and their buffer
   /// goes on for at least one more entry.
-  void merge(const EntrySpan &first, const EntrySpan &second, const Offset &skipped,
-             const Offset &count,
+  void merge(const EntrySpan &first, const EntrySpan &second,
+             const Offset &skipped, const Offset &count,
              llvm::function_ref<void(const Offset &, mlir::Value)> take);
 
   /// Each of these sorts a run at the start of a buffer, which has room for

@@ -19,8 +19,8 @@ public:
   Scan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
        Value queries, const ScoreReader *reader)
       : b(b), plan(plan), s(scanning), x(s.multiplier), queries(queries),
-        reader(reader),
-        width(x.getWidth()), zero(b.getZeroAttr(x.operandType)), outer(plan) {
+        reader(reader), width(x.getWidth()), zero(b.getZeroAttr(x.operandType)),
+        outer(plan) {
     splitsBytes =
         b.holdsNibbles(s.columns) && x.dot.operandBits == 8 &&
         !hasZeroPoint(s.columns) && s.k % 2 == 0 && s.columns.offset % 2 == 0 &&

@@ -33,7 +33,8 @@ public:
     entries.clearHeap(heap);
     b.forChunks(count, width, [&](Offset at, int64_t lanes) {
       entries.offer(heap,
-                    b.read(s.plan.input, point.along(s.along, first + at, lanes),
+                    b.read(s.plan.input,
+                           point.along(s.along, first + at, lanes),
                            s.plan.input.storedType),
                     first + at, 1);
     });
@@ -65,8 +66,7 @@ public:
 
   void write(const Offset &rank, Value entry) {
     auto [element, position] = entries.decode(entry);
-    Value at =
-        point.at(s.along, rank).offsetIn(s.plan.result).materialize(b);
+    Value at = point.at(s.along, rank).offsetIn(s.plan.result).materialize(b);
     memref::StoreOp::create(b, element, b.buffers.at(s.plan.result.value), at);
     memref::StoreOp::create(b, position, b.buffers.at(s.positions.value), at);
   }
@@ -189,7 +189,8 @@ private:
         int64_t inner = s.along.strideIn(s.plan.input);
         Offset at = point.at(scan.n, 0).offsetIn(product.result);
         return getHeap(b.buffers.at(heaps),
-                       at / (s.along.extent * inner) * inner + at % inner, part);
+                       at / (s.along.extent * inner) * inner + at % inner,
+                       part);
       };
       ScoreReader reader{
           [&](const Point &query, const Offset &part) {
@@ -243,9 +244,10 @@ private:
       run(call, s.split, s.parts, [&](LinePart &p, KernelBuilder &b, Value) {
         Offset base = p.line * p.length, width = p.size * (joined / 2);
         Offset at = min(p.part / joined * width * 2, p.length);
-        EntrySpan first{b.buffers.at(runs), base + at, min(p.length - at, width)};
+        EntrySpan first{b.buffers.at(runs), base + at,
+                        min(p.length - at, width)};
         EntrySpan second{first.buffer, first.start + first.count,
-                   min(p.length - at - first.count, width)};
+                         min(p.length - at - first.count, width)};
         Offset count = next ? p.count : min(p.count, Offset(s.kept) - p.first);
         p.entries.merge(first, second, p.first - at, count,
                         [&](const Offset &index, Value entry) {

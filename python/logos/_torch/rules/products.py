@@ -11,16 +11,24 @@ from logos._torch.values import (
     Value,
     broadcast_shapes,
     cast,
+    define_value,
     get_type,
     primitive,
     widen,
 )
-from logos._torch.writer import Type
+from logos._torch.writer import Type, spell_all
 
 
 def _widen_factor(x: Value) -> Value:
     x = widen(x)
     return cast(x, torch.int32) if x.dtype.itemsize < 4 else x
+
+
+def _multiply_words(result: Type, a: Value, b: Value) -> Value:
+    """torch-mlir would sum int32 in int64, which no contraction does."""
+    zeros, op = layout.full(result.shape, 0, result.dtype), "batch_" * (a.rank - 2) + "matmul"
+    operands = f"ins({a.name}, {b.name} : {spell_all([a, b])}) outs({zeros.name} : {result.spell()})"
+    return define_value(f"linalg.{op} {operands} -> {result.spell()}", result)
 
 
 @rule("mm", "bmm", "matmul.default", "mv.default", "_int_mm")
@@ -36,6 +44,8 @@ def multiply(out: Type | None, a: Value, b: Value) -> Value:
     if len(batch) > 1 and not a.dtype.is_floating_point:
         a, b = (layout.reshape(side, [math.prod(batch), *side.shape[-2:]]) for side in (a, b))
         return layout.reshape(multiply(None, a, b), result.shape)
+    if a.dtype == torch.int32:
+        return _multiply_words(result, a, b)
     return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
 
 
