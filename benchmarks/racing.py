@@ -45,7 +45,7 @@ def build_reader() -> Callable[..., object]:
         library, source = Path(folder, "read.so"), Path(__file__).with_name("read.c")
         flags = ["-O2", "-march=native", "-shared", "-fPIC"]
         subprocess.run(["cc", *flags, source, "-o", library], check=True)
-        return ctypes.CDLL(library).readStreams
+        return ctypes.CDLL(str(library)).readStreams
 
 
 def require(condition: object, claim: str) -> None:

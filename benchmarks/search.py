@@ -51,7 +51,7 @@ def search() -> None:
 def lines() -> None:
     import torch
 
-    class Call(torch.nn.Module):
+    class Call(torch.nn.Module):  # type: ignore[misc]
         def __init__(self, function: Callable[..., Any]) -> None:
             super().__init__()
             self.forward = function

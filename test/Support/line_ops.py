@@ -138,7 +138,9 @@ class Scatter:
 
     def text(self, dynamic=False, name="f"):
         whole, placed, given = (spell(*each, dynamic) for each in self.operands)
-        arguments = [declare(n, *each, dynamic) for n, each in zip("xpu", self.operands, strict=True)]
+        arguments = [
+            declare(n, *each, dynamic) for n, each in zip("xpu", self.operands, strict=True)
+        ]
         kind = f"kind({self.kind})" if self.kind else ""
         return f"""func.func @{name}({", ".join(arguments)}) -> {whole} {{
           %y = logos.scatter %x[%p], %u dimension({self.dim}) {kind} : {whole}[{placed}], {given}

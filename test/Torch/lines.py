@@ -75,11 +75,16 @@ def a_cache_is_updated_in_place():
 
 
 def search_stores_no_scores():
-    rows, query = (torch.randint(-128, 128, shape, dtype=torch.int8) for shape in ((999, 64), (64,)))
+    rows, query = (
+        torch.randint(-128, 128, shape, dtype=torch.int8) for shape in ((999, 64), (64,))
+    )
     for function, inputs in (
         (lambda rows, query: (rows.int() @ query.int()).topk(10), (rows, query)),
         (lambda rows, query: (query[None].int() @ rows.int().T).topk(10), (rows, query)),
-        (lambda rows, query: (rows @ query * 0.5).topk(3, largest=False), (randn(999, 64), randn(64))),
+        (
+            lambda rows, query: (rows @ query * 0.5).topk(3, largest=False),
+            (randn(999, 64), randn(64)),
+        ),
     ):
         report = agree(function, inputs).explain()
         assert "scores are not stored" in report, report

@@ -180,13 +180,24 @@ def an_argmax_in_linalg_is_reductions():
     for shape, element, dim, test, fold, start, is_split in (
         ((300, 5), "f32", 1, nan_wins, select, "-3.0e38", True),
         ((3, 100, 2), "f16", 0, "%wins = arith.cmpf olt, %new, %old : f16", select, "1.0", True),
-        ((300, 4), "f32", 1, "%wins = arith.cmpf ogt, %new, %old : f32", "arith.maximumf", 0.5, True),
+        (
+            (300, 4),
+            "f32",
+            1,
+            "%wins = arith.cmpf ogt, %new, %old : f32",
+            "arith.maximumf",
+            0.5,
+            True,
+        ),
         ((70,), "i8", 0, "%wins = arith.cmpi sgt, %new, %old : i8", select, "-128", True),
         ((90, 3), "i64", 1, "%wins = arith.cmpi slt, %new, %old : i64", "arith.minsi", "0", True),
         # The last of equal elements wins.
         ((90, 3), "i8", 1, "%wins = arith.cmpi sge, %new, %old : i8", select, "0", False),
     ):
-        text, x = fold_extreme(shape, element, dim, test, fold, start), draw_awkward(rng, shape, element)
+        text, x = (
+            fold_extreme(shape, element, dim, test, fold, start),
+            draw_awkward(rng, shape, element),
+        )
         kernel = logos.compile(text)
         assert ("reduce" in kernel.explain()) == is_split, kernel.explain()
         for got, right in zip(kernel(x), logos.compile(text, target="reference")(x), strict=True):

@@ -187,17 +187,17 @@ void CallSite::callRounding(const Rounding &rounding, const Machine &machine) {
   });
 }
 
-Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
-  Value old = plan.writesAll() ? nullptr : plan.destination;
+Value CallSite::startResult(RankedTensorType type, Value old,
+                            const Plan *writer, const TierInfo &tier) {
   // The buffer that an earlier kernel made for it, which nothing else reads.
   if (Value made = shared.results.lookup(old);
       made && old.hasOneUse() && old.getParentBlock() == getBlock())
     return made;
 
-  Type element = toSignless(plan.resultType.getElementType());
-  TypedAttr filler = old                       ? getUniformConstant(old)
-                     : plan.resultHasPadding() ? getZeroAttr(element)
-                                               : nullptr;
+  Type element = toSignless(type.getElementType());
+  TypedAttr filler = old ? getUniformConstant(old) : nullptr;
+  if (writer && writer->resultHasPadding())
+    filler = getZeroAttr(element);
   if (filler && filler.getType() != element)
     filler = nullptr;
   bool needsOld = old && !filler && !old.getDefiningOp<tensor::EmptyOp>();
@@ -205,7 +205,7 @@ Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
   if (needsOld && !Plan::Operand{.value = old}.changesRarely())
     return toBuffer(*this, old, /*isReadOnly=*/false);
 
-  Value buffer = allocate(*this, plan.resultType.getShape(), element);
+  Value buffer = allocate(*this, type.getShape(), element);
   if (needsOld)
     bufferization::MaterializeInDestinationOp::create(
         *this, Type(), buildBitcast(*this, old, element), buffer,
@@ -215,23 +215,28 @@ Value CallSite::startResult(const Plan &plan, const TierInfo &tier) {
     fill.operands[buffer] = flatten(*this, buffer);
     shared.kernels.call(
         *this, fill, [&](KernelBuilder &body, Value, const Values &) {
-          emitFill(body, body.buffers.at(buffer), filler,
-                   Plan::of(cast<plan::NestOp>(plan.anchor)), tier);
+          // The writer's own offsets may have been passed as numbers.
+          std::optional<Plan> whole;
+          if (writer)
+            whole = Plan::of(cast<plan::NestOp>(writer->anchor));
+          emitFill(body, body.buffers.at(buffer), filler, whole, tier);
         });
   }
   return buffer;
 }
 
 void CallSite::addResult(KernelCall &call, const Plan &plan, Value tensor) {
-  Value buffer = startResult(plan, call.tier);
+  Value buffer = startResult(plan.resultType,
+                             plan.writesAll() ? nullptr : plan.destination,
+                             &plan, call.tier);
   call.operands[plan.result.value] = flatten(*this, buffer);
   if (tensor)
     shared.results[tensor] = buffer;
 }
 
-void CallSite::addWholeResult(KernelCall &call, Value tensor) {
-  auto type = cast<TensorType>(tensor.getType());
-  Value buffer = allocate(*this, type.getShape(), type.getElementType());
+void CallSite::addWholeResult(KernelCall &call, Value tensor, Value old) {
+  Value buffer = startResult(cast<RankedTensorType>(tensor.getType()), old,
+                             /*writer=*/nullptr, call.tier);
   call.operands[tensor] = flatten(*this, buffer);
   shared.results[tensor] = buffer;
 }

@@ -47,8 +47,10 @@ public:
   /// Gives `call` a buffer for the result of `plan`, which holds the elements
   /// that it does not write. It stands for `tensor`, if any.
   void addResult(KernelCall &call, const Plan &plan, mlir::Value tensor);
-  /// Gives `call` a new buffer that stands for `tensor`.
-  void addWholeResult(KernelCall &call, mlir::Value tensor);
+  /// Gives `call` a buffer that stands for `tensor`, and starts as `old`, if
+  /// any.
+  void addWholeResult(KernelCall &call, mlir::Value tensor,
+                      mlir::Value old = nullptr);
   /// Makes the `packed` buffer of `call` stand for `tensor`.
   void addPackedResult(KernelCall &call, mlir::Value tensor);
 
@@ -69,7 +71,8 @@ public:
 private:
   void addRecordBuffer(KernelCall &call, const Rounding &rounding);
   void callRounding(const Rounding &rounding, const Machine &machine);
-  mlir::Value startResult(const Plan &plan, const TierInfo &tier);
+  mlir::Value startResult(mlir::RankedTensorType type, mlir::Value old,
+                          const Plan *writer, const TierInfo &tier);
 
   SharedCalls &shared;
   llvm::DenseMap<mlir::Value, Offset> offsets;

@@ -41,14 +41,15 @@ static std::optional<SmallVector<Level>> findLevels(const Plan &writer) {
 }
 
 void cpu::emitFill(KernelBuilder &b, Value buffer, TypedAttr value,
-                   const Plan &writer, const TierInfo &tier) {
+                   const std::optional<Plan> &writer, const TierInfo &tier) {
   auto fill = [&](const Offset &start, int64_t size) {
     b.forChunks(size, tier.lanes, [&](Offset at, int64_t count) {
       b.store(b.splat(count, value), buffer, start + at);
     });
   };
   int64_t size = cast<MemRefType>(buffer.getType()).getNumElements();
-  std::optional<SmallVector<Level>> levels = findLevels(writer);
+  std::optional<SmallVector<Level>> levels =
+      writer ? findLevels(*writer) : std::nullopt;
   if (!levels)
     return fill(0, size);
 
@@ -65,7 +66,7 @@ void cpu::emitFill(KernelBuilder &b, Value buffer, TypedAttr value,
                level.stride - level.span);
         });
       };
-  int64_t first = writer.result.offset, end = first + levels->front().span;
+  int64_t first = writer->result.offset, end = first + levels->front().span;
   fill(0, first);
   fillGaps(ArrayRef(*levels).drop_front(), first);
   fill(end, size - end);

@@ -19,7 +19,7 @@ void emitTraversal(KernelBuilder &b, const Plan &plan,
 
 /// Writes `value` to `buffer`, at least wherever `writer` does not write.
 void emitFill(KernelBuilder &b, mlir::Value buffer, mlir::TypedAttr value,
-              const Plan &writer, const TierInfo &tier);
+              const std::optional<Plan> &writer, const TierInfo &tier);
 
 /// Takes the scores of a scan in place of its result. A part is the stored rows
 /// of one chunk.

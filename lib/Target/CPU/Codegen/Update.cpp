@@ -127,16 +127,9 @@ void cpu::lowerUpdate(CallSite &site, const Updating &updating,
       updating.along.extent);
   site.addOperand(call, updating.plan.input);
   site.passLimits(call, updating.plan);
-  if (op.getDestination()) {
+  if (op.getPositions())
     site.addOperand(call, updating.positions);
-    // As far as its buffer goes, a scatter is a nest that may write nothing.
-    Plan written = updating.plan;
-    written.destination = op.getDestination();
-    written.loops = {{.extent = 0}};
-    site.addResult(call, written, op);
-  } else {
-    site.addWholeResult(call, op);
-  }
+  site.addWholeResult(call, op, op.getDestination());
   int64_t extent = op.getType().getDimSize(op.getDimension());
   Value room;
   if (op.getRoom()) {

@@ -27,7 +27,9 @@ def _widen_factor(x: Value) -> Value:
 def _multiply_words(result: Type, a: Value, b: Value) -> Value:
     """torch-mlir would sum int32 in int64, which no contraction does."""
     zeros, op = layout.full(result.shape, 0, result.dtype), "batch_" * (a.rank - 2) + "matmul"
-    operands = f"ins({a.name}, {b.name} : {spell_all([a, b])}) outs({zeros.name} : {result.spell()})"
+    operands = (
+        f"ins({a.name}, {b.name} : {spell_all([a, b])}) outs({zeros.name} : {result.spell()})"
+    )
     return define_value(f"linalg.{op} {operands} -> {result.spell()}", result)
 
 

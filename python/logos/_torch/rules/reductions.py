@@ -9,7 +9,16 @@ import torch
 from logos._torch import folds, layout, lines, sizes
 from logos._torch.rules.arithmetic import raise_to
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, absolute, cast, divide_toward_zero, is_nan, minimum, where, widen
+from logos._torch.values import (
+    Value,
+    absolute,
+    cast,
+    divide_toward_zero,
+    is_nan,
+    minimum,
+    where,
+    widen,
+)
 from logos._torch.writer import Type
 
 # From this length on, a line is worth sharing among threads.
@@ -133,7 +142,9 @@ def _measure(differences: Value, p: float) -> Value:
 
 @rule("_cdist_forward")
 def _cdist(out: Type, a: Value, b: Value, p: float, mode: Any) -> Value:
-    return _measure(layout.unsqueeze(widen(a), a.rank - 1) - layout.unsqueeze(widen(b), b.rank - 2), p)
+    return _measure(
+        layout.unsqueeze(widen(a), a.rank - 1) - layout.unsqueeze(widen(b), b.rank - 2), p
+    )
 
 
 @rule("_pdist_forward")
@@ -144,7 +155,9 @@ def _pdist(out: Type, x: Value, p: float) -> Value:
     places = where(i < j, i * rows - divide_toward_zero(i * (i + 3), 2) + j - 1, count)
     distances = layout.flatten(_cdist(out, x, x, p, None))
     pairs = layout.full([count + 1], 0, distances.dtype)
-    return layout.take_slice(lines.scatter(pairs, 0, layout.flatten(places), distances), 0, 0, count)
+    return layout.take_slice(
+        lines.scatter(pairs, 0, layout.flatten(places), distances), 0, 0, count
+    )
 
 
 @rule("_assert_async")

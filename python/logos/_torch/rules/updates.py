@@ -14,7 +14,17 @@ from logos._torch import folds, layout, lines
 from logos._torch.rules.arithmetic import divide_down
 from logos._torch.rules.indexing import read_indices
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, broadcast_shapes, cast, divide_toward_zero, is_nan, maximum, minimum, where, widen
+from logos._torch.values import (
+    Value,
+    broadcast_shapes,
+    cast,
+    divide_toward_zero,
+    is_nan,
+    maximum,
+    minimum,
+    where,
+    widen,
+)
 from logos._torch.writer import Type
 
 # Takes a tensor, the updates and their kind.
@@ -201,7 +211,9 @@ def _histc(out: Type, x: Value, bins: int, low: Any, high: Any) -> Value:
     is_point = cast(low.eq(high), x.dtype)
     low, high = low - is_point, high + is_point
     # One more bin takes what is outside the range.
-    places = where((x >= low) & (x <= high), minimum((x - low) * bins / (high - low), bins - 1), bins)
+    places = where(
+        (x >= low) & (x <= high), minimum((x - low) * bins / (high - low), bins - 1), bins
+    )
     counts = lines.scatter(layout.full([bins + 1], 0, torch.int64), 0, places, 1, "Add")
     return layout.take_slice(counts, 0, 0, bins)
 
