@@ -25,6 +25,9 @@ def ConvertLinalgToPlanPass
     **convolution**. It gets its channels last, between transposes, and
     `order = "Ascending"`.
 
+    `logos.sort` becomes `plan.sort`, and `logos.cumulate` and `logos.scatter` become
+    `plan.update`. An argmax that carries its index becomes reductions.
+
     An accumulator that is not the fold's identity is combined afterwards, and
     an op with an empty loop becomes its accumulator. Static slices, inserts,
     concatenation and padding with one value become nests that copy, and a fill
@@ -111,7 +114,8 @@ def ConvertLogosToLinalgPass
     that it depends on, ordered by axis name and then slowest first. Repeats and
     padding take no memory, and most moves emit nothing. `align`, `contract` and
     `accumulate` become one `linalg.generic`. Where a cut is ragged the body is
-    guarded, so it never runs on padding.
+    guarded, so it never runs on padding. `sort`, `cumulate` and `scatter` become
+    `scf` loops on single elements.
 
     Where a foreign op or a signature has a logos type, it gets a tensor over all
     the digits of that type. An aligned pair has a leading dimension of 2, and
