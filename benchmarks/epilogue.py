@@ -46,7 +46,7 @@ def prepare(result: str) -> Callable[[], object]:
     weights = rng.standard_normal((K, N), np.float32) / np.float32(K**0.5)
     bias = rng.standard_normal(N, np.float32)
     text = LAYER.format(m=M, n=N, k=K, result=result)
-    kernel = logos.compile(text, tier="avx2", bind={1: weights, 2: bias})
+    kernel = logos.compile(text, tier="avx2", threads=1, bind={1: weights, 2: bias})
     out = kernel(x)
     return lambda: kernel(x, out=out)
 

@@ -124,7 +124,9 @@ def run_lengths() -> None:
     """One compilation of MiniLM for every batch and length, beside one for each."""
     embedder = Embedder()
     extents = {0: torch.export.Dim("batch", max=16), 1: torch.export.Dim("length", max=512)}
-    kernel = logos.from_torch(embedder, draw_tokens(2, 8), dynamic_shapes=(extents, extents))
+    kernel = logos.from_torch(
+        embedder, draw_tokens(2, 8), dynamic_shapes=(extents, extents), threads=1
+    )
     kernel(*draw_tokens(1, 4))
     for batch, length in [(1, 8), (1, 32), (1, 77), (1, 128), (1, 512), (4, 32), (16, 128)]:
         inputs = draw_tokens(batch, length)
@@ -134,7 +136,7 @@ def run_lengths() -> None:
             start = time.perf_counter()
             got = kernel(ids, mask)
             times.append(time.perf_counter() - start)
-        static = logos.from_torch(embedder, inputs)
+        static = logos.from_torch(embedder, inputs, threads=1)
         require(np.array_equal(got, static(ids, mask)), "a bound leaves the bits alone")
         for row, count in enumerate(mask.sum(1)):
             alone = kernel(ids[row : row + 1, :count], mask[row : row + 1, :count])
@@ -157,7 +159,7 @@ def run_attention(heads: int = 12, depth: int = 64) -> None:
     for is_causal, length in itertools.product((True, False), (128, 512, 2048)):
         module: Any = Attention(is_causal)
         sides = list(torch.randn(3, 1, heads, length, depth))
-        kernel = logos.from_torch(module, sides)
+        kernel = logos.from_torch(module, sides, threads=1)
         arrays = [side.numpy() for side in sides]
         require(np.allclose(kernel(*arrays), module(*sides), atol=1e-5), "attention is PyTorch's")
         print(f"{'causal' if is_causal else 'full':6} {heads}x{length:<4}x{depth}: ", end="")

@@ -6,6 +6,7 @@
 typedef uint64_t Words __attribute__((vector_size(32), aligned(8)));
 
 /// Reads `bytes` as so many equal streams, a line of each in turn.
+// NOLINTNEXTLINE(misc-use-internal-linkage): ctypes calls it.
 uint64_t readStreams(const char *start, size_t bytes, size_t streams) {
   enum { kLine = 64 };
   // An odd number of lines apart, the streams use different sets of a cache.

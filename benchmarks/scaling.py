@@ -79,7 +79,7 @@ def measure(text: str, target: str) -> tuple[float, int]:
     with tempfile.NamedTemporaryFile("w") as program:
         program.write(text)
         program.flush()
-        process = subprocess.Popen([RUN, program.name, f"--target={target}"])
+        process = subprocess.Popen([RUN, program.name, f"--target={target}", "--threads=1"])
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"logos-run failed on {target}")

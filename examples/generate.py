@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("prompt", nargs="?", default="What does a compiler do?")
     parser.add_argument("--model", default=MODEL, help="a name on the hub, or a folder")
     parser.add_argument("--tokens", type=int, default=128, help="the most to generate")
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, help="by default, every usable core")
     parser.add_argument(
         "--export", type=Path, help="write the decoder here for generate.c, and print its arguments"
     )

@@ -41,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sentences", nargs="*", default=SENTENCES)
     parser.add_argument("--model", default=MODEL, help="a name on the hub, or a folder")
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, help="by default, every usable core")
     flags = parser.parse_args()
 
     tokenizer = AutoTokenizer.from_pretrained(flags.model)

@@ -3,6 +3,8 @@ logos_add_library(LogosDriver
   Backend.cpp
   Child.cpp
   Compiling.cpp
+  Foreign.cpp
+  Image.cpp
   Inspect.cpp
   Kernel.cpp
   Limits.cpp

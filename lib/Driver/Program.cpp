@@ -3,6 +3,7 @@
 #include "logos/Driver/Program.h"
 
 #include "Diagnostics.h"
+#include "Foreign.h"
 #include "logos/Driver/Compiling.h"
 #include "logos/Driver/Limits.h"
 #include "logos/Driver/Reading.h"
@@ -56,7 +57,7 @@ Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry) {
   Program program;
   program.context = createContext();
   if (llvm::Error error = checkReadable(*source, *program.context))
-    return error;
+    return adviseOnForeign(std::move(error), *source);
   program.sources = std::make_shared<llvm::SourceMgr>();
   program.sources->AddNewSourceBuffer(std::move(source), SMLoc());
   if (llvm::Error error = program.diagnose([&] {
@@ -116,6 +117,9 @@ LogicalResult Program::selectEntry(StringRef name) {
   PassManager pm(context.get());
   stopWhenInterrupted(pm);
   pm.addPass(createSymbolDCEPass());
+  if (failed(pm.run(*module)) || failed(lowerTosa(*module)))
+    return failure();
+  pm.clear();
   // Extents flow within one function.
   if (countDynamicExtents() + countUnknown(signature.results) != 0)
     buildInliningPipeline(pm);
@@ -176,6 +180,12 @@ LogicalResult Program::readSignature(func::FuncOp function) {
   }
   llvm::erase(results, Type());
   return readTypes(results, loc, signature.results);
+}
+
+StringRef Program::getArgumentName(unsigned index) const {
+  auto name = getFunction().getArgAttrOfType<StringAttr>(
+      index, LogosDialect::nameAttrName);
+  return name ? name.getValue() : "";
 }
 
 bool Program::hasBounds() const { return abi::hasBounds(getFunction()); }

@@ -7,11 +7,13 @@
 #include "logos/Dialect/Logos/Transforms/Passes.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Driver/Backend.h"
+#include "logos/Pipelines/TosaPipeline.h"
 #include "logos/Transforms/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
+#include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 
 #include <mutex>
@@ -37,6 +39,9 @@ static void registerPassesOnce() {
   registerLogosDialectPasses();
   plan::registerLogosPlanPasses();
   registerLogosTransformsPasses();
+  mlir::PassPipelineRegistration<>("logos-tosa-to-linalg",
+                                   "Lower TOSA to linalg, as the driver does",
+                                   buildTosaPipeline);
   for (const auto &backend : getBackends())
     backend->registerPasses();
 }

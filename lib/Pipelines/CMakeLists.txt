@@ -2,6 +2,7 @@ logos_add_library(LogosPipelines
   FrontPipeline.cpp
   LowerToLLVM.cpp
   MeaningPipeline.cpp
+  TosaPipeline.cpp
 
   LINK
   LogosDialect

@@ -5,6 +5,7 @@
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Driver/Saving.h"
+#include "logos/Support/Cores.h"
 #include "logos/Support/Errors.h"
 #include "logos/Tuning/Choose.h"
 #include "logos/Tuning/Ledger.h"
@@ -26,7 +27,7 @@ static Expected<ChosenKnobs> tryKnobs(const Program &program,
   options.contractions = contractions.vec();
   CompileOptions quickest = options;
   if (getBackend(options.target).info.isSimulated)
-    quickest.threads = hardware_concurrency().compute_thread_count();
+    quickest.threads = countUsableCores();
   Expected<Kernel> kernel = Kernel::compile(program, quickest);
   if (!kernel)
     return kernel.takeError();

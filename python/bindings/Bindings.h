@@ -28,6 +28,7 @@ void bindBuilder(nanobind::module_ &module);
 void bindCall(nanobind::module_ &module);
 void bindKernel(nanobind::module_ &module);
 void bindMapping(nanobind::module_ &module);
+void bindStorage(nanobind::module_ &module);
 
 } // namespace logos::python
 

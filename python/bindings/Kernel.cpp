@@ -4,11 +4,17 @@
 #include "Call.h"
 #include "Source.h"
 #include "Unlocked.h"
+#include "logos/Driver/Backend.h"
+#include "logos/Driver/Compiling.h"
+#include "logos/Driver/Image.h"
 #include "logos/Driver/Inspect.h"
 #include "logos/Driver/Saving.h"
+#include "logos/Support/Cores.h"
 #include "logos/Tuning/Choose.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <mutex>
 #include <nanobind/ndarray.h>
@@ -62,6 +68,11 @@ struct Recipe {
     llvm::StringMap<std::string> given;
     given.insert(settings.begin(), settings.end());
     options = unwrap(parseSettings(given));
+    fixesThreads = llvm::any_of(settings, [](const auto &setting) {
+      return normalizeKeyword(setting.first) == "threads";
+    });
+    if (!fixesThreads)
+      options.threads = unwrap(findDefaultThreads());
     source = std::make_shared<Source>(viewText(text), std::move(name));
   }
 
@@ -82,6 +93,7 @@ struct Recipe {
   std::shared_ptr<const Source> source;
   std::string entry;
   CompileOptions options;
+  bool fixesThreads = false;
   /// Its context is large, so only a program that has `?` stays parsed.
   std::shared_ptr<Parsed> parsed;
   /// Those of the arguments, for such a program.
@@ -145,14 +157,95 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
   return {chosen, choice.error};
 }
 
+/// In the order of `NarrowFloat`.
+constexpr std::array<llvm::StringLiteral, 3> kNarrowNames = {"", "bf16", "f16"};
+
 using Floats = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
 
-static void addStationary(Recipe &recipe, unsigned position,
-                          const std::optional<Floats> &floats) {
-  recipe.options.stationary.push_back(position);
-  if (floats)
-    recipe.options.narrowFloats[position] =
-        findNarrowFloat({floats->data(), floats->size()});
+static const char *nameNarrowFloat(const Floats &floats) {
+  return kNarrowNames[size_t(findNarrowFloat({floats.data(), floats.size()}))]
+      .data();
+}
+
+/// `narrow` has the name of a narrower type for each stationary argument.
+static Recipe withStationary(Recipe recipe,
+                             const std::map<unsigned, std::string> &narrow) {
+  recipe.options.stationary = llvm::to_vector(llvm::make_first_range(narrow));
+  recipe.options.narrowFloats.clear();
+  for (const auto &[position, name] : narrow)
+    if (const auto *found = llvm::find(kNarrowNames, name);
+        found != kNarrowNames.end())
+      recipe.options.narrowFloats[position] =
+          NarrowFloat(found - kNarrowNames.begin());
+  return recipe;
+}
+
+/// Those that were given, or that the environment gave.
+static std::map<std::string, std::string> listSettings(const Recipe &recipe) {
+  const CompileOptions &options = recipe.options;
+  std::map<std::string, std::string> settings{
+      {"target", stringifyTarget(options.target).str()}};
+  if (recipe.fixesThreads)
+    settings["threads"] = std::to_string(options.threads);
+  if (options.arch)
+    settings["arch"] = *options.arch;
+  for (const auto &[name, setting] : options.knobs.list())
+    settings[name.str()] = std::visit(
+        [](auto value) { return llvm::formatv("{0}", value).str(); }, setting);
+  return settings;
+}
+
+static nb::bytes copyText(const Source &source) {
+  std::unique_ptr<llvm::MemoryBuffer> view = source.view();
+  nb::bytes text(view->getBufferStart(), view->getBufferSize());
+  source.evict();
+  return text;
+}
+
+/// The kernel and its image. That is empty if the target has none, and None if
+/// it has more than `limit` bytes.
+static nb::tuple compileWithImage(const Recipe &recipe, uint64_t limit) {
+  auto [kernel, image] = recipe.apply([limit](const Program &program,
+                                              const CompileOptions &options) {
+    // Neither a fork nor an exit may come between compiling and loading.
+    Compiling compiling;
+    CompiledProgram compiled =
+        unwrap(CompiledProgram::compile(program, options));
+    ImageWriter writer(limit);
+    if (!writeImage(compiled, options, writer))
+      writer.bytes = "";
+    return std::pair(unwrap(Kernel::load(compiled)), std::move(writer.bytes));
+  });
+  return nb::make_tuple(std::move(kernel),
+                        image ? nb::bytes(image->data(), image->size())
+                              : nb::object(nb::none()));
+}
+
+static std::optional<Kernel> loadImage(const Recipe &recipe,
+                                       const Bytes &image) {
+  python::Unlocked unlocked;
+  std::optional<CompiledProgram> compiled =
+      readImage(llvm::toStringRef(llvm::ArrayRef(image.data(), image.size())),
+                recipe.options);
+  if (!compiled)
+    return std::nullopt;
+  return unwrap(Kernel::load(*compiled));
+}
+
+using OwnBytes = nb::ndarray<nb::numpy, uint8_t, nb::ndim<1>>;
+
+/// Has `fill` write the packed weights, so that they are not copied again. It
+/// must keep no view of its argument.
+static bool adoptPacked(Kernel &kernel, size_t size, const nb::callable &fill) {
+  auto buffer = std::make_unique<Buffer>(unwrap(Buffer::allocate(size)));
+  Buffer &packed = *buffer;
+  // A traceback may keep the array.
+  nb::capsule owner(buffer.release(), [](void *held) noexcept {
+    delete static_cast<Buffer *>(held);
+  });
+  fill(OwnBytes(packed.data(), {size}, owner));
+  python::Unlocked unlocked;
+  return kernel.adoptPacked(std::move(packed));
 }
 
 static Call makeCall(const Kernel &kernel,
@@ -167,6 +260,7 @@ void python::bindKernel(nb::module_ &module) {
   for (const KnobInfo &knob : getKnobTable())
     knobs[knob.name.data()] = knob.variable.data();
   module.attr("knobs") = knobs;
+  module.def("find_narrow_float", nameNarrowFloat);
 
   nb::class_<ArrayType>(module, "ArrayType")
       .def_prop_ro("element",
@@ -199,6 +293,15 @@ void python::bindKernel(nb::module_ &module) {
              auto found = unwrap(kernel.findResultExtents(extents));
              return std::vector(found.begin(), found.end());
            })
+      .def(
+          "view_packed",
+          [](const Kernel &kernel) {
+            llvm::ArrayRef<uint8_t> packed = kernel.getPacked();
+            return nb::ndarray<nb::numpy, const uint8_t>(packed.data(),
+                                                         {packed.size()});
+          },
+          nb::rv_policy::reference_internal)
+      .def("adopt_packed", adoptPacked)
       .def("make_call", makeCall, nb::keep_alive<0, 1>())
       .def(
           "prepare",
@@ -210,9 +313,34 @@ void python::bindKernel(nb::module_ &module) {
   nb::class_<Recipe>(module, "Recipe")
       .def(nb::init<nb::handle, std::string, std::string,
                     std::map<std::string, std::string>>())
-      .def("add_stationary", addStationary, nb::arg(), nb::arg().none())
+      .def("with_stationary", withStationary)
+      .def_ro("entry", &Recipe::entry)
+      .def_ro("shapes", &Recipe::shapes)
+      .def_prop_ro("name",
+                   [](const Recipe &recipe) {
+                     return recipe.source->view()->getBufferIdentifier().str();
+                   })
+      .def_prop_ro("settings", listSettings)
+      .def_prop_ro("host_tiers",
+                   [](const Recipe &recipe) {
+                     std::vector<std::string> names;
+                     for (Tier tier :
+                          getBackend(recipe.options.target).listHostTiers())
+                       names.push_back(stringifyTier(tier).str());
+                     return names;
+                   })
+      .def("read_source",
+           [](const Recipe &recipe) { return copyText(*recipe.source); })
+      .def("read_chosen",
+           [](const Recipe &recipe) -> nb::object {
+             if (!recipe.saved)
+               return nb::none();
+             return copyText(*recipe.saved);
+           })
       .def("parse",
            [](Recipe &recipe) {
+             if (recipe.parsed)
+               return;
              recipe.parsed = computeInterruptibly([recipe] {
                return std::make_shared<Parsed>(recipe.source, recipe.entry);
              });
@@ -229,13 +357,8 @@ void python::bindKernel(nb::module_ &module) {
                return program.print();
              });
            })
-      .def("compile",
-           [](const Recipe &recipe) {
-             return recipe.apply(
-                 [](const Program &program, const auto &options) {
-                   return unwrap(Kernel::compile(program, options));
-                 });
-           })
+      .def("compile", compileWithImage)
+      .def("load", loadImage)
       .def("assembly",
            [](const Recipe &recipe) {
              return recipe.apply(

@@ -54,4 +54,5 @@ NB_MODULE(_core, module) {
   bindCall(module);
   bindKernel(module);
   bindMapping(module);
+  bindStorage(module);
 }

@@ -23,7 +23,7 @@ add_dependencies(LogosBundle ${own})
 target_link_libraries(LogosBundle PRIVATE ${archives} ${upstream} ZLIB::ZLIB -l:libzstd.so.1)
 target_link_options(LogosBundle PRIVATE ${exports}
   LINKER:--gc-sections,--no-undefined,--undefined-version,--strip-all
-  LINKER:-z,pack-relative-relocs)
+  LINKER:--build-id,-z,pack-relative-relocs)
 
 # Everything lands in one folder, which becomes part of the package.
 set(folder ${PROJECT_BINARY_DIR}/wheel/logos)

@@ -1,7 +1,8 @@
 """Compiles tensor contractions, and runs them on arrays.
 
-`compile` takes MLIR, `einsum` takes NumPy's notation, `from_torch` takes a PyTorch module,
-`from_causal_lm` takes a transformers decoder, and `Builder` writes the logos dialect.
+`compile` takes MLIR, `einsum` takes NumPy's notation, and `Builder` writes the logos dialect.
+`from_torch`, `from_onnx` and `from_jax` take models, and `from_causal_lm` a transformers decoder.
+`load` opens what any of their results has saved.
 """
 
 from logos import scalar
@@ -9,7 +10,10 @@ from logos._core import Error, Mapping
 from logos._core import version as __version__
 from logos._decoder import Decoder, Sequence, export_causal_lm, from_causal_lm
 from logos._einsum import einsum
+from logos._jax import export_jax, from_jax
 from logos._kernel import DynamicKernel, Kernel, compile
+from logos._onnx import export_onnx, from_onnx
+from logos._saving import load
 from logos._torch import export_torch, from_torch
 from logos.builder import Builder
 
@@ -25,8 +29,13 @@ __all__ = [
     "compile",
     "einsum",
     "export_causal_lm",
+    "export_jax",
+    "export_onnx",
     "export_torch",
     "from_causal_lm",
+    "from_jax",
+    "from_onnx",
     "from_torch",
+    "load",
     "scalar",
 ]

@@ -37,6 +37,10 @@ class Cache(Generic[T]):
                     self._values.popitem(last=False)
             return value
 
+    def list_items(self) -> list[tuple[Any, T]]:
+        with self._using:
+            return list(self._values.items())
+
     def _find(self, key: Hashable) -> T | None:
         with self._using:
             value = self._values.get(key)

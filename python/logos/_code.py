@@ -8,9 +8,22 @@ from typing import Any
 import numpy as np
 
 from logos import _core
+from logos._archive import Bytes, Stored
 from logos._arrays import Array, Slot, is_dense
 from logos._core import Error
+from logos._originals import Original, read_originals
 from logos._progress import showing
+
+# A larger image is mostly constants, and is made again for a save.
+_MOST_KEPT_IMAGE = 8 << 20
+
+
+@dataclass(frozen=True)
+class Cached:
+    """What an earlier compilation made, which may or may not serve."""
+
+    image: Bytes
+    packed: Stored | None = None
 
 
 @dataclass(frozen=True)
@@ -44,32 +57,52 @@ class Code:
     def __init__(
         self,
         recipe: _core.Recipe,
-        bound: Mapping[int, object],
+        originals: Mapping[int, Original],
         state: State,
         *,
+        bound: Mapping[int, Array] | None = None,
         owns_bound: bool = False,
+        cached: Cached | None = None,
     ) -> None:
-        self.recipe, self.state = recipe, state
-        with showing("compiling"):
-            self.core = core = recipe.compile()
+        """`bound` has the arrays of `originals`, if they are at hand."""
+        self.recipe, self.originals, self.state = recipe, originals, state
+        core = cached and recipe.load(cached.image)
+        packed = cached.packed if cached and core else None
+        if cached and core:
+            self._image = cached.image.tobytes() if len(cached.image) <= _MOST_KEPT_IMAGE else None
+        else:
+            with showing("compiling"):
+                core, self._image = recipe.compile(_MOST_KEPT_IMAGE)
+        self.core = core
         arguments = [Slot(f"argument {i}", t) for i, t in enumerate(core.arguments)]
-        omitted = {*bound, *state.arrays}
+        omitted = {*originals, *state.arrays}
         self._free = [slot for i, slot in enumerate(arguments) if i not in omitted]
         self._results = [Slot(f"result {i}", t) for i, t in enumerate(core.results)]
 
         # Packing takes a snapshot of its own. Otherwise the kernel keeps a copy.
-        kept: dict[int, Array | None] = {}
-        for index, value in bound.items():
-            array = arguments[index].view(value)
-            in_place = (owns_bound or core.packs_stationary) and is_dense(array)
-            kept[index] = array if in_place else arguments[index].copy(array)
+        kept: dict[int, Array | None] = dict.fromkeys(originals)
         dtypes = [slot.dtypes for slot in arguments + self._results]
-        if core.packs_stationary:
-            with showing("packing the weights"):
-                core.prepare(core.make_call(dtypes, kept))
-            kept = dict.fromkeys(kept)
-        call = core.make_call(dtypes, kept | state.arrays).__call__
+        if not (packed and core.adopt_packed(packed.size, packed.read_into)):
+            for index, value in (read_originals(originals) if bound is None else bound).items():
+                array = arguments[index].view(value)
+                in_place = bound is None or owns_bound or core.packs_stationary
+                kept[index] = (
+                    array if in_place and is_dense(array) else arguments[index].copy(array)
+                )
+            if core.packs_stationary:
+                with showing("packing the weights"):
+                    core.prepare(core.make_call(dtypes, kept))
+                kept = dict.fromkeys(kept)
+        states = {index: arguments[index].view(array) for index, array in state.arrays.items()}
+        call = core.make_call(dtypes, kept | states).__call__
         self.try_call = _take_turns(call, state) if state.arrays else call
+
+    def make_image(self) -> bytes:
+        """The machine code, for `Cached`. It is empty on a target that has no images."""
+        if self._image is not None:
+            return self._image
+        with showing("compiling"):
+            return self.recipe.compile(2**63)[1] or b""
 
     def adapt_and_call(self, arguments: tuple[object, ...], out: object) -> Any:
         """Views or copies each array as the code needs it, or says why it cannot."""

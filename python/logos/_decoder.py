@@ -7,6 +7,7 @@ import operator
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from logos import _core
 from logos._arrays import Array, view_memory
 from logos._core import Error
-from logos._kernel import Kernel, compile_for_any_state
+from logos._kernel import Kernel, Savable, compile_for_any_state
 from logos._torch import require_extra
 
 if TYPE_CHECKING:
@@ -80,7 +81,19 @@ class Sequence:
             self._length = min(self._length, _read_count(length, "the length", 0, 2**63 - 1))
 
 
-class Decoder:
+@dataclass(frozen=True)
+class Extents:
+    max_length: int
+    # The shape of each array of the cache.
+    caches: list[tuple[int, int, int, int]]
+    # How many ids there are, and how many logits in a row.
+    vocabulary: int
+    width: int
+    # The most tokens in one call of the kernel.
+    step_tokens: int
+
+
+class Decoder(Savable):
     """A compiled decoder, as returned by `logos.from_causal_lm`.
 
     Several threads may feed sequences of one decoder at once.
@@ -90,14 +103,12 @@ class Decoder:
         kernel: The one compiled step, for `explain` and the like.
     """
 
-    def __init__(self, kernel: Kernel, step: "Step") -> None:
-        self.kernel, self.max_length = kernel, step.max_length
-        self._shapes, self._vocabulary = step.caches, step.vocabulary
-        self._width, self._step_tokens = step.probe[1].shape[1], _STEP_TOKENS
+    def __init__(self, kernel: Kernel, extents: Extents) -> None:
+        self.kernel, self.max_length, self._extents = kernel, extents.max_length, extents
 
     def start(self) -> Sequence:
         """Returns an empty sequence."""
-        return Sequence(self, [_reserve(shape) for shape in self._shapes])
+        return Sequence(self, [_reserve(shape) for shape in self._extents.caches])
 
     def feed(
         self, sequences: Iterable[Sequence], ids: Iterable[object], *, last: bool = False
@@ -132,7 +143,7 @@ class Decoder:
         if np.array_equal(whole, steps, equal_nan=True):
             return [whole[: len(ids)]]
         # A model may count positions from the end of its input, and so round a prompt otherwise.
-        self._step_tokens = 1
+        self._extents = replace(self._extents, step_tokens=1)
         return [whole[: len(ids)], steps[: len(ids)]]
 
     def _read_ids(self, given: object, last: bool) -> Array:
@@ -148,17 +159,18 @@ class Decoder:
             raise Error(f"error: ids must be a list of integers, but are {found}")
         if last and not ids.size:
             raise Error("error: there are no ids, so there is no last row")
+        vocabulary = self._extents.vocabulary
         for each in ids.tolist():
-            if not 0 <= each < self._vocabulary:
-                raise Error(f"error: the id {each} is outside a vocabulary of {self._vocabulary}")
+            if not 0 <= each < vocabulary:
+                raise Error(f"error: the id {each} is outside a vocabulary of {vocabulary}")
         return ids.astype(np.int64)
 
     def _run(self, sequence: Sequence, ids: Array, last: bool) -> Array:
         """Writes the cache only past the sequence's length, which it leaves as it is."""
-        first = len(ids) - 1 if last else 0
-        logits = np.empty((len(ids) - first, self._width), np.float32)
-        for start in range(0, len(ids), self._step_tokens):
-            end = min(start + self._step_tokens, len(ids))
+        first, step = len(ids) - 1 if last else 0, self._extents.step_tokens
+        logits = np.empty((len(ids) - first, self._extents.width), np.float32)
+        for start in range(0, len(ids), step):
+            end = min(start + step, len(ids))
             wanted = np.arange(max(first - start, 0), end - start)
             past = np.array(len(sequence) + start)
             out = logits[max(start - first, 0) :][: len(wanted)]
@@ -203,12 +215,14 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
         raise Error("error: a decoder takes no max_error; set weights and activations instead")
     step = _trace(model, max_length, is_whole=False)
     ids, expected = step.probe
+    extents = Extents(
+        step.max_length, step.caches, step.vocabulary, expected.shape[1], _STEP_TOKENS
+    )
 
-    def build(**changes: str) -> Decoder:
+    def build(**changes: Any) -> Decoder:
         program = step.program
-        return Decoder(
-            compile_for_any_state(program.text, program.tensors, options | changes), step
-        )
+        kernel = compile_for_any_state(program.text, program.tensors, **options | changes)
+        return Decoder(kernel, extents)
 
     # The one trace has to hold for an empty cache and for one token.
     decoder = build()
@@ -216,7 +230,7 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
     if {str(options.get(knob)).lower() for knob in ("weights", "activations")} & {"i8", "i4"}:
         # Quantised logits are too far from PyTorch's to tell. Where the kernel's steps agree with
         # its prompt, PyTorch's own steps stand for them.
-        exact = {"weights": "own", "activations": "own"}
+        exact = {"weights": "own", "activations": "own", "savable": False}
         found = [step.stepped] if len(found) == 1 else build(**exact)._try_out(ids)
     limit = _PROBE_TOLERANCE * np.abs(expected[np.isfinite(expected)]).max(initial=0)
     if not all(np.allclose(each, expected, 0, limit, equal_nan=True) for each in found):

@@ -3,7 +3,7 @@
 import numbers
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
@@ -12,15 +12,44 @@ from typing import Any
 import numpy as np
 
 from logos import _core
+from logos._archive import as_bytes
 from logos._arrays import Array, Slot
 from logos._cache import Cache
-from logos._code import Code, State
+from logos._code import Cached, Code, State
 from logos._core import Error
+from logos._originals import Original, keep_originals, read_originals
 
 _CACHED_SHAPES = 128
 
+# Those of all the arguments.
+Shapes = tuple[tuple[int, ...], ...]
 
-class Kernel:
+
+class Savable:
+    """What can be saved, and pickled."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a file for `logos.load`, with the program, its knobs, weights and state.
+
+        The file is whole or absent: a save that fails leaves `path` as it was.
+        """
+        from logos._saving import save
+
+        save(self, path)
+
+    def __reduce__(self) -> tuple[Any, tuple[bytes]]:
+        from logos._saving import reduce
+
+        return reduce(self)
+
+    def __copy__(self) -> Any:
+        """It shares the code and the state. A deep copy has its own."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+
+class Kernel(Savable):
     """A compiled program, as returned by `logos.compile`.
 
     Several threads may call one kernel at once; calls release the GIL. Those of a kernel that has
@@ -92,25 +121,34 @@ class DynamicKernel(Kernel):
     def __init__(
         self,
         recipe: _core.Recipe,
-        slots: list[Slot],
-        bound: Mapping[int, object],
+        originals: Mapping[int, Original],
         state: State,
         max_error: float | None,
         samples: dict[int, Array],
+        *,
+        for_all_shapes: Kernel | None = None,
+        bound: Mapping[int, Array] | None = None,
+        saved: Mapping[Shapes, Callable[[], Kernel]] | None = None,
     ) -> None:
-        self._recipe, self._slots, self._state = recipe, slots, state
-        self._max_error, self._samples = max_error, samples
-        self._free = [i for i in range(len(slots)) if i not in bound and i not in state.arrays]
+        """`bound` is as for `Code`. `saved` restores the kernels of some shapes."""
+        self._recipe, self._originals, self._state = recipe, originals, state
+        self._max_error, self._samples, self._saved = max_error, samples, saved or {}
         self._kernels = Cache[Kernel](_CACHED_SHAPES)
-        self._for_all_shapes = None
+        self._last = self._for_all_shapes = for_all_shapes
         self.measured_error = None
-        if max_error is None and all(slot.has_bounds or -1 not in slot.shape for slot in slots):
-            # The target, or an op, may need to know the extents.
-            with suppress(Error):
-                self._for_all_shapes = Kernel(Code(recipe, bound, state))
-                recipe.forget_parse()
-        self._last = self._for_all_shapes
-        self._bound = {} if self._last else _snapshot(slots, bound)
+        self._bound: dict[int, Array] = {}
+        if for_all_shapes:
+            slots = _make_slots(for_all_shapes._code.core.arguments)
+        else:
+            recipe.parse()
+            slots = _make_slots(recipe.read_arguments())
+            self._bound = (
+                _view_all(slots, read_originals(originals))
+                if bound is None
+                else _snapshot(slots, bound)
+            )
+        self._slots = slots
+        self._free = [i for i in range(len(slots)) if i not in originals and i not in state.arrays]
         if all(-1 not in slots[index].shape or index in samples for index in self._free):
             self._choose(samples)
 
@@ -151,10 +189,10 @@ class DynamicKernel(Kernel):
         if self._for_all_shapes:
             return self._for_all_shapes
         arrays = free | self._bound
-        shapes = [
+        shapes = tuple(
             arrays[index].shape if index in arrays else slot.shape
             for index, slot in enumerate(self._slots)
-        ]
+        )
 
         def build() -> Kernel:
             recipe, error = self._recipe.specialize(shapes), None
@@ -162,11 +200,17 @@ class DynamicKernel(Kernel):
                 samples = {i: x for i, x in self._samples.items() if x.shape == shapes[i]}
                 given = self._state.arrays | free | samples | self._bound
                 recipe, error = _search(recipe, self._max_error, given)
-            return Kernel(Code(recipe, self._bound, self._state, owns_bound=True), error)
+            code = Code(recipe, self._originals, self._state, bound=self._bound, owns_bound=True)
+            return Kernel(code, error)
 
-        self._last = kernel = self._kernels.get(tuple(shapes), build)
+        self._last = kernel = self._kernels.get(shapes, self._saved.get(shapes, build))
         self.measured_error = kernel.measured_error
         return kernel
+
+    def _list_kernels(self) -> list[tuple[Shapes, Kernel]]:
+        for shapes, restore in self._saved.items():
+            self._kernels.get(shapes, restore)
+        return self._kernels.list_items()
 
 
 def _read(program: str | bytes | os.PathLike[str]) -> tuple[bytes | str, str]:
@@ -193,8 +237,8 @@ def _by_position(arrays: Mapping[int, object] | None, name: str) -> dict[int, ob
     return {operator.index(key): array for key, array in (arrays or {}).items()}
 
 
-def _read_slots(recipe: _core.Recipe) -> list[Slot]:
-    return [Slot(f"argument {i}", each) for i, each in enumerate(recipe.read_arguments())]
+def _make_slots(types: list[_core.ArrayType]) -> list[Slot]:
+    return [Slot(f"argument {i}", each) for i, each in enumerate(types)]
 
 
 def _view_all(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
@@ -209,10 +253,8 @@ def _snapshot(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Arra
     return {i: slots[i].copy(array) for i, array in _view_all(slots, arrays).items()}
 
 
-def _mark_stationary(recipe: _core.Recipe, slots: list[Slot], bound: Mapping[int, object]) -> None:
-    for index, array in _view_all(slots, bound).items():
-        floats = np.ascontiguousarray(array, np.float32) if slots[index].element == "f32" else None
-        recipe.add_stationary(index, floats)
+def mark_stationary(recipe: _core.Recipe, originals: Mapping[int, Original]) -> _core.Recipe:
+    return recipe.with_stationary({index: each.narrow for index, each in originals.items()})
 
 
 def _parse(
@@ -221,25 +263,36 @@ def _parse(
     settings = {name: str(value) for name, value in knobs.items() if value is not None}
     recipe = _core.Recipe(*_read(program), entry or "", settings)
     recipe.parse()
-    return recipe, _read_slots(recipe)
+    return recipe, _make_slots(recipe.read_arguments())
 
 
 def compile_for_any_state(
-    program: str, bound: Mapping[int, object], knobs: Mapping[str, object]
+    program: str, bound: Mapping[int, object], *, savable: bool = True, **knobs: object
 ) -> Kernel:
     """One compilation, to each call of which the caller passes the state."""
     recipe, slots = _parse(program, None, knobs)
-    _mark_stationary(recipe, slots, bound)
-    code = Code(recipe, bound, State())
+    arrays = _view_all(slots, bound)
+    originals = keep_originals(arrays, savable=savable)
+    recipe = mark_stationary(recipe, originals)
+    code = Code(recipe, originals, State(), bound=arrays)
     recipe.forget_parse()
     return Kernel(code)
+
+
+def rebind(kernel: Kernel, bound: Mapping[int, object]) -> Kernel:
+    """A static kernel with other bound arrays, which cannot be saved. Its code mostly serves."""
+    code = kernel._get_code()
+    arrays = _view_all(_make_slots(code.core.arguments), bound)
+    originals = keep_originals(arrays, savable=False)
+    recipe, cached = mark_stationary(code.recipe, originals), Cached(as_bytes(code.make_image()))
+    return Kernel(Code(recipe, originals, code.state, bound=arrays, cached=cached))
 
 
 def _search(
     recipe: _core.Recipe, max_error: float, arrays: Mapping[int, object]
 ) -> tuple[_core.Recipe, float]:
     """Returns the program with the knobs that meet the budget on `arrays`, and their error."""
-    copies = _snapshot(_read_slots(recipe), arrays)
+    copies = _snapshot(_make_slots(recipe.read_arguments()), arrays)
     inputs = {index: array.reshape(-1).view(np.uint8) for index, array in copies.items()}
     return recipe.search(float(max_error), inputs)
 
@@ -252,9 +305,10 @@ def compile(
     bind: Mapping[int, object] | None = None,
     max_error: float | None = None,
     samples: Mapping[int, object] | None = None,
+    savable: bool = True,
     **knobs: str | int | None,
 ) -> Kernel:
-    """Compiles a program of linalg on tensors, the logos dialect, or both.
+    """Compiles a program of linalg on tensors, TOSA, the logos dialect, or a mix.
 
     A program whose arguments have `?` extents gives a `DynamicKernel`.
 
@@ -269,11 +323,14 @@ def compile(
             whose relative error against float64 is at most this.
         samples: Arrays by position on which to measure that error, beside the
             bound ones. The other arguments are seeded.
+        savable: Whether to keep a copy of the bound arrays, in a file under
+            TMPDIR, without which the kernel cannot be saved or pickled.
         knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order`,
             `threads`, `weights`, `activations` and `group` for the CPU;
             `arch`, `fidelity`, `packer`, `k_block`, `dst`,
             `partial`, `reload` and `weights` for Tensix; `arch`, `schedule` and
-            `writers` for a GPU. None leaves one unset.
+            `writers` for a GPU. None leaves one unset. `threads` is by default
+            the cores that the process may use.
 
     Raises:
         Error: With the diagnostic, if anything is wrong.
@@ -290,12 +347,25 @@ def compile(
         if slot.is_state:
             first = bound.pop(index, None)
             state.arrays[index] = slot.zeros() if first is None else slot.copy(slot.view(first))
-    _mark_stationary(recipe, slots, bound)
-    if any(-1 in slot.shape for slot in slots):
-        return DynamicKernel(recipe, slots, bound, state, max_error, _snapshot(slots, sampled))
-    error = None
-    if max_error is not None:
-        recipe, error = _search(recipe, max_error, state.arrays | sampled | bound)
-    code = Code(recipe, bound, state)
-    recipe.forget_parse()
-    return Kernel(code, error)
+    arrays = _view_all(slots, bound)
+    originals = keep_originals(arrays, savable=savable)
+    recipe = mark_stationary(recipe, originals)
+
+    def build(recipe: _core.Recipe, error: float | None = None) -> Kernel:
+        code = Code(recipe, originals, state, bound=arrays)
+        recipe.forget_parse()
+        return Kernel(code, error)
+
+    if not any(-1 in slot.shape for slot in slots):
+        if max_error is None:
+            return build(recipe)
+        return build(*_search(recipe, max_error, state.arrays | sampled | bound))
+    once = None
+    if max_error is None and all(slot.has_bounds or -1 not in slot.shape for slot in slots):
+        # The target, or an op, may need to know the extents.
+        with suppress(Error):
+            once = build(recipe)
+    budget, copies = None if max_error is None else float(max_error), _snapshot(slots, sampled)
+    return DynamicKernel(
+        recipe, originals, state, budget, copies, for_all_shapes=once, bound=arrays
+    )

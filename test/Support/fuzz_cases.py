@@ -8,7 +8,7 @@ from products import Product
 from random_linalg import EXTENTS, Graph
 
 KNOBS = {
-    "cpu": {"threads": [2, 3, 5]},
+    "cpu": {"threads": [1, 3, 5]},
     "tensix": {
         "arch": ["wormhole", "blackhole"],
         "fidelity": ["LoFi", "HiFi2", "HiFi3", "HiFi4"],

@@ -1,6 +1,9 @@
 # RUN: %python %s
 """A kernel takes and returns what its module does, and refuses what the trace did not cover."""
 
+import copy
+import io
+import pickle
 import re
 
 import numpy as np
@@ -59,6 +62,67 @@ def structures_are_flattened():
     assert kernel(X, X, X, X).tolist() == [1, 1, 1]
     assert "order" in refusal(kernel, [X, X], {"b": X, "a": X + 1})
     assert "not nested" in refusal(kernel, [X], {"a": X, "b": X})
+
+
+class Masked(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = nn.Linear(3, 2)
+
+    def forward(self, x, bias=None, *, mask=None, flip=False):
+        y = self.layer(x) * mask
+        return -y if flip else y
+
+
+def arguments_have_names():
+    module, x, mask = Masked(), randn(4, 3), randn(4, 2)
+    right, keywords = module(x, mask=mask, flip=True), {"mask": mask, "flip": True}
+    kernel = logos.from_torch(module, (x, None), keywords)
+    for each in kernel, pickle.loads(pickle.dumps(kernel)):
+        for got in each(x, mask), each(x, None, **keywords), each(mask=mask, x=x):
+            assert not find_difference(got, right)
+        assert "was True" in refusal(each, x, mask=mask, flip=False)
+    assert "'mask' is missing" in refusal(kernel, x=x)
+    assert "given twice" in refusal(kernel, x, x=x, mask=mask)
+    assert "no argument 'y'" in refusal(kernel, x, y=mask)
+    text = logos.export_torch(module, x, keywords)
+    assert re.findall(r'logos.name = "(\w+)"', text) == ["x", "mask"]
+
+
+def exported_programs_keep_their_shapes():
+    module, rows = Masked(), Dim("rows", min=3, max=9)
+    shapes = {"x": {0: rows}, "mask": {0: rows}}
+    exported = torch.export.export(
+        module, (randn(4, 3),), {"mask": randn(4, 2)}, dynamic_shapes=shapes
+    )
+    torch.export.save(exported, file := io.BytesIO())
+    for program in exported, torch.export.load(file):
+        kernel, x, mask = logos.from_torch(program), randn(7, 3), randn(7, 2)
+        assert not find_difference(kernel(x, mask=mask), module(x, mask=mask))
+        assert "array<i64: 9>" in kernel.ir()
+        assert "assertion failed" in refusal(kernel, x[:2], mask[:2])
+
+
+def loops_stay_loops():
+    def halve(x):
+        return torch.while_loop(
+            lambda y, n: y.max() > 1, lambda y, n: (y / 2, n + 1), (x, tensor(0))
+        )
+
+    agree(halve, (9 * X,), (X / 9,))
+
+
+def saved_kernels_keep_to_the_trace():
+    class Apart(nn.Linear):
+        def forward(self, x):
+            return super().forward(x) if x.shape[0] > 1 else -super().forward(x)
+
+    module = Apart(3, 2)
+    kernel = logos.from_torch(module, randn(4, 3), dynamic_shapes=({0: Dim("rows", max=8)},))
+    assert "exported for" in refusal(copy.deepcopy(kernel), X[None])
+    kernel(X[None])
+    for x in X[None], randn(5, 3):
+        check(copy.deepcopy(kernel), module, (x,))
 
 
 def inputs_are_changed_in_place():
@@ -261,6 +325,10 @@ for test in (
     python_values_are_fixed,
     assertions_are_kept,
     structures_are_flattened,
+    arguments_have_names,
+    exported_programs_keep_their_shapes,
+    loops_stay_loops,
+    saved_kernels_keep_to_the_trace,
     inputs_are_changed_in_place,
     other_state_is_refused,
     buffers_are_state,

@@ -3,6 +3,7 @@
 
 import copy
 import os
+import pickle
 import pty
 import subprocess
 import sys
@@ -33,14 +34,14 @@ def feed_in_parts(decoder, cuts):
 
 def check_architecture(name, **settings):
     model = make_decoder(name, **settings)
-    decoder = logos.from_causal_lm(model, max_length=LENGTH)
+    decoder = logos.from_causal_lm(model, max_length=LENGTH, threads=1)
     whole, right = decoder.start().feed(IDS), model(IDS[None]).logits[0].numpy()
     np.testing.assert_allclose(whole, right, 0, 1e-4, err_msg=name)
     assert np.array_equal(whole.argmax(1), right.argmax(1)), name
     for cuts in (range(1, LENGTH), [3, 20, 20, 21, 149]):
         assert np.array_equal(whole, feed_in_parts(decoder, cuts)), name
     assert decoder.kernel.explain().count("into attention") == 2, name
-    assert (decoder._step_tokens == 1) == (name == "mpt")
+    assert (decoder._extents.step_tokens == 1) == (name == "mpt")
     return model, decoder, whole
 
 
@@ -94,6 +95,20 @@ def sequences(model, decoder, whole):
     with ThreadPoolExecutor(3) as pool:
         for logits in pool.map(feed_in_parts, [other] * 3, [[5], [9, 10], range(1, 60)]):
             assert np.array_equal(logits, whole)
+
+
+def saving(decoder, whole):
+    decoder.save("decoder.logos")
+    script = f"""
+import sys
+sys.modules["torch"] = None
+import logos, numpy as np
+np.save("logits.npy", logos.load("decoder.logos").start().feed({IDS.tolist()}))"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert np.array_equal(np.load("logits.npy"), whole)
+    other = logos.load("decoder.logos", threads=2)
+    assert other.max_length == LENGTH and np.array_equal(feed_in_parts(other, [9]), whole)
+    assert np.array_equal(feed_in_parts(pickle.loads(pickle.dumps(other)), [1]), whole)
 
 
 def narrow_weights():
@@ -169,6 +184,7 @@ def progress():
 architectures()
 model, decoder, whole = check_architecture("llama", num_key_value_heads=2)
 sequences(model, decoder, whole)
+saving(decoder, whole)
 narrow_weights()
 quantised()
 refusals()

@@ -1,6 +1,7 @@
 //===- logos-run.cpp - Compiles, runs, checks and times a program ---------===//
 
 #include "../Common/Tool.h"
+#include "logos/Support/Cores.h"
 #include "logos/Tuning/Run.h"
 
 using namespace llvm;
@@ -48,6 +49,10 @@ static Error runProgram(const logos::SharedFlags &shared) {
                             .replay = replay,
                             .line = row,
                             .extents = shared.extents};
+  if (!request.fixesThreads)
+    if (Error error =
+            logos::findDefaultThreads().moveInto(request.options.threads))
+      return error;
   if (!replay.empty()) {
     request.selection = shared.settings;
     request.selection.erase("threads");

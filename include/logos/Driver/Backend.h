@@ -21,6 +21,7 @@ class OpPassManager;
 namespace logos {
 
 class Backend;
+class ImageReader;
 
 /// One compilation.
 struct Job {
@@ -113,6 +114,17 @@ public:
   virtual mlir::LogicalResult writeFiles(const Job &job,
                                          Description &description,
                                          std::vector<OutputFile> &files) const;
+
+  /// Reads what `Artifact::write` wrote. The result may view the image.
+  virtual std::unique_ptr<Artifact> readArtifact(ImageReader &reader) const {
+    return nullptr;
+  }
+  /// All about this machine that compiling with `options` depends on.
+  virtual std::string describeHost(const CompileOptions &options) const {
+    return "";
+  }
+  /// If it has tiers, those that this machine runs. The best is last.
+  virtual std::vector<Tier> listHostTiers() const { return {}; }
 
   /// The variations of `options` that `--sweep` runs; by default, only those.
   /// With `fixesThreads`, the user has chosen the number of threads.

@@ -10,6 +10,8 @@
 
 namespace logos {
 
+class ImageWriter;
+
 /// What a target decided for a program.
 struct Description {
   /// Each contraction, with the knobs that the target resolved. The reference
@@ -43,6 +45,8 @@ public:
   virtual llvm::Error prepare(llvm::ArrayRef<void *> arguments) {
     return llvm::Error::success();
   }
+  virtual llvm::ArrayRef<uint8_t> getPacked() const { return {}; }
+  virtual bool adoptPacked(Buffer packed) { return false; }
   virtual llvm::Error run(llvm::ArrayRef<void *> arguments,
                           llvm::ArrayRef<void *> results) const = 0;
   /// For a program with bounds. `run` then gets `given` as one more result.
@@ -58,6 +62,8 @@ public:
   virtual ~Artifact() = default;
   /// May be called any number of times. The result does not need the artifact.
   virtual llvm::Expected<std::unique_ptr<Runnable>> load() const = 0;
+  /// For `Backend::readArtifact`. Returns false if the target keeps no images.
+  virtual bool write(ImageWriter &writer) const { return false; }
 };
 
 /// A program that has been compiled, and not yet loaded.
@@ -109,6 +115,13 @@ public:
   /// Packs the stationary ones among `arguments`, and ignores the rest. Call
   /// it before the first run, and again whenever they change.
   llvm::Error prepare(llvm::ArrayRef<void *> arguments);
+  /// What `prepare` made, if that is plain memory.
+  llvm::ArrayRef<uint8_t> getPacked() const { return code->getPacked(); }
+  /// In place of `prepare`, takes those bytes from a kernel of the same image.
+  /// Returns false if they cannot be that.
+  bool adoptPacked(Buffer packed) {
+    return code->adoptPacked(std::move(packed));
+  }
 
   /// Takes a pointer for each argument and result of the signature. Arguments
   /// that were packed are ignored. No result may overlap another array.

@@ -28,6 +28,8 @@ public:
   llvm::StringRef getSource() const;
   llvm::StringRef getEntry() const { return entry; }
   const Signature &getSignature() const { return signature; }
+  /// An argument's `logos.name`, which may be any text; or else "".
+  llvm::StringRef getArgumentName(unsigned index) const;
   /// The arguments that the IR marks `logos.stationary`.
   llvm::ArrayRef<unsigned> getMarkedStationary() const {
     return markedStationary;

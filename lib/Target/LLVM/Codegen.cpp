@@ -90,16 +90,6 @@ Function *logos::defineArrayAdapter(Function &callee, const Twine &name) {
   return adapter;
 }
 
-Expected<std::unique_ptr<orc::LLJIT>>
-logos::createJit(std::unique_ptr<MemoryBuffer> object) {
-  auto jit =
-      orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create();
-  if (jit)
-    if (Error error = (*jit)->addObjectFile(std::move(object)))
-      return error;
-  return jit;
-}
-
 namespace {
 /// Where LLVM's errors go while this thread compiles.
 struct Recovery {
@@ -150,8 +140,7 @@ static void onDiagnostic(const DiagnosticInfo *diagnostic, void *recovery) {
   diagnostic->print(printer);
 }
 
-static Expected<std::unique_ptr<TargetMachine>>
-createBaselineMachine(const Triple &triple) {
+static void initializeLlvm() {
   static std::once_flag once;
   std::call_once(once, [] {
     LLVMInitializeX86TargetInfo();
@@ -165,6 +154,22 @@ createBaselineMachine(const Triple &triple) {
     InitializeNativeTargetAsmParser();
     install_fatal_error_handler(onFatalError);
   });
+}
+
+Expected<std::unique_ptr<orc::LLJIT>>
+logos::createJit(std::unique_ptr<MemoryBuffer> object) {
+  initializeLlvm();
+  auto jit =
+      orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create();
+  if (jit)
+    if (Error error = (*jit)->addObjectFile(std::move(object)))
+      return error;
+  return jit;
+}
+
+static Expected<std::unique_ptr<TargetMachine>>
+createBaselineMachine(const Triple &triple) {
+  initializeLlvm();
   return orc::JITTargetMachineBuilder(
              triple.empty() ? Triple(sys::getProcessTriple()) : triple)
       .setRelocationModel(Reloc::PIC_)

@@ -7,6 +7,7 @@
 #include "Listing.h"
 #include "Weights.h"
 
+#include "logos/Driver/Image.h"
 #include "logos/Support/Errors.h"
 #include "logos/Target/LLVM/Executable.h"
 #include "logos/Transforms/ABI.h"
@@ -52,6 +53,17 @@ public:
     return Error::success();
   }
 
+  ArrayRef<uint8_t> getPacked() const override {
+    return packed ? packed->bytes() : ArrayRef<uint8_t>();
+  }
+
+  bool adoptPacked(Buffer buffer) override {
+    if (!packsStationary() || buffer.bytes().size() != packedBytes)
+      return false;
+    packed = shareWeights(std::move(buffer));
+    return true;
+  }
+
   Error run(ArrayRef<void *> arguments,
             ArrayRef<void *> results) const override {
     if (packsStationary() && !packed)
@@ -94,11 +106,50 @@ struct HostArtifact final : Artifact {
     return code;
   }
 
+  bool write(ImageWriter &writer) const override {
+    writer.writeText(entry);
+    writer.writeNumbers(stationary);
+    writer.writeText(object.code->getBuffer());
+    writer.writeNumber(object.hasBounds);
+    writer.writeNumber(object.assertions.size());
+    for (StringRef message : object.assertions)
+      writer.writeText(message);
+    writer.writeNumber(object.blobs.size());
+    for (const Blob &blob : object.blobs) {
+      writer.writeText(blob.slot);
+      writer.writeText(blob.bytes);
+      writer.writeNumber(blob.size);
+      writer.writeNumber(blob.outlivesLoading);
+    }
+    return true;
+  }
+
   HostObject object;
   std::string entry;
   SmallVector<unsigned> stationary;
 };
 } // namespace
+
+std::unique_ptr<Artifact> logos::readHostCode(ImageReader &reader) {
+  auto artifact = std::make_unique<HostArtifact>();
+  HostObject &object = artifact->object;
+  artifact->entry = reader.readText();
+  append_range(artifact->stationary, reader.readNumbers());
+  object.code = MemoryBuffer::getMemBuffer(reader.readText(), artifact->entry,
+                                           /*RequiresNullTerminator=*/false);
+  object.hasBounds = reader.readNumber();
+  object.assertions.resize(reader.readCount());
+  for (std::string &message : object.assertions)
+    message = reader.readText();
+  object.blobs.resize(reader.readCount());
+  for (Blob &blob : object.blobs) {
+    blob.slot = reader.readText();
+    blob.bytes = reader.readText();
+    blob.size = reader.readNumber();
+    blob.outlivesLoading = reader.readNumber();
+  }
+  return artifact;
+}
 
 std::unique_ptr<Artifact> logos::compileHostCode(const Job &job) {
   mlir::FailureOr<HostObject> object = HostObject::compile(job.module);

@@ -6,7 +6,7 @@ turn these into linalg.
 """
 
 from collections.abc import Mapping
-from functools import partial
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -18,44 +18,105 @@ if TYPE_CHECKING:
     from logos._torch.program import Program
 
 
-def require_extra() -> None:
-    for name in ("torch", "torch_mlir"):
+def require_extra(extra: str = "torch") -> None:
+    """The extras `onnx` and `jax` are named for their modules, and include `torch`."""
+    for name in (extra, "torch", "torch_mlir"):
         if find_spec(name) is None:
             raise Error(
                 f"error: no module named '{name}'; "
-                "install the extra with pip install 'logos-mlir[torch]'"
+                f"install the extra with pip install 'logos-mlir[{extra}]'"
             )
 
 
-def _export(module: Any, examples: object, dynamic_shapes: Any, *, is_whole: bool) -> "Program":
+@dataclass(frozen=True)
+class Model:
+    """A module with all that it takes to trace it. Every front end makes one."""
+
+    module: Any
+    arguments: tuple[object, ...]
+    keywords: dict[str, object] = field(default_factory=dict)
+    dynamic_shapes: Any = None
+    # Fields of its `Capture` that stand in for the module's own, such as the `names` of inputs.
+    changes: dict[str, Any] = field(default_factory=dict)
+    # Whether to trace again for any extents that the first trace does not cover.
+    takes_all: bool = False
+
+    def export(self, *, is_whole: bool) -> "Program":
+        from logos._torch.capture import capture
+        from logos._torch.program import write_program
+
+        captured = capture(self.module, self.arguments, self.dynamic_shapes, self.keywords)
+        return write_program(replace(captured, **self.changes), is_whole=is_whole)
+
+    def compile(self, options: dict[str, Any], program: "Program | None" = None) -> Kernel:
+        """`program` is what `export` gave, if that has been called."""
+        from logos._torch.retrace import make_detour
+
+        program = program or self.export(is_whole=False)
+        convention = program.convention
+        arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
+        bound = set(options.get("bind") or ())
+        arrays["bind"] = _add_tensors(arrays["bind"], program)
+        if options.get("max_error") is not None and isinstance(arrays["samples"], Mapping | None):
+            arrays["samples"] = {**_list_examples(program), **(arrays["samples"] or {})}
+        kernel = compile(program.text, **options | arrays)
+
+        changes = self.changes
+
+        def retrace(module: Any, arguments: Any, keywords: Any) -> Kernel:
+            return Model(module, arguments, keywords, None, changes).compile(options)
+
+        detour = make_detour(self.module, program, retrace, takes_all=self.takes_all)
+        return adapt(kernel, convention, bound, detour, program.states)
+
+
+def _read_model(module: Any, examples: object, keywords: object, dynamic_shapes: Any) -> Model:
     require_extra()
-    from logos._torch.capture import capture
-    from logos._torch.program import write_program
+    import torch
 
-    return write_program(capture(module, examples, dynamic_shapes), is_whole=is_whole)
+    from logos._torch.capture import split_call
+    from logos._torch.exported import unpack
+
+    call = split_call(examples, keywords)
+    if isinstance(module, torch.export.ExportedProgram):
+        module, call, dynamic_shapes = unpack(module, call, dynamic_shapes)
+    return Model(module, call[0], call[1], dynamic_shapes)
 
 
-def export_torch(module: Any, example_inputs: object, *, dynamic_shapes: Any = None) -> str:
+def export_torch(
+    module: Any,
+    example_inputs: object = None,
+    kwargs: Mapping[str, object] | None = None,
+    *,
+    dynamic_shapes: Any = None,
+) -> str:
     """Returns a PyTorch module as linalg on tensors, with its weights as constants.
 
     The arguments are those of `from_torch`. The program takes the examples that are tensors, and
     then each buffer that the module updates, as state. It returns the module's results that are
     not None.
     """
-    return _export(module, example_inputs, dynamic_shapes, is_whole=True).text
+    return _read_model(module, example_inputs, kwargs, dynamic_shapes).export(is_whole=True).text
 
 
 def from_torch(
-    module: Any, example_inputs: object, *, dynamic_shapes: Any = None, **options: Any
+    module: Any,
+    example_inputs: object = None,
+    kwargs: Mapping[str, object] | None = None,
+    *,
+    dynamic_shapes: Any = None,
+    **options: Any,
 ) -> Kernel:
     """Compiles a PyTorch module, as its weights are now. Needs the `torch` extra.
 
     Args:
-        module: A `torch.nn.Module`, normally in eval mode.
+        module: A `torch.nn.Module`, normally in eval mode. Or an `ExportedProgram`, which brings
+            its own examples and dynamic shapes.
         example_inputs: A tensor, a tuple of them, or a dict of keyword arguments. They fix
             the types and shapes, and the value of any that is not a tensor. The kernel takes such
-            tensors, or NumPy arrays, by position in the same order, and returns NumPy arrays: a
-            tuple, if the module returns several.
+            tensors, or NumPy arrays, by position in the same order or by name. It returns NumPy
+            arrays: a tuple, if the module returns several.
+        kwargs: Keyword arguments, which follow `example_inputs`.
         dynamic_shapes: The extents that may differ from the examples', as for `torch.export`.
             If each has a `max`, one compilation serves them all.
         options: Those of `logos.compile`, such as `threads=2`. A `max_error` is measured on the
@@ -64,19 +125,7 @@ def from_torch(
     Raises:
         Error: If the module cannot be exported or compiled. It names the op and its line.
     """
-    program = _export(module, example_inputs, dynamic_shapes, is_whole=False)
-    convention = program.convention
-    arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
-    bound = set(options.get("bind") or ())
-    arrays["bind"] = _add_tensors(arrays["bind"], program)
-    if options.get("max_error") is not None and isinstance(arrays["samples"], Mapping | None):
-        arrays["samples"] = {**_list_examples(program), **(arrays["samples"] or {})}
-    kernel = compile(program.text, **options | arrays)
-
-    from logos._torch.retrace import make_detour
-
-    detour = make_detour(module, program, partial(from_torch, **options))
-    return adapt(kernel, convention, bound, detour, program.states)
+    return _read_model(module, example_inputs, kwargs, dynamic_shapes).compile(options)
 
 
 def _list_examples(program: "Program") -> Any:

@@ -1,27 +1,31 @@
 """Kernels that are called as their module was, where that is not as their program is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
+from logos import _nesting
 from logos._arrays import Array, view_memory
 from logos._code import Code
 from logos._core import Error
 from logos._kernel import DynamicKernel, Kernel
+
+Extents = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Convention:
     """How a module's inputs and results, flattened, differ from its program's."""
 
-    # PyTorch's TreeSpec of the example's arguments and keywords.
-    structure: Any
+    # The name and the nesting of each example.
+    names: list[str]
+    parts: list[_nesting.Nesting]
     inputs: int
-    # The Python values that the trace took for constants, by position. The program lacks them.
-    fixed: dict[int, object]
+    # The `repr` of the values that the trace took for constants. The program lacks them.
+    fixed: dict[int, str]
     # The inputs that the module changes in place.
     written: list[int]
     # The results that are None, which the program lacks too.
@@ -31,13 +35,8 @@ class Convention:
     layouts: dict[int, bool]
 
     @property
-    def parts(self) -> list[Any]:
-        """The structure of each example."""
-        return [part for half in self.structure.children() for part in half.children()]
-
-    @property
     def is_plain(self) -> bool:
-        is_flat = all(part.is_leaf() for part in self.parts)
+        is_flat = all(part is None for part in self.parts)
         return is_flat and not (self.fixed or self.written or self.absent or self.layouts)
 
     def renumber(self, arrays: Any) -> Any:
@@ -51,18 +50,18 @@ class Convention:
             if position not in self.fixed
         }
 
-    def pass_arguments(self, arguments: tuple[object, ...], bound: set[int]) -> dict[int, object]:
+    def pass_arguments(
+        self, arguments: tuple[object, ...], keywords: Mapping[str, object], bound: set[int]
+    ) -> dict[int, object]:
         """Checks a call's arguments, and returns those that the program takes, by position."""
-        values = list(arguments)
-        if not bound and any(isinstance(value, list | tuple | dict) for value in values):
-            values = self._flatten(values)
-        free = [position for position in range(self.inputs) if position not in bound]
-        if len(values) != len(free):
-            tensors = [position for position in free if position not in self.fixed]
-            if len(values) != len(tensors):
-                raise Error(f"error: expected {len(free)} argument(s), got {len(values)}")
-            free = tensors
-        given = dict(zip(free, values, strict=True))
+        is_nested = any(
+            isinstance(value, list | tuple | Mapping) or _nesting.is_nested(value, part)
+            for value, part in zip(arguments, self.parts, strict=False)
+        )
+        if keywords or is_nested:
+            given = self._match_parts(arguments, keywords, bound)
+        else:
+            given = self._match_flat(list(arguments), bound)
         self._check_fixed(given)
         self._check_apart(given)
         self._check_layouts(given)
@@ -77,27 +76,51 @@ class Convention:
             results.insert(position, None)
         return tuple(results) if len(results) > 1 else None
 
-    def _flatten(self, values: list[object]) -> list[object]:
-        try:
-            pairs = zip(self.parts, values, strict=True)
-            leaves = [leaf for part, value in pairs for leaf in part.flatten_up_to(value)]
-        except ValueError as error:
-            raise Error(f"error: the arguments are not nested as the examples: {error}") from None
-        from torch.utils._pytree import tree_leaves
+    def _match_flat(self, values: list[object], bound: set[int]) -> dict[int, object]:
+        free = [position for position in range(self.inputs) if position not in bound]
+        if len(values) != len(free):
+            tensors = [position for position in free if position not in self.fixed]
+            if len(values) != len(tensors):
+                raise Error(f"error: expected {len(free)} argument(s), got {len(values)}")
+            free = tensors
+        return dict(zip(free, values, strict=True))
 
-        # The module may have gone through a dict in its order.
-        if list(map(id, leaves)) != list(map(id, tree_leaves(values))):
-            raise Error("error: the keys of a dict are not in the order of the example's")
-        return leaves
+    def _match_parts(
+        self, arguments: tuple[object, ...], keywords: Mapping[str, object], bound: set[int]
+    ) -> dict[int, object]:
+        """Matches whole arguments, as Python does. Those that are bound are left out."""
+        places, start = {}, 0
+        for name, part in zip(self.names, self.parts, strict=True):
+            own = range(start, start := start + len(list(_nesting.name_leaves(name, part))))
+            if not own or not bound.issuperset(own):
+                places[name] = own, part
+        if len(arguments) > len(places):
+            raise Error(f"error: expected {len(places)} argument(s), got {len(arguments)}")
+        values = dict(zip(places, arguments, strict=False))
+        for name in keywords:
+            if name in values:
+                raise Error(f"error: the argument '{name}' is given twice")
+            if name not in places:
+                raise Error(f"error: there is no argument '{name}' among {', '.join(places)}")
+        values |= keywords
+        given: dict[int, object] = {}
+        for name, (own, part) in places.items():
+            if name in values:
+                given |= zip(own, _nesting.flatten(values[name], part), strict=True)
+            elif not self.fixed.keys() >= set(own):
+                raise Error(f"error: the argument '{name}' is missing")
+        if twice := bound & given.keys():
+            raise Error(f"error: argument {min(twice)} is bound, so pass the others one by one")
+        return given
 
     def _check_fixed(self, given: dict[int, object]) -> None:
         for position in self.fixed.keys() & given.keys():
             value, fixed = given[position], self.fixed[position]
             value = value.item() if isinstance(value, np.generic) else value
             # This tells 1 from 1.0 and 0.0 from -0.0, and finds NaN equal to itself.
-            if repr(value) != repr(fixed):
+            if repr(value) != fixed:
                 raise Error(
-                    f"error: argument {position} was {fixed!r} when the module was exported, and "
+                    f"error: argument {position} was {fixed} when the module was exported, and "
                     f"cannot be {value!r}; make it a tensor, or export the module again"
                 )
 
@@ -128,11 +151,35 @@ class Convention:
                     )
 
 
-# Finds another kernel of the module for some inputs, or None if the first one serves.
-Detour = Callable[[dict[int, object]], Kernel | None]
+class Detour:
+    """Other kernels of a module, for extents that its first trace does not cover."""
+
+    def __init__(
+        self, places: list[tuple[int, int]], known: Mapping[Extents, Kernel] | None = None
+    ) -> None:
+        """`places` has the position and the dimension of each dynamic extent."""
+        self.places, self._known = places, known or {}
+
+    def find_kernel(self, arguments: dict[int, object]) -> Kernel | None:
+        """The kernel for these inputs, unless they are for the first trace to take or refuse."""
+        extents = []
+        for position, dim in self.places:
+            array = view_memory(arguments.get(position), f"argument {position}")
+            if array is None or array.ndim <= dim:
+                return None
+            extents.append(array.shape[dim])
+        return self._find(tuple(extents))
+
+    def list_kernels(self) -> list[tuple[Extents, Kernel]]:
+        return list(self._known.items())
+
+    def _find(self, extents: Extents) -> Kernel | None:
+        return self._known.get(extents)
 
 
-class _ModuleKernel(Kernel):
+class ModuleKernel(Kernel):
+    """It also takes its arguments by name."""
+
     def __init__(
         self,
         kernel: Kernel,
@@ -144,11 +191,18 @@ class _ModuleKernel(Kernel):
         self._kernel = self._called = kernel
         self._convention, self._omitted, self._detour = convention, bound, detour
         self._states = states
+        self._is_direct = convention.is_plain and not detour
         self.measured_error = kernel.measured_error
 
-    def __call__(self, *arguments: object, out: Any = None) -> Any:
-        passed = self._convention.pass_arguments(arguments, self._omitted)
-        other = self._detour and self._detour(passed)
+    def __call__(self, /, *arguments: object, out: Any = None, **keywords: object) -> Any:
+        if self._is_direct and not keywords:
+            result = self._kernel(*arguments, out=out)
+            self.measured_error = self._kernel.measured_error
+            return result
+        if out is not None and "out" in self._convention.names[len(arguments) :]:
+            keywords, out = {**keywords, "out": out}, None
+        passed = self._convention.pass_arguments(arguments, keywords, self._omitted)
+        other = self._detour and self._detour.find_kernel(passed)
         self._called = kernel = other or self._kernel
         result = kernel(*passed.values(), out=out)
         self.measured_error = kernel.measured_error
@@ -166,14 +220,14 @@ class _ModuleKernel(Kernel):
         return self._called._get_code()
 
 
-class _DynamicModuleKernel(_ModuleKernel, DynamicKernel):
-    def specialize(self, *arguments: object) -> Kernel:
-        passed = self._convention.pass_arguments(arguments, self._omitted)
-        if other := self._detour and self._detour(passed):
+class _DynamicModuleKernel(ModuleKernel, DynamicKernel):
+    def specialize(self, /, *arguments: object, **keywords: object) -> Kernel:
+        passed = self._convention.pass_arguments(arguments, keywords, self._omitted)
+        if other := self._detour and self._detour.find_kernel(passed):
             return other
         assert isinstance(self._kernel, DynamicKernel)
         static = self._kernel.specialize(*passed.values())
-        return _ModuleKernel(static, self._convention, self._omitted, None, self._states)
+        return ModuleKernel(static, self._convention, self._omitted, None, self._states)
 
 
 def adapt(
@@ -184,7 +238,5 @@ def adapt(
     states: dict[str, int],
 ) -> Kernel:
     """`bound` are the module's inputs that calls leave out, and `states` is as in `Program`."""
-    if convention.is_plain and not detour and not states:
-        return kernel
-    kind = _DynamicModuleKernel if isinstance(kernel, DynamicKernel) else _ModuleKernel
+    kind = _DynamicModuleKernel if isinstance(kernel, DynamicKernel) else ModuleKernel
     return kind(kernel, convention, bound, detour, states)

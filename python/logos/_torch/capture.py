@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -13,6 +13,7 @@ from torch.export.graph_signature import InputKind
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils import _pytree as pytree
 
+from logos import _nesting
 from logos._core import Error
 from logos._progress import showing
 from logos._torch import guards, places, state
@@ -38,6 +39,8 @@ class Capture:
     # Where the module's `forward` starts.
     place: places.Place | None
     # As in `Convention`.
+    names: list[str]
+    parts: list[_nesting.Nesting]
     layouts: dict[int, bool]
     # If given, these are asserted in place of the trace's own conditions, each with its complaint.
     requirements: dict[Any, str] | None = None
@@ -62,15 +65,25 @@ def _list_decompositions(is_dynamic: bool) -> dict[Any, Any]:
 torch.fx.node.has_side_effect(torch.ops.aten._assert_async.default)
 
 
-def _split_call(examples: object) -> tuple[tuple[object, ...], dict[str, object]]:
+def split_call(examples: object, keywords: object) -> tuple[tuple[object, ...], dict[str, object]]:
+    if not isinstance(keywords, Mapping | None):
+        raise Error(f"error: kwargs takes a dict by name, but got {type(keywords).__name__}")
+    named = dict(keywords or {})
     if isinstance(examples, Mapping):
-        return (), dict(examples)
-    return tuple(examples) if isinstance(examples, Sequence) else (examples,), {}
+        return (), {**examples, **named}
+    if examples is None:
+        return (), named
+    return tuple(examples) if isinstance(examples, Sequence) else (examples,), named
 
 
-def _copy_example(tensor: Any) -> Any:
+def _copy_example(tensor: Any, *, keeps_gaps: bool) -> Any:
     """Examples that share memory would become one input. A copy also has no lazy negation."""
-    return tensor.detach().clone()
+    copy = tensor.detach().clone()
+    if not keeps_gaps or copy.layout != torch.strided or tensor.is_contiguous():
+        return copy
+    if copy.stride() == tensor.stride() or 0 in tensor.stride():
+        return copy
+    return copy.new_empty_strided(tensor.shape, tensor.stride()).copy_(copy)
 
 
 def _refuse_unfaithful_ops(program: Any) -> None:
@@ -111,17 +124,19 @@ def _find_layouts(program: Any) -> dict[int, bool]:
     return layouts
 
 
-def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
+def capture(module: Any, examples: object, dynamic_shapes: Any, keywords: object = None) -> Capture:
     if not isinstance(module, torch.nn.Module):
         raise Error(f"error: expected a torch.nn.Module, but got {type(module).__name__}")
     try:
-        call = _split_call(examples)
+        call = split_call(examples, keywords)
         # A collection knows its tensors by their identity.
         if isinstance(
             dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs
         ):
             dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *call)
-        call = pytree.tree_map_only(torch.Tensor, _copy_example, call)
+        # Strides with gaps would become symbols of their own.
+        copy = partial(_copy_example, keeps_gaps=dynamic_shapes is None)
+        call = pytree.tree_map_only(torch.Tensor, copy, call)
         # Any other attention kernel is traced with strides that its decomposition lacks.
         with showing("tracing the model"), torch.no_grad(), sdpa_kernel(SDPBackend.MATH):
             with guards.record_decisions() as decisions, state.record_changes(module) as changed:
@@ -131,7 +146,10 @@ def capture(module: Any, examples: object, dynamic_shapes: Any) -> Capture:
             _refuse_unfaithful_ops(program)
             table = dict(_list_decompositions(dynamic_shapes is not None))
             layouts, place = _find_layouts(program), places.find_forward(module)
-            return Capture(program.run_decompositions(table), decisions, place, layouts)
+            names = program.module_call_graph[0].signature.forward_arg_names or []
+            parts = [_nesting.describe(each, "torch") for each in (*call[0], *call[1].values())]
+            program = program.run_decompositions(table)
+            return Capture(program, decisions, place, list(names), parts, layouts)
     except Error:
         raise
     except Exception as error:

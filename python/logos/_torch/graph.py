@@ -67,7 +67,8 @@ def write_graph(module: Any, inputs: Sequence[Any]) -> list[Any]:
                     known[node] = _imitate(node.meta.get("val"))
     if complaints:
         raise Error("\n".join(complaints)) from next(iter(complaints.values()))
-    return list(torch.fx.node.map_arg(module.graph.output_node().args[0], known.__getitem__))
+    outputs = torch.fx.node.map_arg(module.graph.output_node().args[0], known.__getitem__)
+    return list(outputs) if isinstance(outputs, list | tuple) else [outputs]
 
 
 def _imitate(example: Any) -> Any:
@@ -112,6 +113,8 @@ def _write_node(node: Any, arguments: Any, keywords: Any) -> Any:
         return part
     if op is torch.ops.higher_order.cond:
         return _write_branches(example, *arguments)
+    if op is torch.ops.higher_order.while_loop:
+        return _write_loop(example, *arguments)
     if op is torch.ops.aten._local_scalar_dense.default:
         return _write_item(example, *arguments)
     if op is torch.ops.aten._assert_scalar.default:
@@ -175,6 +178,30 @@ def _write_item(example: Any, x: Value) -> Any:
         dtype = torch.int64 if symbol.is_integer else torch.float64
         get_body().symbols[symbol] = layout.extract(cast(x, dtype))
     return item
+
+
+def _write_loop(examples: Any, test: Any, step: Any, carried: Any, fixed: Any) -> list[Value]:
+    if not all(isinstance(example, torch.Tensor) for example in examples):
+        raise Refusal("it carries a number; make that a tensor")
+    types = [read_type(example) for example in examples]
+    spelled = spell_all(types)
+    results, before, during = ([Value(x.shape, x.dtype, new_name()) for x in types] for _ in "123")
+
+    def list_names(values: Any) -> str:
+        return ", ".join(value.name for value in values)
+
+    starts = zip(before, list(map(_fit, carried, types)), strict=True)
+    pairs = ", ".join(f"{own.name} = {first.name}" for own, first in starts)
+    write(f"{list_names(results)} = scf.while ({pairs}) : ({spelled}) -> ({spelled}) {{")
+    (goes_on,) = write_graph(test, [*before, *fixed])
+    condition = layout.extract(cast(goes_on, torch.bool))
+    write(f"scf.condition({condition}) {list_names(before)} : {spelled}")
+    write("} do {")
+    write(f"^bb0({', '.join(f'{value.name}: {value.spell()}' for value in during)}):")
+    made = list(map(_fit, write_graph(step, [*during, *fixed]), types))
+    write(f"scf.yield {list_names(made)} : {spelled}")
+    write("}")
+    return results
 
 
 def _write_branches(examples: Any, test: Any, first: Any, second: Any, inputs: Any) -> list[Value]:

@@ -4,7 +4,7 @@ import inspect
 import re
 import sysconfig
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from linecache import getline
 from pathlib import Path
@@ -49,6 +49,18 @@ def _read_trace(text: str) -> list[Place]:
     return [Place(file, int(line)) for file, line in re.findall(r'File "(.*)", line (\d+)', text)]
 
 
+def call_from(place: Place | None, function: Callable[..., Any], *arguments: Any) -> Any:
+    """The ops that `function` traces come from `place`, for a model that is not a module's code.
+
+    A trace records the frames that are named `forward`.
+    """
+    caller: Any = lambda: function(*arguments)  # noqa: E731
+    if place:
+        changes: dict[str, Any] = {"co_filename": place.file, "co_firstlineno": place.line}
+        caller.__code__ = caller.__code__.replace(co_name="forward", **changes)
+    return caller()
+
+
 def find_node(node: Any) -> Place | None:
     return _choose(_read_trace(node.meta.get("stack_trace") or ""))
 
@@ -62,7 +74,11 @@ def find_exception(error: BaseException) -> Place | None:
 
 
 def find_forward(module: Any) -> Place | None:
-    code = getattr(inspect.unwrap(module.forward), "__code__", None)
+    return find_function(module.forward)
+
+
+def find_function(function: Any) -> Place | None:
+    code = getattr(inspect.unwrap(function), "__code__", None)
     return Place(code.co_filename, code.co_firstlineno) if code else None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch.export.graph_signature import InputKind, OutputKind
 
+from logos import _nesting
 from logos._core import Error
 from logos._progress import showing
 from logos._torch import exporter, graph, guards, layout, pairs, places, sizes
@@ -132,10 +133,13 @@ class _Function:
         for parameter, value in next_states:
             parameter.attributes.append(f"logos.state = {len(present)}")
             present.append(value)
+        if self._is_whole:
+            self._name_parameters()
         convention = Convention(
-            program.call_spec.in_spec,
+            captured.names,
+            captured.parts,
             len(self._parameters) + len(self._fixed),
-            self._fixed,
+            {position: repr(value) for position, value in self._fixed.items()},
             [position for position, _ in self._written.values()],
             [i for i, result in enumerate(results) if result is None],
             len(results),
@@ -151,6 +155,15 @@ class _Function:
             {position: each.tensor for position, each in tensors.items()},
             {each.path: i for i, each in tensors.items() if each.path in self._states},
         )
+
+    def _name_parameters(self) -> None:
+        """For a library's header."""
+        pairs = zip(self._captured.names, self._captured.parts, strict=True)
+        leaves = [leaf for pair in pairs for leaf in _nesting.name_leaves(*pair)]
+        names = [name for position, name in enumerate(leaves) if position not in self._fixed]
+        names += [each.path for each in self._tensors]
+        for parameter, name in zip(self._parameters + self._tensors, names, strict=True):
+            parameter.attributes.append(f"logos.name = {quote(name)}")
 
     def _finish(self, results: list[Value]) -> str:
         location, types = get_body().location, ", ".join(map(_spell_outside, results))

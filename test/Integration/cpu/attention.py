@@ -76,7 +76,7 @@ def split(text):
     """The same nests, in a form that the fuser leaves alone."""
     passes = ["--convert-linalg-to-plan", "--logos-fuse"]
     nests = call(write("attention.mlir", text), *passes, tool="logos-opt").stdout
-    kernel = logos.compile(nests, tier="avx2", order="ascending")
+    kernel = logos.compile(nests, tier="avx2", threads=1, order="ascending")
     assert "into attention" not in kernel.explain()
     return kernel
 

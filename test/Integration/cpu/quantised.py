@@ -114,7 +114,7 @@ cases = zip(
     itertools.cycle(["code", "float", None, "code"]),
     itertools.cycle(["f32", "f32", "f16", "f32", "bf16", "f32", "f32"]),
     itertools.cycle(["bound", "constant", "bound", "given", "constant", "bound", "bound", "given"]),
-    itertools.cycle([{}, {"threads": 2}, {}, {}, {"threads": 3}, {"tier": "scalar"}]),
+    itertools.cycle([{"threads": n} for n in (1, 2, 1, 1, 3)] + [{"tier": "scalar"}]),
 )
 for (form, shape), codes, zero, scale, source, knobs in cases:
     print(form, shape, codes, zero, scale, source, knobs)

@@ -47,7 +47,7 @@ def shapes():
         (2, 2100, 96, 64),
     ]
     cases += [(3, 5, 70, 16), (150, 200, 2100, 32), (4, 64, 1024, 512), (6, 16, 263, 0)]
-    settings = itertools.cycle([{}, {"threads": 2}, {"threads": 3}])
+    settings = itertools.cycle([{"threads": n} for n in (1, 2, 3)])
     for (m, n, k, group), (bits, integers) in itertools.product(cases, MODES):
         x, w = normal(m, k) * np.exp(normal(k)), normal(n, k)
         kernel = layer(m, w, bits, integers, group=group, **next(settings))

@@ -12,7 +12,7 @@ rng = np.random.default_rng(0)
 
 def run(text, *arguments, kernels=1, **knobs):
     """Runs on one thread and on several, which must give the same bits."""
-    kernel = logos.compile(text, **knobs)
+    kernel = logos.compile(text, threads=1, **knobs)
     explanation = kernel.explain()
     assert "remark" not in explanation, explanation
     assert kernels is None or explanation.count(" rows of ") == kernels, explanation

@@ -50,7 +50,7 @@ CASES = [
     on_rows((1000003,), "exp"),
 ]
 for text, arguments in CASES:
-    serial = logos.compile(text)(*arguments).view(np.uint32)
+    serial = logos.compile(text, threads=1)(*arguments).view(np.uint32)
     for threads in (2, 7):
         kernel = logos.compile(text, threads=threads)
         assert "sharing" in kernel.explain(), text
@@ -58,7 +58,7 @@ for text, arguments in CASES:
 assert count_threads() > before or not SEVERAL_CORES
 
 text, arguments = CASES[0]
-kernel, alone = logos.compile(text, threads=2), logos.compile(text)
+kernel, alone = logos.compile(text, threads=2), logos.compile(text, threads=1)
 expected = alone(*arguments)
 
 

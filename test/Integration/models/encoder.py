@@ -24,7 +24,7 @@ def expect_pytorch(results):
         np.testing.assert_allclose(got, saved[name], atol=1e-5)
 
 
-kernel = logos.compile(model)
+kernel = logos.compile(model, threads=1)
 results = kernel(ids, mask)
 expect_pytorch(results)
 expect_pytorch(logos.compile(model, tier="scalar")(ids, mask))

@@ -11,6 +11,9 @@ namespace logos {
 /// interface. Returns null after an error.
 std::unique_ptr<Artifact> compileHostCode(const Job &job);
 
+/// Reads such an artifact from its image.
+std::unique_ptr<Artifact> readHostCode(ImageReader &reader);
+
 } // namespace logos
 
 #endif // LOGOS_TARGET_LLVM_HOSTCODE_H

@@ -151,6 +151,10 @@ LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
     return verifyBounds(function, index, attribute.getValue());
   if (function && attribute.getName() == stateAttrName)
     return verifyState(function, index, attribute.getValue());
+  if (attribute.getName() == nameAttrName)
+    return isa<StringAttr>(attribute.getValue())
+               ? success()
+               : op->emitError() << nameAttrName << " must be a string";
   if (attribute.getName() == "logos.weights")
     return attribute.getValue() == StringAttr::get(op->getContext(), "own")
                ? success()

@@ -5,6 +5,7 @@ logos_add_library(LogosCPUBackend
   CPUSearch.cpp
   Header.cpp
   Library.cpp
+  Parameters.cpp
   Profile.cpp
 
   LINK

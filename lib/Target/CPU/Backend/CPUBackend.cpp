@@ -8,13 +8,13 @@
 
 #include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Pipelines/CPUPipeline.h"
+#include "logos/Support/Cores.h"
 #include "logos/Target/CPU/Passes.h"
 #include "logos/Target/CPU/Report.h"
 #include "logos/Target/LLVM/HostCode.h"
 #include "logos/Transforms/ABI.h"
 
 #include "mlir/Pass/PassManager.h"
-#include "llvm/Support/Threading.h"
 
 using namespace mlir;
 using namespace logos;
@@ -213,6 +213,28 @@ struct CpuBackend final : Backend {
     return writeLibrary(job, description, files);
   }
 
+  std::unique_ptr<Artifact> readArtifact(ImageReader &reader) const override {
+    return readHostCode(reader);
+  }
+
+  /// Which features it has, of the tier that is forced or else of all.
+  std::string describeHost(const CompileOptions &options) const override {
+    std::string features;
+    for (const cpu::TierInfo &each : cpu::getTiers())
+      if (options.knobs.tier.value_or(each.tier) == each.tier)
+        for (StringRef feature : each.features)
+          features += cpu::getHostFeatures().lookup(feature) ? '1' : '0';
+    return features;
+  }
+
+  std::vector<Tier> listHostTiers() const override {
+    std::vector<Tier> tiers;
+    for (const cpu::TierInfo &each : cpu::getTiers())
+      if (!each.findMissingFeature())
+        tiers.push_back(each.tier);
+    return tiers;
+  }
+
   /// Each tier that this machine runs, and the best of them with each way to
   /// quantise, on each number of threads.
   llvm::Expected<std::vector<CompileOptions>>
@@ -223,12 +245,8 @@ struct CpuBackend final : Backend {
     if (options.knobs.tier)
       tiers = {*options.knobs.tier};
     if (tiers.empty())
-      for (const cpu::TierInfo &each : cpu::getTiers())
-        if (!each.findMissingFeature())
-          tiers.push_back(each.tier);
-    int64_t most = fixesThreads
-                       ? options.threads
-                       : llvm::hardware_concurrency().compute_thread_count();
+      llvm::append_range(tiers, listHostTiers());
+    int64_t most = fixesThreads ? options.threads : countUsableCores();
     auto quantizations = listQuantizations(program, trial);
     if (!quantizations)
       return quantizations.takeError();

@@ -1,6 +1,7 @@
 //===- Header.cpp - The C header of a library -----------------------------===//
 
 #include "Library.h"
+#include "Parameters.h"
 
 #include "logos/Transforms/ABI.h"
 
@@ -59,28 +60,30 @@ static std::string getCType(const ElementType &element) {
 }
 
 static std::string declare(const logos::ArrayType &type, bool written,
-                           StringRef role, size_t index) {
-  return formatv("{0}{1} *{2}{3} /* {4}{5} */", written ? "" : "const ",
-                 getCType(type.element), role, index, type.str(),
+                           const Twine &name) {
+  return formatv("{0}{1} *{2} /* {3}{4} */", written ? "" : "const ",
+                 getCType(type.element), name.str(), type.str(),
                  type.element.isPacked() ? ", two in a byte, low bits first"
                                          : "");
 }
 
-static std::string nameExtent(size_t argument, size_t dimension) {
-  return formatv("input{0}_dim{1}", argument, dimension);
+using Names = ArrayRef<std::string>;
+
+static std::string nameExtent(Names names, size_t argument, size_t dimension) {
+  return formatv("{0}_dim{1}", names[argument], dimension);
 }
 
-static SmallVector<std::string> declareExtents(const Signature &signature,
-                                               const BlockNest &nest) {
+static SmallVector<std::string>
+declareExtents(const Signature &signature, Names names, const BlockNest &nest) {
   SmallVector<std::string> parameters;
   for (auto [argument, type] : enumerate(signature.arguments)) {
     for (auto [dimension, extent] : enumerate(type.shape)) {
       if (extent != logos::ArrayType::kDynamic)
         continue;
-      std::string name = nameExtent(argument, dimension), first = name;
+      std::string name = nameExtent(names, argument, dimension), first = name;
       if (int64_t loop = nest.loopOfExtent[parameters.size()]; loop >= 0)
-        first =
-            nameExtent(nest.loops[loop].argument, nest.loops[loop].dimension);
+        first = nameExtent(names, nest.loops[loop].argument,
+                           nest.loops[loop].dimension);
       parameters.push_back(
           "int64_t " + name +
           (first == name ? "" : " /* equal to " + first + " */"));
@@ -90,25 +93,25 @@ static SmallVector<std::string> declareExtents(const Signature &signature,
 }
 
 static SmallVector<std::string>
-declareBoundedExtents(const Signature &signature) {
+declareBoundedExtents(const Signature &signature, Names names) {
   SmallVector<std::string> parameters;
   for (auto [argument, type] : enumerate(signature.arguments)) {
     ArrayRef<int64_t> bounds = type.bounds;
     for (auto [dimension, extent] : enumerate(type.shape))
       if (extent == logos::ArrayType::kDynamic)
         parameters.push_back(formatv("int64_t {0} /* at most {1} */",
-                                     nameExtent(argument, dimension),
+                                     nameExtent(names, argument, dimension),
                                      bounds.consume_front()));
   }
   return parameters;
 }
 
 /// How many bytes an output takes, in terms of the extents.
-static std::string describeSize(ArrayRef<int64_t> layout,
+static std::string describeSize(ArrayRef<int64_t> layout, Names names,
                                 const BlockNest &nest) {
   auto factors = map_range(layout, [&](int64_t digit) {
     return digit >= 0 ? std::to_string(digit)
-                      : nameExtent(nest.loops[~digit].argument,
+                      : nameExtent(names, nest.loops[~digit].argument,
                                    nest.loops[~digit].dimension);
   });
   return " /* " + join(factors, " * ") + " bytes */";
@@ -150,26 +153,26 @@ std::string logos::printHeader(const Program &program,
                                const BlockedEntry *blocked) {
   StringRef entry = program.getEntry();
   const Signature &signature = program.getSignature();
-  SmallVector<std::string> parameters, weights;
+  SmallVector<std::string> names = nameParameters(program), parameters, weights;
   for (auto [index, type] : enumerate(signature.arguments)) {
     bool isPacked = is_contained(stationary, index);
     if (isPacked && weights.empty())
       parameters.push_back("const void *packed");
     (isPacked ? weights : parameters)
-        .push_back(declare(type, type.writable,
-                           type.isState ? "state" : "input", index));
+        .push_back(declare(type, type.writable, names[index]));
   }
   for (auto [index, type] : enumerate(signature.results)) {
-    parameters.push_back(declare(type, /*written=*/true, "output", index));
+    parameters.push_back(
+        declare(type, /*written=*/true, "output" + Twine(index)));
     if (blocked && is_contained(type.shape, logos::ArrayType::kDynamic))
       parameters.back() += describeSize(
-          blocked->nest.layouts[signature.arguments.size() + index],
+          blocked->nest.layouts[signature.arguments.size() + index], names,
           blocked->nest);
   }
   if (blocked)
-    append_range(parameters, declareExtents(signature, blocked->nest));
+    append_range(parameters, declareExtents(signature, names, blocked->nest));
   else
-    append_range(parameters, declareBoundedExtents(signature));
+    append_range(parameters, declareBoundedExtents(signature, names));
 
   std::string functions;
   if (library.packedBytes) {

@@ -35,6 +35,10 @@ struct ReferenceBackend final : Backend {
       return nullptr;
     return compileHostCode(job);
   }
+
+  std::unique_ptr<Artifact> readArtifact(ImageReader &reader) const override {
+    return readHostCode(reader);
+  }
 };
 } // namespace
 

@@ -45,6 +45,8 @@ def Logos_Dialect : Dialect {
     static constexpr llvm::StringLiteral boundsAttrName = "logos.bounds";
     /// On a function argument: the result that replaces it for the next call.
     static constexpr llvm::StringLiteral stateAttrName = "logos.state";
+    /// On a function argument: what a library's header calls it.
+    static constexpr llvm::StringLiteral nameAttrName = "logos.name";
     /// On the module: the chip, for the targets that have several.
     static constexpr llvm::StringLiteral archAttrName = "logos.arch";
     /// On an `scf.execute_region`: the rows and columns of a row group.
