@@ -28,7 +28,7 @@ CASES = {
 def explain(*arguments):
     """The kernels without their places in the source, and the hash of the results."""
     Path("run.jsonl").unlink(missing_ok=True)
-    text = call(*arguments, "--explain", "--ledger=run.jsonl").stdout
+    text = call(*arguments, "--threads=1", "--explain", "--ledger=run.jsonl").stdout
     # Warnings come last, and quote the source.
     text = re.split(r"(?m)^\S+: warning:", text)[0]
     text = re.sub(r"(?m), line \d+$|^(LOGOS_|chosen:|within budget).*\n", "", text)

@@ -106,6 +106,21 @@ def refusals_name_the_line():
     assert f"backend.py:{noisy.__code__.co_firstlineno + 1}: error: cannot compile" in said, said
 
 
+def fused_layers():
+    x, padding = randn(2, 5, 16), torch.arange(5) >= torch.tensor([[5], [3]])
+    attention = nn.MultiheadAttention(16, 2, batch_first=True).eval()
+    layer = nn.TransformerEncoderLayer(16, 2, 32, 0, "gelu", batch_first=True, norm_first=True)
+    causal = torch.ones(5, 5, dtype=torch.bool).triu(1)
+
+    def run(x):
+        return attention(x, x, x, padding), layer(x, causal, padding), layer(x)
+
+    layer.eval()
+    with torch.no_grad():
+        assert_close(torch.compile(run, backend="logos")(x), run(x))
+
+
 weights_may_change()
+fused_layers()
 views_and_writes_survive_a_break()
 refusals_name_the_line()

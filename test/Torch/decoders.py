@@ -123,7 +123,7 @@ def narrow_weights():
 
 
 def quantised():
-    sizes = {"hidden_size": 96, "num_attention_heads": 3, "num_key_value_heads": 1}
+    sizes = {"hidden_size": 96, "num_attention_heads": 6, "num_key_value_heads": 2}
     model = make_decoder("llama", tie_word_embeddings=True, initializer_range=0.05, **sizes)
     right = model(IDS[None]).logits[0].numpy()
     for weights, threads, most in ("i8", 1, 0.04), ("i4", 2, 0.3):
@@ -133,7 +133,8 @@ def quantised():
         assert most / 10 < np.linalg.norm(whole - right) / np.linalg.norm(right) < most
         for cuts in (range(1, LENGTH), [3, 20, 20, 21, 149]):
             assert np.array_equal(whole, feed_in_parts(decoder, cuts))
-        assert decoder.kernel.explain().count("rounded to i8") == 13
+        # In each layer, queries, keys and values are one product.
+        assert decoder.kernel.explain().count("rounded to i8") == 11
     for name, settings in ("roberta", {"is_decoder": True}), ("mpt", {}):
         model = make_decoder(name, num_hidden_layers=1, **settings)
         if name == "mpt":

@@ -19,6 +19,7 @@ from logos._core import Error
 from logos._kernel import rebind
 from logos._torch import Model, places, require_extra
 from logos._torch.calls import ModuleKernel, adapt
+from logos._torch.fast_paths import PLAIN_FORMS
 from logos._torch.translating import to_tensor
 from logos._torch.watching import find_stamp
 
@@ -30,6 +31,9 @@ class _Locating(torch.fx.Interpreter):  # type: ignore[misc]
 
     def run_node(self, node: Any) -> Any:
         return places.call_from(places.find_node(node), super().run_node, node)
+
+    def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
+        return PLAIN_FORMS.get(target, target)(*args, **kwargs)
 
 
 class _Flat(torch.nn.Module):  # type: ignore[misc]

@@ -54,7 +54,8 @@ LogicalResult plan::UpdateOp::verify() {
   auto fits = [](int64_t placed, int64_t given) {
     return placed == given || placed == 1;
   };
-  ShapedType positions = getPositions() ? getPositions().getType() : nullptr;
+  RankedTensorType positions =
+      getPositions() ? getPositions().getType() : nullptr;
   if (getDestination().getType() != getType() || getLogarithmic() ||
       !hasSameLines(input, getType(), getDimension()) || !positions ||
       !std::ranges::equal(positions.getShape(), input.getShape(), fits) ||

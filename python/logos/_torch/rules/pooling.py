@@ -187,11 +187,14 @@ def _adaptive_max_pool(spatial: int, out: list[Type], x: Value, shape: Any) -> t
 
 @rule("upsample_nearest1d.vec", "upsample_nearest2d.vec", "upsample_nearest3d.vec")
 def _upsample(out: Type, x: Value, shape: Any, factors: list[float] | None) -> Value:
+    # On a small image, PyTorch ignores a factor that only keeps or doubles an extent.
+    sides = [side for side in out.shape[2:] if isinstance(side, int)]
+    is_small = x.rank == 4 and len(sides) == 2 and sum(sides) <= 128
     for dim, factor in enumerate(factors or [None] * (x.rank - 2), 2):
         extent, count = x.shape[dim], out.shape[dim]
         # PyTorch finds each source in float32, which is exact for these.
         times = next((n for n in (1, 2, 4, 8) if sizes.are_same(count, n * extent)), None)
-        if times and factor in (None, times):
+        if times and (factor in (None, times) or (is_small and times <= 2)):
             x = layout.unsqueeze(x, dim + 1)
             x = layout.expand(x, layout.replace(x.shape, dim + 1, times))
             x = layout.reshape(x, layout.replace(layout.replace(x.shape, dim + 1), dim, count))
