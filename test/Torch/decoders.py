@@ -138,7 +138,7 @@ def quantised():
     for name, settings in ("roberta", {"is_decoder": True}), ("mpt", {}):
         model = make_decoder(name, num_hidden_layers=1, **settings)
         if name == "mpt":
-            assert logos.from_causal_lm(model, 32, weights="i4")._step_tokens == 1
+            assert logos.from_causal_lm(model, 32, weights="i4")._extents.step_tokens == 1
         else:
             assert "its cache" in refusal(logos.from_causal_lm, model, 32, weights="i4")
 
