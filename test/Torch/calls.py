@@ -201,6 +201,19 @@ def other_state_is_refused():
         assert "total'" in text and "only buffers as state" in text, text
 
 
+def a_trace_leaves_no_hooks():
+    class Hooking(nn.Sequential):
+        """As a model of transformers does, when it is first asked for its hidden states."""
+
+        def forward(self, x):
+            if not hasattr(self, "is_hooked"):
+                self.is_hooked = True
+                self[0].register_forward_hook(lambda module, inputs, y: y * 2)
+            return self[0](x)
+
+    agree(Hooking(nn.Tanh()), (X,))
+
+
 def buffers_are_state():
     class Memory(nn.Module):
         def __init__(self):
@@ -331,6 +344,7 @@ for test in (
     saved_kernels_keep_to_the_trace,
     inputs_are_changed_in_place,
     other_state_is_refused,
+    a_trace_leaves_no_hooks,
     buffers_are_state,
     weights_are_copied,
     extents_stay_in_what_was_traced,

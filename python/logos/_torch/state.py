@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections import deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +16,7 @@ from logos._torch import places
 _Attributes = dict[str, list[Any]]
 # torch.export itself tracks the buffers and parameters among these.
 _OWN_ATTRIBUTES = frozenset(vars(torch.nn.Module()))
+_CONTAINERS = (list, deque, set, dict, OrderedDict, defaultdict)
 
 
 def _list_attributes(root: Any) -> _Attributes:
@@ -32,9 +33,10 @@ def _list_attributes(root: Any) -> _Attributes:
 
 @contextmanager
 def _restoring(root: Any) -> Iterator[None]:
+    """Hooks too: transformers installs some on a first call, and notes that in an attribute."""
     containers = [vars(module) for module in root.modules()]
-    containers += [value for value, *_ in _list_attributes(root).values()]
-    saved = [(each, each.copy()) for each in containers if type(each) in (list, dict, deque)]
+    containers += [value for attributes in containers for value in attributes.values()]
+    saved = [(each, each.copy()) for each in containers if type(each) in _CONTAINERS]
     try:
         yield
     finally:
@@ -42,6 +44,9 @@ def _restoring(root: Any) -> Iterator[None]:
             if isinstance(container, dict):
                 for key in container.keys() - contents.keys():
                     del container[key]
+                container.update(contents)
+            elif isinstance(container, set):
+                container.clear()
                 container.update(contents)
             else:
                 container.clear()
