@@ -98,6 +98,21 @@ def views_and_writes_survive_a_break():
     assert_close(ours, theirs)
 
 
+def complex_tensors_cross_as_pairs():
+    turns = nn.Parameter(randn(3, 2, dtype=torch.complex64), False)
+
+    def function(x, z):
+        turned = torch.view_as_complex(x) * turns
+        return turned.T, torch.view_as_real(z.mul_(2))[1:]
+
+    fast = torch.compile(function, backend="logos")
+    for start in 0, 1:
+        ours = randn(4, 2, 2)[start:][:3], randn(4, dtype=torch.complex64)[start:][:3]
+        theirs = copy.deepcopy(ours)
+        assert_close((fast(*ours), ours), (function(*theirs), theirs))
+        turns.data.mul_(1j)
+
+
 def refusals_name_the_line():
     def noisy(x):
         return x + torch.rand_like(x)
@@ -123,4 +138,5 @@ def fused_layers():
 weights_may_change()
 fused_layers()
 views_and_writes_survive_a_break()
+complex_tensors_cross_as_pairs()
 refusals_name_the_line()

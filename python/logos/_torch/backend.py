@@ -36,13 +36,28 @@ class _Locating(torch.fx.Interpreter):  # type: ignore[misc]
         return PLAIN_FORMS.get(target, target)(*args, **kwargs)
 
 
+def _is_pairs(value: Any) -> bool:
+    """Whether it crosses to a kernel as real pairs. A lazy conjugate has no such view."""
+    return torch.is_tensor(value) and value.is_complex() and not value.is_conj()
+
+
+def _detach(value: Any) -> Any:
+    if _is_pairs(value):
+        return torch.view_as_real(value.detach())
+    return value.detach() if torch.is_tensor(value) else value
+
+
 class _Flat(torch.nn.Module):  # type: ignore[misc]
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: Any, inputs: Sequence[Any]) -> None:
         super().__init__()
-        self.graph = graph
+        self.graph, self.are_pairs = graph, list(map(_is_pairs, inputs))
 
     def forward(self, *inputs: Any) -> Any:
-        return _Locating(self.graph).run(*inputs)
+        given = zip(inputs, self.are_pairs, strict=True)
+        own = [torch.view_as_complex(x) if is_pairs else x for x, is_pairs in given]
+        return [
+            torch.view_as_real(x) if _is_pairs(x) else x for x in _Locating(self.graph).run(*own)
+        ]
 
 
 @dataclass(frozen=True)
@@ -51,12 +66,27 @@ class _Layout:
 
     shape: Any
     strides: Any
+    # In bytes, from the start of the input that is its base, or else from that of its storage.
     offset: int
     # The input or the earlier result that it is a view of, counting the inputs first.
     base: int | None
     # The elements of its storage, or 0 if that holds just a contiguous tensor that is its own.
     room: int
     needs_gradient: bool
+    is_complex: bool
+
+
+def _find_offset(x: Any) -> int:
+    return int(x.storage_offset() * x.itemsize)
+
+
+def _view(base: Any, dtype: Any, layout: _Layout, start: int) -> Any:
+    if dtype.itemsize != base.itemsize:
+        # PyTorch changes the size of the elements only along a dense dimension that it divides.
+        size = base.untyped_storage().nbytes()
+        base = base.as_strided([(size - size % dtype.itemsize) // base.itemsize], [1], 0)
+    offset = (start + layout.offset) // dtype.itemsize
+    return base.view(dtype).as_strided(layout.shape, layout.strides, offset)
 
 
 def _find_layouts(graph: Any, inputs: Sequence[Any]) -> list[Any]:
@@ -74,12 +104,14 @@ def _find_layouts(graph: Any, inputs: Sequence[Any]) -> list[Any]:
             continue
         sharing = [i for i, each in enumerate(storages) if each is storages[index]]
         base = sharing[0] if sharing[0] < index and x.numel() else None
-        offset = x.storage_offset()
+        offset = _find_offset(x)
         if base is not None and base < len(fakes):
-            offset -= fakes[base].storage_offset()
+            offset -= _find_offset(fakes[base])
         is_plain = len(sharing) == 1 and x.is_contiguous()
         room = 0 if is_plain else x.untyped_storage().nbytes() // x.itemsize
-        layouts.append(_Layout(x.shape, x.stride(), offset, base, room, x.requires_grad))
+        layouts.append(
+            _Layout(x.shape, x.stride(), offset, base, room, x.requires_grad, x.is_complex())
+        )
     return layouts
 
 
@@ -90,13 +122,13 @@ def _lay_out(arrays: Sequence[Any], layouts: list[Any], inputs: Sequence[Any]) -
             made.append(None if array is None else array.item())
             continue
         tensor = to_tensor(array, "a result")
+        tensor = torch.view_as_complex(tensor) if layout.is_complex else tensor
         if layout.base is not None and layout.base < len(inputs):
             base = made[layout.base]
-            offset = base.storage_offset() + layout.offset
-            tensor = base.view(tensor.dtype).as_strided(layout.shape, layout.strides, offset)
+            tensor = _view(base, tensor.dtype, layout, _find_offset(base))
         elif layout.room:
             base = tensor.new_empty(layout.room) if layout.base is None else made[layout.base]
-            view = base.view(tensor.dtype).as_strided(layout.shape, layout.strides, layout.offset)
+            view = _view(base, tensor.dtype, layout, 0)
             # A dimension that is broadcast is written once.
             once = tuple(slice(None if stride else 1) for stride in layout.strides)
             view[once] = tensor[once]
@@ -124,22 +156,22 @@ class _Compiled:
         self, graph: Any, inputs: Sequence[Any], weights: set[int], options: dict[str, Any]
     ) -> None:
         self._layouts, self._lock = _find_layouts(graph, inputs), threading.Lock()
-        model = Model(_Flat(graph), tuple(inputs))
+        model = Model(_Flat(graph, inputs), tuple(map(_detach, inputs)))
         program = model.export(is_whole=False)
         self._convention, self._constants = program.convention, program.tensors
         self._weights = sorted(weights - set(self._convention.written))
-        bound = {i: inputs[i].detach() for i in self._weights}
+        bound = {i: _detach(inputs[i]) for i in self._weights}
         kernel = model.compile(options | {"bind": bound, "savable": False}, program)
-        self._kernel, self._stamps = kernel, [find_stamp(inputs[i]) for i in self._weights]
+        self._kernel, self._stamps = kernel, [find_stamp(_detach(inputs[i])) for i in self._weights]
         self._free = [i for i in range(len(inputs)) if i not in bound]
 
     def __call__(self, inputs: Sequence[Any]) -> list[Any]:
         with self._lock:
-            stamps = [find_stamp(inputs[i]) for i in self._weights]
+            stamps = [find_stamp(_detach(inputs[i])) for i in self._weights]
             if stamps != self._stamps:
                 self._kernel, self._stamps = self._rebind(inputs), stamps
             kernel = self._kernel
-        made = kernel(*(x.detach() if torch.is_tensor(x := inputs[i]) else x for i in self._free))
+        made = kernel(*(_detach(inputs[i]) for i in self._free))
         for index in self._convention.written:
             torch.autograd.graph.increment_version(inputs[index])
         count = len(self._layouts)
@@ -156,7 +188,7 @@ class _Compiled:
 
     def _rebind(self, inputs: Sequence[Any]) -> Any:
         assert isinstance(self._kernel, ModuleKernel)
-        bound = self._convention.renumber({i: inputs[i].detach() for i in self._weights})
+        bound = self._convention.renumber({i: _detach(inputs[i]) for i in self._weights})
         kernel = rebind(self._kernel, bound | self._constants)
         return adapt(kernel, self._convention, set(self._weights), None, {})
 

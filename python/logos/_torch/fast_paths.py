@@ -4,6 +4,7 @@
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -44,26 +45,27 @@ def _attend(
 
 
 def _encode(x: Any, width: int, heads: int, *rest: Any) -> Any:
-    projections, (use_gelu, norm_first, epsilon) = rest[:4], rest[4:7]
+    (weight, bias, out_weight, out_bias), (use_gelu, norm_first, epsilon) = rest[:4], rest[4:7]
     first_norm, second_norm, up, down = (rest[at : at + 2] for at in range(7, 15, 2))
     mask, mask_type = (*rest[15:], None, None)[:2]
 
     def attend(x: Any) -> Any:
+        projections = weight, bias, out_weight, out_bias
         return _attend(x, x, x, width, heads, *projections, mask, False, False, mask_type)[0]
 
     def feed(x: Any) -> Any:
         activate = functional.gelu if use_gelu else functional.relu
         return functional.linear(activate(functional.linear(x, *up)), *down)
 
-    for step, norm in (attend, first_norm), (feed, second_norm):
+    for step, (scale, shift) in (attend, first_norm), (feed, second_norm):
         if norm_first:
-            x = x + step(functional.layer_norm(x, (width,), *norm, epsilon))
+            x = x + step(functional.layer_norm(x, (width,), scale, shift, epsilon))
         else:
-            x = functional.layer_norm(x + step(x), (width,), *norm, epsilon)
+            x = functional.layer_norm(x + step(x), (width,), scale, shift, epsilon)
     return x
 
 
-PLAIN_FORMS = {
+PLAIN_FORMS: dict[Any, Callable[..., Any]] = {
     torch._native_multi_head_attention: _attend,
     torch._transformer_encoder_layer_fwd: _encode,
 }
