@@ -163,6 +163,36 @@ def special_values():
     agree(function, x, *np.array([[7, -7, -(2**31), 5, -5, 9], [2, 2, -1, 0, 40, -4]], np.int32))
 
 
+def zeros_and_nans_are_ordered():
+    def function(x, edges):
+        return lax.top_k(x, 7), jnp.searchsorted(edges, x, side="right", method="compare_all")
+
+    x = np.array([-0.0, -np.nan, 0, 1, np.nan, -0.0, -np.inf, -1], np.float32)
+    agree(function, x, np.array([-1, 0, 2, np.nan], np.float32))
+
+
+def complex_values_stay_inside():
+    turns = np.exp(1j * draw(4)).astype(np.complex64)
+
+    def function(x):
+        z = lax.complex(x[:, :4], x[:, 4:]) * turns
+        return (
+            (z / (z[0].conj() + 9j)).imag,
+            abs(z @ x[:, :4].T),
+            jnp.fft.irfft(jnp.fft.rfft(x) * 1j),
+        )
+
+    agree(function, draw(3, 8))
+
+
+def a_scan_has_any_length():
+    def function(xs):
+        return lax.scan(lambda h, x: (h / 2 + x, h), jnp.zeros(2), xs)
+
+    kernel = agree(function, draw(3, 2), dynamic_shapes=({0: Dim("steps", max=9)},))
+    check(kernel, function, draw(9, 2))
+
+
 def refusals_name_the_line():
     def function(x):
         return jnp.linalg.cholesky(x)
@@ -181,5 +211,8 @@ control_flow()
 indices_may_be_out_of_range()
 layers_and_layouts()
 special_values()
+zeros_and_nans_are_ordered()
+complex_values_stay_inside()
+a_scan_has_any_length()
 refusals_name_the_line()
 pages.run_python("docs/importing.md")

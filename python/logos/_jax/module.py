@@ -16,7 +16,7 @@ from jax.extend import core
 from logos._core import Error
 from logos._jax import primitives
 from logos._torch import places
-from logos._torch.translating import to_tensor
+from logos._torch.translating import to_weight
 from logos._torch.writer import Refusal, get_stored
 
 # Parameters that change no value, or that the type of the result already says.
@@ -42,7 +42,7 @@ def get_dtype(dtype: Any) -> Any:
     if not isinstance(found := getattr(torch, str(dtype), None), torch.dtype):
         is_key = jax.dtypes.issubdtype(dtype, jax.dtypes.prng_key)
         raise Refusal("it draws random numbers" if is_key else f"Logos has no {dtype}")
-    get_stored(found)
+    get_stored(found.to_real())
     return found
 
 
@@ -177,7 +177,7 @@ class Runner(torch.nn.Module):  # type: ignore[misc]
             if id(array) not in self.names:
                 get_dtype(getattr(array, "dtype", "float32"))
                 self.names[id(array)] = name = f"w{len(self.names)}"
-                tensor = to_tensor(np.asarray(array), "an array that the function closes over")
+                tensor = to_weight(np.asarray(array), "an array that the function closes over")
                 self.register_parameter(name, torch.nn.Parameter(tensor, False))
 
     def forward(self, *inputs: Any) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from torch.utils._pytree import tree_leaves
 from logos._core import Error
 from logos._torch import layout, pairs, places, sizes
 from logos._torch.rules import find_rule, views
-from logos._torch.values import Value, cast, get_type, nothing
+from logos._torch.values import Value, cast, define_value, get_type, nothing
 from logos._torch.writer import (
     Refusal,
     Type,
@@ -201,7 +201,7 @@ def _write_loop(examples: Any, test: Any, step: Any, carried: Any, fixed: Any) -
     made = list(map(_fit, write_graph(step, [*during, *fixed]), types))
     write(f"scf.yield {list_names(made)} : {spelled}")
     write("}")
-    return results
+    return list(map(_restate_extents, results))
 
 
 def _write_branches(examples: Any, test: Any, first: Any, second: Any, inputs: Any) -> list[Value]:
@@ -213,4 +213,15 @@ def _write_branches(examples: Any, test: Any, first: Any, second: Any, inputs: A
         results = map(_fit, write_graph(branch, inputs), types)
         write(f"scf.yield {', '.join(result.name for result in results)} : {spell_all(types)}")
         write(end)
-    return [Value(each.shape, each.dtype, name) for each, name in zip(types, names, strict=True)]
+    return [
+        _restate_extents(Value(each.shape, each.dtype, name))
+        for each, name in zip(types, names, strict=True)
+    ]
+
+
+def _restate_extents(x: Value) -> Value:
+    """MLIR cannot tell the dynamic extents of what leaves a region."""
+    if all(isinstance(size, int) for size in x.shape):
+        return x
+    window = " ".join(map(layout.spell_indices, ([0] * x.rank, x.shape, [1] * x.rank)))
+    return define_value(f"tensor.extract_slice {x.name}{window} : {x.spell()} to {x.spell()}", x)

@@ -30,6 +30,11 @@ def to_tensor(value: object, name: str, usual: Any = None) -> Tensor:
     return torch.from_numpy(array.view(f"i{array.itemsize}")).view(getattr(torch, array.dtype.name))
 
 
+def to_weight(array: Any, name: str) -> Tensor:
+    """Unlike an input, it may be complex."""
+    return torch.tensor(array) if array.dtype.kind == "c" else to_tensor(array, name)
+
+
 def resize(example: Tensor, shape: Sequence[int]) -> Tensor:
     """It is cut or repeated, since `max_error` is measured on it."""
     if not example.numel():

@@ -20,12 +20,13 @@ for _name in (
     *("abs", "acos", "acosh", "add", "asin", "asinh", "atan", "atan2", "atanh", "ceil", "cos"),
     *("cosh", "digamma", "eq", "erf", "erfc", "exp", "exp2", "expm1", "floor", "ge", "gt", "le"),
     *("lgamma", "log", "log1p", "log2", "lt", "ne", "neg", "rsqrt", "sin", "sinh", "sqrt", "sub"),
-    *("tan", "tanh"),
+    *("imag", "nextafter", "real", "tan", "tanh"),
 ):
     _add(_name, getattr(torch, _name))
 for _name in ("and", "or", "xor", "not"):
     _add(_name, getattr(torch, f"bitwise_{_name}"))
 _add("add_any", torch.add)
+_add("complex", torch.complex)
 _add("erf_inv", torch.erfinv)
 _add("is_finite", torch.isfinite)
 _add("logistic", torch.sigmoid)
@@ -38,6 +39,31 @@ _add("sign", lambda x: torch.where((x != x) | (x == 0), x, torch.sign(x)))
 _add("clamp", lambda low, x, high: torch.minimum(torch.maximum(x, low), high))
 _add("pow", lambda x, y: torch.pow(x, y.to(x.dtype)))
 _add("shift_left", lambda x, n: shift(x, n, is_left=True))
+
+
+def flip_negatives(bits: Tensor) -> Tensor:
+    """Turns the bits of floats into integers of the same order, and back."""
+    return torch.where(bits < 0, bits ^ torch.iinfo(bits.dtype).max, bits)
+
+
+def order_totally(x: Tensor) -> Tensor:
+    """Keys by which -0.0 is below 0.0, and a NaN is beyond the infinity of its sign."""
+    if not x.is_floating_point():
+        return x
+    return flip_negatives(x.view(getattr(torch, f"int{8 * x.dtype.itemsize}")))
+
+
+def _add_total(name: str) -> None:
+    _add(f"{name}_to", lambda a, b: getattr(torch, name)(order_totally(a), order_totally(b)))
+
+
+for _name in ("eq", "le", "lt"):
+    _add_total(_name)
+
+
+@primitive("conj")
+def _conjugate(x: Tensor, *, input_dtype: Any) -> Tensor:
+    return x.conj_physical()
 
 
 @primitive("mul")
@@ -63,7 +89,7 @@ def _make_safe(a: Tensor, b: Tensor) -> Tensor:
 
 @primitive("div")
 def _divide(a: Tensor, b: Tensor) -> Tensor:
-    if a.is_floating_point():
+    if a.is_floating_point() or a.is_complex():
         return a / b
     return torch.where(b == 0, ~torch.zeros_like(b), divide(a, _make_safe(a, b)))
 
@@ -95,6 +121,9 @@ def _select(which: Tensor, result: Tensor, *others: Tensor) -> Tensor:
 
 @primitive("convert_element_type")
 def _convert(x: Tensor, *, new_dtype: Any, out: Result) -> Tensor:
+    if out.dtype.is_complex:
+        return x
+    x = x.real if x.is_complex() and out.dtype != torch.bool else x
     if out.dtype == torch.float8_e4m3fn:
         # It has no infinity. This is half way from its greatest value to the next.
         return torch.where(x.float().abs() > 464, torch.nan, x.float())

@@ -1,4 +1,4 @@
-"""Contractions and convolutions."""
+"""Contractions, convolutions and Fourier transforms."""
 
 import math
 from typing import Any
@@ -15,7 +15,9 @@ def _promote(a: Tensor, b: Tensor, out: Result) -> list[Tensor]:
     dtypes = {a.dtype, b.dtype, out.dtype}
     if len(dtypes) == 1 and out.dtype.itemsize > 1:
         return [a, b]
-    if any(each.is_floating_point for each in dtypes):
+    if out.dtype.is_complex:
+        wide = out.dtype
+    elif any(each.is_floating_point for each in dtypes):
         wide = torch.float64 if torch.float64 in dtypes else torch.float32
     else:
         wide = torch.int64 if out.dtype.itemsize == 8 else torch.int32
@@ -60,3 +62,9 @@ def _convolve(
     x = dilate(x, [factor - 1 for factor in lhs_dilation], 0)
     result = convolve(x, weight, None, window_strides, padding, rhs_dilation, feature_group_count)
     return result.permute([out_order.index(dim) for dim in range(result.ndim)])
+
+
+@primitive("fft")
+def _transform(x: Tensor, *, fft_type: Any, fft_lengths: list[Any]) -> Tensor:
+    transform = getattr(torch.fft, f"{fft_type.name.lower()}n")
+    return transform(x, fft_lengths, list(range(-len(fft_lengths), 0))) if fft_lengths else x

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from logos._jax.primitives.elementwise import flip_negatives, order_totally
 from logos._jax.primitives.registry import Tensor, primitive
 from logos._jax.primitives.shapes import dilate
 from logos._torch.translating import fold, get_limit, pool
@@ -80,4 +81,5 @@ def _sort(*operands: Tensor, dimension: int, is_stable: bool, num_keys: int) -> 
 
 @primitive("top_k")
 def _top(x: Tensor, *, k: Any, axis: int = -1, is_stable: bool = True) -> list[Tensor]:
-    return list(x.topk(k, axis))
+    keys, positions = order_totally(x).topk(k, axis)
+    return [flip_negatives(keys).view(x.dtype) if x.is_floating_point() else keys, positions]
