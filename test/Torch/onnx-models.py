@@ -164,12 +164,27 @@ def images_have_any_size():
         check(kernel, model, x=draw(*shape))
 
 
+def scales_are_the_fractions_that_they_stand_for():
+    """ONNX's evaluator multiplies in f64, unlike its shapes, PyTorch and ONNX Runtime."""
+    model = parse(
+        """scale (float[h, 10] x) => (float[a, b] y) <float[2] scales = {0.7, 1.1}> {
+          y = Resize<coordinate_transformation_mode = "asymmetric",
+                     nearest_mode = "floor">(x, , scales)
+        }"""
+    )
+    x = draw(20, 10)
+    right = x[np.arange(14) * 10 // 7][:, np.arange(11) * 10 // 11]
+    np.testing.assert_array_equal(logos.from_onnx(model)(x), right, strict=True)
+
+
 def products_of_codes_are_kernels():
     model = parse(
-        """codes (uint8[2, n, 64] x, uint8 zero) => (int32[2, n, 32] y) {
+        """codes (uint8[n, 9, 64] x, uint8 zero) => (int32[n, 9, 32] y, int32[n, 16, 64] z) {
           y = MatMulInteger(x, weight, zero, zeros)
+          z = ConvInteger<pads = [1, 1]>(x, filters, zero, zero)
         }""",
         weight=rng.integers(-128, 128, (64, 32), np.int8),
+        filters=rng.integers(0, 256, (16, 9, 3), np.uint8),
         zeros=rng.integers(-128, 128, 32, np.int8),
     )
     kernel = logos.from_onnx(model)
@@ -205,5 +220,6 @@ shapes_are_symbolic()
 other_extents_are_traced_again()
 control_flow_is_unrolled()
 images_have_any_size()
+scales_are_the_fractions_that_they_stand_for()
 products_of_codes_are_kernels()
 refusals_name_the_node()

@@ -123,8 +123,9 @@ def _convolve_integers(
     weight_zero: Tensor = None,
     **window: Any,
 ) -> Tensor:
-    x, weight = _centre(x, x_zero, 1), _centre(weight, weight_zero, 0)
-    return convolve_node(x.long(), weight.long(), **window).int()
+    # What is left of a byte fits in 16 bits, for which there are instructions.
+    x, weight = _centre(x, x_zero, 1).short(), _centre(weight, weight_zero, 0).short()
+    return convolve_node(x.int(), weight.int(), **window)
 
 
 @op("QLinearConv")

@@ -98,7 +98,7 @@ _add_scan("CumProd", torch.cumprod, 1)
 
 @op("TopK")
 def _top(x: Raw, k: Static, *, axis: int = -1, largest: int = 1, sorted: int = 1) -> Any:
-    """Logos gives equal elements in order, as ONNX asks. PyTorch does not, so it is never folded."""
+    """Logos gives equal elements in order, as ONNX asks. PyTorch does not, so none is folded."""
     return tuple(as_tensor(x).topk(as_number(k), axis, bool(largest)))
 
 

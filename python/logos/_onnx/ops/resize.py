@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
+import numpy as np
 import torch
 
 from logos._onnx.ops.registry import Static, Tensor, op, require_fixed
@@ -88,15 +90,27 @@ def _interpolate(
     return sum(terms[1:], terms[0])
 
 
+def _find_ratio(scale: float) -> tuple[float, int]:
+    """An f32 of 0.7 stands for 7/10, since ONNX Runtime and ONNX's shapes multiply in f32."""
+    over, under = Fraction(scale).limit_denominator(1000).as_integer_ratio()
+    own, multiples = np.float32(scale), np.arange(1, 1025, dtype=np.float32)
+    is_same = np.float32(over / under) == own and all(multiples * under * own >= multiples * over)
+    return (over, under) if is_same else (scale, 1)
+
+
+def _scale_length(length: Any, over: float, under: int) -> Any:
+    if isinstance(over, int):
+        return length * over // under
+    length = require_fixed(length, f"a length that it scales by {over:g}")
+    return math.floor(np.float32(length) * np.float32(over))
+
+
 def _list_axes(lengths: list[Any], roi: Any, scales: Any, sizes: Any, policy: str) -> list[_Axis]:
     count = len(lengths)
     roi = roi or [0.0] * count + [1.0] * count
     if scales:
-        ratios = [(int(scale) if scale.is_integer() else scale, 1) for scale in scales]
-        sizes = [
-            n * s if isinstance(s, int) else math.floor(n * s)
-            for n, (s, _) in zip(lengths, ratios, strict=True)
-        ]
+        ratios = list(map(_find_ratio, scales))
+        sizes = [_scale_length(n, *ratio) for n, ratio in zip(lengths, ratios, strict=True)]
     else:
         ratios = list(zip(sizes, lengths, strict=True))
         if policy != "stretch":

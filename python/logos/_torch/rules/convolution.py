@@ -91,7 +91,8 @@ def _convolution(
     output_padding: list[Size],
     groups: int,
 ) -> Value:
-    dtype = widen(x).dtype if out.dtype.is_floating_point else torch.int64
+    whole = torch.int64 if out.dtype.itemsize == 8 else torch.int32
+    dtype = widen(x).dtype if out.dtype.is_floating_point else whole
     x, weight, spatial = cast(x, dtype), cast(weight, dtype), x.rank - 2
     stride, padding, dilation = (
         list(each) * (spatial // len(each)) for each in (stride, padding, dilation)
