@@ -15,6 +15,10 @@ using namespace mlir;
 
 void logos::buildTosaPipeline(OpPassManager &pm) {
   OpPassManager &functions = pm.nest<func::FuncOp>();
+  functions.addPass(tosa::createTosaInferShapesPass());
+  // Depthwise convolutions go first, since the decomposition of one that has a
+  // single tap, integers and padding is not valid.
+  functions.addPass(tosa::createTosaToLinalgNamed());
   // A transposed convolution has no conversion of its own.
   functions.addPass(tosa::createTosaOptionalDecompositionsPass());
   functions.addPass(tosa::createTosaInferShapesPass());

@@ -64,6 +64,20 @@ kernel = logos.compile(RESCALE)
 assert (kernel(sums, other, True) == np.clip((sums + 4 >> 3) + 3, -128, 127)).all()
 assert (kernel(sums, other, False) == other).all()
 
+DEPTHWISE = """
+func.func @scale(%x: tensor<1x2x2x4xi8>, %k: tensor<1x1x4x1xi8>, %b: tensor<4xi32>)
+    -> tensor<1x3x2x4xi32> {
+  %z = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %y = tosa.depthwise_conv2d %x, %k, %b, %z, %z {acc_type = i32, dilation = array<i64: 1, 1>,
+      pad = array<i64: 1, 0, 0, 0>, stride = array<i64: 1, 1>}
+      : (tensor<1x2x2x4xi8>, tensor<1x1x4x1xi8>, tensor<4xi32>, tensor<1xi8>, tensor<1xi8>)
+      -> tensor<1x3x2x4xi32>
+  return %y : tensor<1x3x2x4xi32>
+}"""
+image, taps = other[:16].reshape(1, 2, 2, 4), other[20:24]
+right = np.pad(image - 3, [(0, 0), (1, 0), (0, 0), (0, 0)]).astype(int) * (taps - 3) + sums[:4]
+assert (logos.compile(DEPTHWISE)(image, taps.reshape(1, 1, 4, 1), sums[:4]) == right).all()
+
 
 def apply(op):
     return f"""func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {{
