@@ -3,16 +3,19 @@
 docs/saving.md has the layout. Every byte is covered by a digest, which is checked before use.
 """
 
+import fcntl
 import itertools
 import json
+import mmap
 import os
 import secrets
 import shutil
+import signal
 import stat
 import struct
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Protocol
@@ -111,8 +114,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         raise Error(f"error: cannot write {path}: {getattr(error, 'strerror', error)}") from error
 
 
+def _end_lease(descriptor: int) -> None:
+    # Linux ends it by itself if a writer has waited for long.
+    with suppress(OSError):
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+
+
 class Source:
-    """What was saved. A large file stays open, and is not mapped, since others may change it."""
+    """What was saved. A large file stays open, and not mapped, since others may change it."""
 
     def __init__(self, saved: str | bytes | os.PathLike[str], hold: Callable[[Bytes], Bytes]):
         """`hold` is given all the bytes of any other, and returns them as they are to be kept."""
@@ -148,6 +157,26 @@ class Source:
             raise self.complain("it has been cut short since it was opened")
         return block
 
+    @contextmanager
+    def lend(self) -> Iterator[Bytes | None]:
+        """A large file where it lies in the page cache, if Linux grants a lease on it.
+
+        Whoever would write to it then waits. Otherwise a file that shrinks would be a SIGBUS.
+        """
+        with ExitStack() as stack:
+            mapping = None
+            with suppress(OSError, ValueError):
+                if self._data is None:
+                    # A lease belongs to an open file, and another thread may want one too.
+                    own = os.open(f"/proc/self/fd/{self._descriptor}", os.O_RDONLY)
+                    stack.callback(os.close, own)
+                    # It tells of a writer by a signal. This one is ignored.
+                    fcntl.fcntl(own, fcntl.F_SETSIG, signal.SIGURG)
+                    fcntl.fcntl(own, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+                    stack.callback(_end_lease, own)
+                    mapping = mmap.mmap(own, self.size, access=mmap.ACCESS_READ)
+            yield None if mapping is None else np.frombuffer(mapping, np.uint8)
+
     def read(self, offset: int, size: int) -> bytes:
         return self.fill(np.empty(size, np.uint8), offset).tobytes()
 
@@ -172,6 +201,12 @@ class Stored:
         self._fill(_split(data))
         return data
 
+    def view(self, whole: Bytes) -> Bytes:
+        """Its part of the source's bytes."""
+        data = whole[self.offset :][: self.size]
+        self._verify(_split(data))
+        return data
+
     def check(self) -> None:
         if not self.is_checked:
             room = np.empty(min(self.size, BLOCK), np.uint8)
@@ -179,7 +214,10 @@ class Stored:
 
     def _fill(self, blocks: Iterable[Bytes]) -> None:
         offsets = range(self.offset, self.offset + self.size, BLOCK)
-        if _digest(map(self.source.fill, blocks, offsets)) != self.digest:
+        self._verify(map(self.source.fill, blocks, offsets))
+
+    def _verify(self, blocks: Iterable[Bytes]) -> None:
+        if _digest(blocks) != self.digest:
             since = " since it was loaded" if self.is_checked else ""
             end = self.offset + self.size
             raise self.source.complain(f"bytes between {self.offset} and {end} have changed{since}")
@@ -195,6 +233,16 @@ def read_together(chunks: Sequence[Chunk]) -> list[Bytes]:
         each.read_into(room[start:][: each.size]) if isinstance(each, Stored) else each.read()
         for each, start in zip(chunks, starts, strict=False)
     ]
+
+
+@contextmanager
+def borrow_together(chunks: Sequence[Chunk]) -> Iterator[list[Bytes]]:
+    """For bytes that are read once and dropped. New memory for them costs more than packing."""
+    stored = [each for each in chunks if isinstance(each, Stored)]
+    with ExitStack() as stack:
+        is_one_file = len(stored) == len(chunks) and len({each.source for each in stored}) == 1
+        whole = stack.enter_context(stored[0].source.lend()) if is_one_file else None
+        yield read_together(chunks) if whole is None else [each.view(whole) for each in stored]
 
 
 def open_archive(source: Source) -> tuple[Any, list[Stored]]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,7 @@ from logos import _core
 from logos._archive import Bytes, Stored
 from logos._arrays import Array, Slot, is_dense
 from logos._core import Error
-from logos._originals import Original, read_originals
+from logos._originals import Original, borrow_originals, read_originals
 from logos._progress import showing
 
 # A larger image is mostly constants, and is made again for a save.
@@ -82,17 +83,21 @@ class Code:
         # Packing takes a snapshot of its own. Otherwise the kernel keeps a copy.
         kept: dict[int, Array | None] = dict.fromkeys(originals)
         dtypes = [slot.dtypes for slot in arguments + self._results]
-        if not (packed and core.adopt_packed(packed.size, packed.read_into)):
-            for index, value in (read_originals(originals) if bound is None else bound).items():
-                array = arguments[index].view(value)
-                in_place = bound is None or owns_bound or core.packs_stationary
-                kept[index] = (
-                    array if in_place and is_dense(array) else arguments[index].copy(array)
-                )
-            if core.packs_stationary:
-                with showing("packing the weights"):
-                    core.prepare(core.make_call(dtypes, kept))
-                kept = dict.fromkeys(kept)
+
+        def fit(arrays: Mapping[int, Array], *, in_place: bool) -> dict[int, Array | None]:
+            views = {index: arguments[index].view(value) for index, value in arrays.items()}
+            return {
+                index: array if in_place and is_dense(array) else arguments[index].copy(array)
+                for index, array in views.items()
+            }
+
+        if not core.packs_stationary:
+            given = read_originals(originals) if bound is None else bound
+            kept |= fit(given, in_place=bound is None or owns_bound)
+        elif not (packed and core.adopt_packed(packed.size, packed.read_into)):
+            lending = borrow_originals(originals) if bound is None else nullcontext(dict(bound))
+            with lending as lent, showing("packing the weights"):
+                core.prepare(core.make_call(dtypes, kept | fit(lent, in_place=True)))
         states = {index: arguments[index].view(array) for index, array in state.arrays.items()}
         call = core.make_call(dtypes, kept | states).__call__
         self.try_call = _take_turns(call, state) if state.arrays else call

@@ -5,14 +5,15 @@ Packed weights are of use to one compilation alone, and quantised ones have lost
 
 import math
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from logos import _core
-from logos._archive import BLOCK, Bytes, Chunk, Held, read_together
+from logos._archive import BLOCK, Bytes, Chunk, Held, borrow_together, read_together
 from logos._arrays import Array, get_dtype, name_element
 from logos._core import Error
 
@@ -43,11 +44,21 @@ class Original:
         return stored.astype(_require_dtype(self.element), copy=False)
 
 
-def read_originals(originals: Mapping[int, Original]) -> dict[int, Array]:
-    parts = read_together([each.chunk for each in originals.values()])
+def _view_all(originals: Mapping[int, Original], parts: list[Bytes]) -> dict[int, Array]:
     return {
         index: each.view(part) for (index, each), part in zip(originals.items(), parts, strict=True)
     }
+
+
+def read_originals(originals: Mapping[int, Original]) -> dict[int, Array]:
+    return _view_all(originals, read_together([each.chunk for each in originals.values()]))
+
+
+@contextmanager
+def borrow_originals(originals: Mapping[int, Original]) -> Iterator[dict[int, Array]]:
+    """The arrays must not be used afterwards."""
+    with borrow_together([each.chunk for each in originals.values()]) as parts:
+        yield _view_all(originals, parts)
 
 
 @dataclass(frozen=True)

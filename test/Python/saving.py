@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -203,6 +203,24 @@ def bad_files_are_errors():
         assert "not valid" in refusal(logos.load, FILE)
 
 
+def large_files_are_packed_where_they_lie():
+    w, x = draw(1025, 1024), draw(1, 1025)
+    kernel = logos.compile(write_layer(1, 1025, 1024), bind={1: w})
+    kernel.save(FILE)
+    with _archive.Source(FILE, None).lend() as lent, suppress(BlockingIOError):
+        os.close(os.open(FILE, os.O_WRONLY | os.O_NONBLOCK))
+        assert lent is None, "a writer has to wait"
+    loaded = [logos.load(FILE)]
+    # No one holds a lease now, and none is granted while this is open.
+    with os.fdopen(os.open(FILE, os.O_RDWR | os.O_NONBLOCK), "r+b") as file:
+        loaded.append(logos.load(FILE))
+        file.seek(1 << 21)
+        file.write(b"other bytes")
+    assert "is damaged" in refusal(logos.load, FILE)
+    FILE.write_bytes(b"")
+    assert all(np.array_equal(each(x), kernel(x)) for each in loaded)
+
+
 def a_save_is_whole_or_absent():
     text, w = write_layer(1, 1024, 512), draw(1024, 512)
     kernel = logos.compile(text, bind={1: w})
@@ -234,4 +252,5 @@ every_kind_of_kernel()
 state_is_saved_as_it_is()
 other_machines_compile_again()
 bad_files_are_errors()
+large_files_are_packed_where_they_lie()
 a_save_is_whole_or_absent()
