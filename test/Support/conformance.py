@@ -229,7 +229,8 @@ def run_op(op, flags):
         sys.stderr = io.StringIO()
         try:
             cases = choose_cases(op, flags.times, flags.dtypes)
-            rows = [(case.label, *rest) for case, *rest in judge(op, cases, flags.dynamic)]
+            judged = {case.label: rest for case, *rest in judge(op, cases, flags.dynamic)}
+            rows = [(case.label, *judged[case.label]) for case in cases]
         except Exception:
             rows = [("all", "failed", traceback.format_exc())]
         with os.fdopen(writer, "w") as pipe:

@@ -2,7 +2,7 @@
 
 A test is right; close, if it is within two roundings but not its own tolerance; flawed, if it
 expects another result than Logos and ONNX's own evaluator agree on; refused with a logos.Error; or
-a failure: a wrong result, any other exception, or a dead process. The exit status is 1 if any failed.
+a failure: a wrong result, any other exception, or a dead process. Any failure sets the exit status.
 """
 
 import argparse
@@ -37,7 +37,7 @@ def read_array(value):
 
 
 def find_difference(case, got, right, roundings=0):
-    """By the test's own tolerance, as ONNX's runner has it, or by some roundings if that is more."""
+    """By the test's own tolerance, as ONNX's runner has it, or by some roundings if more."""
     if (got.dtype, got.shape) != (right.dtype, right.shape):
         return f"got {got.dtype}{list(got.shape)}, right is {right.dtype}{list(right.shape)}"
     if right.dtype.kind in "biu":
