@@ -214,6 +214,56 @@ def a_trace_leaves_no_hooks():
     agree(Hooking(nn.Tanh()), (X,))
 
 
+def buffers_may_start_as_none():
+    class Lazy(nn.Module):
+        def __init__(self, make):
+            super().__init__()
+            self.register_buffer("made", None)
+            self.total, self.make = nn.Buffer(torch.zeros(3)), make
+
+        def forward(self, x):
+            self.total = self.total + x
+            if self.make:
+                self.made = self.make(self.made, x)
+            return self.total + (0 if self.made is None else self.made)
+
+    agree(Lazy(None), (X,), (-2 * X,))
+    cache = Lazy(lambda made, x: torch.ones(3))
+    assert "makes its buffer 'made'" in refusal(logos.from_torch, cache, X)
+    running = nn.Sequential(Lazy(lambda made, x: x if made is None else made + x))
+    assert "updates its own '0.made'" in refusal(logos.from_torch, running, X)
+    assert cache.made is None and list(cache._buffers) == ["made", "total"]
+
+
+def buffers_may_be_assigned():
+    class Delay(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.near, self.far = nn.Buffer(torch.zeros(3)), nn.Buffer(torch.ones(3))
+
+        def forward(self, x):
+            y, self.far, self.near = self.far, self.near, x
+            return y
+
+    for module in Delay(), nn.Sequential(Delay()):
+        agree(module, (X,), (2 * X,), (randn(3),), (randn(3),))
+    assert "another type" in refusal(logos.from_torch, Delay(), randn(1))
+    assert "its own '0.near'" in refusal(logos.from_torch, nn.Sequential(Delay()), randn(1))
+
+
+def parameters_may_not_be_assigned():
+    class Drifting(nn.Linear):
+        def forward(self, x, through_data):
+            if through_data:
+                self.bias.data = self.bias + x
+            else:
+                self.bias = nn.Parameter(self.bias + x)
+            return super().forward(x)
+
+    assert "use copy_" in refusal(logos.from_torch, Drifting(3, 3), (X, True))
+    assert "its own 'bias'" in refusal(logos.from_torch, Drifting(3, 3), (X, False))
+
+
 def buffers_are_state():
     class Memory(nn.Module):
         def __init__(self):
@@ -345,6 +395,9 @@ for test in (
     inputs_are_changed_in_place,
     other_state_is_refused,
     a_trace_leaves_no_hooks,
+    buffers_may_start_as_none,
+    buffers_may_be_assigned,
+    parameters_may_not_be_assigned,
     buffers_are_state,
     weights_are_copied,
     extents_stay_in_what_was_traced,

@@ -1,16 +1,20 @@
 """Finds the state that a module keeps in plain attributes, which a trace silently forgets."""
 
 import copy
+import sys
 import warnings
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 import torch
+from torch._subclasses.fake_tensor import FakeTensor
 from torch.utils import _pytree as pytree
 
 from logos._torch import places
+from logos._torch.writer import Refusal
 
 # The path of an attribute, such as "encoder.cache", to its value and the items in that.
 _Attributes = dict[str, list[Any]]
@@ -28,7 +32,43 @@ def _list_attributes(root: Any) -> _Attributes:
                 is_container = isinstance(value, list | dict | deque)
                 path = f"{prefix}.{name}".removeprefix(".")
                 attributes[path] = [value, *(items if is_container else ())]
+    for path, parameter in root.named_parameters(remove_duplicate=False):
+        attributes[path] = [parameter]
     return attributes
+
+
+def _find_assigned(root: Any, before: dict[str, Any], changed: list[str]) -> dict[str, Any]:
+    """The next value of each buffer that was assigned. Those that cannot be state are `changed`.
+
+    torch.export stores a new buffer of the root in some other input, so that is refused.
+    """
+    now, stores = dict(root.named_buffers(remove_duplicate=False)), {}
+    for path in sorted(before.keys() | now.keys()):
+        if (old := before.get(path)) is (new := now.get(path)):
+            continue
+        is_alone = sum(each is old for each in before.values()) == 1
+        if is_alone and new is not None and _describe(old) == _describe(new):
+            # It may be a view of one that is stored first.
+            stores[path] = new.clone()
+        elif "." in path:
+            changed.append(path)
+        else:
+            what = "makes" if old is None else "gives another type or other memory to"
+            advice = ", so call it once first" * (old is None)
+            complaint = f"the module {what} its buffer '{path}' in a call{advice}"
+            raise places.complain(places.find_forward(root), complaint)
+    return stores
+
+
+def _set_data(tensor: Any, value: Any) -> None:
+    """A trace would go on with the tensor's earlier elements."""
+    if value is not tensor and places.is_model(sys._getframe(1).f_code.co_filename):
+        raise Refusal("a trace cannot follow an assignment to `.data`; use copy_")
+    torch.Tensor.data.__set__(tensor, value)
+
+
+def _describe(tensor: Any) -> object:
+    return str(tensor.shape), tensor.dtype
 
 
 @contextmanager
@@ -42,8 +82,8 @@ def _restoring(root: Any) -> Iterator[None]:
     finally:
         for container, contents in saved:
             if isinstance(container, dict):
-                for key in container.keys() - contents.keys():
-                    del container[key]
+                if list(container) != list(contents):
+                    container.clear()
                 container.update(contents)
             elif isinstance(container, set):
                 container.clear()
@@ -57,23 +97,44 @@ def _restoring(root: Any) -> Iterator[None]:
 def record_changes(module: Any) -> Iterator[list[str]]:
     """Collects the attributes that a call of the module changes, and then undoes that.
 
-    torch.export would leave its fake tensors in those that are new.
+    torch.export would leave its fake tensors in those that are new. An assignment to a buffer is
+    traced as an update of it.
     """
     before: _Attributes = {}
     changed: list[str] = []
+    buffers: dict[str, Any] = {}
 
-    def compare(*call: object) -> None:
+    def note(*call: object) -> None:
+        before.update(_list_attributes(module))
+        buffers.update(module.named_buffers(remove_duplicate=False))
+
+    def compare(callee: object, inputs: object, results: object) -> object:
         for path, now in _list_attributes(module).items():
             if list(map(id, now)) != list(map(id, before.get(path, []))):
                 changed.append(path)
+        if not (assigned := _find_assigned(module, buffers, changed)):
+            return results
+        # One may be what a buffer held before.
+        results = pytree.tree_map_only(torch.Tensor, torch.clone, results)
+        for path, value in assigned.items():
+            owner, _, name = path.rpartition(".")
+            # torch.export makes an update of the root's assignments, and forgets the others.
+            setattr(
+                module.get_submodule(owner), name, buffers[path].copy_(value) if owner else value
+            )
+        return results
 
     with (
         _restoring(module),
-        module.register_forward_pre_hook(lambda *call: before.update(_list_attributes(module))),
+        module.register_forward_pre_hook(note),
         module.register_forward_hook(compare),
+        patch.object(FakeTensor, "data", property(torch.Tensor.data.__get__, _set_data)),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "The tensor attributes? .* assigned during export")
+        # It finds a buffer's input by its place here, but a None has no input.
+        for name in [name for name, buffer in module._buffers.items() if buffer is None]:
+            module._buffers[name] = module._buffers.pop(name)
         yield changed
 
 
