@@ -202,6 +202,8 @@ def refusals_name_the_line():
     noisy = refusal(logos.from_jax, lambda x: x + jax.random.normal(jax.random.key(0)), draw(2))
     assert "random numbers" in noisy
     assert "cannot trace" in refusal(logos.from_jax, lambda x: x if x > 0 else -x, draw())
+    for entry in 3, {1: Dim("n")}:
+        assert "of example 0" in refusal(logos.from_jax, jnp.sin, draw(2), dynamic_shapes=(entry,))
     assert "needs an array" in refusal(logos.from_jax, jnp.sin, "text")
 
 

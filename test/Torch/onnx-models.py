@@ -209,6 +209,10 @@ def refusals_name_the_node():
         assert reason in (said := refusal(logos.from_onnx, parse(text, opset))), said
     model = parse("g (float[n] x) => (float[n] y) { y = Abs(x) }")
     assert "symbolic extents n" in refusal(logos.from_onnx, model, dynamic_shapes={"m": 2})
+    for extents in {"n": "many"}, {"x": 3}, {"x": "n"}, {"x": {1: 3}}:
+        assert "of 'x'" in refusal(logos.from_onnx, model, dynamic_shapes=extents)
+    fixed = parse("g (float[1] x) => (float[1] y) { y = Abs(x) }")
+    assert "fixes dimension 0" in refusal(logos.from_onnx, fixed, dynamic_shapes=([Dim("n")],))
     assert "needs example_inputs" in refusal(logos.from_onnx, model, max_error=0.1)
     assert "torch.float32" in refusal(logos.from_onnx, model, np.zeros(2))
     assert "cannot read" in refusal(logos.from_onnx, "absent.onnx")

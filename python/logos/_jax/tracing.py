@@ -1,7 +1,7 @@
 """Has JAX trace a function, and makes a model of the jaxpr."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import jax
@@ -13,7 +13,7 @@ from logos import _nesting
 from logos._core import Error
 from logos._jax.module import Runner, get_dtype
 from logos._torch import Model, places
-from logos._torch.translating import resize, to_tensor
+from logos._torch.translating import read_dimensions, resize, to_tensor
 from logos._torch.writer import Refusal
 
 
@@ -34,9 +34,10 @@ def _list_extents(examples: tuple[object, ...], given: Any) -> list[dict[int, An
     extents: list[dict[int, Any]] = []
     for example, entry in zip(examples, given, strict=True):
         shape = jax.tree.structure(example)
-        for own in [None] * shape.num_leaves if entry is None else shape.flatten_up_to(entry):
-            pairs = own.items() if isinstance(own, Mapping) else enumerate(own or ())
-            extents.append({dim: x for dim, x in pairs if x is not None and x is not Dim.STATIC})
+        entries = [None] * shape.num_leaves if entry is None else shape.flatten_up_to(entry)
+        for leaf, given_dims in zip(jax.tree.leaves(example), entries, strict=True):
+            own = read_dimensions(given_dims, np.ndim(leaf), f"example {len(extents)}")
+            extents.append({d: x for d, x in own.items() if x is not None and x is not Dim.STATIC})
     return extents
 
 

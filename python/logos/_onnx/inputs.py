@@ -1,6 +1,7 @@
 """Finds examples for a model's inputs, and traces it on them."""
 
 from collections.abc import Iterator, Mapping
+from numbers import Integral
 from typing import Any
 
 import torch
@@ -11,7 +12,7 @@ from logos._onnx.model import Port, Source, check_array, name_inputs
 from logos._onnx.module import Mismatch, Runner
 from logos._torch import Model
 from logos._torch.program import Program
-from logos._torch.translating import resize
+from logos._torch.translating import read_dimensions, resize
 
 # The extents to try: for the first dimension of an input, and for any other. A trace takes two that
 # are equal to be related only where the model relates them.
@@ -49,6 +50,10 @@ def _list_declared(port: Port, example: Any) -> list[int | str | None]:
     return list(example.shape) if port.shape is None else port.shape
 
 
+def _is_extent(value: object) -> bool:
+    return isinstance(value, Integral | Dim | type(Dim.AUTO))
+
+
 def _choose_extents(source: Source, examples: list[Any] | None, given: Any) -> _Extents:
     """Where `given` is silent about a symbolic extent, that may be anything."""
     names = [port.name for port in source.inputs]
@@ -65,14 +70,22 @@ def _choose_extents(source: Source, examples: list[Any] | None, given: Any) -> _
         )
     extents: _Extents = []
     for index, (name, shape) in enumerate(zip(names, shapes, strict=True)):
-        own = given.get(name) if not isinstance(given.get(name), int | Dim) else None
-        own = dict(enumerate(own)) if isinstance(own, list | tuple) else own or {}
+        # An input and a symbolic extent may have one name.
+        entry = None if name in symbols and _is_extent(given.get(name)) else given.get(name)
+        own = read_dimensions(entry, len(shape), f"'{name}'")
         extents.append(row := [])
         for dim, declared in enumerate(shape):
             chosen = own.get(dim, given.get(declared) if isinstance(declared, str) else None)
             if chosen is Dim.STATIC and examples:
                 chosen = examples[index].shape[dim]
+            chosen = int(chosen) if isinstance(chosen, Integral) else chosen
+            if not (chosen is None or _is_extent(chosen)):
+                raise Error(
+                    f"error: dimension {dim} of '{name}' takes a number or a Dim, not {chosen!r}"
+                )
             if isinstance(declared, int) and source.inputs[index].shape is not None:
+                if isinstance(chosen, int | Dim) and chosen != declared:
+                    raise Error(f"error: the model fixes dimension {dim} of '{name}' at {declared}")
                 chosen = declared
             elif chosen is None:
                 chosen = declared if isinstance(declared, int) else Dim.AUTO

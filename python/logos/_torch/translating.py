@@ -1,6 +1,6 @@
 """What ONNX and JAX both have and PyTorch has only in part, written in PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,17 @@ def to_tensor(value: object, name: str, usual: Any = None) -> Tensor:
 def to_weight(array: Any, name: str) -> Tensor:
     """Unlike an input, it may be complex."""
     return torch.tensor(array) if array.dtype.kind == "c" else to_tensor(array, name)
+
+
+def read_dimensions(entry: object, rank: int, name: str) -> Mapping[int, Any]:
+    """What `dynamic_shapes` says of one input, by dimension."""
+    entry = dict(enumerate(entry or ())) if isinstance(entry, list | tuple | None) else entry
+    if not isinstance(entry, Mapping) or not entry.keys() <= set(range(rank)):
+        raise Error(
+            f"error: dynamic_shapes takes extents for the {rank} dimension(s) of {name}, "
+            f"in a list or a dict by position, but got {entry!r}"
+        )
+    return entry
 
 
 def resize(example: Tensor, shape: Sequence[int]) -> Tensor:
