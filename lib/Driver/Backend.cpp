@@ -88,9 +88,10 @@ llvm::Error logos::withJob(const Program &program, CompileOptions options,
   if (llvm::Error error = compiling.check())
     return error;
   const TargetInfo &target = getBackend(options.target).info;
-  if (std::string asked = spellQuantization(options.knobs);
-      !asked.empty() && !findKnob("weights")->isOwnedBy(target.knobOwner))
-    return makeError("the {0} target cannot run {1}", target.name, asked);
+  for (const std::string &asked :
+       {spellQuantization(options.knobs), spellNarrowFloats(options.knobs)})
+    if (!asked.empty() && !findKnob("weights")->isOwnedBy(target.knobOwner))
+      return makeError("the {0} target cannot run {1}", target.name, asked);
   SmallVector<unsigned> &stationary = options.stationary;
   if (llvm::Error error = checkStationary(program.getSignature(), stationary))
     return error;

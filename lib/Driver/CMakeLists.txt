@@ -1,6 +1,7 @@
 logos_add_library(LogosDriver
   Arguments.cpp
   Backend.cpp
+  Budget.cpp
   Child.cpp
   Compiling.cpp
   Foreign.cpp

@@ -1,4 +1,5 @@
 logos_add_library(LogosTuning
+  Allotment.cpp
   Allowance.cpp
   Check.cpp
   Compile.cpp

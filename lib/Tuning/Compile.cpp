@@ -96,10 +96,8 @@ static Expected<ChosenKnobs> searchAheadOfTime(const CompileRequest &request,
                                  request.seed, diagnostics);
   if (!arguments)
     return arguments.takeError();
-  return countSeconds(diagnostics, [&] {
-    return chooseKnobs(*sized, options, *request.maxError,
-                       getPointers(*arguments));
-  });
+  return chooseKnobs(*sized, options, request.budget, getPointers(*arguments),
+                     request.seed, diagnostics);
 }
 
 static Error compileProgram(const CompileRequest &request,
@@ -111,10 +109,11 @@ static Error compileProgram(const CompileRequest &request,
     return error;
   CompileOptions options = request.options;
   append_range(options.stationary, program.getMarkedStationary());
-  if (!request.maxError && !request.inputs.empty())
-    return makeError("--input is for --max-error, which is not given");
+  if (!request.budget && !request.inputs.empty())
+    return makeError(
+        "--input is for --max-error or --min-pcc, and neither is given");
   std::optional<ChosenKnobs> choice;
-  if (request.maxError)
+  if (request.budget)
     if (Error error =
             searchAheadOfTime(request, program, diagnostics).moveInto(choice))
       return error;
@@ -133,7 +132,7 @@ static Error compileProgram(const CompileRequest &request,
   if (request.explain)
     out << description.plans;
   if (choice)
-    printChoice(out, *choice, *request.maxError);
+    printChoice(out, *choice, request.budget);
   if (!choice && request.savedIR.empty())
     return writeOutputFiles(request, made, "", out);
 

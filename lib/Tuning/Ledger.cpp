@@ -58,7 +58,7 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
       {"check", nullptr},
       {"rel_err", nullptr},
       {"rel_err_against", nullptr},
-      {"max_error", run.maxError},
+      {"max_error", run.budget.maxError},
       {"compile_seconds", run.compileSeconds},
       {"run_seconds", run.runSeconds},
       {"time_source", "measured"},
@@ -75,9 +75,14 @@ static json::Object describeRun(const Program &program, ArrayRef<Array> results,
     record["arch"] = *run.arch;
   if (run.verdict)
     record["check"] = run.verdict->getName();
-  if (run.error || run.verdict) {
-    record["rel_err_against"] = run.error ? "float64" : "reference";
-    double error = run.error ? *run.error : run.verdict->relativeError;
+  if (run.accuracy)
+    record["pcc"] = run.accuracy->pcc;
+  if (run.budget.minPcc)
+    record["min_pcc"] = *run.budget.minPcc;
+  if (run.accuracy || run.verdict) {
+    record["rel_err_against"] = run.accuracy ? "float64" : "reference";
+    double error =
+        run.accuracy ? run.accuracy->error : run.verdict->relativeError;
     // JSON has no infinity.
     if (std::isfinite(error))
       record["rel_err"] = error;
@@ -101,6 +106,13 @@ static json::Object listFields(size_t index, const Contraction &contraction) {
   for (const auto &[name, setting] : contraction.list())
     std::visit([&](auto value) { record[name] = value; }, setting);
   return record;
+}
+
+std::string logos::spellContractions(ArrayRef<Contraction> contractions) {
+  json::Array all;
+  for (auto [index, contraction] : enumerate(contractions))
+    all.push_back(listFields(index, contraction));
+  return formatv("{0}", json::Value(std::move(all)));
 }
 
 static bool endsInsideLine(StringRef path) {
@@ -139,6 +151,8 @@ Error logos::appendToLedger(StringRef path, const Program &program,
   std::vector<json::Object> records;
   for (auto [index, contraction] : enumerate(run.contractions))
     records.push_back(listFields(index, contraction));
+  for (auto [record, share] : zip(records, run.shares))
+    record["error_share"] = share;
   if (records.empty())
     for (auto &[name, value] : records.emplace_back(listFields(0, {})))
       value = nullptr;

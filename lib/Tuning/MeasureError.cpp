@@ -1,5 +1,4 @@
-//===- MeasureError.cpp - A program's results in float64, and errors against
-// them =//
+//===- MeasureError.cpp - Errors against results in float64 ---------------===//
 
 #include "logos/Tuning/MeasureError.h"
 
@@ -139,16 +138,42 @@ double logos::getErrorRatio(double squaredError, double squaredNorm) {
                                   : std::sqrt(squaredError / squaredNorm);
 }
 
-double logos::measureError(ArrayRef<Array> actual, ArrayRef<Array> exact) {
-  double worst = 0;
+/// Over the elements that are finite, of arrays with that relative error.
+static double correlate(const Array &actual, const Array &exact, double error) {
+  if (error == 0 || std::isinf(error))
+    return error == 0 ? 1 : -1;
+  // Welford's updates, which lose nothing to a large mean.
+  double count = 0, meanX = 0, meanY = 0, xx = 0, yy = 0, xy = 0;
+  for (uint64_t i : llvm::seq(exact.type.getNumElements())) {
+    double x = actual.getValue(i), y = exact.getValue(i);
+    if (!std::isfinite(y))
+      continue;
+    double dx = x - meanX, dy = y - meanY;
+    meanX += dx / ++count;
+    meanY += dy / count;
+    xx += dx * (x - meanX);
+    yy += dy * (y - meanY);
+    xy += dx * (y - meanY);
+  }
+  // Equal elements have no correlation, so they get the one of their error.
+  double pcc = yy == 0   ? 1 - error * error / 2
+               : xx == 0 ? 0
+                         : xy / std::sqrt(xx) / std::sqrt(yy);
+  return std::isnan(pcc) ? -1 : std::clamp(pcc, -1.0, 1.0);
+}
+
+Accuracy logos::measureAccuracy(ArrayRef<Array> actual, ArrayRef<Array> exact) {
+  Accuracy worst;
   for (auto [result, truth] : llvm::zip(actual, exact)) {
-    double error = 0, norm = 0;
+    double squares = 0, norm = 0;
     for (uint64_t i = 0, count = truth.type.getNumElements(); i < count; ++i) {
       double value = truth.getValue(i);
-      error += getSquaredError(result.getValue(i), value);
+      squares += getSquaredError(result.getValue(i), value);
       norm += getSquaredNorm(value);
     }
-    worst = std::max(worst, getErrorRatio(error, norm));
+    double error = getErrorRatio(squares, norm);
+    worst = {std::max(worst.error, error),
+             std::min(worst.pcc, correlate(result, truth, error))};
   }
   return worst;
 }

@@ -28,8 +28,9 @@ public:
       os << kEraseLine;
   }
 
-  void advance() {
-    ++done;
+  void advance() { advanceTo(done + 1); }
+  void advanceTo(size_t count) {
+    done = std::min(count, total);
     draw();
   }
 

@@ -37,9 +37,9 @@ static std::vector<logos::ArrayType> listWritten(const Program &program) {
 }
 
 static Error checkRequest(const RunRequest &request, const Program &program) {
-  if (!request.replay.empty() && (request.sweep || request.maxError))
+  if (!request.replay.empty() && (request.sweep || request.budget))
     return makeError("--replay takes its knobs from the ledger, and so cannot "
-                     "go with --sweep or --max-error");
+                     "go with --sweep, --max-error or --min-pcc");
   if (request.line != 0 && request.replay.empty())
     return makeError("--row is for --replay, which is not given");
   if (request.sweep && (!request.outputs.empty() || !request.savedIR.empty()))
@@ -86,14 +86,15 @@ static Error runOnce(const RunRequest &request, const Program &program,
           readCheckedFiles(request, program, checkedFiles, diagnostics))
     return error;
   std::optional<ChosenKnobs> choice;
-  if (request.maxError) {
+  if (request.budget) {
     if (Error error = load())
       return error;
-    if (Error error = chooseKnobs(program, request.options, *request.maxError,
-                                  getPointers(arguments))
-                          .moveInto(choice))
+    if (Error error =
+            chooseKnobs(program, request.options, request.budget,
+                        getPointers(arguments), request.seed, diagnostics)
+                .moveInto(choice))
       return error;
-    printChoice(out, *choice, *request.maxError);
+    printChoice(out, *choice, request.budget);
   }
 
   Runner runner(request, program);
@@ -103,10 +104,12 @@ static Error runOnce(const RunRequest &request, const Program &program,
   diagnostics << runner.getKernel().getRemarks();
   if (request.explain)
     out << runner.getKernel().explain();
-  if (choice)
-    runner.record.error = choice->error;
-  else if (Error error = load())
+  if (choice) {
+    runner.record.accuracy = choice->accuracy;
+    runner.record.shares = choice->shares;
+  } else if (Error error = load()) {
     return error;
+  }
   if (Error error = runner.execute(arguments))
     return error;
   return runner.finish(out);

@@ -40,7 +40,7 @@ Error Runner::compile(CompileOptions options) {
   record.stationary = options.stationary;
   record.forced = options.knobs;
   record.swept = options.fallback;
-  record.maxError = request.maxError;
+  record.budget = request.budget;
   return Error::success();
 }
 

@@ -2,6 +2,7 @@
 
 #include "logos/Driver/Search.h"
 
+#include "Progress.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Driver/Saving.h"
@@ -11,9 +12,7 @@
 #include "logos/Tuning/Ledger.h"
 #include "logos/Tuning/MeasureError.h"
 
-#include "llvm/Support/Threading.h"
-
-#include <cmath>
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace llvm;
 using namespace logos;
@@ -39,10 +38,10 @@ static Expected<ChosenKnobs> tryKnobs(const Program &program,
   if (Error error = kernel->run(arguments, getPointers(*results)))
     return error;
   return ChosenKnobs{std::move(options), kernel->getDescription(),
-                     measureError(*results, exact)};
+                     measureAccuracy(*results, exact)};
 }
 
-static Error explainFailure(const ChosenKnobs &closest, double maxError) {
+static Error explainFailure(const ChosenKnobs &closest, const Budget &budget) {
   std::string knobs;
   raw_string_ostream os(knobs);
   ArrayRef<Contraction> contractions = closest.description.contractions;
@@ -51,19 +50,16 @@ static Error explainFailure(const ChosenKnobs &closest, double maxError) {
       os << "\n  contraction " << index << ":";
     printKnobs(os, contraction);
   }
-  return makeError("no knobs meet the error budget of {0}: the best error "
-                   "reached is {1}{2}{3}",
-                   format("%g", maxError), format("%.3e", closest.error),
-                   knobs.empty() ? "" : ", with", knobs);
+  return budget.refuse(closest.accuracy, knobs);
 }
 
-Expected<ChosenKnobs>
-logos::chooseKnobs(const Program &program, const CompileOptions &given,
-                   double maxError, ArrayRef<void *> inputs, uint64_t seed) {
-  if (!std::isfinite(maxError) || maxError < 0)
-    return makeError("invalid max-error '{0}': expected a finite number that "
-                     "is not negative",
-                     format("%g", maxError));
+Expected<ChosenKnobs> logos::chooseKnobs(const Program &program,
+                                         const CompileOptions &given,
+                                         const Budget &budget,
+                                         ArrayRef<void *> inputs, uint64_t seed,
+                                         raw_ostream &terminal) {
+  if (Error error = budget.check())
+    return error;
   size_t count = program.getSignature().arguments.size();
   if (!inputs.empty() && inputs.size() != count)
     return makeError(
@@ -82,6 +78,8 @@ logos::chooseKnobs(const Program &program, const CompileOptions &given,
   for (auto [argument, array] : zip(arguments, seeded))
     if (!argument)
       argument = array.buffer.data();
+  constexpr size_t kPercent = 100;
+  ProgressBar bar(terminal, kPercent);
   Expected<std::vector<Array>> exact = computeInFloat64(program, arguments);
   if (!exact)
     return exact.takeError();
@@ -92,26 +90,32 @@ logos::chooseKnobs(const Program &program, const CompileOptions &given,
         tryKnobs(program, options, contractions, arguments, *exact);
     if (!choice)
       return choice.takeError();
-    double error = choice->error;
-    if (!best || error <= maxError || error < best->error)
+    double distance = budget.getDistance(choice->accuracy);
+    if (!best || distance <= budget.getLimit() ||
+        distance < budget.getDistance(best->accuracy))
       best.emplace(std::move(*choice));
-    return error;
+    return distance;
   };
-  if (Error error =
-          getBackend(options.target)
-              .search({program, options, arguments, *exact, maxError, confirm}))
+  auto progress = [&](double done) { bar.advanceTo(size_t(done * kPercent)); };
+  std::vector<double> variances;
+  if (Error error = getBackend(options.target)
+                        .search({program, options, arguments, *exact, budget,
+                                 confirm, progress, variances}))
     return error;
-  if (best->error > maxError)
-    return explainFailure(*best, maxError);
+  if (!budget.isMetBy(best->accuracy))
+    return explainFailure(*best, budget);
+  if (double total = sum_of(variances); total > 0)
+    for (double variance : variances)
+      best->shares.push_back(variance / total);
   return std::move(*best);
 }
 
 Expected<Choice> logos::searchKnobs(const Program &program,
                                     const CompileOptions &options,
-                                    double maxError, ArrayRef<void *> inputs,
-                                    uint64_t seed) {
+                                    const Budget &budget,
+                                    ArrayRef<void *> inputs, uint64_t seed) {
   Expected<ChosenKnobs> chosen =
-      chooseKnobs(program, options, maxError, inputs, seed);
+      chooseKnobs(program, options, budget, inputs, seed);
   if (!chosen)
     return chosen.takeError();
   Expected<Program> saved =
@@ -119,11 +123,27 @@ Expected<Choice> logos::searchKnobs(const Program &program,
   if (!saved)
     return saved.takeError();
   return Choice{std::move(*saved), std::move(chosen->description),
-                chosen->error};
+                chosen->accuracy.error, chosen->accuracy.pcc};
+}
+
+static void printShares(raw_ostream &out, const ChosenKnobs &choice) {
+  constexpr double kWidth = 30;
+  double largest = *max_element(choice.shares);
+  out << "contraction  batch      m      n      k  share of the error "
+         "(estimated)\n";
+  for (auto [index, layer, share] :
+       enumerate(choice.description.contractions, choice.shares)) {
+    out << right_justify(std::to_string(index), 11);
+    for (const auto &extent : {layer.batch, layer.m, layer.n, layer.k})
+      out << right_justify(to_string(extent), 7);
+    std::string bar(size_t(kWidth * share / largest + 0.5), '#');
+    out << format("  %5.1f%%", 100 * share) << (bar.empty() ? "" : " ") << bar
+        << "\n";
+  }
 }
 
 void logos::printChoice(raw_ostream &out, const ChosenKnobs &choice,
-                        double maxError) {
+                        const Budget &budget) {
   const Description &description = choice.description;
   for (auto [index, contraction] : enumerate(description.contractions)) {
     out << "chosen: contraction=" << index;
@@ -131,8 +151,13 @@ void logos::printChoice(raw_ostream &out, const ChosenKnobs &choice,
     printKnobs(out, contraction);
     out << "\n";
   }
-  out << format("within budget: rel_err=%.3e max_error=%g", choice.error,
-                maxError);
+  if (!choice.shares.empty())
+    printShares(out, choice);
+  out << "within budget: " << budget.spell(choice.accuracy);
+  if (budget.maxError)
+    out << format(" max_error=%g", *budget.maxError);
+  if (budget.minPcc)
+    out << format(" min_pcc=%.15g", *budget.minPcc);
   if (description.modelledSeconds)
     out << format(", in %.4g us", *description.modelledSeconds * 1e6)
         << " (modelled, on " << *description.arch << ")";

@@ -20,7 +20,7 @@ using namespace logos;
 namespace {
 /// One line of the table.
 struct Measurement {
-  double seconds = 0, error = 0;
+  double seconds = 0, error = 0, pcc = 1;
   /// Each knob's name, and its values across the contractions.
   SmallMapVector<StringRef, std::string, 8> cells;
   bool isModelled = false, isOnFront = false;
@@ -35,7 +35,7 @@ struct Measurement {
 
 static Measurement describeTrial(const RunRecord &record) {
   Measurement point{record.modelledSeconds.value_or(record.runSeconds),
-                    *record.error};
+                    record.accuracy->error, record.accuracy->pcc};
   point.isModelled = record.modelledSeconds.has_value();
   point.verdict = record.verdict.value_or(Verdict());
   auto all = to_vector_of<Knobs>(record.contractions);
@@ -113,21 +113,23 @@ static void printTable(raw_ostream &out, ArrayRef<Measurement> points,
 
 static Error judgeSweep(const RunRequest &request, ArrayRef<Measurement> points,
                         raw_ostream &out) {
-  if (request.maxError) {
+  if (const Budget &budget = request.budget) {
+    auto getDistance = [&](const Measurement &point) {
+      return budget.getDistance({point.error, point.pcc});
+    };
     const Measurement *found = find_if(points, [&](const Measurement &point) {
-      return point.error <= *request.maxError;
+      return getDistance(point) <= budget.getLimit();
     });
     bool isMet = found != points.end();
     if (!isMet)
-      found = std::ranges::min_element(points, {}, &Measurement::error);
-    std::string text = to_string(format("%.3e", found->error)) + ", with";
+      found = std::ranges::min_element(points, {}, getDistance);
+    std::string knobs;
     for (const auto &[name, value] : found->cells)
-      text += formatv(" {0}={1}", name, value);
+      knobs += formatv(" {0}={1}", name, value);
     if (!isMet)
-      return makeError("no knobs meet the error budget of {0}: the best error "
-                       "reached is {1}",
-                       format("%g", *request.maxError), text);
-    out << "fastest within budget: rel_err=" << text << "\n";
+      return budget.refuse({found->error, found->pcc}, knobs);
+    out << "fastest within budget: " << budget.spell({found->error, found->pcc})
+        << ", with" << knobs << "\n";
   }
   if (size_t count = count_if(points, [](const Measurement &point) {
         return !point.verdict.passed();
@@ -192,7 +194,7 @@ Error Sweeper::run(const CompileOptions &trial) {
     remarks = runner.getKernel().getRemarks();
   if (Error error = runner.execute(arguments))
     return error;
-  runner.record.error = measureError(runner.getResults(), exact);
+  runner.record.accuracy = measureAccuracy(runner.getResults(), exact);
   for (auto step : {&Runner::verify, &Runner::time, &Runner::log})
     if (Error error = (runner.*step)())
       return error;

@@ -11,6 +11,7 @@
 #include "logos/Driver/Saving.h"
 #include "logos/Support/Cores.h"
 #include "logos/Tuning/Choose.h"
+#include "logos/Tuning/Ledger.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +23,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 namespace nb = nanobind;
@@ -127,9 +129,11 @@ static auto printAfterPasses(Recipe recipe,
 
 using Bytes = nb::ndarray<const uint8_t, nb::c_contig, nb::device::cpu>;
 
-/// The recipe with the chosen knobs, and their error.
-static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
-                                        const std::map<size_t, Bytes> &given) {
+/// The recipe with the chosen knobs, their error and correlation, and each
+/// contraction's share of the error.
+static std::tuple<Recipe, double, double, std::vector<double>>
+search(const Recipe &recipe, std::optional<double> maxError,
+       std::optional<double> minPcc, const std::map<size_t, Bytes> &given) {
   // The search overwrites a memref, and outlives the arrays if interrupted.
   auto copies = std::make_shared<std::map<size_t, Buffer>>();
   for (const auto &[index, bytes] : given) {
@@ -137,16 +141,16 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
     std::copy_n(bytes.data(), bytes.size(), copy.data());
   }
   auto [text, choice] =
-      recipe.apply([copies, maxError](const Program &program,
-                                      const CompileOptions &options) {
+      recipe.apply([copies, budget = Budget(maxError, minPcc)](
+                       const Program &program, const CompileOptions &options) {
         std::vector<void *> inputs(program.getSignature().arguments.size());
         for (const auto &[index, copy] : *copies)
           inputs.at(index) = copy.data();
         // In Python only the bound arguments are stationary, whatever is
         // marked.
         Program unmarked = unwrap(program.derive(program.clone()));
-        ChosenKnobs found =
-            unwrap(chooseKnobs(unmarked, options, maxError, inputs));
+        ChosenKnobs found = unwrap(
+            chooseKnobs(unmarked, options, budget, inputs, 0, llvm::errs()));
         Program saved =
             unwrap(saveProgram(unmarked, found.options, found.description));
         return std::pair(saved.print(), found);
@@ -154,7 +158,7 @@ static std::pair<Recipe, double> search(const Recipe &recipe, double maxError,
   Recipe chosen = recipe;
   chosen.options = choice.options;
   chosen.saved = std::make_shared<Source>(text, "<with the chosen knobs>");
-  return {chosen, choice.error};
+  return {chosen, choice.accuracy.error, choice.accuracy.pcc, choice.shares};
 }
 
 /// In the order of `NarrowFloat`.
@@ -287,6 +291,14 @@ void python::bindKernel(nb::module_ &module) {
           "results",
           [](const Kernel &kernel) { return kernel.getSignature().results; })
       .def_prop_ro("packs_stationary", &Kernel::packsStationary)
+      .def_prop_ro("modelled_seconds",
+                   [](const Kernel &kernel) {
+                     return kernel.getDescription().modelledSeconds;
+                   })
+      .def("spell_contractions",
+           [](const Kernel &kernel) {
+             return spellContractions(kernel.getContractions());
+           })
       .def("explain", &Kernel::explain)
       .def("find_result_extents",
            [](const Kernel &kernel, const std::vector<int64_t> &extents) {
@@ -372,6 +384,6 @@ void python::bindKernel(nb::module_ &module) {
                return program.getSignature().arguments;
              });
            })
-      .def("search", search)
+      .def("search", search, nb::arg().none(), nb::arg().none(), nb::arg())
       .def("print_after_passes", printAfterPasses, nb::arg().none());
 }

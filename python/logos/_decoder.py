@@ -14,6 +14,7 @@ import numpy as np
 
 from logos import _core
 from logos._arrays import Array, view_memory
+from logos._budget import name_budget
 from logos._core import Error
 from logos._kernel import Kernel, Savable, compile_for_any_state
 from logos._torch import require_extra
@@ -211,8 +212,8 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
         Error: With the reason, if the model keeps other state than keys and values, or cannot be
             exported or compiled.
     """
-    if "max_error" in options:
-        raise Error("error: a decoder takes no max_error; set weights and activations instead")
+    if budget := name_budget(options):
+        raise Error(f"error: a decoder takes no {budget}; set weights and activations instead")
     step = _trace(model, max_length, is_whole=False)
     ids, expected = step.probe
     extents = Extents(

@@ -128,6 +128,7 @@ def einsum(
     out_dtype: DTypeLike | None = None,
     target: str = "cpu",
     max_error: float | None = None,
+    min_pcc: float | None = None,
     **knobs: str | int | None,
 ) -> Any:
     """Computes `numpy.einsum(subscripts, a, b)` with a kernel that is compiled once, and cached.
@@ -140,6 +141,7 @@ def einsum(
             By default it is NumPy's, so that products of int8 wrap unless it is "i32".
         target: As for `compile`.
         max_error: As for `compile`, on these operands. Each such call searches anew.
+        min_pcc: Likewise.
         knobs: As for `compile`.
 
     Raises:
@@ -157,12 +159,12 @@ def einsum(
     destination = None if out is None else _check_out(out, contraction)
     a, b = _restride(a, contraction.views[0]), _restride(b, contraction.views[1])
 
-    if max_error is None:
+    if max_error is None and min_pcc is None:
         environment = map(os.environ.get, _VARIABLES)
         kernel = _compile(contraction.program, target, *environment, **knobs)
     else:
-        options: dict[str, Any] = {**knobs, "max_error": max_error, "samples": {0: a, 1: b}}
-        kernel = compile(contraction.program, target, **options)
+        options: dict[str, Any] = {**knobs, "max_error": max_error, "min_pcc": min_pcc}
+        kernel = compile(contraction.program, target, samples={0: a, 1: b}, **options)
     result = kernel(a, b, out=destination)
     if out is not None:
         return out

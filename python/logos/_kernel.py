@@ -1,6 +1,6 @@
 """Compiles a program into something callable."""
 
-import numbers
+import json
 import operator
 import os
 from collections.abc import Callable, Mapping
@@ -9,11 +9,10 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-import numpy as np
-
 from logos import _core
 from logos._archive import as_bytes
 from logos._arrays import Array, Slot
+from logos._budget import Budget, Measured
 from logos._cache import Cache
 from logos._code import Cached, Code, State
 from logos._core import Error
@@ -54,14 +53,10 @@ class Kernel(Savable):
 
     Several threads may call one kernel at once; calls release the GIL. Those of a kernel that has
     state take turns.
-
-    Attributes:
-        measured_error: The relative error that the search for `max_error` measured, or None.
     """
 
-    def __init__(self, code: Code, measured_error: float | None = None) -> None:
-        self._code = code
-        self.measured_error = measured_error
+    def __init__(self, code: Code, measured: Measured | None = None) -> None:
+        self._code, self._measured = code, measured or Measured()
 
     def __call__(self, *arguments: object, out: Any = None) -> Any:
         """Runs the program on the arguments that were not bound.
@@ -78,6 +73,29 @@ class Kernel(Savable):
     def state(self) -> Mapping[Any, Array]:
         """The arrays that calls update, by the position of their argument. They may be written."""
         return MappingProxyType(self._get_code().state.arrays)
+
+    @property
+    def measured_error(self) -> float | None:
+        """The relative error that the search for `max_error` or `min_pcc` measured."""
+        return self._get_measured().error
+
+    @property
+    def measured_pcc(self) -> float | None:
+        """The correlation that it measured."""
+        return self._get_measured().pcc
+
+    @property
+    def modelled_seconds(self) -> float | None:
+        """How long a call should take on a Tensix card, by the cycle model."""
+        return self._get_code().core.modelled_seconds
+
+    @property
+    def contractions(self) -> list[dict[str, Any]]:
+        """The extents, types and knobs of each, and its `error_share`, as a ledger has them."""
+        rows = json.loads(self._get_code().core.spell_contractions())
+        for row, share in zip(rows, self._get_measured().shares, strict=False):
+            row["error_share"] = share
+        return [{name: value for name, value in row.items() if value is not None} for row in rows]
 
     def explain(self) -> str:
         """Describes each Plan, and each op that was left alone."""
@@ -109,6 +127,9 @@ class Kernel(Savable):
     def _get_code(self) -> Code:
         return self._code
 
+    def _get_measured(self) -> Measured:
+        return self._measured
+
 
 class DynamicKernel(Kernel):
     """A program with `?` extents.
@@ -123,7 +144,7 @@ class DynamicKernel(Kernel):
         recipe: _core.Recipe,
         originals: Mapping[int, Original],
         state: State,
-        max_error: float | None,
+        budget: Budget,
         samples: dict[int, Array],
         *,
         for_all_shapes: Kernel | None = None,
@@ -132,10 +153,9 @@ class DynamicKernel(Kernel):
     ) -> None:
         """`bound` is as for `Code`. `saved` restores the kernels of some shapes."""
         self._recipe, self._originals, self._state = recipe, originals, state
-        self._max_error, self._samples, self._saved = max_error, samples, saved or {}
+        self._budget, self._samples, self._saved = budget, samples, saved or {}
         self._kernels = Cache[Kernel](_CACHED_SHAPES)
         self._last = self._for_all_shapes = for_all_shapes
-        self.measured_error = None
         self._bound: dict[int, Array] = {}
         if for_all_shapes:
             slots = _make_slots(for_all_shapes._code.core.arguments)
@@ -179,6 +199,9 @@ class DynamicKernel(Kernel):
             raise Error("error: the program has '?' extents, so it has no code until it is called")
         return last._code
 
+    def _get_measured(self) -> Measured:
+        return self._last._get_measured() if self._last else Measured()
+
     def _view(self, arguments: tuple[object, ...]) -> dict[int, Array]:
         if len(arguments) != len(self._free):
             raise Error(f"error: expected {len(self._free)} argument(s), got {len(arguments)}")
@@ -195,16 +218,15 @@ class DynamicKernel(Kernel):
         )
 
         def build() -> Kernel:
-            recipe, error = self._recipe.specialize(shapes), None
-            if self._max_error is not None:
+            recipe, measured = self._recipe.specialize(shapes), None
+            if self._budget:
                 samples = {i: x for i, x in self._samples.items() if x.shape == shapes[i]}
                 given = self._state.arrays | free | samples | self._bound
-                recipe, error = _search(recipe, self._max_error, given)
+                recipe, measured = _search(recipe, self._budget, given)
             code = Code(recipe, self._originals, self._state, bound=self._bound, owns_bound=True)
-            return Kernel(code, error)
+            return Kernel(code, measured)
 
         self._last = kernel = self._kernels.get(shapes, self._saved.get(shapes, build))
-        self.measured_error = kernel.measured_error
         return kernel
 
     def _list_kernels(self) -> list[tuple[Shapes, Kernel]]:
@@ -289,12 +311,9 @@ def rebind(kernel: Kernel, bound: Mapping[int, object]) -> Kernel:
 
 
 def _search(
-    recipe: _core.Recipe, max_error: float, arrays: Mapping[int, object]
-) -> tuple[_core.Recipe, float]:
-    """Returns the program with the knobs that meet the budget on `arrays`, and their error."""
-    copies = _snapshot(_make_slots(recipe.read_arguments()), arrays)
-    inputs = {index: array.reshape(-1).view(np.uint8) for index, array in copies.items()}
-    return recipe.search(float(max_error), inputs)
+    recipe: _core.Recipe, budget: Budget, arrays: Mapping[int, object]
+) -> tuple[_core.Recipe, Measured]:
+    return budget.search(recipe, _snapshot(_make_slots(recipe.read_arguments()), arrays))
 
 
 def compile(
@@ -304,6 +323,7 @@ def compile(
     entry: str | None = None,
     bind: Mapping[int, object] | None = None,
     max_error: float | None = None,
+    min_pcc: float | None = None,
     samples: Mapping[int, object] | None = None,
     savable: bool = True,
     **knobs: str | int | None,
@@ -321,14 +341,15 @@ def compile(
             which is otherwise zero.
         max_error: Chooses the fastest of the knobs that are not set, among those
             whose relative error against float64 is at most this.
-        samples: Arrays by position on which to measure that error, beside the
+        min_pcc: Likewise, among those whose Pearson correlation is at least this.
+        samples: Arrays by position on which to measure those, beside the
             bound ones. The other arguments are seeded.
         savable: Whether to keep a copy of the bound arrays, in a file under
             TMPDIR, without which the kernel cannot be saved or pickled.
         knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order`,
             `threads`, `weights`, `activations` and `group` for the CPU;
-            `arch`, `fidelity`, `packer`, `k_block`, `dst`,
-            `partial`, `reload` and `weights` for Tensix; `arch`, `schedule` and
+            `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`, `reload`, `weights`, `activations`,
+            `grid` and `unpack` for Tensix; `arch`, `schedule` and
             `writers` for a GPU. None leaves one unset. `threads` is by default
             the cores that the process may use.
 
@@ -336,10 +357,9 @@ def compile(
         Error: With the diagnostic, if anything is wrong.
     """
     bound, sampled = _by_position(bind, "bind"), _by_position(samples, "samples")
-    if max_error is None and sampled:
-        raise Error("error: samples are for max_error, which is not given")
-    if not isinstance(max_error, numbers.Real | None):
-        raise Error(f"error: max_error takes a number, but got {max_error!r}")
+    budget = Budget.of(max_error, min_pcc)
+    if sampled and not budget:
+        raise Error("error: samples are for max_error or min_pcc, and neither is given")
 
     recipe, slots = _parse(program, entry, knobs | {"target": str(target)})
     state = State()
@@ -351,21 +371,21 @@ def compile(
     originals = keep_originals(arrays, savable=savable)
     recipe = mark_stationary(recipe, originals)
 
-    def build(recipe: _core.Recipe, error: float | None = None) -> Kernel:
+    def build(recipe: _core.Recipe, measured: Measured | None = None) -> Kernel:
         code = Code(recipe, originals, state, bound=arrays)
         recipe.forget_parse()
-        return Kernel(code, error)
+        return Kernel(code, measured)
 
     if not any(-1 in slot.shape for slot in slots):
-        if max_error is None:
+        if not budget:
             return build(recipe)
-        return build(*_search(recipe, max_error, state.arrays | sampled | bound))
+        return build(*_search(recipe, budget, state.arrays | sampled | bound))
     once = None
-    if max_error is None and all(slot.has_bounds or -1 not in slot.shape for slot in slots):
+    if not budget and all(slot.has_bounds or -1 not in slot.shape for slot in slots):
         # The target, or an op, may need to know the extents.
         with suppress(Error):
             once = build(recipe)
-    budget, copies = None if max_error is None else float(max_error), _snapshot(slots, sampled)
+    copies = _snapshot(slots, sampled)
     return DynamicKernel(
         recipe, originals, state, budget, copies, for_all_shapes=once, bound=arrays
     )

@@ -40,6 +40,10 @@ class Run:
     def error(self) -> float:
         return float(self["rel_err"])
 
+    @property
+    def has_shares(self) -> bool:
+        return all(row.get("error_share") is not None for row in self.rows)
+
     def knob(self, name: str) -> str:
         """The knob's value, or each contraction's if they differ."""
         values = [str(row[name]) for row in self.rows if row.get(name) is not None]
@@ -91,7 +95,7 @@ def find_fault(row: Row) -> str | None:
     for name, value in row.items():
         if isinstance(value, dict | list):
             return f"'{name}' is nested, but a row is flat"
-    for name in ("run_seconds", "rel_err", "max_error"):
+    for name in ("run_seconds", "rel_err", "max_error", "error_share"):
         if row.get(name) is not None and not is_amount(row[name]):
             return f"invalid {name} {json.dumps(row[name])}: expected a number that is not negative"
     if row["time_source"] not in TIME_SOURCES:

@@ -10,6 +10,7 @@ from typing import IO, Any
 from logos import _core
 from logos._archive import Source, Stored, Writer, as_bytes, open_archive, replacing
 from logos._arrays import Array
+from logos._budget import Budget, Measured
 from logos._code import Cached, Code, State
 from logos._core import Error
 from logos._decoder import Decoder, Extents
@@ -59,7 +60,7 @@ class _Saver:
             "kind": "dynamic",
             **self._describe_inputs(saved._originals, saved._state),
             "program": self._describe_recipe(saved._recipe),
-            "max_error": saved._max_error,
+            **asdict(saved._budget),
             "samples": self._describe_arrays(samples),
             "code": saved._for_all_shapes and self._describe_code(saved._for_all_shapes),
             "codes": [
@@ -97,6 +98,8 @@ class _Saver:
         return {
             "program": self._describe_recipe(code.recipe),
             "measured_error": kernel.measured_error,
+            "measured_pcc": kernel.measured_pcc,
+            "error_shares": kernel._get_measured().shares,
             "image": self._add(as_bytes(image)) if image else None,
             "packed": self._add(packed) if image and 0 < len(packed) < most else None,
         }
@@ -147,7 +150,7 @@ class _Loader:
             recipe,
             originals,
             state,
-            record["max_error"],
+            Budget(record["max_error"], record.get("min_pcc")),
             self._read(record["samples"]),
             for_all_shapes=record["code"] and restore(record["code"]),
             saved=saved,
@@ -198,7 +201,8 @@ class _Loader:
             # The program itself may name a tier that this machine lacks.
             best = self._settings | {"tier": recipe.host_tiers[-1]}
             code = Code(self._restore_recipe(record["program"], originals, best), originals, state)
-        return Kernel(code, record["measured_error"])
+        shares = tuple(record.get("error_shares", ()))
+        return Kernel(code, Measured(record["measured_error"], record.get("measured_pcc"), shares))
 
 
 def _write(saved: Savable, file: IO[bytes]) -> None:

@@ -14,7 +14,14 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import (
+    EngFormatter,
+    FuncFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    PercentFormatter,
+)
 
 from logos._ledger import LedgerError, Run, read_ledger
 
@@ -23,6 +30,7 @@ COLOURS = ("#CC79A7", "#E69F00", "#009E73", "#0072B2", "#D55E00", "#56B4E9", "#0
 FIDELITIES = ("LoFi", "HiFi2", "HiFi3", "HiFi4")
 MARKERS = {"modelled": "o", "measured": "s"}
 MOST_LABELS = 12
+MOST_NAMED_BARS = 64
 # A user's text is never mathtext, and the same ledger gives the same file.
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,
@@ -208,19 +216,45 @@ def draw_program(axes: Axes, runs: Sequence[Run]) -> list[str]:
     return key
 
 
+def draw_shares(axes: Axes, run: Run) -> None:
+    """A bar for each contraction, in the colour of its fidelity."""
+    rows = list(enumerate(run.rows))
+    for colour, fidelity in zip(COLOURS, FIDELITIES, strict=False):
+        own = {i: row["error_share"] for i, row in rows if row.get("fidelity") == fidelity}
+        if own:
+            axes.bar(list(own), list(own.values()), color=colour, label=fidelity)
+    if len(rows) <= MOST_NAMED_BARS:
+        for index, row in rows:
+            label, top = printable(row.get("weights") or ""), (index, row["error_share"])
+            axes.annotate(
+                label, top, (0, 3), textcoords="offset points", ha="center", rotation=90, size=7
+            )
+    axes.margins(x=0.01, y=0.2)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_title(f"{describe_program(run)}, with the format of their weights", pad=10)
+    axes.set_xlabel("Contraction")
+    axes.set_ylabel("Share of the squared error, estimated")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+
+
 def draw(programs: Sequence[Sequence[Run]]) -> Figure:
-    """A panel for each program, over a key to its front."""
-    plot_inches, line_inches = 4.6, 0.18
+    """A panel for each program, over a key to its front, and the shares of its last search."""
+    plot_inches, line_inches, shares_inches = 4.6, 0.18, 3.2
+    searches = [[run for run in runs if run.has_shares][-1:] for runs in programs]
     figure = Figure(layout="constrained")
-    grid = figure.add_gridspec(2 * len(programs), 1)
-    heights = []
-    for index, runs in enumerate(programs):
-        key = draw_program(figure.add_subplot(grid[2 * index]), runs)
-        below = figure.add_subplot(grid[2 * index + 1])
+    grid = figure.add_gridspec(2 * len(programs) + sum(map(len, searches)), 1)
+    heights: list[float] = []
+    for runs, searched in zip(programs, searches, strict=True):
+        key = draw_program(figure.add_subplot(grid[len(heights)]), runs)
+        below = figure.add_subplot(grid[len(heights) + 1])
         below.set_axis_off()
         text = below.text(0, 1, "\n".join(key), va="top", family="monospace", fontsize=9)
         text.set_in_layout(False)
         heights += [plot_inches, line_inches * max(len(key), 1)]
+        for run in searched:
+            draw_shares(figure.add_subplot(grid[len(heights)]), run)
+            heights.append(shares_inches)
     grid.set_height_ratios(heights)
     figure.set_size_inches(10.5, sum(heights) + len(programs))
     return figure

@@ -7,7 +7,6 @@
 
 #include "llvm/Support/Signals.h"
 
-#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <deque>
@@ -56,13 +55,13 @@ static int reportBadFlags(StringRef complaint) {
   return EXIT_FAILURE;
 }
 
-static Expected<double> parseMaxError(StringRef text) {
-  double value = 0;
-  if (!text.getAsDouble(value) && std::isfinite(value) && value >= 0)
-    return value;
-  return logos::makeError("invalid max-error '{0}': expected a number that is "
-                          "not negative, such as 5e-3",
-                          text);
+static Error parseBudget(const cl::opt<std::string> &flag, StringRef example,
+                         std::optional<double> &value) {
+  if (!flag.getNumOccurrences() ||
+      !StringRef(flag).getAsDouble(value.emplace()))
+    return Error::success();
+  return logos::makeError("invalid {0} '{1}': expected a number, such as {2}",
+                          flag.ArgStr, flag.getValue(), example);
 }
 
 int logos::runTool(int argc, char **argv, StringRef overview,
@@ -89,6 +88,9 @@ int logos::runTool(int argc, char **argv, StringRef overview,
   cl::opt<std::string> maxError(
       "max-error", cl::cat(own), cl::value_desc("E"),
       cl::desc("Choose the fastest knobs whose relative error is at most E"));
+  cl::opt<std::string> minPcc(
+      "min-pcc", cl::cat(own), cl::value_desc("P"),
+      cl::desc("Likewise, with a Pearson correlation of at least P"));
   cl::opt<std::string> savedIR(
       "save-ir", cl::cat(own), cl::value_desc("file"),
       cl::desc("Save the program with its knobs written in"));
@@ -121,9 +123,12 @@ int logos::runTool(int argc, char **argv, StringRef overview,
                       .settings = settings};
     if (seed.getNumOccurrences())
       flags.seed = seed;
-    if (maxError.getNumOccurrences())
-      if (Error error = parseMaxError(maxError).moveInto(flags.maxError))
-        return error;
+    if (Error error = parseBudget(maxError, "5e-3", flags.budget.maxError))
+      return error;
+    if (Error error = parseBudget(minPcc, "0.999", flags.budget.minPcc))
+      return error;
+    if (Error error = flags.budget.check())
+      return error;
     if (Error error = parseSettings(settings).moveInto(flags.options))
       return error;
     flags.options.stationary.assign(stationary.begin(), stationary.end());

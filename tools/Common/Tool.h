@@ -3,6 +3,7 @@
 #ifndef LOGOS_TOOLS_COMMON_TOOL_H
 #define LOGOS_TOOLS_COMMON_TOOL_H
 
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Options.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -14,7 +15,7 @@ struct SharedFlags {
   std::string path, entry;
   CompileOptions options;
   bool explain = false;
-  std::optional<double> maxError;
+  Budget budget;
   std::vector<std::string> inputs;
   std::optional<uint64_t> seed;
   std::string savedIR;

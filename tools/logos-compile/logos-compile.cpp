@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
                            .folder = folder,
                            .options = shared.options,
                            .explain = shared.explain,
-                           .maxError = shared.maxError,
+                           .budget = shared.budget,
                            .inputs = shared.inputs,
                            .seed = shared.seed.value_or(0),
                            .savedIR = shared.savedIR,

@@ -42,7 +42,7 @@ static Error runProgram(const logos::SharedFlags &shared) {
                             .check = check,
                             .bench = bench,
                             .explain = shared.explain,
-                            .maxError = shared.maxError,
+                            .budget = shared.budget,
                             .savedIR = shared.savedIR,
                             .sweep = sweep,
                             .fixesThreads = shared.settings.contains("threads"),

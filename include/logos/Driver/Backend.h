@@ -12,6 +12,7 @@
 #define LOGOS_DRIVER_BACKEND_H
 
 #include "logos/Analysis/Plan.h"
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Kernel.h"
 
 namespace mlir {
@@ -52,10 +53,15 @@ struct SearchJob {
   llvm::ArrayRef<void *> arguments;
   /// The results in float64.
   llvm::ArrayRef<Array> exact;
-  double budget = 0;
+  Budget budget;
   /// Compiles and runs the whole program with knobs for each contraction, or
-  /// with none, and returns its error.
+  /// with none, and returns its distance, as the budget measures it.
   llvm::function_ref<llvm::Expected<double>(llvm::ArrayRef<Knobs>)> confirm;
+  /// Takes the share of the search that is done.
+  llvm::function_ref<void(double)> progress;
+  /// The back end may estimate here what each contraction of its choice adds to
+  /// the square of the distance.
+  std::vector<double> &variances;
 };
 
 /// What the driver needs to know of a target.

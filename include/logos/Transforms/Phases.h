@@ -52,7 +52,7 @@ Phase getPhase(mlir::Operation *op);
 Phase getPhase(mlir::Value value);
 void setPhase(mlir::Operation *op, Phase phase);
 
-/// `value` is an argument of a function, or the only result of its op.
+/// `value` is an argument of a function, or a result.
 Memory getMemory(mlir::Value value);
 void setMemory(mlir::Value value, const Memory &memory);
 

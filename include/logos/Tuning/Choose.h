@@ -1,8 +1,9 @@
-//===- Choose.h - The search of --max-error, without its saved program ----===//
+//===- Choose.h - The search for a budget, without its saved program ------===//
 
 #ifndef LOGOS_TUNING_CHOOSE_H
 #define LOGOS_TUNING_CHOOSE_H
 
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Kernel.h"
 
 namespace logos {
@@ -13,20 +14,23 @@ struct ChosenKnobs {
   CompileOptions options;
   /// Its contractions with their knobs, and its modelled time.
   Description description;
-  /// The relative Frobenius error of the worst result, against float64.
-  double error = 0;
+  /// Against float64.
+  Accuracy accuracy;
+  /// Each contraction's estimated share of the squared error, or nothing.
+  std::vector<double> shares;
 };
 
-/// As `searchKnobs`, which describes the arguments.
-llvm::Expected<ChosenKnobs> chooseKnobs(const Program &program,
-                                        const CompileOptions &options,
-                                        double maxError,
-                                        llvm::ArrayRef<void *> inputs = {},
-                                        uint64_t seed = 0);
+/// As `searchKnobs`, which describes the arguments. A `terminal` shows a
+/// progress bar.
+llvm::Expected<ChosenKnobs>
+chooseKnobs(const Program &program, const CompileOptions &options,
+            const Budget &budget, llvm::ArrayRef<void *> inputs = {},
+            uint64_t seed = 0, llvm::raw_ostream &terminal = llvm::nulls());
 
-/// Prints a line for each contraction, and one for the error and the time.
+/// Prints a line for each contraction, a table of their shares, and a line for
+/// the error and the time.
 void printChoice(llvm::raw_ostream &out, const ChosenKnobs &choice,
-                 double maxError);
+                 const Budget &budget);
 
 } // namespace logos
 

@@ -3,6 +3,7 @@
 #ifndef LOGOS_TUNING_COMPILE_H
 #define LOGOS_TUNING_COMPILE_H
 
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Options.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -17,7 +18,7 @@ struct CompileRequest {
   CompileOptions options;
   bool explain = false;
   /// An error budget, and the arguments that it is measured on.
-  std::optional<double> maxError;
+  Budget budget;
   std::vector<std::string> inputs;
   uint64_t seed = 0;
   /// Where to save the program with its knobs written in.

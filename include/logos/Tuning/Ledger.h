@@ -3,6 +3,7 @@
 #ifndef LOGOS_TUNING_LEDGER_H
 #define LOGOS_TUNING_LEDGER_H
 
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Check.h"
 #include "logos/Driver/Kernel.h"
 
@@ -28,8 +29,11 @@ struct RunRecord {
   double runSeconds = 0;
   /// If set, `runSeconds` is the time of a simulator.
   std::optional<double> modelledSeconds;
-  /// The error against float64, and the budget that it was held to.
-  std::optional<double> error, maxError;
+  /// Against float64, and the budget that it was held to.
+  std::optional<Accuracy> accuracy;
+  Budget budget;
+  /// Each contraction's estimated share of the squared error, or nothing.
+  std::vector<double> shares;
   /// The hash of the arguments, if they came from files.
   std::optional<std::string> inputHash;
   llvm::SmallVector<unsigned> stationary;
@@ -46,6 +50,9 @@ void printShape(llvm::raw_ostream &out, const Contraction &contraction);
 /// Prints the target, and the shape and knobs of the largest contraction, as
 /// they follow LOGOS_MM_PASS.
 void printConfiguration(llvm::raw_ostream &out, const RunRecord &record);
+
+/// A JSON list, with the fields that a ledger has for each contraction.
+std::string spellContractions(llvm::ArrayRef<Contraction> contractions);
 
 /// The hashes that a ledger holds, in hexadecimal.
 std::string hashSource(const Program &program);

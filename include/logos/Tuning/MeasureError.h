@@ -1,9 +1,9 @@
 //===- MeasureError.h - Errors against results in float64 -----------------===//
-//===//
 
 #ifndef LOGOS_TUNING_MEASUREERROR_H
 #define LOGOS_TUNING_MEASUREERROR_H
 
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Program.h"
 
 namespace logos {
@@ -21,8 +21,8 @@ double getSquaredNorm(double exact);
 /// The relative error, from the sums of those two.
 double getErrorRatio(double squaredError, double squaredNorm);
 
-/// The largest relative Frobenius error among the results.
-double measureError(llvm::ArrayRef<Array> actual, llvm::ArrayRef<Array> exact);
+Accuracy measureAccuracy(llvm::ArrayRef<Array> actual,
+                         llvm::ArrayRef<Array> exact);
 
 } // namespace logos
 

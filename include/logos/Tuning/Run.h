@@ -3,6 +3,7 @@
 #ifndef LOGOS_TUNING_RUN_H
 #define LOGOS_TUNING_RUN_H
 
+#include "logos/Driver/Budget.h"
 #include "logos/Driver/Options.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -18,7 +19,7 @@ struct RunRequest {
   std::vector<std::string> inputs, outputs, checkedFiles;
   uint64_t seed = 0;
   bool check = false, bench = false, explain = false;
-  std::optional<double> maxError;
+  Budget budget;
   /// Where to save the program with its knobs written in.
   std::string savedIR;
   bool sweep = false;

@@ -4,6 +4,7 @@
 
 #include "logos/Analysis/Plan.h"
 #include "logos/Conversion/Passes.h"
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 
 namespace logos {
 #define GEN_PASS_DEF_REQUIREPLANSPASS
@@ -30,7 +31,8 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
              isa<FunctionOpInterface>(op->getParentOp());
     });
     auto refuseLines = [&](Operation *op) {
-      if (!isLineOp(op) && !isa<plan::SortOp, plan::UpdateOp>(op))
+      if ((!isLineOp(op) && !isa<plan::SortOp, plan::UpdateOp>(op)) ||
+          op->hasAttr(plan::kOnHostAttr))
         return WalkResult::advance();
       // The op that the user wrote has gone, so this names none.
       emitError(op->getLoc())

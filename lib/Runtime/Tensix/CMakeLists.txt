@@ -9,6 +9,7 @@ add_library(LogosTensixRuntime STATIC
   Pages.cpp
   Sfpu.cpp
   Simulator.cpp
+  View.cpp
 )
 target_compile_options(LogosTensixRuntime PRIVATE ${LOGOS_COMPILE_OPTIONS} -O3)
 target_link_libraries(LogosTensixRuntime PUBLIC Threads::Threads)

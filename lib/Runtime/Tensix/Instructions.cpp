@@ -87,17 +87,17 @@ void Machine::moveQueue(Thread &thread, Opcode opcode,
                         const Arguments &arguments) {
   Queue &queue = cores[thread.core].queues[arguments[0]];
   // A pointer wraps only if it lands exactly on the end.
-  auto move = [&](int64_t &pointer, int64_t &count) {
+  auto advance = [&](int64_t &pointer, int64_t &count) {
     count += arguments[1];
     pointer += arguments[1];
     if (pointer == program.buffers[arguments[0]].pages)
       pointer = 0;
   };
   if (opcode == Opcode::PushBack) {
-    move(queue.back, queue.pushed);
+    advance(queue.back, queue.pushed);
     queue.packed = 0;
   } else if (opcode == Opcode::PopFront) {
-    move(queue.front, queue.popped);
+    advance(queue.front, queue.popped);
   }
 }
 
@@ -107,7 +107,7 @@ void Machine::runNoc(Thread &thread, Opcode opcode,
   int64_t subject = arguments[0];
   auto request = [&](int64_t pointer, std::vector<Transfer> &pending) {
     int64_t tensor = arguments[2], page = arguments[3];
-    int64_t pages = program.tensors[tensor].getNumPages();
+    int64_t pages = program.getType(tensor).getNumPages();
     if (page >= pages)
       return fail(thread, "page " + to_string(page) +
                               " is past the end of a tensor that has " +
@@ -129,6 +129,15 @@ void Machine::runNoc(Thread &thread, Opcode opcode,
              .core = receiver,
              .origin = thread.origin});
     return;
+  case Opcode::Move: {
+    int64_t target = arguments[1], back = core.queues[target].back;
+    getPage(thread, target,
+            back + (program.buffers[target].format == Format::U16));
+    Page from = getPage(thread, subject, core.queues[subject].front);
+    if (!thread.fault)
+      move(thread, from, {target, back}, arguments[2] != 0);
+    return;
+  }
   case Opcode::ReadBarrier:
     for (const Transfer &transfer : std::exchange(thread.reads, {})) {
       thread.origin = transfer.origin;
@@ -226,7 +235,7 @@ void Machine::runMath(Thread &thread, Opcode opcode,
     break;
   }
   case Opcode::Copy:
-    copy(thread, src, program.buffers[arguments[0]].unpacksToDst,
+    copy(thread, src, program.buffers[arguments[0]].keepsBits(),
          getDstTile(thread, arguments[2]));
     break;
   case Opcode::Reduce:

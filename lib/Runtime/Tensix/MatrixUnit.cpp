@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 
 using namespace logos::tensix;
@@ -202,6 +203,25 @@ static void multiplyIntegers(const Tile &leftTile, const Tile &rightTile,
       }
     }
   }
+}
+
+LOGOS_VECTOR_CLONES
+static void multiplyPlainly(const Tile &left, const Tile &right, Tile &dst,
+                            int size) {
+  for (int row = 0; row < size; row += kTileSide) {
+    float sums[kTileSide];
+    std::memcpy(sums, &dst[row], sizeof(sums));
+    for (int k = 0; k < kTileSide; ++k)
+      for (int column = 0; column < kTileSide; ++column)
+        sums[column] +=
+            toFloat(left[row + k]) * toFloat(right[k * kTileSide + column]);
+    std::memcpy(&dst[row], sums, sizeof(sums));
+  }
+}
+
+void sim::multiplyRoughly(const Tile &left, const Tile &right, Tile &dst,
+                          int rows) {
+  multiplyPlainly(left, right, dst, rows * kTileSide);
 }
 
 void sim::multiply(const Tile &left, const Tile &right, const MatrixUnit &unit,

@@ -42,6 +42,13 @@ static uint32_t addInL1(uint32_t page, uint32_t addend, Format format) {
 void sim::pack(const Tile &dst, Format dstFormat, Format pageFormat,
                bool accumulate, uint8_t *page) {
   Tile words = dst;
+  if (isBlockFloat(pageFormat)) {
+    // As in ttnn.typecast, only bfp8_b skips a first rounding to 7 bits.
+    if (pageFormat == Format::Bfp4B)
+      for (uint32_t &word : words)
+        word = (nanToInfinity(word) + 0x10000) & 0xFFFE0000;
+    return packBlockFloats(words, pageFormat, page);
+  }
   // Ties go away from zero. A bf16 Dst has nothing to round.
   if (dstFormat == Format::BF16 || pageFormat == Format::BF16)
     for (uint32_t &word : words)

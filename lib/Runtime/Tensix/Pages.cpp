@@ -45,12 +45,20 @@ static uint32_t decodeBfp8(uint8_t byte, uint8_t shared) {
              : sign | field << 23 | (magnitude << (23 - top) & kFraction);
 }
 
-static uint8_t encodeBfp8(uint32_t word, int shared) {
+/// The magnitude, of so many bits, that the host gives a word.
+static uint32_t roundOnHost(uint32_t word, int shared, int bits) {
   uint32_t aligned =
       getSignificand(word) >> std::min(shared - getField(word), 31);
-  uint32_t magnitude =
-      std::min((aligned + 0xFFFF + (aligned >> 17 & 1)) >> 17, 127U);
-  return magnitude == 0 ? 0 : (word >> 24 & 0x80) | magnitude;
+  int cut = 24 - bits;
+  uint32_t rounded = aligned + (1 << (cut - 1)) - 1 + (aligned >> cut & 1);
+  return std::min(rounded >> cut, (1U << bits) - 1);
+}
+
+/// The packer's ties go away from zero, and it cuts 7 bits down to 3.
+static uint32_t roundInPacker(uint32_t word, int shared, int bits) {
+  uint32_t doubled =
+      getSignificand(word) >> std::min(16 + shared - getField(word), 31);
+  return std::min((doubled + 1) >> 1, 127U) >> (7 - bits);
 }
 
 /// Calls `visit` with each element's position in the tile and in the page.
@@ -59,6 +67,27 @@ static void forEachElement(Visit visit) {
   for (int start = 0; start < kTileSize; start += kFaceSide)
     for (int i = 0, face = getFacePosition(start); i < kFaceSide; ++i)
       visit(start + i, face + i);
+}
+
+template <typename Round>
+static void encodeBlocks(const Tile &tile, Format format, uint8_t *page,
+                         Round round) {
+  std::fill_n(page, getPageBytes(format), 0);
+  forEachElement([&](int position, int at) {
+    uint8_t &shared = page[at / kFaceSide];
+    shared = std::max<int>(shared, getField(tile[position]));
+  });
+  int bits = format == Format::Bfp8B ? 7 : 3, width = bits + 1;
+  forEachElement([&](int position, int at) {
+    uint32_t word = tile[position];
+    if (uint32_t magnitude = round(word, page[at / kFaceSide], bits))
+      page[kSharedExponents + at * width / 8] |=
+          (word >> 31 << bits | magnitude) << (at * width % 8);
+  });
+}
+
+void sim::packBlockFloats(const Tile &tile, Format format, uint8_t *page) {
+  encodeBlocks(tile, format, page, roundInPacker);
 }
 
 void sim::decodePage(const uint8_t *page, Format format, Tile &tile) {
@@ -78,6 +107,13 @@ void sim::decodePage(const uint8_t *page, Format format, Tile &tile) {
     return decode([&](int at) {
       return decodeBfp8(page[kSharedExponents + at], page[at / kFaceSide]);
     });
+  case Format::Bfp4B:
+    return decode([&](int at) {
+      return decodeBfp8(page[kSharedExponents + at / 2] >> (at % 2 * 4) << 4,
+                        page[at / kFaceSide]);
+    });
+  case Format::U16:
+    return decode([&](int at) { return loadElement<uint16_t>(page, at); });
   case Format::I8:
     return decode([&](int at) { return fromSignMagnitude(page[at], 0x80); });
   }
@@ -97,14 +133,11 @@ void sim::encodePage(const Tile &tile, Format format, uint8_t *page) {
       storeElement<uint16_t>(page, at, roundToBf16(word) >> 16);
     });
   case Format::Bfp8B:
-    std::fill_n(page, kSharedExponents, 0);
-    encode([&](uint32_t word, int at) {
-      page[at / kFaceSide] =
-          std::max<int>(page[at / kFaceSide], getField(word));
-    });
-    return encode([&](uint32_t word, int at) {
-      page[kSharedExponents + at] = encodeBfp8(word, page[at / kFaceSide]);
-    });
+  case Format::Bfp4B:
+    return encodeBlocks(tile, format, page, roundOnHost);
+  case Format::U16:
+    return encode(
+        [&](uint32_t word, int at) { storeElement<uint16_t>(page, at, word); });
   case Format::I8:
     return encode(
         [&](uint32_t word, int at) { page[at] = toSignMagnitude(word, 0x80); });

@@ -1,7 +1,7 @@
 //===- Sfpu.cpp - The vector unit -----------------------------------------===//
 //
 // It has no subnormals and one NaN, and it adds and multiplies with a single
-// fused instruction. libm stands in for its polynomials.
+// fused instruction. libm stands in for most of its polynomials.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,12 +10,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 using namespace logos::tensix;
 using namespace logos::tensix::sim;
 
 /// A store cuts to Dst's format, so a function rounds only if its code does.
-static uint32_t toDst(uint32_t word, Sfpu function, Format format) {
+[[gnu::always_inline]] static inline uint32_t
+toDst(uint32_t word, Sfpu function, Format format) {
   // It alone moves the bits as integers.
   if (function == Sfpu::Where)
     return word;
@@ -34,7 +37,47 @@ static bool precedes(uint32_t x, uint32_t y) {
   return rank(x) < rank(y);
 }
 
-static float calculate(Sfpu function, float x, float y, float scalar) {
+/// Both terms keep 26 bits below the larger exponent, and the last tells of the
+/// others. That shows only where they cancel.
+static float multiplyAdd(float x, float y, float z) {
+  constexpr int kKeptBits = 26;
+  double product = double(x) * y;
+  if (!std::isnormal(product) || !std::isnormal(z))
+    return float(product + z);
+  double unit = std::ldexp(
+      1.0, std::max(std::ilogb(x) + std::ilogb(y), std::ilogb(z)) - kKeptBits);
+  auto cut = [&](double term) {
+    double even = 2 * unit * std::trunc(term / (2 * unit));
+    return even == term ? even : even + std::copysign(unit, term);
+  };
+  return float(cut(product) + cut(z));
+}
+
+/// A card takes whole half turns off the angle, with pi in four parts, and then
+/// has a polynomial. Past 2^22 half turns it miscounts them, and so does this.
+static float calculateSine(float x, bool isCosine, Format format) {
+  constexpr float kRounder = 0x1.8p23F,
+                  kInversePi = std::numbers::inv_pi_v<float>;
+  constexpr float kPi[] = {0x1.92p+1F, 0x1.fbp-11F, 0x1.51p-21F,
+                           0x1.0b4612p-33F};
+  constexpr float kWide[] = {0x1.5dc908p-19F, -0x1.9f70fp-13F, 0x1.110edap-7F,
+                             -0x1.55554cp-3F};
+  constexpr float kNarrow[] = {0, -0x1.8b10a4p-13F, 0x1.10c2a2p-7F,
+                               -0x1.5554a4p-3F};
+  float rounded = isCosine ? multiplyAdd(x, kInversePi, 0.5F) + kRounder
+                           : multiplyAdd(x, kInversePi, kRounder);
+  float turns = rounded - kRounder - (isCosine ? 0.5F : 0);
+  for (float part : kPi)
+    x = multiplyAdd(turns, -part, x);
+  float square = x * x, sum = 0;
+  x = toWord(rounded) & 1 ? -x : x;
+  for (float term : format == Format::BF16 ? kNarrow : kWide)
+    sum = sum == 0 ? term : multiplyAdd(sum, square, term);
+  return multiplyAdd(sum, x * square + 0.0F, x);
+}
+
+[[gnu::always_inline]] static inline float
+calculate(Sfpu function, float x, float y, float scalar, Format format) {
   switch (function) {
   case Sfpu::Exp:
     return std::exp(x);
@@ -51,17 +94,17 @@ static float calculate(Sfpu function, float x, float y, float scalar) {
   case Sfpu::Erf:
     return std::erf(x);
   case Sfpu::Sin:
-    return std::sin(x);
   case Sfpu::Cos:
-    return std::cos(x);
+    return calculateSine(x, function == Sfpu::Cos, format);
   case Sfpu::AddScalar:
     return x + scalar;
-  case Sfpu::MulScalar:
-    return calculate(Sfpu::Mul, x, scalar, 0);
   case Sfpu::Add:
     return x + y;
   case Sfpu::Sub:
     return x - y;
+  case Sfpu::MulScalar:
+    y = scalar;
+    [[fallthrough]];
   case Sfpu::Mul:
     // The instruction adds +0.
     return x == 0 || y == 0 ? x * y + 0.0F : x * y;
@@ -83,8 +126,9 @@ static float calculate(Sfpu function, float x, float y, float scalar) {
   }
 }
 
-static uint32_t evaluate(Sfpu function, uint32_t x, uint32_t y, uint32_t z = 0,
-                         uint32_t scalar = 0) {
+[[gnu::always_inline]] static inline uint32_t
+evaluate(Sfpu function, uint32_t x, uint32_t y, uint32_t z = 0,
+         uint32_t scalar = 0, Format format = Format::F32) {
   switch (function) {
   case Sfpu::Fill:
     return scalar;
@@ -106,9 +150,9 @@ static uint32_t evaluate(Sfpu function, uint32_t x, uint32_t y, uint32_t z = 0,
   case Sfpu::Where:
     return x != 0 ? y : z;
   default:
-    float result =
-        calculate(function, toFloat(flushSubnormal(x)),
-                  toFloat(flushSubnormal(y)), toFloat(flushSubnormal(scalar)));
+    float result = calculate(function, toFloat(flushSubnormal(x)),
+                             toFloat(flushSubnormal(y)),
+                             toFloat(flushSubnormal(scalar)), format);
     return std::isnan(result) ? kQuietNan : flushSubnormal(toWord(result));
   }
 }
@@ -135,8 +179,8 @@ static void foldRows(Sfpu function, Format format, Tile &tile) {
   }
 }
 
-static uint32_t evaluateOnIntegers(Sfpu function, uint32_t x, uint32_t y,
-                                   uint32_t scalar) {
+[[gnu::always_inline]] static inline uint32_t
+evaluateOnIntegers(Sfpu function, uint32_t x, uint32_t y, uint32_t scalar) {
   switch (function) {
   case Sfpu::FillInt:
     return scalar;
@@ -146,6 +190,8 @@ static uint32_t evaluateOnIntegers(Sfpu function, uint32_t x, uint32_t y,
     return x & scalar;
   case Sfpu::ShiftInt:
     return static_cast<int32_t>(x) >> std::min(scalar, 31U);
+  case Sfpu::ShiftLeftInt:
+    return scalar < 32 ? x << scalar : 0;
   case Sfpu::AddInt:
     return x + y;
   case Sfpu::SubInt:
@@ -158,22 +204,35 @@ static uint32_t evaluateOnIntegers(Sfpu function, uint32_t x, uint32_t y,
   }
 }
 
+/// Each function has a loop of its own, which is then free of branches.
+template <Sfpu Function>
+static Tile applyToEach(const Tile &x, const Tile &y, const Tile &z,
+                        uint32_t scalar, Format format) {
+  Tile result;
+  if (isOnIntegers(Function) || format == Format::I32)
+    for (int i = 0; i < kTileSize; ++i)
+      result[i] = evaluateOnIntegers(Function, x[i], y[i], scalar);
+  else
+    for (int i = 0; i < kTileSize; ++i)
+      result[i] = toDst(evaluate(Function, x[i], y[i], z[i], scalar, format),
+                        Function, format);
+  return result;
+}
+
 void sim::applySfpu(Sfpu function, std::span<const Tile *const> inputs,
                     uint32_t scalar, Format format, Tile &result) {
   if (function == Sfpu::RowSum || function == Sfpu::RowMax) {
     result = *inputs[0];
     return foldRows(function, format, result);
   }
-  for (int i = 0; i < kTileSize; ++i) {
-    auto word = [&](size_t n) {
-      return n < inputs.size() ? (*inputs[n])[i] : 0;
-    };
-    if (format == Format::I32)
-      result[i] = evaluateOnIntegers(function, word(0), word(1), scalar);
-    else
-      result[i] = toDst(evaluate(function, word(0), word(1), word(2), scalar),
-                        function, format);
-  }
+  static constexpr auto kLoops = []<size_t... I>(std::index_sequence<I...>) {
+    return std::array{applyToEach<Sfpu(I)>...};
+  }(std::make_index_sequence<size_t(Sfpu::XorInt) + 1>());
+  auto input = [&](size_t n) -> const Tile & {
+    return n < inputs.size() ? *inputs[n] : result;
+  };
+  result =
+      kLoops[size_t(function)](input(0), input(1), input(2), scalar, format);
 }
 
 void sim::reduceRows(Pool pool, const Tile &src, const Tile &scaler,

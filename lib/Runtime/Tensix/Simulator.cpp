@@ -2,6 +2,7 @@
 
 #include "logos/Runtime/Tensix/Simulator.h"
 
+#include "Words.h"
 #include "logos/Runtime/Tensix/Machine.h"
 
 #include <algorithm>
@@ -50,8 +51,31 @@ private:
   }
 
   void read(Thread &thread, const Transfer &transfer) override {
-    std::memcpy(inL1(thread.core, transfer.page), inDram(transfer),
-                getBytes(transfer.page));
+    uint8_t *page = inL1(thread.core, transfer.page);
+    const View *view = program.findView(transfer.tensor);
+    if (!view) {
+      std::memcpy(page, inDram(transfer), getBytes(transfer.page));
+      return;
+    }
+    std::vector<const uint8_t *> sources;
+    sources.reserve(view->sources.size());
+    for (int64_t source : view->sources)
+      sources.push_back(tensors[source]);
+    readView(view->table, view->type.format, transfer.tensorPage, sources,
+             page);
+  }
+
+  void move(Thread &thread, Page from, Page to, bool spreads) override {
+    auto *source = reinterpret_cast<uint32_t *>(inL1(thread.core, from));
+    auto *target = reinterpret_cast<uint32_t *>(inL1(thread.core, to));
+    Format format = program.buffers[to.buffer].format;
+    if (format == Format::BF16)
+      return mover::spread(reinterpret_cast<uint16_t *>(source),
+                           reinterpret_cast<uint16_t *>(target));
+    if (spreads)
+      mover::spread(source, format == Format::U16 ? source : target);
+    if (format == Format::U16)
+      mover::split(source, target);
   }
 
   void write(Thread &thread, const Transfer &transfer) override {
@@ -68,8 +92,12 @@ private:
               int64_t src) override {
     Tile &tile = memories[thread.core].src[src];
     decodePage(inL1(thread.core, page), format, tile);
-    if (!program.buffers[page.buffer].unpacksToDst)
+    if (!program.buffers[page.buffer].keepsBits())
       narrowToSrc(tile, program.unit.dst);
+    // A card leaves in the high halves whatever Dst held.
+    if (format == Format::U16)
+      for (uint32_t &word : tile)
+        word |= kBf16Mask;
     for (int row = 0; transpose && row < kTileSide; ++row)
       for (int column = 0; column < row; ++column)
         std::swap(tile[row * kTileSide + column],

@@ -52,7 +52,8 @@ struct ResolveTiers
       knobs.tier = own;
       lowest = std::min(lowest.value_or(own), own);
       const TierInfo *info = admit(own, loc);
-      if (!info || failed(quantization.complete(plan, knobs)))
+      if (!info || failed(refuseNarrowFloats(loc, "the CPU", knobs)) ||
+          failed(quantization.complete(plan, knobs)))
         return failure();
       if (plan) {
         Plan asked = *plan;

@@ -26,7 +26,8 @@ StringRef cuda::getArch(ModuleOp module) {
 
 static LogicalResult completeSharing(const Plan *plan, Location loc,
                                      Knobs &knobs) {
-  if (failed(refuseQuantization(loc, "the GPU", knobs)))
+  if (failed(refuseQuantization(loc, "the GPU", knobs)) ||
+      failed(refuseNarrowFloats(loc, "the GPU", knobs)))
     return failure();
   // The other formats are Tensix's.
   knobs.weights.reset();

@@ -11,9 +11,17 @@ LogicalResult logos::refuseQuantization(Location loc, StringRef target,
                                         Knobs &knobs) {
   if (std::string asked = spellQuantization(knobs); !asked.empty())
     return emitError(loc) << target << " cannot run " << asked;
-  knobs.activations.reset();
+  if (knobs.activations == ActivationFormat::Own)
+    knobs.activations.reset();
   if (knobs.weights == WeightFormat::Own)
     knobs.weights.reset();
+  return success();
+}
+
+LogicalResult logos::refuseNarrowFloats(Location loc, StringRef target,
+                                        const Knobs &knobs) {
+  if (std::string asked = spellNarrowFloats(knobs); !asked.empty())
+    return emitError(loc) << target << " cannot run " << asked;
   return success();
 }
 

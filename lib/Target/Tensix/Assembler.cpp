@@ -151,6 +151,9 @@ private:
           emit(Opcode::Multicast, op.getCb(), op.getPages(), op.getWidth(),
                op.getHeight());
         })
+        .Case([&](MoveOp op) {
+          emit(Opcode::Move, op.getFrom(), op.getTo(), op.getSpread());
+        })
         .Case<ReadBarrierOp>(plain(Opcode::ReadBarrier))
         .Case<WritesFlushedOp>(plain(Opcode::WritesFlushed))
         .Case<WriteBarrierOp>(plain(Opcode::WriteBarrier))
@@ -172,7 +175,7 @@ private:
         .Case<PackFormatOp>(buffer(Opcode::PackFormat))
         .Case([&](L1AccOp op) { emit(Opcode::L1Acc, op.getOn()); })
         .Case<AcquireOp>(plain(Opcode::Acquire))
-        .Case<CommitOp>(plain(Opcode::Commit))
+        .Case<tensix::CommitOp>(plain(Opcode::Commit))
         .Case<WaitOp>(plain(Opcode::Wait))
         .Case<ReleaseOp>(plain(Opcode::Release))
         .Case([&](MatmulInitOp op) {
@@ -222,6 +225,12 @@ sim::Program tensix::assemble(ProgramOp op) {
   for (BlockArgument tensor : op.getBody()->getArguments()) {
     positions[tensor] = program.tensors.size();
     program.tensors.push_back(cast<TilesType>(tensor.getType()).getLayout());
+  }
+  for (ViewOp view : op.getOps<ViewOp>()) {
+    positions[view] = program.tensors.size() + program.views.size();
+    program.views.push_back({view.getType().getLayout(), {}, view.makeTable()});
+    for (Value piece : view.getPieces())
+      program.views.back().sources.push_back(positions.at(piece));
   }
   for (CbOp buffer : op.getOps<CbOp>()) {
     positions[buffer] = program.buffers.size();

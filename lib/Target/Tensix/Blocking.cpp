@@ -21,7 +21,7 @@ int64_t Blocking::countL1Bytes(const TiledProduct &product) const {
   int64_t sums =
       product.outputBytes + (product.keepsPartials ? product.partialBytes : 0);
   return depth * product.kBlock * inputs + rows * columns * sums +
-         2 * product.epilogueBytes;
+         2 * product.epilogueBytes + product.scratchBytes;
 }
 
 /// The fewest of `workers` that finish `tasks` in as many rounds as all would.
@@ -77,6 +77,8 @@ Blocking tensix::chooseBlocking(const TiledProduct &product, const Chip &chip,
   for (Layout layout : layouts) {
     for (int64_t m = std::min(product.m, kMaxBlockSide); m > 0; --m) {
       for (int64_t n = std::min(product.n, kMaxBlockSide); n > 0; --n) {
+        if (product.holdsSums && m * n > product.dstTiles)
+          continue;
         Blocking blocking = placeBlocks(product, chip, layout, m, n);
         if (blocking.countL1Bytes(product) > chip.l1Bytes)
           blocking.depth = 1;

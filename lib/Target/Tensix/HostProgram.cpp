@@ -3,6 +3,8 @@
 #include "logos/Target/Tensix/HostProgram.h"
 
 #include "HostValues.h"
+#include "logos/Analysis/Plan.h"
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Dialect/Tensix/IR/TensixOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -12,13 +14,45 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
 
+/// The Plan of an op that copies elements as they are.
+static std::optional<Plan> matchCopy(Operation *op) {
+  auto nest = dyn_cast<plan::NestOp>(op);
+  if (!nest)
+    return std::nullopt;
+  Plan plan = Plan::of(nest);
+  return plan.moves() && plan.input.value && !plan.input.packedBits &&
+                 plan.input.widenings.empty()
+             ? std::optional(plan)
+             : std::nullopt;
+}
+
+SmallVector<Operation *> tensix::listHostWork(func::FuncOp function) {
+  SmallVector<Operation *> work;
+  for (Operation &op : function.front())
+    if (op.hasAttr(plan::kOnHostAttr) && !matchCopy(&op))
+      work.push_back(&op);
+  return work;
+}
+
+OwningOpRef<ModuleOp> tensix::outlineHostWork(Operation *op, StringRef name) {
+  OwningOpRef<ModuleOp> module = ModuleOp::create(op->getLoc());
+  auto b = ImplicitLocOpBuilder::atBlockEnd(op->getLoc(), module->getBody());
+  auto function = func::FuncOp::create(
+      b, name, b.getFunctionType(op->getOperandTypes(), op->getResultTypes()));
+  b.setInsertionPointToEnd(function.addEntryBlock());
+  Operation *copy = b.clone(*op);
+  copy->setOperands(function.getArguments());
+  copy->setDiscardableAttrs(b.getDictionaryAttr({}));
+  func::ReturnOp::create(b, copy->getResults());
+  return module;
+}
+
 namespace {
 class HostReader {
 public:
   LogicalResult read(func::FuncOp function) {
-    if (!function.getBody().hasOneBlock())
-      return function.emitOpError("cannot run on Tensix, whose host side is "
-                                  "one block of launches");
+    if (failed(requireOneBlock(function)))
+      return failure();
     for (BlockArgument argument : function.getArguments())
       if (!addArray(argument, {.argument = argument.getArgNumber()}))
         return emitError(argument.getLoc())
@@ -65,16 +99,17 @@ private:
   }
 
   /// Makes the result an array that holds the destination's elements.
-  void addDestination(UntilizeIntoOp op) {
-    unsigned old = positions.lookup(op.getDest());
-    host::Memory memory = host::getMemory(op);
-    if (memory.isInPlace) {
-      positions[op] = old;
-      program.arrays[old].isKept = memory.isKept;
+  void addDestination(Value result, Value destination, bool isInPlace) {
+    unsigned old = positions.lookup(destination);
+    if (isInPlace) {
+      positions[result] = old;
+      program.arrays[old].isKept = host::getMemory(result).isKept;
       return;
     }
-    addArray(op, {});
-    addStep(op, HostProgram::Copy{old, positions.lookup(op)});
+    addArray(result, {});
+    addStep(result.getDefiningOp(),
+            HostProgram::Copy{old, positions.lookup(result),
+                              program.arrays[old].bytes});
   }
 
   /// Makes the result another name for the first operand's bytes.
@@ -100,13 +135,64 @@ private:
       program.programs.push_back(op.getProgram().str());
     for (Value input : op.getInputs())
       launch.tensors.push_back(positions.lookup(input));
-    launch.tensors.push_back(addTensor(op.getResult()));
+    for (Value output : op.getOutputs())
+      launch.tensors.push_back(addTensor(cast<TypedValue<TilesType>>(output)));
+    launch.outputs = op.getNumResults();
     addStep(op, launch);
+  }
+
+  void addCopy(const Plan &plan) {
+    Value result = plan.result.value, old = plan.destination;
+    if (!old || plan.writesAll()) {
+      addZeros(result);
+    } else {
+      Operation *maker = old.getDefiningOp();
+      addDestination(
+          result, old,
+          old.hasOneUse() &&
+              isa_and_present<plan::NestOp, UntilizeOp, UntilizeIntoOp>(
+                  maker) &&
+              host::getPhase(maker) == host::getPhase(result));
+    }
+    auto view = [&](const Plan::Operand &operand) {
+      sim::Strided strided{
+          .strides = {operand.strides.begin(), operand.strides.end()},
+          .offset = operand.offset};
+      for (const Plan::Loop &loop : plan.loops)
+        strided.sizes.push_back(loop.extent);
+      return strided;
+    };
+    addStep(plan.anchor,
+            HostProgram::Copy{positions.lookup(plan.input.value),
+                              positions.lookup(result),
+                              *countHostBytes(plan.resultType.getElementType()),
+                              view(plan.input), view(plan.result)});
+  }
+
+  bool addWork(Operation *op) {
+    auto isArray = [](Type type) { return countHostBytes(type).has_value(); };
+    if (!isa<plan::NestOp, plan::UpdateOp>(op) ||
+        !llvm::all_of(op->getOperandTypes(), isArray) ||
+        !llvm::all_of(op->getResultTypes(), isArray))
+      return false;
+    if (std::optional<Plan> plan = matchCopy(op)) {
+      addCopy(*plan);
+      return true;
+    }
+    addArray(op->getResult(0), {});
+    HostProgram::Compute step{.work = works++,
+                              .output = positions.lookup(op->getResult(0))};
+    for (Value operand : op->getOperands())
+      step.inputs.push_back(positions.lookup(operand));
+    addStep(op, step);
+    return true;
   }
 
   bool visit(Operation *any) {
     if (host::isAlias(any))
       return addAlias(any);
+    if (any->hasAttr(plan::kOnHostAttr))
+      return addWork(any);
     if (std::optional<std::string> pattern = getHostPattern(any))
       return addArray(any->getResult(0), {.pattern = std::move(*pattern)});
     return TypeSwitch<Operation *, bool>(any)
@@ -125,7 +211,7 @@ private:
           return true;
         })
         .Case([&](UntilizeIntoOp op) {
-          addDestination(op);
+          addDestination(op, op.getDest(), host::getMemory(op).isInPlace);
           addStep(op, HostProgram::Untilize{describe(op, op, op.getInput())});
           return true;
         })
@@ -144,6 +230,7 @@ private:
   }
 
   DenseMap<Value, unsigned> positions;
+  unsigned works = 0;
 };
 } // namespace
 
@@ -170,6 +257,7 @@ host::Summary HostProgram::summarize() const {
       [](const Tilize &) -> StringRef { return "tilize"; },
       [](const Untilize &) -> StringRef { return "untilize"; },
       [](const Copy &) -> StringRef { return "copy"; },
+      [](const Compute &) -> StringRef { return "host"; },
       [&](const Launch &step) -> StringRef { return programs[step.program]; });
   for (auto [names, part] : llvm::zip_equal(summary.steps, parts))
     for (const Step &step : part.steps)

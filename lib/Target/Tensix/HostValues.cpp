@@ -17,11 +17,12 @@ std::optional<int64_t> tensix::countHostBytes(Type type) {
   Type element = getElementTypeOrSelf(type);
   auto tensor = dyn_cast<RankedTensorType>(type);
   if ((tensor ? !tensor.hasStaticShape() : element != type) ||
-      !element.isIntOrFloat() || element.getIntOrFloatBitWidth() % 8 != 0)
+      !element.isIntOrFloat() ||
+      (element.getIntOrFloatBitWidth() % 8 != 0 && !element.isInteger(1)))
     return std::nullopt;
   uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(
       tensor ? countElements(tensor.getShape()) : 1,
-      element.getIntOrFloatBitWidth() / 8);
+      llvm::divideCeil(element.getIntOrFloatBitWidth(), 8));
   return std::min<uint64_t>(bytes, INT64_MAX);
 }
 
@@ -32,6 +33,12 @@ std::optional<std::string> tensix::getHostPattern(Attribute value) {
   if (isa<FloatAttr, IntegerAttr>(value))
     value = DenseElementsAttr::get(
         RankedTensorType::get({}, cast<TypedAttr>(value).getType()), value);
+  if (auto truths = dyn_cast<DenseIntElementsAttr>(value);
+      truths && truths.getElementType().isInteger(1)) {
+    auto values = truths.getValues<bool>();
+    return std::string(values.begin(),
+                       truths.isSplat() ? values.begin() + 1 : values.end());
+  }
   ArrayRef<char> bytes;
   if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
     bytes = dense.getRawData();
@@ -68,7 +75,23 @@ std::optional<std::string> tensix::getHostPattern(Operation *op) {
   return std::nullopt;
 }
 
+LogicalResult tensix::requireOneBlock(Operation *function) {
+  if (function->getRegion(0).hasOneBlock())
+    return success();
+  return function->emitOpError(
+      "cannot run on Tensix, whose host side is one block of launches");
+}
+
 LogicalResult tensix::refuseOnHost(Operation *op) {
+  // The op that the user wrote may have gone, so this names none.
+  for (Type type :
+       llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
+    if (auto tensor = dyn_cast<RankedTensorType>(type);
+        tensor && tensor.hasStaticShape() && !countHostBytes(type) &&
+        !tensor.getElementType().isIndex())
+      return emitError(op->getLoc())
+             << "Tensix and its host have no format for "
+             << tensor.getElementType();
   return op->emitOpError(
       "cannot run on Tensix: it is no contraction, row reduction, map or "
       "reshape, nor a static slice or padding that is neither empty nor "

@@ -9,7 +9,7 @@
 
 namespace logos::tensix {
 
-/// The size of a scalar or a static tensor of whole bytes.
+/// The size of a scalar or a static tensor of whole bytes, or of i1.
 std::optional<int64_t> countHostBytes(mlir::Type type);
 sim::HostType getHostType(mlir::Type type);
 
@@ -17,6 +17,8 @@ sim::HostType getHostType(mlir::Type type);
 std::optional<std::string> getHostPattern(mlir::Attribute value);
 std::optional<std::string> getHostPattern(mlir::Operation *op);
 
+/// Reports a function with branches.
+mlir::LogicalResult requireOneBlock(mlir::Operation *function);
 /// Reports an op that neither the host nor the device can run.
 mlir::LogicalResult refuseOnHost(mlir::Operation *op);
 

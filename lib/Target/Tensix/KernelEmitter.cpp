@@ -20,6 +20,40 @@ using namespace logos;
 using namespace logos::tensix;
 using llvm::formatv;
 
+constexpr StringLiteral kMoverText =
+#include "Target/Tensix/Mover.h.inc"
+    ;
+
+/// The C++ type of a page's elements.
+static StringRef getWordType(Format format) {
+  return format == Format::BF16 ? "uint16_t" : "uint32_t";
+}
+
+/// A table, and a function that reads a page through it.
+static std::string printView(ViewOp view, StringRef name) {
+  std::string fetches, room = "0";
+  for (auto [index, piece] : llvm::enumerate(view.getPieces()))
+    fetches += formatv("        if (piece == {0})\n"
+                       "          noc_async_read_page(page, tensor{1}, "
+                       "reinterpret_cast<uintptr_t>(into));\n",
+                       index, cast<BlockArgument>(piece).getArgNumber());
+  if (Value scratch = view.getScratch())
+    room = formatv("get_write_ptr(cb_{0})",
+                   scratch.getDefiningOp<CbOp>().getName());
+  std::vector<mover::Index> words = view.makeTable().words;
+  return formatv(
+      "static const uint32_t {0}_table[] = {{{1:$[, ]}};\n"
+      "  const auto {0} = [&](uint32_t tile, uint32_t address) {{\n"
+      "    using Page = volatile {2} *;\n"
+      "    mover::Tile({0}_table, tile).read(\n"
+      "      reinterpret_cast<Page>(address), reinterpret_cast<Page>({3}),\n"
+      "      [&](uint32_t piece, uint32_t page, Page into) {{\n{4}      },\n"
+      "      [] {{ noc_async_read_barrier(); });\n"
+      "  };",
+      name, llvm::iterator_range(words),
+      getWordType(view.getType().getFormat()), room, fetches);
+}
+
 namespace {
 class KernelEmitter final : CallEmitter {
 public:
@@ -46,6 +80,9 @@ public:
       emitc::VerbatimOp::create(b, "#define INP_FLOAT32 1");
     if (!computes())
       emitc::IncludeOp::create(b, "api/dataflow/dataflow_api.h");
+    if (usesMover)
+      emitc::VerbatimOp::create(
+          b, (kMoverText + "\nnamespace mover = logos::tensix::mover;").str());
     for (StringRef header : headers)
       emitc::IncludeOp::create(b, ("api/compute/" + header + ".h").str());
     unit.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
@@ -63,12 +100,27 @@ private:
         .wasInterrupted();
   }
 
+  bool uses(Value value) {
+    return llvm::any_of(value.getUsers(), [&](Operation *user) {
+      return isa<ViewOp>(user) ? uses(user->getResult(0))
+                               : kernel->isAncestor(user);
+    });
+  }
+
+  void declareViews() {
+    for (auto [index, view] : llvm::enumerate(program.getOps<ViewOp>())) {
+      if (!uses(view))
+        continue;
+      std::string &name = viewNames[view] = formatv("view{0}", index);
+      emitc::VerbatimOp::create(b, printView(view, name));
+      usesMover = true;
+    }
+  }
+
   /// Declares `name`, if the kernel uses `value`.
   void declare(Value value, StringRef type, const std::string &name,
                const std::string &initializer) {
-    if (llvm::none_of(value.getUsers(), [&](Operation *user) {
-          return kernel->isAncestor(user);
-        }))
+    if (!uses(value))
       return;
     emitc::VerbatimOp::create(
         b, formatv("{0} {1} = {2};", type, name, initializer).str());
@@ -112,6 +164,7 @@ private:
               index,
               getPageBytes(cast<TilesType>(tensor.getType()).getFormat())));
     }
+    declareViews();
   }
 
   void emitCall(Operation *any) override {
@@ -166,6 +219,22 @@ private:
                     near[1], far[0], far[1], address);
   }
 
+  void emitMove(MoveOp op) {
+    Format to = op.getTo().getType().getFormat();
+    auto point = [&](StringRef pointer, Value buffer) {
+      return literal(formatv("reinterpret_cast<volatile {0} *>({1}(cb_{2}))",
+                             getWordType(to), pointer,
+                             buffer.getDefiningOp<CbOp>().getName()));
+    };
+    Value source = point("get_read_ptr", op.getFrom());
+    Value target = point("get_write_ptr", op.getTo());
+    if (op.getSpread())
+      call("mover::spread", source, to == Format::U16 ? source : target);
+    if (to == Format::U16)
+      call("mover::split", source, target);
+    usesMover = true;
+  }
+
   void emitNoc(Operation *any) {
     auto local = [&](StringRef callee) {
       return [=, this](auto op) {
@@ -179,9 +248,14 @@ private:
     };
     TypeSwitch<Operation *>(any)
         .Case([&](ReadOp op) {
-          call("noc_async_read_page", op.getPage(), op.getTensor(),
-               getAddress("get_write_ptr", op));
+          Value address = getAddress("get_write_ptr", op);
+          if (auto view = viewNames.find(op.getTensor());
+              view != viewNames.end())
+            call(view->second, op.getPage(), address);
+          else
+            call("noc_async_read_page", op.getPage(), op.getTensor(), address);
         })
+        .Case([&](MoveOp op) { emitMove(op); })
         .Case([&](WriteOp op) {
           call("noc_async_write_page", op.getPage(), op.getTensor(),
                getAddress("get_read_ptr", op));
@@ -303,6 +377,8 @@ private:
   ProgramOp program;
   ModuleOp unit;
   std::set<StringRef> headers;
+  DenseMap<Value, std::string> viewNames;
+  bool usesMover = false;
 };
 } // namespace
 

@@ -1,15 +1,17 @@
 //===- Launcher.cpp - The files that run a function through ttnn ----------===//
 //
-// A launcher is launcher.py, followed by the function as a `Model`. No text of
-// the user's goes into it but the names of the function and of its buffers.
+// A launcher is launcher.py, then host_work.py if the host computes anything,
+// and then the function as a `Model`. No text of the user's goes into it but
+// the names of the function and of its buffers, and quoted assertions.
 //
 //===----------------------------------------------------------------------===//
 
+#include "HostScript.h"
 #include "logos/Target/Tensix/Chip.h"
 #include "logos/Target/Tensix/Emitter.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace logos;
@@ -23,9 +25,9 @@ constexpr StringLiteral kLauncherPrelude =
 static StringRef toPython(bool value) { return value ? "True" : "False"; }
 
 static StringRef toPython(sim::Format format) {
-  constexpr StringRef kNames[] = {"ttnn.float32",   "ttnn.bfloat16",
-                                  "ttnn.bfloat8_b", "ttnn.int8",
-                                  "ttnn.int32",     "ttnn.int32"};
+  constexpr StringRef kNames[] = {
+      "ttnn.float32", "ttnn.bfloat16", "ttnn.bfloat8_b", "ttnn.int8",
+      "ttnn.int32",   "ttnn.int32",    "ttnn.bfloat4_b", "ttnn.uint16"};
   return kNames[llvm::to_underlying(format)];
 }
 
@@ -35,24 +37,10 @@ static StringRef toPython(sim::HostType type) {
   return kNames[llvm::to_underlying(type)];
 }
 
-template <typename Range>
-static std::string toList(const Range &numbers) {
-  return formatv("[{0:$[, ]}]",
-                 llvm::make_range(numbers.begin(), numbers.end()));
-}
-
-/// The dtype and the shape. What NumPy lacks is taken as its bits.
+/// The dtype and the shape.
 static std::string describeArray(Type type) {
-  Type element = getElementTypeOrSelf(type);
-  bool isIeee = element.isF16() || element.isF32() || element.isF64();
-  std::string dtype =
-      formatv("np.{0}{1}",
-              isIeee                                                   ? "float"
-              : isa<FloatType>(element) || element.isUnsignedInteger() ? "uint"
-                                                                       : "int",
-              element.getIntOrFloatBitWidth());
   auto tensor = dyn_cast<TensorType>(type);
-  return formatv("{0}, {1}", element.isBF16() ? "BF16" : dtype,
+  return formatv("{0}, {1}", getDtype(getElementTypeOrSelf(type)),
                  toList(tensor ? tensor.getShape() : ArrayRef<int64_t>()));
 }
 
@@ -79,12 +67,14 @@ static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
   SmallVector<uint64_t> semaphores;
   for (SemaphoreOp semaphore : program.getOps<SemaphoreOp>())
     semaphores.push_back(semaphore.getInitial());
-  bool usesSfpu = false, approximates = false;
+  bool isPlain = true, approximates = false, packsBfp8 = false;
   bool rounds = program.getDst() == Format::BF16;
   StringRef product;
   program.walk([&](Operation *op) {
+    isPlain &= !isa<SfpuOp, ViewOp>(op);
+    if (auto pack = dyn_cast<PackOp>(op))
+      packsBfp8 |= pack.getCb().getType().getFormat() == Format::Bfp8B;
     if (auto sfpu = dyn_cast<SfpuOp>(op)) {
-      usesSfpu = true;
       approximates |= sim::isApproximated(toSim(sfpu.getFunction()));
       rounds |= sfpu.getFunction() == Sfpu::RoundBf16;
     }
@@ -99,10 +89,11 @@ static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
                 "            multiplies={2},\n"
                 "            approximates={3},\n"
                 "            rounds={4},\n"
+                "            packs_precisely={5},\n"
                 "        ),\n",
-                toList(semaphores), usesSfpu ? "" : product,
+                toList(semaphores), isPlain ? product : "",
                 toPython(!product.empty()), toPython(approximates),
-                toPython(rounds));
+                toPython(rounds), toPython(packsBfp8));
 }
 
 static std::string toPython(const HostProgram::Lifetime &lifetime) {
@@ -110,7 +101,30 @@ static std::string toPython(const HostProgram::Lifetime &lifetime) {
                  toPython(lifetime.isKept));
 }
 
-static std::string toPython(const HostProgram::Step &step) {
+static std::string toPython(const sim::Strided &view) {
+  return formatv("({0}, {1}, {2})", view.offset, toList(view.sizes),
+                 toList(view.strides));
+}
+
+/// What follows the arrays of a `Compute`.
+static FailureOr<std::string> describeWork(Operation *op) {
+  FailureOr<std::string> work = writeHostWork(op);
+  if (failed(work))
+    return failure();
+  bool approximates = false,
+       rounds = !getElementTypeOrSelf(op->getResult(0)).isF32();
+  op->walk([&](Operation *scalar) {
+    approximates |= isa<math::MathDialect>(scalar->getDialect());
+    rounds |=
+        isa<arith::TruncFOp>(scalar) && !scalar->getResult(0).getType().isF32();
+  });
+  return formatv("{0}, {1}, {2}", toPython(approximates), toPython(rounds),
+                 *work)
+      .str();
+}
+
+static std::string toPython(const HostProgram::Step &step,
+                            ArrayRef<std::string> works) {
   auto describeTransfer = [](const HostProgram::Transfer &transfer,
                              bool toDevice) -> std::string {
     const sim::HostView &view = transfer.view;
@@ -119,22 +133,30 @@ static std::string toPython(const HostProgram::Step &step) {
                    view.offset, toList(view.sizes), toList(view.strides),
                    transfer.tensor);
   };
-  return std::visit(llvm::makeVisitor(
-                        [&](const HostProgram::Tilize &typed) {
-                          return describeTransfer(typed, /*toDevice=*/true);
-                        },
-                        [&](const HostProgram::Untilize &typed) {
-                          return describeTransfer(typed, /*toDevice=*/false);
-                        },
-                        [](const HostProgram::Launch &typed) -> std::string {
-                          return formatv("Launch({0}, {1})", typed.program,
-                                         toList(typed.tensors));
-                        },
-                        [](const HostProgram::Copy &typed) -> std::string {
-                          return formatv("Copy({0}, {1})", typed.from,
-                                         typed.to);
-                        }),
-                    step);
+  return std::visit(
+      llvm::makeVisitor(
+          [&](const HostProgram::Tilize &typed) {
+            return describeTransfer(typed, /*toDevice=*/true);
+          },
+          [&](const HostProgram::Untilize &typed) {
+            return describeTransfer(typed, /*toDevice=*/false);
+          },
+          [](const HostProgram::Launch &typed) -> std::string {
+            return formatv(
+                "Launch({0}, {1}, {2})", typed.program,
+                toList(ArrayRef(typed.tensors).drop_back(typed.outputs)),
+                toList(ArrayRef(typed.tensors).take_back(typed.outputs)));
+          },
+          [](const HostProgram::Copy &typed) -> std::string {
+            return formatv("Copy({0}, {1}, {2}, {3}, {4})", typed.from,
+                           typed.to, typed.bytes, toPython(typed.source),
+                           toPython(typed.target));
+          },
+          [&](const HostProgram::Compute &typed) -> std::string {
+            return formatv("Compute({0}, {1}, {2})", toList(typed.inputs),
+                           typed.output, works[typed.work]);
+          }),
+      step);
 }
 
 FailureOr<std::map<std::string, std::string>>
@@ -142,11 +164,20 @@ tensix::emitFiles(func::FuncOp function, const LauncherCheck &check) {
   FailureOr<HostProgram> host = HostProgram::get(function);
   if (failed(host))
     return failure();
+  std::vector<std::string> works;
+  for (Operation *op : listHostWork(function)) {
+    FailureOr<std::string> work = describeWork(op);
+    if (failed(work))
+      return failure();
+    works.push_back(*work);
+  }
   std::string name = function.getName().str();
   std::map<std::string, std::string> files;
   llvm::raw_string_ostream os(files[name + "_launcher.py"]);
-  os << kLauncherPrelude
-     << formatv("\n\nMODEL = Model(\n"
+  os << kLauncherPrelude;
+  if (!works.empty())
+    os << "\n\n" << getHostWorkPrelude();
+  os << formatv("\n\nMODEL = Model(\n"
                 "    arch=\"{0}\",\n"
                 "    configuration=\"{1}\",\n"
                 "    tolerance={2:e1},\n"
@@ -197,7 +228,7 @@ tensix::emitFiles(func::FuncOp function, const LauncherCheck &check) {
   for (host::Phase phase : host::kPhases) {
     os << "        [  # " << host::stringifyPhase(phase) << "\n";
     for (const HostProgram::Step &step : host->at(phase).steps)
-      os << "            " << toPython(step) << ",\n";
+      os << "            " << toPython(step, works) << ",\n";
     os << "        ],\n";
   }
   os << "    ],\n)\n\nif __name__ == \"__main__\":\n"

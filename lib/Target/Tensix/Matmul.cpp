@@ -18,9 +18,10 @@ static Format toFormat(SumFormat format) {
 }
 
 static Format toFormat(WeightFormat format) {
-  return format == WeightFormat::Bfp8B  ? Format::Bfp8B
-         : format == WeightFormat::BF16 ? Format::BF16
-                                        : Format::F32;
+  return format == WeightFormat::Bfp8B   ? Format::Bfp8B
+         : format == WeightFormat::Bfp4B ? Format::Bfp4B
+         : format == WeightFormat::BF16  ? Format::BF16
+                                         : Format::F32;
 }
 
 namespace {
@@ -31,12 +32,21 @@ public:
         knobs(workload.knobs), weights(plan.contraction->weights),
         loc(plan.contraction->op->getLoc()) {
     knobs = plan.contraction->knobs;
+    if (knobs.activations == ActivationFormat::Own)
+      knobs.activations.reset();
+    if (knobs.weights == WeightFormat::Own)
+      knobs.weights.reset();
     knobs.tier.reset();
     knobs.schedule.reset();
     knobs.writers.reset();
     for (auto [index, loop] : llvm::enumerate(plan.loops))
       std::array{&batch, &m, &n, &k}[llvm::to_underlying(plan.getRole(index))]
           ->push_back({static_cast<unsigned>(index), loop.extent});
+    // Rows are independent, so they may be taken as they lie.
+    llvm::sort(m, [&](const LoopPart &x, const LoopPart &y) {
+      return std::pair(plan.input.strides[x.loop], y.loop) >
+             std::pair(plan.input.strides[y.loop], x.loop);
+    });
   }
 
   LogicalResult run() {
@@ -57,6 +67,10 @@ private:
     if (knobs.weights)
       return emitError(loc) << "weights=" << stringifyEnum(*knobs.weights)
                             << " is a float format, but the weights are i8";
+    if (knobs.activations)
+      return emitError(loc)
+             << "activations=" << stringifyEnum(*knobs.activations)
+             << " is a float format, but the product is of i8";
     // Dst and the partial page are int32, so these have nothing to govern.
     knobs.dst = knobs.partial = std::nullopt;
     knobs.reload.reset();
@@ -78,7 +92,9 @@ private:
       knobs.weights = knobs.weights.value_or(
           *right == Format::BF16 ? WeightFormat::BF16 : WeightFormat::F32);
       knobs.dst = knobs.dst.value_or(SumFormat::F32);
-      knobs.reload = knobs.reload.value_or(Reload::Exact);
+      if (knobs.activations)
+        left = knobs.activations == ActivationFormat::BF16 ? Format::BF16
+                                                           : Format::Bfp8B;
       right = toFormat(*knobs.weights);
       workload.dst = toFormat(*knobs.dst);
     }
@@ -87,7 +103,8 @@ private:
     // Block floats share exponents along N, however the weights were stored.
     workload.transposed = (*right == Format::BF16 || *right == Format::F32) &&
                           !k.empty() && !n.empty() &&
-                          weights.strides[k.back().loop] == 1;
+                          workload.arrangement.transposed.value_or(
+                              weights.strides[k.back().loop] == 1);
     for (FailureOr<TiledTensor> side :
          {tile(plan.input, {batch, m, k}, *left, false, loc),
           tile(weights,
@@ -102,7 +119,7 @@ private:
   }
 
   LogicalResult addEpilogue() {
-    TileGraph graph(workload.dst);
+    TileGraph graph(workload.dst, workload.unpack);
     const TileGraph::Node *sum = graph.carry();
     if (onIntegers() && !plan.stages.empty())
       sum = graph.toTwosComplement(sum);
@@ -130,6 +147,13 @@ private:
     return "";
   }
 
+  /// Whether f32 sums are to stay in Dst, since no page of partials can return
+  /// there in halves.
+  bool avoidsReloads() const {
+    return workload.unpack == Unpack::Halves && workload.dst == Format::F32 &&
+           knobs.partial != SumFormat::BF16 && knobs.reload != Reload::Tf32;
+  }
+
   LogicalResult choosePacker() {
     TiledProduct &product = workload.product;
     product.k = countTiles(getExtent(k));
@@ -148,8 +172,9 @@ private:
                                                                          : 2);
     knobs.packer = knobs.packer.value_or(
         objection.empty() && output == Format::F32 ? Packer::IntoTheOutput
-        : onIntegers() && addsInL1                 ? Packer::No
-                                                   : Packer::InLocalMemory);
+        : addsInL1 && (onIntegers() || avoidsReloads())
+            ? Packer::No
+            : Packer::InLocalMemory);
     bool intoOutput = knobs.packer == Packer::IntoTheOutput;
     if (intoOutput && !objection.empty())
       return emitError(loc)
@@ -166,8 +191,15 @@ private:
           intoOutput && output == Format::BF16 ? SumFormat::BF16
                                                : SumFormat::F32);
     workload.partial = onIntegers() ? Format::I32 : toFormat(*knobs.partial);
-    product.keepsPartials =
-        !intoOutput && (blocks > 1 || workload.hasSecondPass);
+    bool reloads = !intoOutput && (blocks > 1 || workload.hasSecondPass);
+    bool needsHalves = reloads && workload.unpack == Unpack::Halves &&
+                       workload.reloadsExactly();
+    product.holdsSums =
+        needsHalves && (knobs.packer == Packer::No || !addsInL1);
+    product.keepsPartials = reloads && !product.holdsSums;
+    if (!onIntegers())
+      knobs.reload = knobs.reload.value_or(
+          needsHalves && !product.holdsSums ? Reload::Tf32 : Reload::Exact);
     return success();
   }
 
@@ -181,24 +213,34 @@ private:
     product.partialBytes = getPageBytes(workload.partial);
     product.outputBytes = getPageBytes(workload.result.type.getFormat());
     product.phases = llvm::to_underlying(*knobs.fidelity) + 1;
-    product.epilogueSteps = workload.epilogue.steps.size();
-    for (const TiledTensor &operand : workload.getEpilogueInputs())
+    product.epilogueSteps = workload.epilogue.countSteps();
+    std::tie(product.in0Cycles, product.in1Cycles, product.epilogueCycles) =
+        std::tuple_cat(workload.arrangement.readCycles);
+    product.scratchBytes = workload.arrangement.scratchBytes;
+    for (const TiledTensor &operand : workload.getEpilogueInputs()) {
       product.epilogueBytes += getPageBytes(operand.type.getFormat());
+      product.epilogueCycles += workload.countSplitCycles(operand);
+      if (workload.countSplitCycles(operand) != 0)
+        product.scratchBytes += getPageBytes(Format::F32);
+    }
+    workload.fullSync |= product.holdsSums;
     // An epilogue on Dst keeps its temporaries beside the subblock.
-    product.dstTiles =
-        getDstTiles(workload.dst, workload.fullSync) -
-        (workload.hasSecondPass ? 0 : workload.epilogue.slots - 1);
+    product.dstTiles = getDstTiles(workload.dst, workload.fullSync) -
+                       (workload.hasSecondPass && !product.holdsSums
+                            ? 0
+                            : workload.epilogue.slots - 1);
 
-    auto [known, isNew] = blockings.try_emplace(product);
+    auto [known, isNew] = blockings.try_emplace(
+        {product, workload.chip.gridX, workload.chip.gridY});
     if (isNew)
-      known->second = chooseBlocking(product, *workload.chip);
+      known->second = chooseBlocking(product, workload.chip);
     workload.blocking = known->second;
     int64_t bytes = workload.blocking.countL1Bytes(product);
-    if (bytes > workload.chip->l1Bytes)
+    if (bytes > workload.chip.l1Bytes)
       return emitError(loc)
              << "k_block=" << *knobs.kBlock << " needs " << bytes
              << " bytes of L1 for a single output tile, but "
-             << workload.chip->name << " has " << workload.chip->l1Bytes;
+             << workload.chip.name << " has " << workload.chip.l1Bytes;
     return success();
   }
 

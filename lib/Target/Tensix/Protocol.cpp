@@ -110,6 +110,10 @@ void ProtocolChecker::observeNoc(Thread &thread, Opcode opcode,
       violate(thread, 2, "it sends pages before their reads have landed");
     return requireReserved(thread, thread.core,
                            {buffer, queues[buffer].back + arguments[1] - 1});
+  case Opcode::Move:
+    if (!thread.reads.empty() || !thread.writes.empty())
+      violate(thread, 2, "it moves a page while transfers are under way");
+    return requireWaited(thread, {buffer, queues[buffer].front});
   case Opcode::WriteBarrier:
     awaitsBarrier = false;
     return;

@@ -31,6 +31,8 @@ struct Symbol {
   /// Of an operand: its tensor's rows and columns, and whether it is dirty.
   int64_t rows = 0, columns = 0;
   bool dirty = false;
+  /// The rows and columns past which it is known to be zero.
+  int64_t height = sim::kTileSide, width = sim::kTileSide;
   /// Of a sum: the tiles of K that it holds, and how many there are.
   int64_t kBegin = 0, kEnd = 0, kTiles = 0;
 
@@ -46,9 +48,12 @@ class Prover final : public ProtocolChecker {
   using Padding = Symbol::Padding;
 
 public:
-  Prover(const sim::Program &program, const llvm::BitVector &dirty)
-      : ProtocolChecker(program), stored(program.tensors.back().getNumPages()),
-        dirty(dirty) {
+  Prover(const sim::Program &program, llvm::BitVector &dirty)
+      : ProtocolChecker(program), inputs(dirty.size()), dirty(dirty) {
+    dirty.resize(program.tensors.size());
+    for (const sim::TensorType &type :
+         llvm::drop_begin(program.tensors, inputs))
+      stored.emplace_back(type.getNumPages());
     llvm::DenseMap<int64_t, int64_t> regions;
     int64_t pages = 0;
     for (const sim::CircularBuffer &buffer : program.buffers) {
@@ -63,13 +68,14 @@ public:
                                          {Kind::Zero})});
   }
 
-  /// The pages of the output that have been written.
-  llvm::BitVector stored;
+  /// The pages of each output that have been written.
+  std::vector<llvm::BitVector> stored;
 
 private:
   struct Slot {
     Symbol symbol;
     Ordering::Place accesses;
+    bool isRead = false;
   };
   struct Memory {
     std::vector<Slot> l1;
@@ -85,6 +91,7 @@ private:
     if (!ordering.read(thread.id, slot.accesses))
       violate(thread, 3, "it reads '{0}' while another thread may write there",
               getName(page.buffer));
+    slot.isRead = true;
     return slot.symbol;
   }
 
@@ -104,6 +111,7 @@ private:
               "it writes '{0}' while another thread may use the page",
               getName(page.buffer));
     slot.symbol = symbol;
+    slot.isRead = false;
   }
 
   void requireComplete(Thread &thread, const Symbol &symbol) {
@@ -113,33 +121,51 @@ private:
   }
 
   Symbol::Place locate(const Transfer &transfer) const {
-    const sim::TensorType &type = program.tensors[transfer.tensor];
+    const sim::TensorType &type = program.getType(transfer.tensor);
     int64_t down = sim::countTiles(type.rows);
     int64_t across = sim::countTiles(type.columns);
     int64_t page = transfer.tensorPage;
     return {page / across / down, page / across % down, page % across};
   }
 
-  bool isOutput(const Transfer &transfer) const {
-    return transfer.tensor + 1 == std::ssize(program.tensors);
+  bool isOutput(int64_t tensor) const {
+    if (const sim::View *view = program.findView(tensor))
+      return llvm::any_of(view->sources,
+                          [&](int64_t x) { return x >= inputs; });
+    return tensor >= inputs;
+  }
+
+  /// The rows and the columns of a tensor's page that are not padding.
+  std::pair<int64_t, int64_t> measure(const Transfer &transfer) const {
+    constexpr int64_t kSide = sim::kTileSide;
+    const sim::TensorType &type = program.getType(transfer.tensor);
+    Symbol::Place place = locate(transfer);
+    return {std::min(kSide, type.rows - place.row * kSide),
+            std::min(kSide, type.columns - place.column * kSide)};
   }
 
   // Only a sum is meant to outlive a pop, for the packer to add to.
   void retire(Thread &thread, Page page) override {
-    Symbol &symbol = getSlot(thread.core, page).symbol;
-    if (symbol.kind != Kind::Sum)
-      symbol = {};
+    Slot &slot = getSlot(thread.core, page);
+    if (slot.symbol.kind == Kind::Operand && !slot.isRead)
+      violate(thread, 7, "an operand leaves '{0}' unread",
+              getName(page.buffer));
+    if (slot.symbol.kind != Kind::Sum)
+      slot.symbol = {};
   }
 
   void read(Thread &thread, const Transfer &transfer) override {
-    if (isOutput(transfer))
+    if (isOutput(transfer.tensor))
       violate(thread, 7, "it reads the output");
-    const sim::TensorType &type = program.tensors[transfer.tensor];
+    const sim::TensorType &type = program.getType(transfer.tensor);
     Symbol symbol{.kind = Kind::Operand,
                   .place = locate(transfer),
                   .rows = type.rows,
                   .columns = type.columns,
-                  .dirty = dirty[transfer.tensor]};
+                  .dirty = !program.findView(transfer.tensor) &&
+                           dirty[transfer.tensor]};
+    if (!symbol.dirty)
+      std::tie(symbol.height, symbol.width) = measure(transfer);
     if ((symbol.place->column + 1) * sim::kTileSide > type.columns)
       symbol.padding = symbol.dirty ? Padding::Unknown : Padding::Zero;
     store(thread, thread.core, transfer.page, symbol);
@@ -148,15 +174,31 @@ private:
   void write(Thread &thread, const Transfer &transfer) override {
     Symbol symbol = loadLive(thread, transfer.page);
     requireComplete(thread, symbol);
-    if (!isOutput(transfer))
+    if (!isOutput(transfer.tensor))
       return violate(thread, 7, "it writes an input");
     if (symbol.kind != Kind::Operand && symbol.place &&
         symbol.place != locate(transfer))
       violate(thread, 7, "page {0} gets the sum of another tile",
               transfer.tensorPage);
-    if (stored[transfer.tensorPage])
+    llvm::BitVector &pages = stored[transfer.tensor - inputs];
+    if (pages[transfer.tensorPage])
       violate(thread, 7, "page {0} is stored twice", transfer.tensorPage);
-    stored.set(transfer.tensorPage);
+    pages.set(transfer.tensorPage);
+    if (auto [height, width] = measure(transfer);
+        symbol.height > height || symbol.width > width)
+      dirty.set(transfer.tensor);
+  }
+
+  void move(Thread &thread, Page from, Page to, bool spreads) override {
+    Symbol symbol = loadLive(thread, from);
+    requireComplete(thread, symbol);
+    if (spreads)
+      symbol = {Kind::Value};
+    store(thread, thread.core, to, symbol);
+    if (program.buffers[to.buffer].format != sim::Format::U16)
+      return;
+    store(thread, thread.core, {to.buffer, to.index + 1}, symbol);
+    getSlot(thread.core, from).symbol = {};
   }
 
   void send(Thread &thread, const Transfer &transfer) override {
@@ -174,10 +216,14 @@ private:
         thread.kernel->code[thread.next - 1].opcode != sim::Opcode::Copy)
       violate(thread, 5, "'{0}' unpacks to Dst, and cannot feed Src",
               buffer.name);
+    if (format == sim::Format::U16 && program.unit.dst == sim::Format::BF16)
+      violate(thread, 5, "the halves in '{0}' need a Dst of 32 bits",
+              buffer.name);
     Symbol &symbol = memories[thread.core].src[src] = loadLive(thread, page);
     if (transpose && symbol.place) {
       std::swap(symbol.place->row, symbol.place->column);
       std::swap(symbol.rows, symbol.columns);
+      std::swap(symbol.height, symbol.width);
     }
   }
 
@@ -258,18 +304,24 @@ private:
              uint32_t scalar, int64_t dst) override {
     std::vector<Symbol> &tiles = memories[thread.core].dst;
     Symbol result{Kind::Value};
-    llvm::SmallVector<Symbol, 3> inputs;
+    llvm::SmallVector<Symbol, 3> read;
     for (int64_t slot : slots) {
-      const Symbol &input = inputs.emplace_back(tiles[slot]);
+      const Symbol &input = read.emplace_back(tiles[slot]);
       requireComplete(thread, input);
       if (input.kind != Kind::Operand && input.place)
         result.place = input.place;
     }
     if (function == sim::Sfpu::RowSum || function == sim::Sfpu::RowMax)
-      requireIdentity(thread, inputs[0], function == sim::Sfpu::RowSum);
-    result.padding =
-        getPadding(function, inputs, llvm::bit_cast<float>(scalar));
+      requireIdentity(thread, read[0], function == sim::Sfpu::RowSum);
+    result.padding = getPadding(function, read, llvm::bit_cast<float>(scalar));
     result.isConstant = function == sim::Sfpu::Fill;
+    // These make zeros of zeros.
+    if (llvm::is_contained({sim::Sfpu::RoundBf16, sim::Sfpu::ShiftLeftInt,
+                            sim::Sfpu::MaskInt, sim::Sfpu::XorInt},
+                           function)) {
+      result.height = std::max(read.front().height, read.back().height);
+      result.width = std::max(read.front().width, read.back().width);
+    }
     tiles[dst] = result;
   }
 
@@ -290,6 +342,8 @@ private:
       const Symbol &held = getSlot(thread.core, page).symbol;
       if (program.unit.dst == sim::Format::I32)
         violate(thread, 4, "L1 accumulation is only specified for floats");
+      if (sim::isBlockFloat(core.packs))
+        violate(thread, 4, "the packer cannot add to block floats");
       if (!held.isContinuedBy(symbol))
         violate(thread, symbol.kind == Kind::Sum && symbol.kBegin > 0 ? 3 : 4,
                 "L1 accumulation is on, but the page does not hold this tile's "
@@ -306,7 +360,8 @@ private:
     memories[thread.core].dst[dst] = {Kind::Zero};
   }
 
-  const llvm::BitVector &dirty;
+  int64_t inputs;
+  llvm::BitVector &dirty;
   /// Where each buffer starts among a core's slots.
   std::vector<int64_t> firstPages;
   std::vector<Memory> memories;
@@ -314,13 +369,14 @@ private:
 } // namespace
 
 std::vector<sim::Fault> tensix::prove(const sim::Program &program,
-                                      const llvm::BitVector &dirty) {
+                                      llvm::BitVector &dirty) {
   Prover prover(program, dirty);
   std::vector<sim::Fault> faults = prover.check();
-  if (faults.empty() && !prover.stored.all())
-    faults.push_back(
-        {nullptr, llvm::formatv("breaks invariant 7: page {0} of "
-                                "the output is never stored",
-                                prover.stored.find_first_unset())});
+  for (const llvm::BitVector &pages : prover.stored)
+    if (faults.empty() && !pages.all())
+      faults.push_back(
+          {nullptr, llvm::formatv("breaks invariant 7: page {0} of "
+                                  "the output is never stored",
+                                  pages.find_first_unset())});
   return faults;
 }

@@ -10,10 +10,10 @@
 namespace logos::tensix {
 
 /// Returns how `program` breaks an invariant, if it does. A fault without an
-/// origin is the whole program's. `dirty` marks the tensors whose padding may
-/// not be zero.
+/// origin is the whole program's. `dirty` has a bit for each input, which is
+/// set if its padding may not be zero, and gains one for each output.
 std::vector<sim::Fault> prove(const sim::Program &program,
-                              const llvm::BitVector &dirty);
+                              llvm::BitVector &dirty);
 
 } // namespace logos::tensix
 

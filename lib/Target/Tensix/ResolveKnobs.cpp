@@ -15,6 +15,24 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
 
+static void warnOfDirectUnpacking(Location loc, StringRef setting) {
+  emitWarning(loc)
+      << setting << " unpacks 32-bit words straight to Dst, in a way "
+      << "that Tenstorrent's simulator calls undefined on Wormhole";
+}
+
+/// For the knobs that every kind of program has.
+static LogicalResult checkCores(Location loc, const Chip &chip,
+                                const Knobs &knobs) {
+  if (knobs.grid && (getColumns(*knobs.grid) > chip.mostX ||
+                     getRows(*knobs.grid) > chip.mostY))
+    return emitError(loc) << "grid=" << stringifyEnum(*knobs.grid)
+                          << " does not fit " << chip.name
+                          << ", which has at most " << chip.mostX << "x"
+                          << chip.mostY << " cores";
+  return success();
+}
+
 static void warnOfHazards(const Workload &workload) {
   Location loc = workload.plan->contraction->op->getLoc();
   Fidelity fidelity = *workload.knobs.fidelity;
@@ -23,10 +41,19 @@ static void warnOfHazards(const Workload &workload) {
         << "integers are inexact at " << stringifyEnum(fidelity)
         << ", which leaves out their low bits; only HiFi4 is exact";
   if (workload.dst == Format::F32 && fidelity == Fidelity::HiFi4 &&
-      workload.chip->isWormhole())
+      workload.chip.isWormhole())
     emitWarning(loc, "on Wormhole, HiFi4 with an f32 Dst puts about one output "
                      "in 10^7 off by a power of two; lower fidelities make "
                      "this much rarer, but only Blackhole rules it out");
+
+  if (workload.chip.isWormhole() && workload.product.keepsPartials &&
+      workload.reloadsExactly() && workload.unpack == Unpack::Halves)
+    warnOfDirectUnpacking(loc, "reload=Exact after L1 accumulation");
+  if (workload.knobs.reload == Reload::Tf32 &&
+      !workload.plan->contraction->knobs.reload)
+    emitWarning(loc,
+                "with unpack=Halves, sums that the packer has added return "
+                "to Dst cut to 11 bits; packer=No keeps them all");
 
   // The roundings that lean one way, and so add up along K.
   constexpr int64_t kManyTiles = 16, kManyRoundings = 32;
@@ -57,6 +84,8 @@ static LogicalResult completeWorkload(const Plan *plan, Location loc,
   // A contraction without a Plan that was not refused is of no use.
   if (!plan)
     return success();
+  if (failed(checkCores(loc, getChip(plan->anchor), knobs)))
+    return failure();
   Plan chosen = *plan;
   chosen.contraction->knobs = knobs;
   FailureOr<Workload> workload = Workload::get(chosen);
@@ -65,6 +94,22 @@ static LogicalResult completeWorkload(const Plan *plan, Location loc,
   warnOfHazards(*workload);
   knobs = workload->knobs;
   return success();
+}
+
+static Knobs readKnobs(ModuleOp module) {
+  Knobs knobs;
+  knobs.readFrom(module);
+  return knobs;
+}
+
+LogicalResult tensix::resolveCores(ModuleOp module,
+                                   const KnobRequest &request) {
+  Knobs written = readKnobs(module), chosen = request.choose(written);
+  written.grid = chosen.grid;
+  written.unpack = chosen.unpack;
+  written.writeTo(module);
+  return checkCores(UnknownLoc::get(module.getContext()), getChip(module),
+                    written);
 }
 
 namespace {
@@ -92,6 +137,11 @@ struct ResolveKnobs
                        arch.empty() ? getChip(module).name.str() : arch)) ||
         failed(checkLowered(request.forced)))
       return failure();
+    if (failed(resolveCores(module, request)))
+      return failure();
+    if (getChip(module).isWormhole() &&
+        readKnobs(module).unpack == Unpack::Direct)
+      warnOfDirectUnpacking(UnknownLoc::get(&getContext()), "unpack=Direct");
     return resolveKnobs(module, getAnalysis<PlanAnalysis>().getPlans(),
                         kKnobOwner, request, completeWorkload);
   }

@@ -3,6 +3,7 @@
 #include "HostValues.h"
 #include "SamplerState.h"
 
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Transforms/Phases.h"
 #include "logos/Transforms/Recursion.h"
 
@@ -13,6 +14,9 @@
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
+
+/// An operand with more patches is kept only in its current format.
+constexpr size_t kMostIdlePatches = 512;
 
 int64_t tensix::getStrip(const sim::TensorType &type, int64_t batch,
                          int64_t row, int64_t columnTile) {
@@ -26,21 +30,35 @@ sim::TensorType tensix::clipPatch(const sim::TensorType &type,
                             type.columns - patch.columnTile * kTileSide)};
 }
 
+static std::vector<Patch> listPatches(const sim::TensorType &type) {
+  std::vector<Patch> tiles;
+  for (int64_t batch = 0; batch < type.batch; ++batch)
+    for (int64_t row = 0; row < type.rows; row += kTileSide)
+      for (int64_t column = 0; column < countTiles(type.columns); ++column)
+        tiles.push_back({batch, row,
+                         std::min<int64_t>(kTileSide, type.rows - row),
+                         column});
+  return tiles;
+}
+
 std::vector<int64_t> tensix::locatePatch(const TiledTensor &tensor,
                                          const Patch &patch) {
   sim::TensorType type = tensor.type.getLayout(), part = clipPatch(type, patch);
   std::vector<int64_t> positions;
   positions.reserve(part.rows * part.columns);
+  const sim::Strided &view = tensor.view;
+  int64_t size = view.sizes.empty() ? 1 : view.sizes.back();
+  int64_t stride = view.sizes.empty() ? 0 : view.strides.back();
   for (int64_t row = patch.row; row < patch.row + part.rows; ++row) {
     int64_t first = (patch.batch * type.rows + row) * type.columns +
                     patch.columnTile * kTileSide;
-    for (int64_t element = first; element < first + part.columns; ++element) {
-      int64_t position = tensor.offset, rest = element;
-      for (size_t dim = tensor.sizes.size(); dim-- > 0;) {
-        position += rest % tensor.sizes[dim] * tensor.strides[dim];
-        rest /= tensor.sizes[dim];
-      }
-      positions.push_back(position);
+    for (int64_t done = 0; done < part.columns;) {
+      int64_t position = view.locate(first + done);
+      int64_t count =
+          std::min(part.columns - done, size - (first + done) % size);
+      for (int64_t i = 0; i < count; ++i)
+        positions.push_back(position + i * stride);
+      done += count;
     }
   }
   return positions;
@@ -50,62 +68,93 @@ std::vector<int64_t> tensix::locatePatch(const TiledTensor &tensor,
 // Setting up
 //===----------------------------------------------------------------------===//
 
-Sampler::Sampler(BlockingCache &blockings) : blockings(blockings) {}
+Sampler::Sampler(const Agenda &agenda, BlockingCache &blockings, Host host)
+    : agenda(agenda), blockings(blockings), host(std::move(host)) {}
 Sampler::~Sampler() = default;
+
+LogicalResult Sampler::addPlan(Task &task) {
+  const Plan &own = task.plan;
+  if (failed(plan(task, {})))
+    return failure();
+  auto result = std::make_unique<Source>(Source{
+      .owned = std::string(*countHostBytes(own.resultType), '\0'),
+      .producer = &task,
+      .strips = std::vector<int64_t>(own.resultType.getNumElements(), -1)});
+  sim::TensorType type = task.workload.result.type.getLayout();
+  task.doneStrips.resize(getStrip(type, type.batch, 0, 0));
+  for (const Patch &tile : listPatches(type)) {
+    int64_t columns = clipPatch(type, tile).columns;
+    for (auto [i, position] :
+         llvm::enumerate(locatePatch(task.workload.result, tile)))
+      result->strips[position] =
+          getStrip(type, tile.batch, tile.row + i / columns, tile.columnTile);
+  }
+  if (own.destination && !own.writesAll()) {
+    result->destination = findSource(own.destination);
+    if (!result->destination)
+      return failure();
+  }
+  task.result = result.get();
+  sources[own.result.value] = std::move(result);
+  return success();
+}
+
+LogicalResult Sampler::addHostWork(Task &task, Operation *op) {
+  task.hostOp = op;
+  for (Value operand : op->getOperands())
+    task.hostOperands.push_back(findSource(operand));
+  if (llvm::is_contained(task.hostOperands, nullptr))
+    return failure();
+  auto type = cast<ShapedType>(op->getResult(0).getType());
+  if (!countHostBytes(type))
+    return refuseOnHost(op);
+  task.doneStrips.resize(1);
+  task.result =
+      new Source{.owned = std::string(*countHostBytes(type), '\0'),
+                 .producer = &task,
+                 .strips = std::vector<int64_t>(type.getNumElements())};
+  sources[op->getResult(0)].reset(task.result);
+  return success();
+}
 
 std::unique_ptr<Sampler> Sampler::create(func::FuncOp function,
                                          ArrayRef<Plan> plans,
+                                         const Agenda &agenda,
                                          ArrayRef<void *> arguments,
-                                         BlockingCache &blockings) {
-  std::unique_ptr<Sampler> sampler(new Sampler(blockings));
+                                         BlockingCache &blockings, Host host) {
+  std::unique_ptr<Sampler> sampler(
+      new Sampler(agenda, blockings, std::move(host)));
   for (auto [value, bytes] :
        llvm::zip_equal(function.getArguments(), arguments))
     sampler->sources[value] = std::make_unique<Source>(
         Source{.borrowed = static_cast<const char *>(bytes)});
 
-  for (const Plan &plan : plans) {
-    if (plan.anchor->getBlock() != &function.front()) {
-      (void)refuseOnHost(plan.anchor->getParentOp());
-      return nullptr;
-    }
-    Task &task =
-        *sampler->tasks.emplace_back(std::make_unique<Task>(Task{plan}));
-    if (failed(sampler->plan(task, {})))
-      return nullptr;
-    auto result = std::make_unique<Source>(Source{
-        .owned = std::string(*countHostBytes(plan.resultType), '\0'),
-        .producer = &task,
-        .strips = std::vector<int64_t>(plan.resultType.getNumElements(), -1)});
-    sim::TensorType type = task.workload.result.type.getLayout();
-    task.doneStrips.resize(getStrip(type, type.batch, 0, 0));
-    for (const Patch &tile : sampler->listTiles(sampler->tasks.size() - 1)) {
-      int64_t columns = clipPatch(type, tile).columns;
-      for (auto [i, position] :
-           llvm::enumerate(locatePatch(task.workload.result, tile)))
-        result->strips[position] =
-            getStrip(type, tile.batch, tile.row + i / columns, tile.columnTile);
-    }
-    if (plan.destination && !plan.writesAll()) {
-      result->destination = sampler->findSource(plan.destination);
-      if (!result->destination)
-        return nullptr;
-    }
-    task.result = result.get();
-    sampler->sources[plan.result.value] = std::move(result);
-  }
-
-  Operation *last = function.front().getTerminator();
-  if (!isa<func::ReturnOp>(last)) {
-    (void)refuseOnHost(last);
+  auto &tasks = sampler->tasks;
+  DenseMap<Operation *, Task *> ofNests;
+  for (const Plan &plan : plans)
+    ofNests[plan.anchor] =
+        tasks.emplace_back(std::make_unique<Task>(Task{plan})).get();
+  WalkResult walk = function.walk([&](Operation *op) -> WalkResult {
+    Task *task = ofNests.lookup(op);
+    bool isOnHost = op->hasAttr(plan::kOnHostAttr);
+    if (!task && !isOnHost)
+      return success();
+    if (!task)
+      task = tasks.emplace_back(std::make_unique<Task>()).get();
+    sampler->order.push_back(task);
+    return isOnHost ? sampler->addHostWork(*task, op) : sampler->addPlan(*task);
+  });
+  if (walk.wasInterrupted())
     return nullptr;
-  }
-  for (Value value : last->getOperands()) {
+
+  sampler->returned = function.front().getTerminator()->getOperands();
+  for (Value value : sampler->returned) {
     Source *source = sampler->findSource(value);
     if (!source)
       return nullptr;
     std::optional<size_t> &producer = sampler->producers.emplace_back();
-    for (auto [index, task] : llvm::enumerate(sampler->tasks))
-      if (task->result == source && !source->destination &&
+    for (auto [index, task] : llvm::enumerate(tasks))
+      if (task->result == source && !source->destination && !task->hostOp &&
           task->plan.resultType.getElementType() == getElementTypeOrSelf(value))
         producer = index;
   }
@@ -116,6 +165,9 @@ Sampler::Source *Sampler::findSource(Value value) {
   if (auto known = sources.find(value); known != sources.end())
     return known->second.get();
   Operation *op = value.getDefiningOp();
+  if (isa<plan::KernelOp>(op))
+    return findSource(op->getRegion(0).front().getTerminator()->getOperand(
+        cast<OpResult>(value).getResultNumber()));
   if (host::isAlias(op) && countHostBytes(value.getType()) ==
                                countHostBytes(op->getOperand(0).getType()))
     return recurse([&] { return findSource(op->getOperand(0)); });
@@ -137,14 +189,19 @@ LogicalResult Sampler::plan(Task &task, const Knobs &knobs) {
   task.workload = std::move(*workload);
   task.inputs.clear();
   for (auto [index, tensor] : llvm::enumerate(task.workload.inputs)) {
-    auto [form, isNew] = task.forms.try_emplace(
-        {index, tensor.type.getFormat(), task.workload.dst});
+    auto [form, isNew] =
+        task.forms.try_emplace({index, tensor.type.getFormat(),
+                                task.workload.dst, task.ideal.has_value()});
     Input &input = *task.inputs.emplace_back(&form->second);
     if (!isNew)
       continue;
     input.tensor = tensor;
     if (task.plan.contraction && index < 2) {
-      input.dst = task.workload.dst;
+      if (!task.ideal || isInteger(task.workload.dst))
+        input.dst = task.workload.dst;
+      input.isPacked =
+          isBlockFloat(tensor.type.getFormat()) &&
+          agenda.surroundings.at(task.plan.anchor).sources[index].isOnDevice();
       input.transposed = index == 1 && task.workload.transposed;
     }
     if (tensor.constant) {
@@ -158,29 +215,49 @@ LogicalResult Sampler::plan(Task &task, const Knobs &knobs) {
       return failure();
     input.element = getElementTypeOrSelf(tensor.value);
   }
+  for (Input &form : llvm::make_second_range(task.forms))
+    if (form.patches.size() > kMostIdlePatches &&
+        !llvm::is_contained(task.inputs, &form))
+      form.patches = {};
   return success();
 }
 
 void Sampler::setKnobs(size_t index, const Knobs &knobs) {
   Task &changed = *tasks[index];
-  if (changed.plan.contraction->knobs.list() == knobs.list())
+  if (!std::exchange(changed.ideal, std::nullopt) &&
+      changed.plan.contraction->knobs.list() == knobs.list())
     return;
   [[maybe_unused]] LogicalResult legal = plan(changed, knobs);
   assert(succeeded(legal));
+  invalidate(changed);
+}
 
+void Sampler::idealize(size_t index, Ideal ideal) {
+  Task &changed = *tasks[index];
+  if (std::exchange(changed.ideal, ideal) == ideal)
+    return;
+  (void)plan(changed, {});
+  invalidate(changed);
+}
+
+void Sampler::invalidate(Task &changed) {
   llvm::SmallPtrSet<Task *, 8> stale{&changed};
   auto isStale = [&](const Source *source) {
     while (source && !stale.contains(source->producer))
       source = source->destination;
     return source != nullptr;
   };
-  for (std::unique_ptr<Task> &task : llvm::drop_begin(tasks, index + 1)) {
+  for (Task *task :
+       llvm::make_range(llvm::find(order, &changed) + 1, order.end())) {
+    bool isChanged = llvm::any_of(task->hostOperands, isStale);
     for (Input &input : llvm::make_second_range(task->forms)) {
-      if (!isStale(input.source))
+      if (input.patches.empty() || !isStale(input.source))
         continue;
       input.patches.clear();
-      stale.insert(task.get());
+      isChanged = true;
     }
+    if (isChanged)
+      stale.insert(task);
   }
   for (Task *task : stale)
     task->doneStrips.reset();
@@ -195,15 +272,12 @@ std::optional<size_t> Sampler::findProducer(size_t result) const {
 }
 
 std::vector<Patch> Sampler::listTiles(size_t plan) const {
-  sim::TensorType type = tasks[plan]->workload.result.type.getLayout();
-  std::vector<Patch> tiles;
-  for (int64_t batch = 0; batch < type.batch; ++batch)
-    for (int64_t row = 0; row < type.rows; row += kTileSide)
-      for (int64_t column = 0; column < countTiles(type.columns); ++column)
-        tiles.push_back({batch, row,
-                         std::min<int64_t>(kTileSide, type.rows - row),
-                         column});
-  return tiles;
+  return listPatches(tasks[plan]->workload.result.type.getLayout());
+}
+
+void Sampler::run(ArrayRef<void *> results) {
+  for (auto [value, bytes] : llvm::zip_equal(returned, results))
+    gatherAll(value, static_cast<uint8_t *>(bytes));
 }
 
 std::vector<int64_t> Sampler::getPositions(size_t plan,
@@ -233,7 +307,8 @@ std::vector<double> Sampler::compute(size_t plan, const Patch &patch) {
 int64_t Sampler::countWork() const {
   int64_t work = 0;
   for (const std::unique_ptr<Task> &task : tasks)
-    work += task->workload.result.type.getLayout().getNumPages() *
-            task->workload.product.k * task->workload.foldedTiles;
+    if (!task->hostOp)
+      work += task->workload.result.type.getLayout().getNumPages() *
+              task->workload.product.k * task->workload.foldedTiles;
   return work;
 }

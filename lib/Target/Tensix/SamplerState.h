@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/BitVector.h"
 
+#include <cstring>
 #include <unordered_map>
 
 namespace logos::tensix {
@@ -32,8 +33,13 @@ struct Sampler::Source {
 
   void read(int64_t position, size_t bytes, uint8_t *to) const {
     size_t at = position * bytes;
+    if (borrowed || at + bytes <= owned.size()) {
+      const char *from = (borrowed ? borrowed : owned.data()) + at;
+      bytes == 4 ? std::memcpy(to, from, 4) : std::memcpy(to, from, bytes);
+      return;
+    }
     for (size_t i = 0; i < bytes; ++i)
-      to[i] = borrowed ? borrowed[at + i] : owned[(at + i) % owned.size()];
+      to[i] = owned[(at + i) % owned.size()];
   }
 };
 
@@ -46,17 +52,24 @@ struct Sampler::Input {
   /// Set for a side of a product, which is cut to fit Src beside this Dst.
   std::optional<Format> dst;
   bool transposed = false;
+  /// Whether the device's packer gives it its format, and not the host.
+  bool isPacked = false;
   std::unordered_map<int64_t, sim::Tile> patches;
 };
 
-/// A Plan. A strip of its result is one row of one tile.
+/// A Plan. A strip of its result is one row of one tile, or all that the host
+/// computes.
 struct Sampler::Task {
   Plan plan;
   Workload workload;
+  std::optional<Ideal> ideal;
+  /// If set, the host runs it, and the workload is not used.
+  mlir::Operation *hostOp = nullptr;
+  llvm::SmallVector<Source *> hostOperands;
   Source *result = nullptr;
   llvm::BitVector doneStrips;
   /// Each operand in every form that some knobs have given it, and now.
-  std::map<std::tuple<size_t, Format, Format>, Input> forms;
+  std::map<std::tuple<size_t, Format, Format, bool>, Input> forms;
   llvm::SmallVector<Input *> inputs;
 };
 

@@ -10,6 +10,7 @@
 
 #include "logos/Transforms/Recursion.h"
 
+#include <cmath>
 #include <cstring>
 
 using namespace mlir;
@@ -33,6 +34,52 @@ static void copyToDst(Tile tile, bool direct, Format format, Tile &dst) {
   sim::moveToDst(tile, toSim(format), dst);
 }
 
+void Sampler::runOnHost(Task &task) {
+  std::vector<std::vector<uint8_t>> copies;
+  SmallVector<void *> arrays;
+  for (Value operand : task.hostOp->getOperands()) {
+    arrays.push_back(
+        copies.emplace_back(*countHostBytes(operand.getType())).data());
+    gatherAll(operand, copies.back().data());
+  }
+  host(task.hostOp, arrays, task.result->owned.data());
+  task.doneStrips.set();
+}
+
+/// Computes what is missing, for `rows` rows at once, since the neighbours are
+/// likely to be wanted next.
+void Sampler::gather(Source &from, ArrayRef<int64_t> positions, size_t bytes,
+                     int64_t rows, uint8_t *to) {
+  for (auto [i, position] : llvm::enumerate(positions)) {
+    Source *source = from.find(position);
+    Task *producer = source->producer;
+    if (int64_t strip = producer ? source->strips[position] : -1;
+        strip >= 0 && !producer->doneStrips[strip]) {
+      recurse([&] {
+        if (producer->hostOp)
+          return runOnHost(*producer);
+        sim::TensorType made = producer->workload.result.type.getLayout();
+        int64_t across = countTiles(made.columns);
+        int64_t row = strip / across % made.rows;
+        produce(*producer, {strip / across / made.rows, row - row % rows, rows,
+                            strip % across});
+      });
+    }
+    source->read(position, bytes, to + i * bytes);
+  }
+}
+
+void Sampler::gatherAll(Value value, uint8_t *to) {
+  Source &source = *findSource(value);
+  int64_t bytes = *countHostBytes(getElementTypeOrSelf(value));
+  int64_t count = *countHostBytes(value.getType()) / bytes;
+  for (int64_t first = 0; first < count; first += sim::kTileSize)
+    gather(source,
+           llvm::to_vector(
+               llvm::seq(first, std::min(count, first + sim::kTileSize))),
+           bytes, kTileSide, to + first * bytes);
+}
+
 /// Returns the patch in the first rows of a tile.
 const Tile &Sampler::load(Input &input, Patch patch) {
   // A dimension that the operand only repeats is at most one tile long.
@@ -51,27 +98,19 @@ const Tile &Sampler::load(Input &input, Patch patch) {
   std::vector<int64_t> positions = locatePatch(input.tensor, patch);
   size_t bytes = input.element.getIntOrFloatBitWidth() / 8;
   PageBytes gathered, page;
-  for (auto [i, position] : llvm::enumerate(positions)) {
-    Source *source = input.source->find(position);
-    Task *producer = source->producer;
-    if (int64_t strip = producer ? source->strips[position] : -1;
-        strip >= 0 && !producer->doneStrips[strip]) {
-      // The neighbouring rows are likely to be wanted next.
-      sim::TensorType made = producer->workload.result.type.getLayout();
-      int64_t across = countTiles(made.columns);
-      int64_t row = strip / across % made.rows;
-      int64_t rows = llvm::PowerOf2Ceil(part.rows);
-      Patch wanted{strip / across / made.rows, row - row % rows, rows,
-                   strip % across};
-      recurse([&] { produce(*producer, wanted); });
-    }
-    source->read(position, bytes, &gathered[i * bytes]);
-  }
+  gather(*input.source, positions, bytes, llvm::PowerOf2Ceil(part.rows),
+         gathered.data());
+  if (input.isPacked)
+    part.format = sim::Format::F32;
   // An integer that Tensix lacks is for a whole run to refuse.
   (void)sim::tilize(gathered.data(),
                     viewDensely(input.element, positions.size()), part,
                     page.data());
-  sim::decodePage(page.data(), type.format, tile);
+  sim::decodePage(page.data(), part.format, tile);
+  if (input.isPacked) {
+    sim::pack(tile, sim::Format::F32, type.format, false, page.data());
+    sim::decodePage(page.data(), type.format, tile);
+  }
   if (input.dst)
     sim::narrowToSrc(tile, toSim(*input.dst));
   for (int row = 0; input.transposed && row < kTileSide; ++row)
@@ -89,8 +128,8 @@ void Sampler::runSteps(Task &task, const TileProgram &program,
   for (const TileProgram::Step &step : program.steps) {
     if (step.operand) {
       Input &input = *task.inputs[firstInput + *step.operand];
-      copyToDst(load(input, patch), unpacksToDst(input.tensor.type.getFormat()),
-                dst, slots[step.slots.front()]);
+      copyToDst(load(input, patch), isWide(input.tensor.type.getFormat()), dst,
+                slots[step.slots.back()]);
       continue;
     }
     auto inputs = llvm::map_to_vector(
@@ -104,12 +143,55 @@ void Sampler::runSteps(Task &task, const TileProgram &program,
   carried = slots.front();
 }
 
+/// The left tile and the right one of step `k` of a product's patch.
+static std::array<Patch, 2> locateSides(const Workload &workload,
+                                        const Patch &patch, int64_t k) {
+  auto [down, across] = workload.transposed ? std::pair(patch.columnTile, k)
+                                            : std::pair(k, patch.columnTile);
+  return {{{patch.batch, patch.row, patch.rows, k},
+           {patch.batch, down * kTileSide, kTileSide, across}}};
+}
+
+void Sampler::multiplyIdeally(Task &task, const Patch &patch, Tile &dst) {
+  const Workload &workload = task.workload;
+  // Integers are exact, and are disturbed by their lowest fidelity.
+  bool isExact = isInteger(workload.dst);
+  sim::MatrixUnit unit{.dst = sim::Format::I32,
+                       .lastPhase = task.ideal == Ideal::Plain ? 3 : 0};
+  for (int64_t k = 0; k < workload.product.k; ++k) {
+    auto [left, right] = locateSides(workload, patch, k);
+    const Tile &a = load(*task.inputs[0], left),
+               &b = load(*task.inputs[1], right);
+    isExact ? sim::multiply(a, b, unit, dst, patch.rows)
+            : sim::multiplyRoughly(a, b, dst, patch.rows);
+  }
+  if (isExact || task.ideal == Ideal::Plain)
+    return;
+  sim::TensorType type = workload.result.type.getLayout();
+  int64_t columns = clipPatch(type, patch).columns;
+  for (int64_t row = 0; row < patch.rows; ++row) {
+    MutableArrayRef<uint32_t> words(&dst[row * kTileSide], columns);
+    double squares = 0;
+    for (uint32_t word : words)
+      squares += std::pow(llvm::bit_cast<float>(word), 2);
+    auto size = float(std::sqrt(squares / double(columns)));
+    uint64_t signs = DenseMapInfo<uint64_t>::getHashValue(
+        1 + getStrip(type, patch.batch, patch.row + row, patch.columnTile));
+    for (auto [column, word] : llvm::enumerate(words)) {
+      float sum = llvm::bit_cast<float>(word),
+            noise = signs >> column & 1 ? size : -size;
+      word = llvm::bit_cast<uint32_t>(
+          sum + (task.ideal == Ideal::Scaled ? sum : noise) / 16);
+    }
+  }
+}
+
 void Sampler::multiply(Task &task, const Patch &patch, uint8_t *page) {
   const Workload &workload = task.workload;
   const TiledProduct &product = workload.product;
   sim::MatrixUnit unit{.dst = toSim(workload.dst),
                        .lastPhase = static_cast<int>(product.phases - 1),
-                       .wormhole = workload.chip->isWormhole()};
+                       .wormhole = workload.chip.isWormhole()};
   Tile dst;
   auto reload = [&] {
     sim::decodePage(page, toSim(workload.partial), dst);
@@ -121,6 +203,11 @@ void Sampler::multiply(Task &task, const Patch &patch, uint8_t *page) {
               accumulates, page);
   };
 
+  if (task.ideal) {
+    dst.fill(0);
+    multiplyIdeally(task, patch, dst);
+    return finish(/*accumulates=*/false);
+  }
   for (int64_t index = 0; index < product.countKBlocks(); ++index) {
     KBlock block = workload.getKBlock(index);
     int64_t first = index * product.kBlock;
@@ -129,14 +216,9 @@ void Sampler::multiply(Task &task, const Patch &patch, uint8_t *page) {
     else
       dst.fill(0);
     for (int64_t k = first; k < first + block.tiles; ++k) {
-      auto [down, across] = workload.transposed
-                                ? std::pair(patch.columnTile, k)
-                                : std::pair(k, patch.columnTile);
-      sim::multiply(
-          load(*task.inputs[0], {patch.batch, patch.row, patch.rows, k}),
-          load(*task.inputs[1],
-               {patch.batch, down * kTileSide, kTileSide, across}),
-          unit, dst, patch.rows);
+      auto [left, right] = locateSides(workload, patch, k);
+      sim::multiply(load(*task.inputs[0], left), load(*task.inputs[1], right),
+                    unit, dst, patch.rows);
     }
     if (block.finishes)
       return finish(block.accumulates);

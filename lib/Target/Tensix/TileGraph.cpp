@@ -24,10 +24,13 @@ const Node *TileGraph::carry() {
 }
 
 const Node *TileGraph::read(const Plan::Operand *operand) {
-  return &nodes.emplace_back(
-      Node{.kind = Node::Kind::Operand,
-           .operand = operand,
-           .isBf16 = operand && operand->storedType.isBF16()});
+  bool isBf16 = operand && operand->storedType.isBF16();
+  return &nodes.emplace_back(Node{.kind = Node::Kind::Operand,
+                                  .operand = operand,
+                                  .isBf16 = isBf16,
+                                  .comesInHalves = operand && !isBf16 &&
+                                                   dst != Format::BF16 &&
+                                                   unpack == Unpack::Halves});
 }
 
 const Node *TileGraph::fill(float scalar) {
@@ -209,6 +212,7 @@ const Node *TileGraph::translateOp(Operation *op) {
       .Case<arith::DivFOp>(as(Sfpu::Div))
       .Case<arith::NegFOp>(as(Sfpu::Neg))
       .Case<arith::MaximumFOp, arith::MaxNumFOp, arith::OrIOp>(as(Sfpu::Max))
+      .Case<arith::XOrIOp>(as(Sfpu::Ne))
       .Case<arith::MinimumFOp, arith::MinNumFOp>(as(Sfpu::Min))
       .Case<math::AbsFOp>(as(Sfpu::Abs))
       .Case<math::ExpOp>(as(Sfpu::Exp))
@@ -311,6 +315,9 @@ const Node *TileGraph::translate(Value value) {
   // A constant is filled afresh for each use, and so holds no slot in between.
   if (APFloat constant(0.0); matchPattern(value, m_ConstantFloat(&constant)))
     return fill(static_cast<float>(constant.convertToDouble()));
+  if (APInt truth; value.getType().isInteger(1) &&
+                   matchPattern(value, m_ConstantInt(&truth)))
+    return fill(truth.getBoolValue());
   if (Value real = matchOrderKey(value))
     return recurse([&] { return translate(real); });
   Type type = value.getType();

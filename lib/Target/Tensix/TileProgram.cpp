@@ -61,7 +61,11 @@ private:
         busy[slots[input]] = false;
     if (!reuses)
       step.slots.push_back(allocate());
-    if (sim::isInPlace(function) && !reuses) {
+    if (node->comesInHalves) {
+      step.slots.insert(step.slots.begin(), allocate());
+      busy[step.slots.front()] = false;
+    }
+    if (!step.operand && sim::isInPlace(function) && !reuses) {
       program.steps.push_back({.slots = step.slots});
       step.slots.erase(step.slots.begin());
     }
@@ -78,6 +82,13 @@ private:
   SmallVector<bool> busy;
 };
 } // namespace
+
+int64_t TileProgram::countSteps() const {
+  // Halves take a second copy, a shift, a mask and a bitwise or.
+  return steps.size() + 4 * llvm::count_if(steps, [](const Step &step) {
+                          return step.operand && step.slots.size() > 1;
+                        });
+}
 
 TileProgram TileGraph::assignSlots(const Node *result) {
   return SlotAllocator().run(result);

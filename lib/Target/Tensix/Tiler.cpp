@@ -31,21 +31,34 @@ FailureOr<Format> tensix::getOwnFormat(const Plan::Operand &operand,
 }
 
 /// Adds a faster dimension to a view, merging it with the last if it can.
-static void appendDimension(TiledTensor &tensor, int64_t size, int64_t stride) {
+static void appendDimension(sim::Strided &view, int64_t size, int64_t stride) {
   if (size == 1)
     return;
-  if (!tensor.sizes.empty() && tensor.strides.back() == size * stride) {
-    size *= tensor.sizes.pop_back_val();
-    tensor.strides.pop_back();
+  if (!view.sizes.empty() && view.strides.back() == size * stride) {
+    view.sizes.back() *= size;
+    view.strides.back() = stride;
+    return;
   }
-  tensor.sizes.push_back(size);
-  tensor.strides.push_back(stride);
+  view.sizes.push_back(size);
+  view.strides.push_back(stride);
+}
+
+TiledTensor TiledTensor::ofRows(ArrayRef<int64_t> shape, Format format,
+                                MLIRContext *context) {
+  int64_t count = llvm::product_of(shape);
+  int64_t columns = shape.empty() ? 1 : shape.back();
+  if (shape.size() == 1 && count % kTileSide == 0)
+    columns = kTileSide;
+  return {.view = sim::Strided::of(count),
+          .type =
+              TilesType::get(context, format, {1, count / columns, columns})};
 }
 
 FailureOr<TiledTensor> tensix::tile(const Plan::Operand &operand,
                                     const MatrixLoops &loops, Format format,
                                     bool shortenRepeats, Location loc) {
-  TiledTensor tensor{.value = operand.value, .offset = operand.offset};
+  TiledTensor tensor{.value = operand.value,
+                     .view = {.offset = operand.offset}};
   SmallVector<int64_t> shape;
   for (ArrayRef<LoopPart> parts : loops) {
     auto strideOf = [&](const LoopPart &part) {
@@ -54,10 +67,10 @@ FailureOr<TiledTensor> tensix::tile(const Plan::Operand &operand,
     int64_t extent = getExtent(parts);
     if (shortenRepeats && llvm::none_of(parts, strideOf)) {
       extent = std::min<int64_t>(extent, shape.empty() ? 1 : kTileSide);
-      appendDimension(tensor, extent, 0);
+      appendDimension(tensor.view, extent, 0);
     } else {
       for (const LoopPart &part : parts)
-        appendDimension(tensor, part.extent, strideOf(part));
+        appendDimension(tensor.view, part.extent, strideOf(part));
     }
     shape.push_back(extent);
   }

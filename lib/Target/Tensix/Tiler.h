@@ -7,15 +7,6 @@
 
 namespace logos::tensix {
 
-/// A loop of a Plan, or the slow or the fast part of one.
-struct LoopPart {
-  unsigned loop = 0;
-  int64_t extent = 1, step = 1;
-};
-
-/// The loops that make up the batch, the rows and the columns.
-using MatrixLoops = std::array<llvm::SmallVector<LoopPart>, 3>;
-
 int64_t getExtent(llvm::ArrayRef<LoopPart> parts);
 
 /// The format that holds every value of a type. Reports it if there is none.

@@ -9,6 +9,7 @@
 
 #include <cmath>
 
+using llvm::ArrayRef;
 using namespace logos;
 using namespace logos::tensix;
 
@@ -20,7 +21,10 @@ constexpr double kSpread = 2.5;
 
 /// The most that is lost when only `kept` significant bits are multiplied.
 static double getCut(Format format, int kept) {
-  int held = format == Format::F32 ? 24 : format == Format::BF16 ? 8 : 7;
+  int held = format == Format::F32     ? 24
+             : format == Format::BF16  ? 8
+             : format == Format::Bfp8B ? 7
+                                       : 3;
   return held > kept ? std::exp2(1 - kept) : 0;
 }
 
@@ -34,18 +38,23 @@ static double getCutError(const Workload &workload) {
                 fidelity >= Fidelity::HiFi2 ? std::min(srcBits, 10) : 5);
 }
 
+/// What giving a side a format loses, as a share of each element.
+static double getFormatError(Format format, const Plan::Operand &side) {
+  if (isBlockFloat(format))
+    return format == Format::Bfp8B ? 0x1p-7 : 0x1p-3;
+  return format == Format::BF16 && !side.storedType.isBF16() ? kBf16Rounding
+                                                             : 0;
+}
+
 /// The other errors of a product, which have either sign.
 static double getRoundingError(const Workload &workload) {
-  Format right = workload.inputs[1].type.getFormat();
-  double error = kGroupRounding;
+  const Plan &plan = *workload.plan;
   // HiFi3 leaves out the product of the two low parts.
-  if (workload.knobs.fidelity == Fidelity::HiFi3)
-    error += kTf32Cut;
-  if (right == Format::Bfp8B)
-    return error + 2 * kBf16Rounding;
-  bool narrowed = right == Format::BF16 &&
-                  !workload.plan->contraction->weights.storedType.isBF16();
-  return narrowed ? error + kBf16Rounding : error;
+  return kGroupRounding +
+         (workload.knobs.fidelity == Fidelity::HiFi3 ? kTf32Cut : 0) +
+         getFormatError(workload.inputs[0].type.getFormat(), plan.input) +
+         getFormatError(workload.inputs[1].type.getFormat(),
+                        plan.contraction->weights);
 }
 
 /// The error of `count` roundings of a running total to bf16. Only `leaning` of
@@ -74,7 +83,7 @@ static double getCarryError(const Workload &workload) {
 }
 
 Tolerance Workload::getTolerance() const {
-  if (kind == Kind::Move || dst == Format::I32)
+  if (kind == Kind::Move || converts || dst == Format::I32)
     return {};
   // The SFPU has no fused multiply-add to offer a map, and no subnormals.
   Tolerance tolerance{.floor = 0x1p-21, .dropsSubnormals = true};
@@ -82,9 +91,10 @@ Tolerance Workload::getTolerance() const {
     double cut = getCutError(*this), rounding = getRoundingError(*this);
     tolerance.drift = cut + rounding + getCarryError(*this);
     tolerance.noise = kSpread * (cut / 2 + rounding);
-    // A weight errs by a step of the largest among its 16.
-    if (knobs.weights == WeightFormat::Bfp8B)
-      tolerance.floor = 0x1p-6;
+    // A block float errs by a step of the largest among its 16.
+    for (const TiledTensor &side : ArrayRef(inputs).take_front(2))
+      if (Format format = side.type.getFormat(); isBlockFloat(format))
+        tolerance.floor += format == Format::Bfp8B ? 0x1p-6 : 0x1p-3;
     if (dst == Format::BF16)
       tolerance.floor += epilogue.steps.size() * 2 * kBf16Rounding;
   }

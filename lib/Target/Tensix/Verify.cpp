@@ -33,8 +33,8 @@ static LogicalResult verifyResources(ProgramOp program) {
   for (Type tensor : program.getBody()->getArgumentTypes())
     dram += cast<TilesType>(tensor).getLayout().getBytes();
   const std::tuple<const char *, int64_t, int64_t> needs[] = {
-      {"columns of cores", program.getGridX(), chip.gridX},
-      {"rows of cores", program.getGridY(), chip.gridY},
+      {"columns of cores", program.getGridX(), chip.mostX},
+      {"rows of cores", program.getGridY(), chip.mostY},
       {"bytes of L1", bytes, chip.l1Bytes},
       {"bytes of DRAM", dram, chip.dramGiB << 30},
       {"circular buffers", buffers, chip.circularBuffers},
@@ -85,11 +85,16 @@ static LogicalResult checkProvable(ProgramOp program) {
          << ", but at most " << kMostRuns << " can be verified";
 }
 
-static LogicalResult verifyProgram(ProgramOp program, llvm::BitVector dirty) {
+/// `dirty` is as for `prove`.
+static LogicalResult verifyProgram(ProgramOp program, llvm::BitVector &dirty) {
   if (failed(verifyResources(program)) || failed(checkProvable(program)))
     return failure();
-  dirty.resize(program.getBody()->getNumArguments());
-  std::vector<sim::Fault> faults = prove(assemble(program), dirty);
+  sim::Program assembled = assemble(program);
+  for (auto [op, view] : llvm::zip(program.getOps<ViewOp>(), assembled.views))
+    if (view.table.getFit() == mover::kElements && !op.getScratch())
+      return op.emitOpError("breaks invariant 6: its tiles are not pages of "
+                            "its pieces, so it needs scratch");
+  std::vector<sim::Fault> faults = prove(assembled, dirty);
   if (faults.empty())
     return success();
   auto getOp = [&](const sim::Fault &fault) -> Operation * {
@@ -108,21 +113,40 @@ static LogicalResult verifyProgram(ProgramOp program, llvm::BitVector dirty) {
 namespace {
 struct Verify : tensix::impl::VerifyPassBase<Verify> {
   void runOnOperation() override {
-    DenseMap<Operation *, llvm::BitVector> dirty;
     SymbolTableCollection symbols;
     getOperation().walk([&](LaunchOp launch) {
-      llvm::BitVector &operands = dirty[symbols.lookupNearestSymbolFrom(
-          launch, launch.getProgramAttr())];
-      operands.resize(launch.getNumOperands());
-      for (auto [index, input] : llvm::enumerate(launch.getInputs()))
-        if (!input.getDefiningOp<TilizeOp>())
-          operands.set(index);
+      verifyLaunch(launch, symbols.lookupNearestSymbolFrom<ProgramOp>(
+                               launch, launch.getProgramAttr()));
     });
     getOperation().walk([&](ProgramOp program) {
-      if (failed(verifyProgram(program, dirty.lookup(program))))
+      llvm::BitVector dirty(program.getBody()->getNumArguments() - 1);
+      if (!proofs.contains(program) && failed(verifyProgram(program, dirty)))
         signalPassFailure();
     });
+    proofs.clear();
+    padded.clear();
     markAllAnalysesPreserved();
   }
+
+  /// A program is proved once for each way in which its inputs are padded.
+  void verifyLaunch(LaunchOp launch, ProgramOp program) {
+    llvm::BitVector dirty;
+    for (Value input : launch.getInputs())
+      dirty.push_back(
+          !padded.contains(input) && !input.getDefiningOp<TilizeOp>() &&
+          llvm::any_of(cast<TilesType>(input.getType()).getShape().drop_front(),
+                       [](int64_t side) { return side % kTileSide; }));
+    auto [proof, isNew] = proofs[program].try_emplace(dirty, dirty);
+    if (isNew && failed(verifyProgram(program, proof->second)))
+      signalPassFailure();
+    proof->second.resize(program.getBody()->getNumArguments(), true);
+    for (OpResult output : launch.getOutputs())
+      if (!proof->second[dirty.size() + output.getResultNumber()])
+        padded.insert(output);
+  }
+
+  DenseMap<Operation *, DenseMap<llvm::BitVector, llvm::BitVector>> proofs;
+  /// The results whose padding is zero.
+  DenseSet<Value> padded;
 };
 } // namespace

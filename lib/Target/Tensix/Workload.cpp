@@ -3,27 +3,31 @@
 #include "Tiler.h"
 #include "logos/Target/Tensix/CycleModel.h"
 
-#include "llvm/Support/Format.h"
+#include "mlir/IR/BuiltinOps.h"
 
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
 
-/// The fastest loop is the columns. A lone one is cut where the result's rows
-/// end, which fills tiles and matches what a product makes or takes.
-static MatrixLoops groupMapLoops(const Plan &plan) {
+/// The fastest loop is the columns. It is cut where the result's rows end,
+/// which fills tiles and matches what a product makes or takes.
+static MatrixLoops groupMapLoops(const Workload &workload) {
+  const Plan &plan = *workload.plan;
   MatrixLoops loops;
+  if (workload.arrangement.loops || plan.loops.empty())
+    return workload.arrangement.loops.value_or(loops);
   for (auto [index, loop] : llvm::enumerate(plan.loops))
-    loops[index + 1 == plan.loops.size() ? 2 : 1].push_back(
-        {static_cast<unsigned>(index), loop.extent});
-  if (plan.loops.size() != 1)
-    return loops;
-  int64_t extent = plan.loops.front().extent;
+    loops[1].push_back({static_cast<unsigned>(index), loop.extent});
+  LoopPart last = loops[1].pop_back_val();
   ArrayRef<int64_t> shape = plan.resultType.getShape();
   int64_t width =
       shape.size() > 1 && shape.back() > 1 ? shape.back() : kTileSide;
-  if (extent % width == 0)
-    loops = {{{}, {{0, extent / width, width}}, {{0, width}}}};
+  if (last.extent > width && last.extent % width == 0 &&
+      (plan.loops.size() == 1 || (shape.size() > 1 && width >= kTileSide))) {
+    loops[1].push_back({last.loop, last.extent / width, width});
+    last.extent = width;
+  }
+  loops[2] = {last};
   return loops;
 }
 
@@ -31,11 +35,13 @@ static LogicalResult planMove(Workload &workload) {
   const Plan &plan = *workload.plan;
   Location loc = plan.anchor->getLoc();
   FailureOr<Format> format = getOwnFormat(plan.input, loc);
+  if (succeeded(format) && !isInteger(*format))
+    format = getOwnFormat(plan.result, loc);
   if (failed(format))
     return failure();
   if (isInteger(*format) && !plan.input.widenings.empty())
     return emitError(loc, "Tensix maps and reduces only floats");
-  MatrixLoops loops = groupMapLoops(plan);
+  MatrixLoops loops = groupMapLoops(workload);
   FailureOr<TiledTensor> input = tile(plan.input, loops, *format, false, loc);
   if (failed(input))
     return failure();
@@ -46,8 +52,8 @@ static LogicalResult planMove(Workload &workload) {
 
 static LogicalResult planMap(Workload &workload) {
   const Plan &plan = *workload.plan;
-  MatrixLoops loops = groupMapLoops(plan);
-  TileGraph graph(workload.dst);
+  MatrixLoops loops = groupMapLoops(workload);
+  TileGraph graph(workload.dst, workload.unpack);
   bool onlyCasts = plan.stages.size() == 1 &&
                    std::holds_alternative<Plan::Cast>(plan.stages[0]);
   FailureOr<TileProgram> program =
@@ -59,8 +65,6 @@ static LogicalResult planMap(Workload &workload) {
     return failure();
   workload.kind = Workload::Kind::Map;
   workload.prologue = *program;
-  workload.blocking = coverCores(workload.result.type.getLayout().getNumPages(),
-                                 *workload.chip);
   return success();
 }
 
@@ -77,10 +81,11 @@ static LogicalResult planReduction(Workload &workload) {
   for (auto [index, loop] : llvm::enumerate(plan.loops))
     loops[loop.folded ? 2 : 1].push_back(
         {static_cast<unsigned>(index), loop.extent});
+  loops = workload.arrangement.loops.value_or(loops);
   int64_t width = getExtent(loops[2]);
   workload.foldedTiles = countTiles(width);
 
-  TileGraph graph(workload.dst);
+  TileGraph graph(workload.dst, workload.unpack);
   // The least is the negation of the greatest negation.
   auto orient = [&](const TileGraph::Node *node) {
     return kind == ReduceKind::Min ? graph.apply(Sfpu::Neg, node) : node;
@@ -107,17 +112,71 @@ static LogicalResult planReduction(Workload &workload) {
   if (failed(epilogue) || failed(addOperands(workload, *epilogue, loops, 0)))
     return failure();
   workload.epilogue = *epilogue;
-  workload.blocking = coverCores(workload.result.type.getLayout().getNumPages(),
-                                 *workload.chip);
   return success();
 }
 
-FailureOr<Workload> Workload::get(const Plan &plan, BlockingCache *blockings) {
+/// Takes the knobs that every kind of program has from the contraction, or else
+/// from the module.
+static Workload startWorkload(const Plan &plan) {
+  Workload workload{.plan = &plan, .chip = getChip(plan.anchor)};
+  Knobs knobs;
+  knobs.readFrom(plan.anchor->getParentOfType<ModuleOp>());
+  if (plan.contraction)
+    knobs.overlay(plan.contraction->knobs);
+  if (knobs.grid) {
+    workload.chip.gridX = getColumns(*knobs.grid);
+    workload.chip.gridY = getRows(*knobs.grid);
+  }
+  workload.unpack = knobs.unpack.value_or(
+      workload.chip.isWormhole() ? Unpack::Halves : Unpack::Direct);
+  return workload;
+}
+
+Workload Workload::rewrite(const Plan &plan, TilesType type, Format format) {
+  Workload workload = startWorkload(plan);
+  workload.inputs = {{.type = type}};
+  workload.result.type = type;
+  if (format == type.getFormat())
+    return workload;
+  Builder b(type.getContext());
+  Plan::Operand words{.storedType = isWide(type.getFormat())
+                                        ? Type(b.getF32Type())
+                                        : b.getBF16Type()};
+  TileGraph graph(workload.dst, workload.unpack);
+  workload.prologue = TileGraph::assignSlots(graph.read(&words));
+  workload.prologue.operands = {nullptr};
+  workload.kind = Kind::Map;
+  workload.converts = true;
+  workload.write(format);
+  return workload;
+}
+
+bool Workload::canWrite(Format format) const {
+  if (result.type.getFormat() != Format::F32 || converts ||
+      (isBlockFloat(format) && dst != Format::F32))
+    return false;
+  return kind == Kind::Map ||
+         (kind == Kind::Matmul && (knobs.packer != Packer::IntoTheOutput ||
+                                   product.countKBlocks() == 1));
+}
+
+void Workload::write(Format format) {
+  result.type = result.type.withFormat(format);
+  product.outputBytes = getPageBytes(format);
+  // The packer's ties would go away from zero, and the host's go to even.
+  if (format == Format::BF16 && dst == Format::F32)
+    (kind == Kind::Map ? prologue : epilogue)
+        .steps.push_back({.function = Sfpu::RoundBf16, .slots = {0}});
+}
+
+FailureOr<Workload> Workload::get(const Plan &plan, BlockingCache *blockings,
+                                  const Arrangement &arrangement) {
   for (Operation *op : plan.getMapOps())
     if (!isScalarComputation(op))
       return op->emitOpError(
           "cannot run on Tensix: the SFPU has no such function");
-  Workload workload{.plan = &plan, .chip = &getChip(plan.anchor)};
+  Workload workload = startWorkload(plan);
+  workload.arrangement = arrangement;
   if (failed(plan.contraction      ? planMatmul(workload, blockings)
              : plan.getReduce()    ? planReduction(workload)
              : plan.stages.empty() ? planMove(workload)
@@ -127,7 +186,7 @@ FailureOr<Workload> Workload::get(const Plan &plan, BlockingCache *blockings) {
 }
 
 Fidelity Workload::getFidelity() const {
-  return knobs.fidelity.value_or(chip->isWormhole() && dst != Format::I32
+  return knobs.fidelity.value_or(chip.isWormhole() && dst != Format::I32
                                      ? Fidelity::HiFi3
                                      : Fidelity::HiFi4);
 }
@@ -153,50 +212,14 @@ KBlock Workload::getKBlock(int64_t index) const {
   return block;
 }
 
-double Workload::getModelledSeconds() const {
-  if (kind == Kind::Move)
-    return 0;
-  if (kind == Kind::Matmul)
-    return CycleModel().countCycles(product, blocking, *chip) /
-           chip->cyclesPerSecond;
-  int64_t bytes = getPageBytes(result.type.getFormat());
-  for (auto [index, input] : llvm::enumerate(inputs))
-    bytes += getPageBytes(input.type.getFormat()) *
-             (index < prologue.operands.size() ? foldedTiles : 1);
-  int64_t steps = foldedTiles * (prologue.steps.size() + 1) +
-                  epilogue.steps.size() + (kind == Kind::Reduce);
-  int64_t cores = blocking.countCores();
-  int64_t turns = countParts(result.type.getLayout().getNumPages(), cores);
-  return CycleModel().countMapCycles(turns * steps, turns * bytes, cores,
-                                     *chip) /
-         chip->cyclesPerSecond;
+int64_t Workload::countSplitCycles(const TiledTensor &tensor) const {
+  return unpack == Unpack::Halves && kind != Kind::Move &&
+                 isWide(tensor.type.getFormat())
+             ? CycleModel::kSplitCycles
+             : 0;
 }
 
-void Workload::print(raw_ostream &os) const {
-  plan->print(os);
-  if (kind == Kind::Move) {
-    os << "  layout   changed by the host\n";
-    return;
-  }
-  constexpr const char *kLayouts[] = {"2-D multicast", "1-D multicast",
-                                      "no multicast"};
-  os << "  grid     " << blocking.gridX << "x" << blocking.gridY << " cores of "
-     << chip->name << ", " << kLayouts[llvm::to_underlying(blocking.layout)]
-     << "\n";
-  if (kind == Kind::Matmul) {
-    os << "  knobs   ";
-    printKnobs(os, knobs);
-    os << "\n  tiles    block " << blocking.rows << "x" << blocking.columns
-       << ", subblock " << blocking.subRows << "x" << blocking.subColumns
-       << ", " << product.countKBlocks() << " K block(s) of " << product.kBlock
-       << (transposed ? ", in1 transposed" : "") << "\n  L1       "
-       << blocking.countL1Bytes(product) << " of " << chip->l1Bytes
-       << " bytes\n";
-  }
-  if (size_t steps = prologue.steps.size() + epilogue.steps.size())
-    os << "  SFPU     " << steps << " step(s)"
-       << (hasSecondPass ? ", in a second pass" : "") << "\n";
-  double seconds = getModelledSeconds();
-  os << llvm::format("  time     %.0f cycles, %.1f us (modelled)\n",
-                     seconds * chip->cyclesPerSecond, seconds * 1e6);
+double Workload::getProductSeconds() const {
+  return CycleModel().countCycles(product, blocking, chip) /
+         chip.cyclesPerSecond;
 }

@@ -29,6 +29,8 @@ BF16 = ml_dtypes.bfloat16
 FRACTION_BITS = {"float32": 23, "float16": 10, "bfloat16": 7}
 
 Array = NDArray[Any]
+# The offset, the sizes and the strides of some of an array's elements.
+Strided = tuple[int, list[int], list[int]]
 # Is given a plain product's einsum, and its operands and result.
 ProductHook = Callable[[str, list[Array]], None]
 
@@ -89,6 +91,8 @@ class Program:
     multiplies: bool
     approximates: bool
     rounds: bool
+    # Whether it writes bfp8_b, which then rounds once.
+    packs_precisely: bool
 
     def describe_buffers(self, cores: Any) -> list[Any]:
         regions: dict[tuple[int, int], list[Any]] = {}
@@ -109,6 +113,7 @@ class Program:
             math_approx_mode=False,
             fp32_dest_acc_en=self.wide_dst,
             dst_full_sync_en=self.full_sync,
+            bfp8_pack_precise=self.packs_precisely,
         )
         modes = [ttnn.UnpackToDestMode.Default] * 64
         for index, buffer in enumerate(self.buffers):
@@ -255,6 +260,12 @@ class Tensor(Lifetime):
         return self.place.start < other.place.stop and other.place.start < self.place.stop
 
 
+def walk(memory: Array, dtype: Any, view: Strided) -> Array:
+    offset, sizes, strides = view
+    size = np.dtype(dtype).itemsize
+    return np.ndarray(sizes, dtype, memory.data, offset * size, [s * size for s in strides])
+
+
 @dataclass
 class Transfer:
     """Copies between a strided view of an array and a tensor."""
@@ -268,26 +279,44 @@ class Transfer:
     tensor: int
 
     def view(self, memory: Array) -> Array:
-        size = np.dtype(self.dtype).itemsize
-        strides = [stride * size for stride in self.strides]
-        return np.ndarray(self.sizes, self.dtype, memory.data, self.offset * size, strides)
+        return walk(memory, self.dtype, (self.offset, self.sizes, self.strides))
 
 
 @dataclass
 class Launch:
     program: int
-    tensors: list[int]
+    inputs: list[int]
+    outputs: list[int]
 
 
 @dataclass
 class Copy:
-    """From one array to another."""
+    """From one array to another, in elements of so many bytes."""
 
     source: int
     target: int
+    size: int
+    read: Strided
+    written: Strided
+
+    def perform(self, arrays: dict[int, Array]) -> None:
+        source = walk(arrays[self.source], (np.uint8, self.size), self.read)
+        walk(arrays[self.target], (np.uint8, self.size), self.written)[...] = source
 
 
-Step = Transfer | Launch | Copy
+@dataclass
+class Compute:
+    """The host makes an array from others."""
+
+    inputs: list[int]
+    output: int
+    # Whether it has a function that libraries differ in, and a float of few bits.
+    approximates: bool
+    rounds: bool
+    work: Callable[[Sequence[Array], Array], None]
+
+
+Step = Transfer | Launch | Copy | Compute
 
 
 @dataclass
@@ -315,15 +344,20 @@ class Model:
         is_wide = [tensor.tiles.format == ttnn.float32 for tensor in self.tensors]
         for step in itertools.chain(*self.steps):
             if isinstance(step, Copy):
-                arrays[step.target] = arrays[step.source]
+                arrays[step.target] = max(arrays[step.source], arrays[step.target])
+                continue
+            if isinstance(step, Compute):
+                found = max([Agreement(step.approximates), *(arrays[a] for a in step.inputs)])
+                arrays[step.output] = found.after_rounding() if step.rounds else found
                 continue
             if isinstance(step, Launch):
-                program, (*inputs, output) = self.programs[step.program], step.tensors
-                found = max((tensors[t] for t in inputs), default=Agreement.EXACT)
+                program = self.programs[step.program]
+                found = max((tensors[t] for t in step.inputs), default=Agreement.EXACT)
                 found = found.after_rounding() if program.multiplies else found
                 found = max(found, Agreement.LAST_BITS) if program.approximates else found
-                rounds = program.rounds or not is_wide[output]
-                tensors[output] = found.after_rounding() if rounds else found
+                for output in step.outputs:
+                    rounds = program.rounds or not is_wide[output]
+                    tensors[output] = found.after_rounding() if rounds else found
                 continue
             found = arrays[step.array] if step.to_device else tensors[step.tensor]
             if step.dtype != np.float32 or not is_wide[step.tensor]:
@@ -390,7 +424,9 @@ class Session:
         memory = Memory(kept.arrays | self.create_arrays(phase, arguments), dict(kept.tensors))
         for step in self.model.steps[phase]:
             if isinstance(step, Copy):
-                memory.arrays[step.target][...] = memory.arrays[step.source]
+                step.perform(memory.arrays)
+            elif isinstance(step, Compute):
+                step.work([memory.arrays[a] for a in step.inputs], memory.arrays[step.output])
             elif isinstance(step, Launch):
                 self.launch(step, memory)
             else:
@@ -423,11 +459,12 @@ class Session:
         return tensors[position].tiles
 
     def launch(self, step: Launch, memory: Memory) -> None:
-        program, output = self.model.programs[step.program], step.tensors[-1]
-        memory.tensors[output] = self.make_room(output, memory).allocate(self.device)
-        program.launch(self.device, [memory.tensors[t] for t in step.tensors])
+        program, tensors = self.model.programs[step.program], step.inputs + step.outputs
+        for output in step.outputs:
+            memory.tensors[output] = self.make_room(output, memory).allocate(self.device)
+        program.launch(self.device, [memory.tensors[t] for t in tensors])
         if self.on_product and program.product:
-            sides = [self.model.tensors[t].tiles.download(memory.tensors[t]) for t in step.tensors]
+            sides = [self.model.tensors[t].tiles.download(memory.tensors[t]) for t in tensors]
             self.on_product(program.product, sides)
 
     def transfer(self, step: Transfer, memory: Memory) -> None:
@@ -443,7 +480,7 @@ class Session:
 def convert(array: Array, dtype: np.dtype[Any]) -> Array:
     """Takes the same bits, or any number. A float may round, and an integer must fit."""
     array = array.astype(array.dtype.newbyteorder("="))
-    is_integer = dtype.kind in "iu"
+    is_integer = dtype.kind in "biu"
     # bf16 and f8 travel as raw bytes, and a signless integer with either sign.
     raw = "u" if dtype.kind == "i" else "uV" if dtype in (BF16, np.uint8) else ""
     if array.dtype == dtype or (array.itemsize == dtype.itemsize and array.dtype.kind in raw):
@@ -468,6 +505,8 @@ def read_npy(path: Path, dtype: Any, shape: list[int]) -> Array:
 
 
 def make_random(rng: np.random.Generator, dtype: Any, shape: list[int]) -> Array:
+    if dtype == np.bool_:
+        return rng.random(shape) < 0.5
     limit = 127 if np.dtype(dtype).kind == "i" else 1
     return rng.uniform(-limit, limit, shape).astype(dtype)
 
@@ -534,6 +573,8 @@ def main(model: Model) -> int:
         results = model.run(
             device, *arguments, on_product=None if options.expect else check_product
         )
+    except ValueError as error:
+        raise SystemExit(f"error: {error}") from error
     finally:
         ttnn.close_device(device)
     for path, result in zip(options.output, results, strict=False):

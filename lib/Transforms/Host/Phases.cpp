@@ -58,12 +58,36 @@ void host::setPhase(Operation *op, Phase phase) {
         kPhaseAttr, StringAttr::get(op->getContext(), stringifyPhase(phase)));
 }
 
+/// The mark of an op's only result, or a list with that of each.
+static Attribute getResultMark(OpResult result) {
+  Attribute mark = result.getOwner()->getDiscardableAttr(kMemoryAttr);
+  auto each = dyn_cast_if_present<ArrayAttr>(mark);
+  return each && result.getResultNumber() < each.size()
+             ? each[result.getResultNumber()]
+             : mark;
+}
+
+static void setResultMark(OpResult result, DictionaryAttr mark) {
+  Operation *op = result.getOwner();
+  if (op->getNumResults() > 1) {
+    auto each = llvm::map_to_vector(op->getResults(), [&](OpResult other) {
+      Attribute old = other == result ? nullptr : getResultMark(other);
+      return old ? old : mark;
+    });
+    op->setDiscardableAttr(kMemoryAttr, ArrayAttr::get(op->getContext(), each));
+  } else if (mark.empty()) {
+    op->removeDiscardableAttr(kMemoryAttr);
+  } else {
+    op->setDiscardableAttr(kMemoryAttr, mark);
+  }
+}
+
 Memory host::getMemory(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
   auto entries = dyn_cast_if_present<DictionaryAttr>(
       argument
           ? getTaker(argument).getArgAttr(argument.getArgNumber(), kMemoryAttr)
-          : value.getDefiningOp()->getDiscardableAttr(kMemoryAttr));
+          : getResultMark(cast<OpResult>(value)));
   if (!entries)
     return {};
   Memory memory{entries.contains(kKeptKey), entries.contains(kInPlaceKey)};
@@ -84,10 +108,8 @@ void host::setMemory(Value value, const Memory &memory) {
   DictionaryAttr mark = entries.getDictionary(b.getContext());
 
   auto argument = dyn_cast<BlockArgument>(value);
-  if (!argument && mark.empty())
-    value.getDefiningOp()->removeDiscardableAttr(kMemoryAttr);
-  else if (!argument)
-    value.getDefiningOp()->setDiscardableAttr(kMemoryAttr, mark);
+  if (!argument)
+    setResultMark(cast<OpResult>(value), mark);
   else if (mark.empty())
     getTaker(argument).removeArgAttr(argument.getArgNumber(), kMemoryAttr);
   else

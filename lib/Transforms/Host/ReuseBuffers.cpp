@@ -218,15 +218,16 @@ private:
             std::max(life.lastPhase, passesOn ? Phase::Run : getPhase(&op));
       }
     });
-    if (op.getNumResults() != 1 || op.getResult(0).getType().isIndex())
-      return;
-    Value result = op.getResult(0);
-    if (isAlias(&op))
-      owners[result] = getOwner(op.getOperand(0));
-    else if (isa<memref::AllocOp>(op))
-      lives[result] = {.death = position};
-    else if (!passesOn || isa<memref::GetGlobalOp>(op))
-      lives[result] = {.birth = position, .death = position};
+    for (Value result : op.getResults()) {
+      if (result.getType().isIndex())
+        continue;
+      if (isAlias(&op))
+        owners[result] = getOwner(op.getOperand(0));
+      else if (isa<memref::AllocOp>(op))
+        lives[result] = {.death = position};
+      else if (!passesOn || isa<memref::GetGlobalOp>(op))
+        lives[result] = {.birth = position, .death = position};
+    }
   }
 
   /// Whether the op of `result` is the last to use its destination, which

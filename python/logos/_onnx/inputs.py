@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch.export import Dim
 
+from logos._budget import name_budget
 from logos._core import Error
 from logos._onnx.model import Port, Source, check_array, name_inputs
 from logos._onnx.module import Mismatch, Runner
@@ -39,8 +40,8 @@ def choose_samples(source: Source, examples: object, options: Mapping[str, Any])
     named = name_inputs(options.get("samples"), source.listed, "samples")
     samples = {i: named[port.name] for i, port in enumerate(source.inputs) if port.name in named}
     missing = [port.name for port in source.inputs if port.name not in named]
-    if options.get("max_error") is not None and examples is None and missing:
-        raise Error(f"error: max_error needs example_inputs, or samples of {', '.join(missing)}")
+    if (budget := name_budget(options)) and examples is None and missing:
+        raise Error(f"error: {budget} needs example_inputs, or samples of {', '.join(missing)}")
     return samples
 
 

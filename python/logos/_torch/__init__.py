@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from logos._budget import name_budget
 from logos._core import Error
 from logos._kernel import Kernel, compile
 from logos._torch.calls import adapt
@@ -57,7 +58,7 @@ class Model:
         arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
         bound = set(options.get("bind") or ())
         arrays["bind"] = _add_tensors(arrays["bind"], program)
-        if options.get("max_error") is not None and isinstance(arrays["samples"], Mapping | None):
+        if name_budget(options) and isinstance(arrays["samples"], Mapping | None):
             arrays["samples"] = {**_list_examples(program), **(arrays["samples"] or {})}
         kernel = compile(program.text, **options | arrays)
 
@@ -119,7 +120,7 @@ def from_torch(
         kwargs: Keyword arguments, which follow `example_inputs`.
         dynamic_shapes: The extents that may differ from the examples', as for `torch.export`.
             If each has a `max`, one compilation serves them all.
-        options: Those of `logos.compile`, such as `threads=2`. A `max_error` is measured on the
+        options: Those of `logos.compile`, such as `threads=2`. A budget is measured on the
             examples, unless there are `samples`.
 
     Raises:

@@ -9,6 +9,7 @@ import numpy as np
 
 from logos import _nesting
 from logos._arrays import Array, view_memory
+from logos._budget import Measured
 from logos._code import Code
 from logos._core import Error
 from logos._kernel import DynamicKernel, Kernel
@@ -192,20 +193,16 @@ class ModuleKernel(Kernel):
         self._convention, self._omitted, self._detour = convention, bound, detour
         self._states = states
         self._is_direct = convention.is_plain and not detour
-        self.measured_error = kernel.measured_error
 
     def __call__(self, /, *arguments: object, out: Any = None, **keywords: object) -> Any:
         if self._is_direct and not keywords:
-            result = self._kernel(*arguments, out=out)
-            self.measured_error = self._kernel.measured_error
-            return result
+            return self._kernel(*arguments, out=out)
         if out is not None and "out" in self._convention.names[len(arguments) :]:
             keywords, out = {**keywords, "out": out}, None
         passed = self._convention.pass_arguments(arguments, keywords, self._omitted)
         other = self._detour and self._detour.find_kernel(passed)
         self._called = kernel = other or self._kernel
         result = kernel(*passed.values(), out=out)
-        self.measured_error = kernel.measured_error
         return self._convention.add_absent(result) if out is None and not other else result
 
     @property
@@ -218,6 +215,9 @@ class ModuleKernel(Kernel):
 
     def _get_code(self) -> Code:
         return self._called._get_code()
+
+    def _get_measured(self) -> Measured:
+        return self._called._get_measured()
 
 
 class _DynamicModuleKernel(ModuleKernel, DynamicKernel):

@@ -95,6 +95,8 @@ protected:
   virtual void read(Thread &thread, const Transfer &transfer) = 0;
   virtual void write(Thread &thread, const Transfer &transfer) = 0;
   virtual void send(Thread &thread, const Transfer &transfer) = 0;
+  /// To a buffer of halves, it fills `to` and the page after.
+  virtual void move(Thread &thread, Page from, Page to, bool spreads) = 0;
   virtual void unpack(Thread &thread, Page page, Format format, bool transpose,
                       int64_t src) = 0;
   virtual void multiply(Thread &thread, int64_t left, int64_t right,

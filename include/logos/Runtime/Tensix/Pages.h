@@ -20,10 +20,15 @@ constexpr int kTileSize = kTileSide * kTileSide;
 /// I8 and I32 are a sign and a magnitude, as the matrix unit has them, and
 /// I32Twos is two's complement, as the SFPU has it. Bfp8B is 64 exponents, each
 /// shared by a row of a face, and then a sign and 7 bits for each element.
-enum class Format { F32, BF16, Bfp8B, I8, I32, I32Twos };
+/// Bfp4B has 3 bits for those 7. U16 is the halves of 32-bit words.
+enum class Format { F32, BF16, Bfp8B, I8, I32, I32Twos, Bfp4B, U16 };
+
+constexpr bool isBlockFloat(Format format) {
+  return format == Format::Bfp8B || format == Format::Bfp4B;
+}
 
 constexpr int64_t getPageBytes(Format format) {
-  constexpr int64_t bytes[] = {4096, 2048, 1088, 1024, 4096, 4096};
+  constexpr int64_t bytes[] = {4096, 2048, 1088, 1024, 4096, 4096, 576, 2048};
   return bytes[static_cast<int>(format)];
 }
 
@@ -47,6 +52,8 @@ uint32_t roundToBf16(uint32_t word);
 void decodePage(const uint8_t *page, Format format, Tile &tile);
 /// Floats that the format cannot hold round to nearest even, as on ttnn's host.
 void encodePage(const Tile &tile, Format format, uint8_t *page);
+/// The same as the packer rounds, for a block float.
+void packBlockFloats(const Tile &tile, Format format, uint8_t *page);
 
 /// A batch of matrices, each padded to whole tiles.
 struct TensorType {

@@ -10,6 +10,7 @@
 #define LOGOS_RUNTIME_TENSIX_PROGRAM_H
 
 #include "logos/Runtime/Tensix/Arithmetic.h"
+#include "logos/Runtime/Tensix/View.h"
 
 #include <string>
 
@@ -37,6 +38,7 @@ enum class Opcode {
   Read,      // cb, index, tensor, page
   Write,     // cb, index, tensor, page
   Multicast, // cb, pages, width, height
+  Move,      // cb, cb, spread
   ReadBarrier,
   WritesFlushed,
   WriteBarrier,
@@ -86,6 +88,9 @@ struct CircularBuffer {
   int64_t address = 0;
   /// Whether the unpacker writes Dst itself, bypassing Src.
   bool unpacksToDst = false;
+
+  /// Whether a copy to Dst changes no bit.
+  bool keepsBits() const { return unpacksToDst || format == Format::U16; }
 };
 
 struct Semaphore {
@@ -93,16 +98,34 @@ struct Semaphore {
   int64_t initial = 0;
 };
 
+struct View {
+  TensorType type;
+  /// The position of each piece's tensor.
+  std::vector<int64_t> sources;
+  ViewTable table;
+};
+
 struct Program {
   int64_t gridX = 1, gridY = 1;
   MatrixUnit unit;
   /// Dst is two sections, so that math overlaps packing, or one twice as large.
   int64_t dstSections = 2, dstTiles = 4;
-  /// The inputs, and last the output.
+  /// The inputs, and then the outputs.
   std::vector<TensorType> tensors;
+  /// Their positions follow those of the tensors.
+  std::vector<View> views;
   std::vector<CircularBuffer> buffers;
   std::vector<Semaphore> semaphores;
   Kernel reader, compute, writer;
+
+  const View *findView(int64_t position) const {
+    int64_t index = position - std::ssize(tensors);
+    return index < 0 ? nullptr : &views[index];
+  }
+  const TensorType &getType(int64_t position) const {
+    const View *view = findView(position);
+    return view ? view->type : tensors[position];
+  }
 };
 
 /// Something that went wrong at one instruction.

@@ -27,6 +27,10 @@ using KnobCompleter = llvm::function_ref<mlir::LogicalResult(
 /// ask for that. It drops those that ask not to.
 mlir::LogicalResult refuseQuantization(mlir::Location loc,
                                        llvm::StringRef target, Knobs &knobs);
+/// Likewise for the formats of `spellNarrowFloats`.
+mlir::LogicalResult refuseNarrowFloats(mlir::Location loc,
+                                       llvm::StringRef target,
+                                       const Knobs &knobs);
 
 /// Gives each contraction and each reduction of `module` the knobs of `owner`
 /// that `request` chooses and `complete` completes. `plans` are the module's.

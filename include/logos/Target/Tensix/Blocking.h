@@ -30,6 +30,12 @@ struct TiledProduct {
   int64_t dstTiles = 4;
   /// For each output tile: the epilogue's steps, and the bytes that it reads.
   int64_t epilogueSteps = 0, epilogueBytes = 0;
+  /// What the movers add to reading a tile of each side, and the epilogue's.
+  int64_t in0Cycles = 0, in1Cycles = 0, epilogueCycles = 0;
+  /// The L1 that views and halves take.
+  int64_t scratchBytes = 0;
+  /// Whether a block is one subblock, which stays in Dst through all of K.
+  bool holdsSums = false;
   /// Whether in0 and the output live in L1, as in some of the vendor's timings.
   bool resident = false;
 
@@ -78,8 +84,9 @@ Blocking chooseBlocking(const TiledProduct &product, const Chip &chip,
                             Blocking::Layout::TwoD, Blocking::Layout::OneD,
                             Blocking::Layout::Dealt});
 
-/// What `chooseBlocking` has answered so far, for one chip.
-using BlockingCache = std::map<TiledProduct, Blocking>;
+/// What `chooseBlocking` has answered so far, for one chip, by its grid.
+using BlockingCache =
+    std::map<std::tuple<TiledProduct, int64_t, int64_t>, Blocking>;
 
 /// The smallest grid with at least `cores`, or else the whole chip.
 Blocking coverCores(int64_t cores, const Chip &chip);

@@ -8,6 +8,7 @@
 #define LOGOS_TARGET_TENSIX_HOSTPROGRAM_H
 
 #include "logos/Runtime/Tensix/Program.h"
+#include "logos/Runtime/Tensix/View.h"
 #include "logos/Transforms/Phases.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -45,14 +46,24 @@ struct HostProgram {
   struct Untilize : Transfer {};
   struct Launch {
     unsigned program = 0;
-    /// The inputs, and last the output.
+    /// The inputs, and then so many outputs.
     std::vector<unsigned> tensors;
+    size_t outputs = 1;
   };
-  /// From one array to another of its size.
+  /// Between views of two arrays, whose elements have so many bytes.
   struct Copy {
     unsigned from = 0, to = 0;
+    int64_t bytes = 0;
+    sim::Strided source, target;
   };
-  using Step = std::variant<Tilize, Launch, Untilize, Copy>;
+  /// Runs the op at that position of `listHostWork`, on an array for each
+  /// operand.
+  struct Compute {
+    unsigned work = 0;
+    std::vector<unsigned> inputs;
+    unsigned output = 0;
+  };
+  using Step = std::variant<Tilize, Launch, Untilize, Copy, Compute>;
 
   /// What one phase does.
   struct Part {
@@ -82,6 +93,13 @@ struct HostProgram {
   std::array<Part, host::kPhases.size()> parts;
   std::vector<unsigned> results;
 };
+
+/// The ops of `function` that the host computes, and does not only copy for.
+llvm::SmallVector<mlir::Operation *> listHostWork(mlir::func::FuncOp function);
+
+/// A module whose function `name` is one of those ops. It takes the operands.
+mlir::OwningOpRef<mlir::ModuleOp> outlineHostWork(mlir::Operation *op,
+                                                  llvm::StringRef name);
 
 } // namespace logos::tensix
 

@@ -5,6 +5,7 @@
 
 #include "logos/Dialect/Plan/IR/PlanOps.h"
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace logos {
@@ -22,6 +23,10 @@ inline constexpr llvm::StringLiteral kKnobOwner = "Tensix";
 
 std::unique_ptr<mlir::Pass>
 createResolveKnobsPass(ResolveKnobsPassOptions options, KnobRequest request);
+
+/// Writes on `module` the knobs that also govern programs without a product.
+mlir::LogicalResult resolveCores(mlir::ModuleOp module,
+                                 const KnobRequest &request);
 
 } // namespace logos::tensix
 

@@ -11,8 +11,8 @@ def ResolveKnobsPass : Pass<"logos-resolve-tensix-knobs", "mlir::ModuleOp"> {
     Each of Tensix's knobs is an option too, as in `fidelity=lofi k-block=64`.
     An option beats the environment's `LOGOS_TT_FIDELITY`, which beats a
     contraction's own clause, which beats the default. A knob that cannot be
-    honoured is an error. HiFi4 with an f32 Dst on Wormhole, and integers below
-    HiFi4, draw a warning.
+    honoured is an error. Settings that lose accuracy unexpectedly, or that
+    Tenstorrent calls undefined, draw a warning.
   }];
   let options = [
     Option<"arch", "arch", "std::string", "", "wormhole or blackhole">
@@ -39,7 +39,8 @@ def VerifyPass : Pass<"tensix-verify", "mlir::ModuleOp"> {
     5. Dst's calls are in order, and each operation has its init and formats.
     6. The grid, the tensors, the buffers and their indices fit the chip.
     7. Only complete sums are stored or reach the SFPU. K's padding is zero, a
-       reduction's is its identity, and each page is stored once, in its place.
+       reduction's is its identity, no operand goes unread, and each page is
+       stored once, in its place.
   }];
 }
 
@@ -51,17 +52,37 @@ def SplitSumsPass : Pass<"logos-split-tensix-sums", "mlir::ModuleOp"> {
   }];
 }
 
+def PlaceWorkPass : Pass<"logos-place-tensix-work", "mlir::ModuleOp"> {
+  let summary = "Leave integers, masks, gathers and assertions to the host";
+  let description = [{
+    Marks with `plan.on_host` each nest that has such work, each float map that
+    only carries on from it, each copy of what is on the host, and running folds of
+    integers. What a float nest computes from integers alone, such as a mask, first
+    becomes a nest of its own. So do the maps around a fold of floats, if they need
+    the host. A contraction, and a fold of floats, is never marked.
+  }];
+}
+
+def GroupRowsPass : Pass<"logos-group-tensix-rows", "mlir::ModuleOp"> {
+  let summary = "Make a softmax or a norm one kernel, whatever its width";
+  let description = [{
+    Gathers the nests that share their rows. A map that others of them read is
+    computed again in each, so that only the results of reductions pass on. No bit
+    changes.
+  }];
+}
+
 def ConvertLogosToTensixPass
     : Pass<"convert-logos-to-tensix", "::mlir::ModuleOp"> {
   let summary = "Generates a Tensix program for each Plan";
   let description = [{
-    A contraction, a row reduction or a map becomes a `tensix.program` and its
-    launch, between `tensix.tilize` and `tensix.untilize`. A result stays on the
-    device if its reader lays it out alike and is not hurt by its padding. Equal
-    programs are shared. A knob that is not set takes its default.
+    A contraction, a row reduction, a map or a kernel of rows becomes a
+    `tensix.program` and its launch. Results stay on the device, where readers view
+    them, so `tensix.tilize` and `tensix.untilize` stand only at the host's own work.
+    Equal programs are shared. A knob that is not set takes its default.
 
-    Chains are first converted to nests. Beside nests a function may have only
-    constants and reshapes. Anything else is an error that names the op.
+    Chains are first converted to nests, and those that are marked for the host
+    stay. Beside nests a function may have only constants and reshapes. Anything else is an error that names the op.
   }];
   let dependentDialects = ["::logos::plan::PlanDialect",
                            "::logos::tensix::TensixDialect",

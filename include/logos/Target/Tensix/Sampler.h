@@ -9,9 +9,7 @@
 #ifndef LOGOS_TARGET_TENSIX_SAMPLER_H
 #define LOGOS_TARGET_TENSIX_SAMPLER_H
 
-#include "logos/Target/Tensix/Workload.h"
-
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "logos/Target/Tensix/Agenda.h"
 
 #include <memory>
 
@@ -24,16 +22,36 @@ struct Patch {
 
 class Sampler {
 public:
-  /// `plans` are those of `function`, and start with their default knobs. All
-  /// three others must outlive the sampler. Returns null after an error.
+  /// Runs an op that is marked for the host, on an array for each operand.
+  using Host =
+      std::function<void(mlir::Operation *, llvm::ArrayRef<void *>, void *)>;
+
+  /// `plans` are those of `function`, and start with their default knobs, for
+  /// which `agenda` was made. All must outlive the sampler. Returns null
+  /// after an error.
   static std::unique_ptr<Sampler> create(mlir::func::FuncOp function,
                                          llvm::ArrayRef<Plan> plans,
+                                         const Agenda &agenda,
                                          llvm::ArrayRef<void *> arguments,
-                                         BlockingCache &blockings);
+                                         BlockingCache &blockings, Host host);
   ~Sampler();
 
   /// The knobs must be legal for that Plan's contraction.
   void setKnobs(size_t plan, const Knobs &knobs);
+
+  /// A product in plain f32, which stands for an exact one and is far quicker.
+  enum class Ideal {
+    Plain,
+    /// Each sum is too large by a sixteenth.
+    Scaled,
+    /// Each is off by a sixteenth of its neighbours' size, up or down.
+    Noisy,
+  };
+  /// Holds until `setKnobs`.
+  void idealize(size_t plan, Ideal ideal);
+
+  /// Computes all of each result of the function.
+  void run(llvm::ArrayRef<void *> results);
 
   /// The Plan that computes all of a result of the function, if one does.
   std::optional<size_t> findProducer(size_t result) const;
@@ -52,20 +70,36 @@ private:
   struct Input;
   struct Task;
 
-  explicit Sampler(BlockingCache &blockings);
+  Sampler(const Agenda &agenda, BlockingCache &blockings, Host host);
+  mlir::LogicalResult addPlan(Task &task);
+  mlir::LogicalResult addHostWork(Task &task, mlir::Operation *op);
   mlir::LogicalResult plan(Task &task, const Knobs &knobs);
   Source *findSource(mlir::Value value);
 
+  void invalidate(Task &changed);
+
+  void gather(Source &source, llvm::ArrayRef<int64_t> positions, size_t bytes,
+              int64_t rows, uint8_t *to);
+  /// All the elements of a tensor or a scalar of the host.
+  void gatherAll(mlir::Value value, uint8_t *to);
+  void runOnHost(Task &task);
   void produce(Task &task, const Patch &patch);
   const sim::Tile &load(Input &input, Patch patch);
   void runSteps(Task &task, const TileProgram &program, size_t firstInput,
                 const Patch &patch, sim::Tile &carried);
   void multiply(Task &task, const Patch &patch, uint8_t *page);
+  void multiplyIdeally(Task &task, const Patch &patch, sim::Tile &dst);
   void reduce(Task &task, const Patch &patch, sim::Tile &dst);
 
+  const Agenda &agenda;
   BlockingCache &blockings;
+  Host host;
+  mlir::ValueRange returned;
   llvm::DenseMap<mlir::Value, std::unique_ptr<Source>> sources;
+  /// One for each Plan, and then the host's other ops.
   std::vector<std::unique_ptr<Task>> tasks;
+  /// The same in the order of the program.
+  std::vector<Task *> order;
   std::vector<std::optional<size_t>> producers;
 };
 

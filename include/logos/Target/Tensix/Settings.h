@@ -3,7 +3,7 @@
 #ifndef LOGOS_TARGET_TENSIX_SETTINGS_H
 #define LOGOS_TARGET_TENSIX_SETTINGS_H
 
-#include "logos/Target/Tensix/Workload.h"
+#include "logos/Target/Tensix/Agenda.h"
 
 namespace logos::tensix {
 
@@ -13,7 +13,7 @@ struct Settings {
   struct Option {
     /// All of them, resolved.
     Knobs knobs;
-    /// By the cycle model.
+    /// By the cycle model, with what it takes to bring the inputs.
     double seconds = 0;
     int64_t passes = 0;
   };
@@ -21,13 +21,17 @@ struct Settings {
     /// The position of the contraction's Plan.
     size_t plan = 0;
     /// The more precise formats first.
-    std::vector<Option> options;
+    llvm::ArrayRef<Option> options;
+    /// The position of the option that it has without a search, if that is
+    /// legal.
+    std::optional<unsigned> usual;
   };
   /// For each layer, the position of one of its options.
   using Combination = std::vector<unsigned>;
 
   /// Reports why, if some contraction has no legal setting.
   static mlir::FailureOr<Settings> list(llvm::ArrayRef<Plan> plans,
+                                        const Agenda &agenda,
                                         BlockingCache &blockings);
 
   std::vector<Knobs> getKnobs(const Combination &combination) const;
@@ -37,6 +41,8 @@ struct Settings {
   std::vector<Layer> layers;
   /// Those in which the layers agree on every knob that was theirs to choose.
   std::vector<Combination> uniform;
+  /// The options of each kind of layer.
+  std::vector<std::shared_ptr<const std::vector<Option>>> storage;
 };
 
 } // namespace logos::tensix

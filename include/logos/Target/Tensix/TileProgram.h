@@ -13,7 +13,8 @@ namespace logos::tensix {
 /// Leaves its result in slot 0, which is also where a carried tile starts.
 struct TileProgram {
   struct Step {
-    /// If set, the step copies that operand's next tile to its one slot.
+    /// If set, the step copies that operand's next tile to its last slot. If
+    /// the tile comes in halves, another slot is spare.
     std::optional<unsigned> operand;
     Sfpu function = Sfpu::Copy;
     /// As for `tensix.sfpu`.
@@ -26,6 +27,9 @@ struct TileProgram {
   /// In the order of their steps. Null stands for ones, padded with zeros.
   llvm::SmallVector<const Plan::Operand *> operands;
   int32_t slots = 1;
+
+  /// The calls that it takes.
+  int64_t countSteps() const;
 };
 
 /// Builds a graph of SFPU functions, and then gives its nodes slots.
@@ -41,9 +45,10 @@ public:
     int32_t integer = 0;
     /// Whether rounding it to bf16 would change nothing.
     bool isBf16 = false;
+    bool comesInHalves = false;
   };
 
-  explicit TileGraph(Format dst) : dst(dst) {}
+  TileGraph(Format dst, Unpack unpack) : dst(dst), unpack(unpack) {}
 
   /// The sum, or whatever else is already in Dst.
   const Node *carry();
@@ -74,6 +79,7 @@ private:
   const Node *raise(mlir::Operation *op);
 
   Format dst;
+  Unpack unpack;
   std::deque<Node> nodes;
   llvm::DenseMap<mlir::Value, const Node *> known;
 };

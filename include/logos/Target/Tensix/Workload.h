@@ -17,12 +17,36 @@ namespace logos::tensix {
 /// An operand or a result, with the view that `tensix.tilize` takes of it. A
 /// dimension that it only repeats is at most one tile long.
 struct TiledTensor {
+  /// All of a tensor of this shape, as one matrix of its rows.
+  static TiledTensor ofRows(llvm::ArrayRef<int64_t> shape, Format format,
+                            mlir::MLIRContext *context);
+
   /// One of these two is set.
   mlir::Value value;
   mlir::DenseElementsAttr constant;
-  llvm::SmallVector<int64_t> sizes, strides;
-  int64_t offset = 0;
+  sim::Strided view;
   TilesType type;
+};
+
+/// A loop of a Plan, or a part of one.
+struct LoopPart {
+  unsigned loop = 0;
+  int64_t extent = 1, step = 1;
+};
+
+/// The loops that make up the batch, the rows and the columns.
+using MatrixLoops = std::array<llvm::SmallVector<LoopPart>, 3>;
+
+/// How a workload suits the tensors that are on the device. No bit of its
+/// result depends on this.
+struct Arrangement {
+  /// Of a map or a reduction.
+  std::optional<MatrixLoops> loops;
+  /// Of a product: whether in1 has K along its rows, what views add to a tile
+  /// of in0, of in1 and of the epilogue, and the L1 that they take.
+  std::optional<bool> transposed;
+  std::array<int64_t, 3> readCycles = {};
+  int64_t scratchBytes = 0;
 };
 
 /// What is done with one K block.
@@ -41,14 +65,14 @@ struct KBlock {
   bool operator==(const KBlock &) const = default;
 };
 
-/// Whether an operand's pages go straight to Dst, and not through Src.
-inline bool unpacksToDst(Format format) {
+/// Whether Src would cut an operand's words.
+inline bool isWide(Format format) {
   return format == Format::F32 || format == Format::I32Twos;
 }
 
 struct Workload {
   enum class Kind {
-    /// Only a change of layout, which the host does.
+    /// Only a change of layout.
     Move,
     Map,
     Reduce,
@@ -58,12 +82,19 @@ struct Workload {
   /// Reports why, if Tensix cannot run the Plan. `plan` must outlive the
   /// result. A caller that tries many knobs saves time with `blockings`.
   static mlir::FailureOr<Workload> get(const Plan &plan,
-
-                                       BlockingCache *blockings = nullptr);
+                                       BlockingCache *blockings = nullptr,
+                                       const Arrangement &arrangement = {});
+  /// One that copies a tensor for `plan`, or converts it to another format.
+  static Workload rewrite(const Plan &plan, TilesType type, Format format);
 
   Kind kind = Kind::Move;
   const Plan *plan = nullptr;
-  const Chip *chip = nullptr;
+  /// With the cores that the `grid` knob allows.
+  Chip chip;
+  Unpack unpack = Unpack::Direct;
+  Arrangement arrangement;
+  /// Whether it is a map that `rewrite` made.
+  bool converts = false;
 
   /// A product's two sides, or else the operands of `prologue`. Those of
   /// `epilogue` are last.
@@ -73,16 +104,16 @@ struct Workload {
   TileProgram prologue, epilogue;
   Format dst = Format::F32;
   bool fullSync = false;
-  /// Of a map or a reduction, only the grid is set.
-  Blocking blocking;
 
   // A reduction.
   Pool pool = Pool::Sum;
   int64_t foldedTiles = 1;
 
   // A product.
-  /// Every Tensix knob is set, except `weights` for integers.
+  /// Every knob that governs its bits is set, unless that means a side's own
+  /// type.
   Knobs knobs;
+  Blocking blocking;
   TiledProduct product;
   Format partial = Format::F32;
   /// Whether in1 is stored with K along its rows.
@@ -105,9 +136,15 @@ struct Workload {
            knobs.reload != Reload::Tf32;
   }
 
-  double getModelledSeconds() const;
+  /// Whether its last step can write the result in a narrower format, with the
+  /// bits of a conversion.
+  bool canWrite(Format format) const;
+  void write(Format format);
+
+  /// What a mover takes to split a tile of `tensor`, if it has to.
+  int64_t countSplitCycles(const TiledTensor &tensor) const;
+  double getProductSeconds() const;
   Tolerance getTolerance() const;
-  void print(llvm::raw_ostream &os) const;
 };
 
 } // namespace logos::tensix

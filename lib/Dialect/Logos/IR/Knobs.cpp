@@ -30,6 +30,16 @@ constexpr StringLiteral kKnobPrefix = "logos.";
 // The table
 //===----------------------------------------------------------------------===//
 
+StringRef logos::stringifyEnum(CoreGrid grid) {
+  static const auto kNames = llvm::map_to_vector<0>(
+      llvm::seq(kLongestGridSide * kLongestGridSide), [](int64_t number) {
+        return llvm::formatv("{0}x{1}", getColumns(CoreGrid(number)),
+                             getRows(CoreGrid(number)))
+            .str();
+      });
+  return size_t(grid) < kNames.size() ? StringRef(kNames[size_t(grid)]) : "";
+}
+
 template <typename To, typename From>
 static std::optional<To> castKnob(std::optional<From> value) {
   return value ? std::optional(static_cast<To>(*value)) : std::nullopt;
@@ -120,8 +130,13 @@ bool KnobInfo::appliesTo(Operation *op) const {
 //===----------------------------------------------------------------------===//
 
 static std::string describeKnobValues(const KnobInfo &knob) {
-  if (!knob.isCount())
-    return "one of " + llvm::join(knob.values->getKeywords(), ", ");
+  if (!knob.isCount()) {
+    constexpr size_t kMostListed = 32;
+    SmallVector<StringRef> keywords = knob.values->getKeywords();
+    if (keywords.size() > kMostListed)
+      keywords = {keywords[0], keywords[1], "...", keywords.back()};
+    return "one of " + llvm::join(keywords, ", ");
+  }
   if (knob.values->step == 0)
     return "an integer that is not negative";
   return knob.values->step == 1
@@ -309,6 +324,17 @@ std::string logos::spellQuantization(const Knobs &knobs) {
   if (quantizesWeights(knobs))
     printKnobs(os, {.weights = knobs.weights});
   if (quantizesActivations(knobs))
+    printKnobs(os, {.activations = knobs.activations});
+  return StringRef(text).ltrim().str();
+}
+
+std::string logos::spellNarrowFloats(const Knobs &knobs) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (knobs.weights == WeightFormat::Bfp4B)
+    printKnobs(os, {.weights = knobs.weights});
+  if (knobs.activations == ActivationFormat::BF16 ||
+      knobs.activations == ActivationFormat::Bfp8B)
     printKnobs(os, {.activations = knobs.activations});
   return StringRef(text).ltrim().str();
 }

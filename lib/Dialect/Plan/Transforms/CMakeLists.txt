@@ -16,6 +16,7 @@ logos_add_library(LogosPlanTransforms
   NestBuilder.cpp
   Quantize.cpp
   QuantizeTables.cpp
+  RecomputeRows.cpp
   SplitKernels.cpp
   WriteInPlace.cpp
 

@@ -67,7 +67,8 @@ private:
     std::optional<Plan> plan;
     // A kernel that also read its destination would have to copy all of it.
     if (auto nest = dyn_cast<NestOp>(op);
-        nest && !nest.getProduct() && !isReadElsewhere(nest.getDestination()))
+        nest && !nest.getProduct() && !nest->hasAttr(kOnHostAttr) &&
+        !isReadElsewhere(nest.getDestination()))
       plan = Plan::of(nest);
     SetVector<RowGroup *> neighbours;
     op->walk([&](Operation *user) {

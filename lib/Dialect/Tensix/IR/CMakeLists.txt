@@ -3,7 +3,9 @@ logos_add_library(TensixDialect
   KernelOps.cpp
   ProgramOps.cpp
   TensixDialect.cpp
+  ViewOp.cpp
 
   LINK
   LogosDialect
+  LogosTensixRuntime
 )

@@ -69,18 +69,32 @@ LogicalResult PackOp::verify() {
   // pack_c1
   Format dst = getDstFormat(*this), page = getCb().getType().getFormat();
   if (dst == Format::I32 ? getDstFormatOf(page) != dst
-                         : page != Format::F32 && page != Format::BF16)
+                         : isInteger(page) || page == Format::U16)
     return emitOpError() << "cannot write " << stringifyEnum(page)
                          << " pages from a Dst of " << stringifyEnum(dst);
   return success();
+}
+
+LogicalResult MoveOp::verify() {
+  // move_c1
+  Format from = getFrom().getType().getFormat();
+  CbType to = getTo().getType();
+  if (to.getFormat() == Format::U16
+          ? getPageBytes(from) == getPageBytes(Format::F32) && to.getPages() > 1
+          : getSpread() && to.getFormat() == from &&
+                (from == Format::F32 || from == Format::BF16))
+    return success();
+  return emitOpError("must split 32-bit pages into two of uint16, or spread "
+                     "f32 or bf16 within its format");
 }
 
 LogicalResult MatmulOp::verify() {
   // matmul_c1
   Format dst = getDstFormat(*this);
   for (CbType type : {getIn0().getType(), getIn1().getType()})
-    if (dst == Format::I32 ? type.getFormat() != Format::I8
-                           : isInteger(type.getFormat()))
+    if (dst == Format::I32
+            ? type.getFormat() != Format::I8
+            : isInteger(type.getFormat()) || type.getFormat() == Format::U16)
       return emitOpError() << "cannot multiply "
                            << stringifyEnum(type.getFormat())
                            << " pages into a Dst of " << stringifyEnum(dst);
@@ -103,7 +117,11 @@ LogicalResult SfpuOp::verify() {
                          << (getInteger() ? "no" : "an") << " integer";
   // sfpu_c3
   bool onIntegers = sim::isOnIntegers(function);
-  if (getFunction() != Sfpu::Copy &&
+  bool joins =
+      getDstFormat(*this) == Format::F32 &&
+      llvm::is_contained({Sfpu::ShiftLeftInt, Sfpu::MaskInt, Sfpu::XorInt},
+                         getFunction());
+  if (getFunction() != Sfpu::Copy && !joins &&
       onIntegers != isInteger(getDstFormat(*this)))
     return emitOpError("needs a Dst of ") << (onIntegers ? "int32" : "floats");
   return success();

@@ -54,8 +54,7 @@ LogicalResult ProgramOp::verifyRegions() {
       !llvm::all_of(getBody()->getArgumentTypes(), llvm::IsaPred<TilesType>))
     return emitOpError("takes its inputs and its output as !tensix.tiles");
   // program_c2
-  if (getDst() == Format::Bfp8B || getDst() == Format::I8 ||
-      getDst() == Format::I32Twos)
+  if (!llvm::is_contained({Format::F32, Format::BF16, Format::I32}, getDst()))
     return emitOpError() << "cannot have a Dst of " << stringifyEnum(getDst());
 
   llvm::StringSet<> names;
@@ -70,7 +69,7 @@ LogicalResult ProgramOp::verifyRegions() {
         return failure();
     } else if (auto kernel = dyn_cast<KernelOp>(op)) {
       ++kernels[llvm::to_underlying(kernel.getKind())];
-    } else {
+    } else if (!isa<ViewOp>(op)) {
       // program_c3
       return op.emitOpError("must be inside a kernel");
     }
@@ -133,8 +132,9 @@ LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
     return emitOpError() << getProgramAttr() << " is not a tensix.program";
   // launch_c1
   SmallVector<Type> types(getOperandTypes());
-  types.push_back(getType());
-  if (!llvm::equal(types, program.getRegion().getArgumentTypes()))
+  llvm::append_range(types, getResultTypes());
+  if (getOutputs().empty() ||
+      !llvm::equal(types, program.getRegion().getArgumentTypes()))
     return emitOpError() << "does not match the arguments of "
                          << getProgramAttr();
   return success();

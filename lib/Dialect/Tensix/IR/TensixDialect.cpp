@@ -57,7 +57,9 @@ void TensixDialect::initialize() {
 }
 
 LogicalResult TilesType::verify(function_ref<InFlightDiagnostic()> emitError,
-                                Format, ArrayRef<int64_t> shape) {
+                                Format format, ArrayRef<int64_t> shape) {
+  if (format == Format::U16)
+    return emitError() << "only a circular buffer can hold uint16";
   if (shape.size() != 3 || *llvm::min_element(shape) < 1)
     return emitError() << "tiles need a batch, rows and columns of at least 1";
   double pages = double(shape[0]) * llvm::divideCeil(shape[1], kTileSide) *

@@ -1,8 +1,6 @@
 //===- CPUSearch.cpp - The fastest quantisation within a budget -----------===//
 //
-// Times and errors are measured on the whole program. The layers' errors are
-// taken to be independent, so that their squares add. That only proposes
-// candidates: each is run before it counts.
+// Times and errors are measured on the whole program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +10,7 @@
 
 #include "logos/Dialect/Plan/Transforms/Layers.h"
 #include "logos/Pipelines/CPUPipeline.h"
+#include "logos/Tuning/Allotment.h"
 
 #include <cmath>
 
@@ -135,38 +134,28 @@ public:
 
   llvm::Error run() {
     Choice best = chooseAll(0);
+    double limit = job.budget.getLimit();
     if (llvm::Error error = job.confirm(place(best)).moveInto(leastError))
       return error;
-    if (layers.empty() || !(leastError <= job.budget))
+    if (layers.empty() || !(leastError <= limit))
       return llvm::Error::success();
     if (llvm::Error error = measureOptions())
       return error;
 
-    // Allowances of squared error, of which `low` is known to be safe.
-    double low = 0, high = std::numeric_limits<double>::infinity();
-    double room = job.budget * job.budget - leastError * leastError,
-           allowance = high;
-    for (size_t revision = 0; revision <= kMostRevisions; ++revision) {
-      auto [choice, expected] = choose(allowance);
-      llvm::Expected<double> variance = measure(choice);
-      if (!variance)
-        return variance.takeError();
-      bool fits = *variance <= room;
-      if (fits && addSeconds(choice) < addSeconds(best))
-        best = choice;
-      if (revision == 0 && fits)
-        break;
-      if (revision == 0)
-        if (llvm::Error error = measureShares())
-          return error;
-      (fits ? low : high) = revision == 0 ? choose(high).second
-                            : fits        ? allowance
-                                          : expected;
-      allowance = revision == 0 ? room : 0.97 * expected * room / *variance;
-      if (!(allowance > low && allowance < high))
-        allowance = (low + high) / 2;
-    }
-    return job.confirm(place(best)).takeError();
+    double room = limit * limit - leastError * leastError;
+    best = decode(allot().choose(INFINITY).first);
+    llvm::Expected<double> variance = measure(best);
+    if (!variance || *variance <= room)
+      return variance ? job.confirm(place(best)).takeError()
+                      : variance.takeError();
+    if (llvm::Error error = measureShares())
+      return error;
+    llvm::Expected<Allotment::Choice> found = allot().revise(
+        room, kMostRevisions, [&](const Allotment::Choice &choice) {
+          return measure(decode(choice));
+        });
+    return found ? job.confirm(place(decode(*found))).takeError()
+                 : found.takeError();
   }
 
 private:
@@ -186,11 +175,21 @@ private:
     return knobs;
   }
 
-  double addSeconds(const Choice &choice) const {
-    double seconds = 0;
-    for (auto [layer, option] : llvm::zip_equal(layers, choice))
-      seconds += layer.seconds[option];
-    return seconds;
+  Allotment allot() const {
+    Allotment allotment{.leastSaving = kLeastSaving};
+    for (const OpenLayer &layer : layers) {
+      std::vector<Allotment::Option> &options = allotment.layers.emplace_back();
+      for (size_t option : layer.options)
+        options.push_back(
+            {layer.seconds[option], layer.share * uniform[option]});
+    }
+    return allotment;
+  }
+
+  Choice decode(Allotment::Choice choice) const {
+    for (auto [layer, position] : llvm::zip_equal(layers, choice))
+      position = layer.options[position];
+    return choice;
   }
 
   /// The squared error that `choice` adds. It is huge where the error is not
@@ -198,6 +197,8 @@ private:
   llvm::Expected<double> measure(const Choice &choice) {
     if (auto known = variances.find(choice); known != variances.end())
       return known->second;
+    job.progress(double(variances.size()) /
+                 (kQuantizationCount + kMostProbes + kMostRevisions));
     llvm::Expected<double> error = job.confirm(place(choice));
     if (!error)
       return error;
@@ -262,33 +263,6 @@ private:
     for (OpenLayer &layer : layers)
       layer.share /= std::max(total, 1.0);
     return llvm::Error::success();
-  }
-
-  /// Takes the step that saves most time for its error, for as long as one
-  /// fits. Also returns the squared error to expect.
-  std::pair<Choice, double> choose(double allowance) const {
-    Choice choice = chooseAll(0);
-    for (double spent = 0;;) {
-      struct {
-        size_t layer = 0, option = 0;
-        double cost = 0, worth = 0;
-      } step;
-      for (auto [index, layer, own] : llvm::enumerate(layers, choice)) {
-        for (size_t option : layer.options) {
-          double saving = layer.seconds[own] - layer.seconds[option];
-          double cost =
-              layer.share * std::max(uniform[option] - uniform[own], 0.0);
-          double worth = saving / (cost + 1e-30 * double(option));
-          if (option > own && saving > kLeastSaving * layer.seconds[own] &&
-              spent + cost <= allowance && worth > step.worth)
-            step = {index, option, cost, worth};
-        }
-      }
-      if (step.worth == 0)
-        return {choice, spent};
-      choice[step.layer] = step.option;
-      spent += step.cost;
-    }
   }
 
   const SearchJob &job;

@@ -2,8 +2,12 @@
 
 #include "SimulatedCode.h"
 
+#include "logos/Conversion/Passes.h"
+#include "logos/Driver/Backend.h"
 #include "logos/Runtime/Tensix/Simulator.h"
 #include "logos/Support/Errors.h"
+
+#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 using namespace logos;
@@ -22,10 +26,9 @@ struct TensixMemory {
 /// several may go on at once.
 class TensixRun {
 public:
-  TensixRun(const HostProgram &host, ArrayRef<tensix::sim::Program> programs,
-            int64_t threads, const TensixMemory &before)
-      : memory{before.arrays, before.tensors}, host(host), programs(programs),
-        threads(threads) {
+  TensixRun(const Simulation &simulation, const TensixMemory &before)
+      : memory{before.arrays, before.tensors}, simulation(simulation),
+        host(simulation.host) {
     memory.arrays.resize(host.arrays.size());
     memory.tensors.resize(host.tensors.size());
   }
@@ -104,8 +107,8 @@ private:
   llvm::Error perform(const HostProgram::Launch &step) {
     auto pages = llvm::map_to_vector(
         step.tensors, [&](unsigned tensor) { return memory.tensors[tensor]; });
-    std::vector<tensix::sim::Fault> faults =
-        tensix::sim::simulate(programs[step.program], pages, threads);
+    std::vector<tensix::sim::Fault> faults = tensix::sim::simulate(
+        simulation.programs[step.program], pages, simulation.threads);
     if (faults.empty())
       return llvm::Error::success();
     return makeError("@{0} stopped: {1}", host.programs[step.program],
@@ -120,31 +123,40 @@ private:
   }
 
   llvm::Error perform(const HostProgram::Copy &step) {
-    std::copy_n(memory.arrays[step.from], host.arrays[step.from].bytes,
-                memory.arrays[step.to]);
+    for (int64_t i = 0, count = step.source.countElements(); i < count; ++i)
+      std::copy_n(memory.arrays[step.from] + step.source.locate(i) * step.bytes,
+                  step.bytes,
+                  memory.arrays[step.to] + step.target.locate(i) * step.bytes);
     return llvm::Error::success();
   }
 
+  llvm::Error perform(const HostProgram::Compute &step) {
+    auto inputs =
+        llvm::map_to_vector(step.inputs, [&](unsigned array) -> void * {
+          return memory.arrays[array];
+        });
+    return simulation.work[step.work]->run(inputs,
+                                           {memory.arrays[step.output]});
+  }
+
+  const Simulation &simulation;
   const HostProgram &host;
-  ArrayRef<tensix::sim::Program> programs;
-  int64_t threads;
   std::vector<Buffer> temporaries;
 };
 
 class SimulatedCode final : public Runnable {
 public:
-  SimulatedCode(HostProgram program, std::vector<tensix::sim::Program> programs,
-                int64_t threads)
-      : host(std::move(program)), programs(std::move(programs)),
-        threads(threads), hasStationary(!host.getStationary().empty()) {}
+  explicit SimulatedCode(Simulation given)
+      : simulation(std::move(given)),
+        hasStationary(!simulation.host.getStationary().empty()) {}
 
   llvm::Error load() {
-    TensixRun loading(host, programs, threads, {});
+    TensixRun loading(simulation, {});
     if (llvm::Error error = loading.run(host::Phase::Load, {}))
       return error;
     loaded = std::move(loading.memory);
     // The constants are now on the device, or in arrays that are kept.
-    for (HostProgram::Array &array : host.arrays)
+    for (HostProgram::Array &array : simulation.host.arrays)
       if (array.phase == host::Phase::Load)
         std::string().swap(array.pattern);
     return llvm::Error::success();
@@ -156,7 +168,7 @@ public:
     if (!hasStationary)
       return llvm::Error::success();
     prepared.reset();
-    TensixRun preparing(host, programs, threads, loaded);
+    TensixRun preparing(simulation, loaded);
     if (llvm::Error error = preparing.run(host::Phase::Prepare, arguments))
       return error;
     prepared = std::move(preparing.memory);
@@ -167,9 +179,10 @@ public:
                   ArrayRef<void *> results) const override {
     if (hasStationary && !prepared)
       return makeError("the stationary arguments have not been prepared");
-    TensixRun running(host, programs, threads, prepared ? *prepared : loaded);
+    TensixRun running(simulation, prepared ? *prepared : loaded);
     if (llvm::Error error = running.run(host::Phase::Run, arguments))
       return error;
+    const HostProgram &host = simulation.host;
     for (auto [array, result] : llvm::zip_equal(host.results, results))
       std::copy_n(running.memory.arrays[array], host.arrays[array].bytes,
                   static_cast<uint8_t *>(result));
@@ -177,21 +190,32 @@ public:
   }
 
 private:
-  HostProgram host;
-  std::vector<tensix::sim::Program> programs;
-  int64_t threads;
+  Simulation simulation;
   bool hasStationary;
   TensixMemory loaded;
   std::optional<TensixMemory> prepared;
 };
 } // namespace
 
+llvm::Expected<Kernel> logos::compileHostWork(const Program &program,
+                                              Operation *op) {
+  OwningOpRef<ModuleOp> module =
+      tensix::outlineHostWork(op, program.getEntry());
+  if (llvm::Error error = program.diagnose([&] {
+        return runPipeline(*module, [](OpPassManager &pm) {
+          pm.addPass(createConvertPlanToLinalgPass());
+        });
+      }))
+    return error;
+  llvm::Expected<Program> work = program.derive(std::move(module));
+  if (!work)
+    return work.takeError();
+  return Kernel::compile(*work, {.target = getOracle()});
+}
+
 llvm::Expected<std::unique_ptr<Runnable>>
-logos::loadSimulatedCode(HostProgram host,
-                         std::vector<tensix::sim::Program> programs,
-                         int64_t threads) {
-  auto code = std::make_unique<SimulatedCode>(std::move(host),
-                                              std::move(programs), threads);
+logos::loadSimulatedCode(Simulation simulation) {
+  auto code = std::make_unique<SimulatedCode>(std::move(simulation));
   if (llvm::Error error = code->load())
     return makeError("{0}", llvm::toString(std::move(error)));
   return code;

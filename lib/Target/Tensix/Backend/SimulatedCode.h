@@ -8,10 +8,22 @@
 
 namespace logos {
 
-/// Runs the load phase of `host`, which launches `programs`.
+/// A host program, with what its steps run.
+struct Simulation {
+  tensix::HostProgram host;
+  std::vector<tensix::sim::Program> programs;
+  /// One for each op of `listHostWork`.
+  std::vector<std::shared_ptr<const Kernel>> work;
+  int64_t threads = 1;
+};
+
+/// Compiles one of those ops of a job on `program`, as plain loops.
+llvm::Expected<Kernel> compileHostWork(const Program &program,
+                                       mlir::Operation *op);
+
+/// Runs the load phase.
 llvm::Expected<std::unique_ptr<Runnable>>
-loadSimulatedCode(tensix::HostProgram host,
-                  std::vector<tensix::sim::Program> programs, int64_t threads);
+loadSimulatedCode(Simulation simulation);
 
 } // namespace logos
 

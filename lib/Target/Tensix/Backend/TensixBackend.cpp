@@ -5,9 +5,9 @@
 #include "SimulatedCode.h"
 #include "TensixSearch.h"
 #include "logos/Pipelines/TensixPipeline.h"
+#include "logos/Target/Tensix/Agenda.h"
 #include "logos/Target/Tensix/Assembler.h"
 #include "logos/Target/Tensix/Emitter.h"
-#include "logos/Target/Tensix/Workload.h"
 #include "logos/Tuning/Ledger.h"
 
 using namespace mlir;
@@ -18,17 +18,19 @@ static LogicalResult describeForTensix(const Job &job, ArrayRef<Plan> plans,
                                        Description &description) {
   ModuleOp module = job.module;
   description.arch = tensix::getChip(module).name;
+  if (plans.empty())
+    return success();
+  FailureOr<tensix::Agenda> agenda = tensix::Agenda::get(job.getEntry(), plans);
+  if (failed(agenda))
+    return failure();
+  // The nests of a lowered program are the host's, and tell nothing of its
+  // time.
+  if (agenda->steps.empty() && job.backend.isLowered(module))
+    return success();
   llvm::raw_string_ostream os(description.plans);
-  for (auto [number, plan] : llvm::enumerate(plans)) {
-    FailureOr<tensix::Workload> workload = tensix::Workload::get(plan);
-    if (failed(workload))
-      return failure();
-    plan.printHeading(os, number);
-    workload->print(os);
-    description.modelledSeconds = description.modelledSeconds.value_or(0) +
-                                  workload->getModelledSeconds();
-    description.tolerance.include(workload->getTolerance());
-  }
+  agenda->print(os, plans);
+  description.modelledSeconds = agenda->getModelledSeconds();
+  description.tolerance.include(agenda->getTolerance());
   return success();
 }
 
@@ -85,12 +87,10 @@ static LogicalResult writeTensixFiles(const Job &job, Description &description,
 namespace {
 struct TensixArtifact final : Artifact {
   llvm::Expected<std::unique_ptr<Runnable>> load() const override {
-    return loadSimulatedCode(host, programs, threads);
+    return loadSimulatedCode(simulation);
   }
 
-  HostProgram host;
-  std::vector<tensix::sim::Program> programs;
-  int64_t threads = 1;
+  Simulation simulation;
 };
 
 class TensixBackend final : public Backend {
@@ -126,12 +126,21 @@ public:
                                               job.module, *job.finalCode))))
       return nullptr;
     auto artifact = std::make_unique<TensixArtifact>();
+    Simulation &simulation = artifact->simulation;
     SymbolTable symbols(job.module);
     for (const std::string &name : host->programs)
-      artifact->programs.push_back(
+      simulation.programs.push_back(
           tensix::assemble(symbols.lookup<tensix::ProgramOp>(name)));
-    artifact->host = std::move(*host);
-    artifact->threads = job.options.threads;
+    for (Operation *op : tensix::listHostWork(job.getEntry())) {
+      llvm::Expected<Kernel> kernel = compileHostWork(job.program, op);
+      if (!kernel) {
+        job.emitError() << llvm::toString(kernel.takeError());
+        return nullptr;
+      }
+      simulation.work.push_back(std::make_shared<Kernel>(std::move(*kernel)));
+    }
+    simulation.host = std::move(*host);
+    simulation.threads = job.options.threads;
     return artifact;
   }
 

@@ -18,8 +18,10 @@ using namespace logos;
 void logos::buildTensixFrontPipeline(OpPassManager &pm) {
   buildFrontPipeline(pm, {.takesKernels = true});
   pm.addPass(plan::createSplitKernelsPass());
-  pm.addPass(createRequirePlansPass({.target = "Tensix"}));
   pm.addPass(tensix::createSplitSumsPass());
+  pm.addPass(tensix::createPlaceWorkPass());
+  pm.addPass(createRequirePlansPass({.target = "Tensix"}));
+  pm.addPass(tensix::createGroupRowsPass());
 }
 
 void logos::buildTensixPlanningPipeline(OpPassManager &pm,

@@ -4,6 +4,8 @@ logos_add_library(LogosTensixCodegen
   MatmulCompute.cpp
   MatmulProgram.cpp
   ProgramBuilder.cpp
+  RowsProgram.cpp
+  Term.cpp
 
   LINK
   LogosTensixTarget

@@ -1,9 +1,10 @@
-//===- LogosToTensix.cpp - A program and a launch for each Plan -----------===//
+//===- LogosToTensix.cpp - The programs and the steps of an agenda --------===//
 
 #include "../HostValues.h"
 #include "ProgramBuilder.h"
 
 #include "logos/Conversion/LogosToPlan.h"
+#include "logos/Target/Tensix/Agenda.h"
 #include "logos/Target/Tensix/Codegen/Programs.h"
 #include "logos/Target/Tensix/HostProgram.h"
 #include "logos/Target/Tensix/Passes.h"
@@ -23,94 +24,93 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
 
-/// The launch's result that `host` is a copy of, if it is laid out as `wanted`.
-static Value findOnDevice(Value host, const TiledTensor &wanted) {
-  auto copy = stripReshapes(host).getDefiningOp<UntilizeOp>();
-  if (copy && copy.getInput().getType() == wanted.type &&
-      int64_t(copy.getOffset()) == wanted.offset &&
-      copy.getSizes() == ArrayRef(wanted.sizes) &&
-      copy.getStrides() == ArrayRef(wanted.strides) &&
-      !copy.getType().getElementType().isF16())
-    return copy.getInput();
-  return nullptr;
-}
-
-/// Whether an input's padding would enter the result. A reduction masks it.
-static bool needsZeroPadding(const Workload &workload, size_t input) {
-  return workload.kind == Workload::Kind::Matmul && input < 2 &&
-         workload.inputs[0].type.getLayout().columns % kTileSide != 0;
-}
-
-ProgramOp tensix::buildProgram(const Workload &workload) {
-  constexpr const char *kNames[] = {"", "map", "reduce", "matmul"};
-  const Plan &plan = *workload.plan;
-  Location loc = plan.anchor->getLoc();
+ProgramOp tensix::buildProgram(const Launch &launch) {
+  constexpr const char *kNames[] = {"copy", "map", "reduce", "matmul"};
+  const Workload &first = launch.parts.front().workload;
+  Location loc = launch.parts.back().workload.plan->anchor->getLoc();
   OpBuilder detached(loc.getContext());
+  Blocking grid = launch.getGrid();
   auto program = ProgramOp::create(
-      detached, loc, kNames[llvm::to_underlying(workload.kind)],
-      workload.blocking.gridX, workload.blocking.gridY, workload.getFidelity(),
-      workload.dst, workload.fullSync);
-  Block &body = program.getRegion().emplaceBlock();
-  for (const TiledTensor &input : workload.inputs)
-    body.addArgument(input.type, loc);
-  body.addArgument(workload.result.type, loc);
+      detached, loc,
+      launch.parts.size() > 1 ? "rows"
+      : first.converts        ? "convert"
+                              : kNames[llvm::to_underlying(first.kind)],
+      grid.gridX, grid.gridY, first.getFidelity(), first.dst,
+      llvm::any_of(launch.parts, [](const Launch::Part &part) {
+        return part.workload.fullSync;
+      }));
 
-  ProgramBuilder b(program, workload);
-  if (workload.kind == Workload::Kind::Matmul)
+  ProgramBuilder b(program, launch);
+  if (launch.isByRows())
+    buildRows(b);
+  else if (first.kind == Workload::Kind::Matmul)
     buildMatmul(b);
-  else if (workload.kind == Workload::Kind::Reduce)
-    buildReduction(b);
-  else
+  else if (first.kind == Workload::Kind::Map)
     buildMap(b);
-
+  else
+    buildCopy(b);
   return program;
 }
 
 namespace {
 class TensixLowering {
 public:
-  explicit TensixLowering(ModuleOp module) : symbols(module) {}
+  explicit TensixLowering(ModuleOp module)
+      : symbols(module), b(module.getLoc(), module.getContext()) {}
 
-  void lower(const Workload &workload) {
-    const Plan &plan = *workload.plan;
-    ImplicitLocOpBuilder b(plan.anchor->getLoc(), plan.anchor);
-    SmallVector<Value> inputs;
-    for (auto [index, input] : llvm::enumerate(workload.inputs)) {
-      Value host = input.value ? tensors.lookup_or(input.value, input.value)
-                               : arith::ConstantOp::create(b, input.constant);
-      Value tiles = needsZeroPadding(workload, index)
-                        ? nullptr
-                        : findOnDevice(host, input);
-      inputs.push_back(tiles
-                           ? tiles
-                           : TilizeOp::create(b, input.type, host, input.sizes,
-                                              input.strides, input.offset));
+  /// Leaves the nests that the device runs without uses.
+  void lower(func::FuncOp function, const Agenda &agenda) {
+    for (const Agenda::Step &step : agenda.steps) {
+      b.setInsertionPoint(function.front().findAncestorOpInBlock(*step.anchor));
+      b.setLoc(step.anchor->getLoc());
+      std::visit([&](const auto &action) { emit(action); }, step.action);
     }
-
-    const TiledTensor &result = workload.result;
-    Value tiles =
-        workload.kind == Workload::Kind::Move
-            ? inputs.front()
-            : LaunchOp::create(b, result.type,
-                               addProgram(workload).getSymName(), inputs);
-    Value old = plan.writesAll() ? nullptr : plan.destination;
-    tensors[result.value] =
-        old ? Value(UntilizeIntoOp::create(
-                  b, plan.resultType, tiles, tensors.lookup_or(old, old),
-                  result.sizes, result.strides, result.offset))
-            : UntilizeOp::create(b, plan.resultType, tiles, result.sizes,
-                                 result.strides, result.offset);
-  }
-
-  /// Replaces the nest of a Plan that has been lowered.
-  void replace(const Plan &plan) {
-    IRRewriter(plan.anchor)
-        .replaceOp(plan.anchor, tensors.at(plan.result.value));
+    for (auto [value, copy] : std::exchange(downloads, {}))
+      value.replaceAllUsesWith(copy);
   }
 
 private:
-  ProgramOp addProgram(const Workload &workload) {
-    ProgramOp program = buildProgram(workload);
+  void emit(const Agenda::Upload &upload) {
+    const auto &[value, constant, view, type] = upload.view;
+    Value host = value ? value : arith::ConstantOp::create(b, constant);
+    tensors[upload.tensor] =
+        TilizeOp::create(b, type, host, view.sizes, view.strides, view.offset);
+  }
+
+  void emit(const Launch &launch) {
+    SmallVector<Value> inputs;
+    for (const Input *input : launch.listInputs())
+      for (const Piece &piece : input->pieces)
+        inputs.push_back(tensors.at(piece.tensor));
+    SmallVector<TensorId> outputs;
+    SmallVector<Type> types;
+    for (const Launch::Part &part : launch.parts) {
+      if (!part.output)
+        continue;
+      outputs.push_back(*part.output);
+      types.push_back(part.workload.result.type);
+    }
+    auto op =
+        LaunchOp::create(b, types, addProgram(launch).getSymName(), inputs);
+    for (auto [tensor, result] : llvm::zip_equal(outputs, op.getOutputs()))
+      tensors[tensor] = result;
+  }
+
+  void emit(const Agenda::Download &download) {
+    Type type = download.value.getType();
+    Value host = download.base;
+    for (const Piece &piece : download.pieces) {
+      Value tiles = tensors.at(piece.tensor);
+      const auto &[sizes, strides, offset] = piece.path.front();
+      host = host ? Value(UntilizeIntoOp::create(b, type, tiles, host, sizes,
+                                                 strides, offset))
+                  : UntilizeOp::create(b, type, tiles, sizes, strides, offset);
+    }
+    downloads.emplace_back(download.value, host);
+  }
+
+  ProgramOp addProgram(const Launch &launch) {
+    ProgramOp program = buildProgram(launch);
     ProgramOp known = programs.intern(program);
     if (known == program)
       symbols.insert(program);
@@ -121,8 +121,9 @@ private:
 
   SymbolTable symbols;
   DefinitionSet programs;
-  /// The host's tensor for the result of each Plan so far.
-  DenseMap<Value, Value> tensors;
+  ImplicitLocOpBuilder b;
+  DenseMap<TensorId, Value> tensors;
+  SmallVector<std::pair<Value, Value>> downloads;
 };
 
 struct ConvertLogosToTensix
@@ -131,24 +132,23 @@ struct ConvertLogosToTensix
     ModuleOp module = getOperation();
     convertChainsToNests(module);
     PlanAnalysis analysis(module);
-    TensixLowering lowering(module);
     for (const Plan &plan : analysis.getPlans()) {
-      FailureOr<Workload> workload = Workload::get(plan);
-      if (failed(workload))
-        return signalPassFailure();
-      if (!isa<func::FuncOp>(plan.anchor->getParentOp()) ||
-          plan.anchor->getParentOfType<ModuleOp>() != module) {
-        (void)refuseOnHost(plan.anchor->getParentOp());
+      Operation *outer = module.getBody()->findAncestorOpInBlock(*plan.anchor);
+      if (!isa<func::FuncOp>(outer)) {
+        (void)refuseOnHost(outer);
         return signalPassFailure();
       }
-      lowering.lower(*workload);
     }
-    for (const Plan &plan : analysis.getPlans())
-      lowering.replace(plan);
-
-    for (auto function : module.getOps<func::FuncOp>()) {
+    TensixLowering lowering(module);
+    for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+      if (function.isDeclaration())
+        continue;
+      FailureOr<Agenda> agenda = Agenda::get(function, analysis.getPlans());
+      if (failed(agenda))
+        return signalPassFailure();
+      lowering.lower(function, *agenda);
       eraseUnusedOps(function);
-      if (!function.isDeclaration() && failed(HostProgram::get(function)))
+      if (failed(HostProgram::get(function)))
         return signalPassFailure();
     }
   }

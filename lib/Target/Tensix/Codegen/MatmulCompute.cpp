@@ -19,6 +19,8 @@ public:
     StartupOp::create(b, buffers.in1, buffers.in0, firstTarget);
     packFormat = getFormat(firstTarget);
     forEachOutputBlock(b, [&](const TilePlace &) {
+      if (workload.product.holdsSums)
+        return sumInDst();
       // The writer may still be reading the last block from the shared pages.
       if (buffers.partials && !workload.product.keepsPartials)
         ReserveBackOp::create(b, buffers.output,
@@ -53,6 +55,53 @@ private:
                          workload.transposed);
   }
 
+  void waitForBlocks() {
+    WaitFrontOp::create(b, buffers.in0,
+                        blocking.rows * workload.product.kBlock);
+    WaitFrontOp::create(b, buffers.in1,
+                        blocking.columns * workload.product.kBlock);
+  }
+
+  void popBlocks() {
+    PopFrontOp::create(b, buffers.in0, blocking.rows * workload.product.kBlock);
+    PopFrontOp::create(b, buffers.in1,
+                       blocking.columns * workload.product.kBlock);
+  }
+
+  /// Adds the first `tiles` of a K block to the subblock at that place.
+  void multiply(Value dst, Term row, Term column, int64_t tiles) {
+    int64_t kBlock = workload.product.kBlock;
+    b.loop(tiles, [&](Term k) {
+      Value left = b.toValue(row * kBlock + k);
+      Value right = b.toValue(k * blocking.columns + column);
+      MatmulOp::create(b, buffers.in0, left, buffers.in1, right, dst, 0,
+                       blocking.subRows, blocking.subColumns, kBlock,
+                       workload.transposed);
+    });
+  }
+
+  void finish(Value dst) {
+    for (int32_t slot = 0; slot < subblock; ++slot)
+      b.runSteps(workload.epilogue, buffers.operands, dst, slot, subblock);
+  }
+
+  /// For a block that is one subblock, and stays in Dst through all of K.
+  void sumInDst() {
+    const TiledProduct &product = workload.product;
+    Value dst = AcquireOp::create(b);
+    initMatmul();
+    auto add = [&](int64_t tiles) {
+      waitForBlocks();
+      multiply(dst, 0, 0, tiles);
+      popBlocks();
+    };
+    b.loop(product.k / product.kBlock, [&](Term) { add(product.kBlock); });
+    if (int64_t rest = product.k % product.kBlock)
+      add(rest);
+    finish(dst);
+    b.pushDst(dst, subblock, buffers.output);
+  }
+
   /// A run of K blocks that are alike is one loop.
   void sumKBlocks() {
     int64_t count = workload.product.countKBlocks();
@@ -77,28 +126,19 @@ private:
   }
 
   void sumKBlock(const KBlock &block) {
-    int64_t kBlock = workload.product.kBlock;
-    WaitFrontOp::create(b, buffers.in0, blocking.rows * kBlock);
-    WaitFrontOp::create(b, buffers.in1, blocking.columns * kBlock);
+    waitForBlocks();
     forEachSubblock(b, [&](Term row, Term column) {
       Value dst = AcquireOp::create(b);
       if (block.reloads)
         reload(dst);
       if (interruptsMatmul(block))
         initMatmul();
-      b.loop(block.tiles, [&](Term k) {
-        Value left = b.toValue(row * kBlock + k);
-        Value right = b.toValue(k * blocking.columns + column);
-        MatmulOp::create(b, buffers.in0, left, buffers.in1, right, dst, 0,
-                         blocking.subRows, blocking.subColumns, kBlock,
-                         workload.transposed);
-      });
-      for (int32_t slot = 0; block.finishes && slot < subblock; ++slot)
-        b.runSteps(workload.epilogue, {}, dst, slot, subblock);
+      multiply(dst, row, column, block.tiles);
+      if (block.finishes)
+        finish(dst);
       b.pushDst(dst, subblock, getTarget(block));
     });
-    PopFrontOp::create(b, buffers.in0, blocking.rows * kBlock);
-    PopFrontOp::create(b, buffers.in1, blocking.columns * kBlock);
+    popBlocks();
     if (block.drains)
       forEachSubblock(b, [&](Term, Term) {
         WaitFrontOp::create(b, buffers.partials, subblock);

@@ -83,13 +83,14 @@ private:
                               depth * blocking.rows);
     buffers.in1 = b.addBuffer("in1", workload.inputs[1].type.getFormat(),
                               depth * blocking.columns);
-    buffers.operands = b.addOperands(workload.epilogue, 2);
+    buffers.operands = b.addOperands(b.launch.parts.front().inputs, 2,
+                                     workload.epilogue.operands.size());
     CbOp output = b.addBuffer("out", workload.result.type.getFormat(), pages);
     buffers.output = output;
     if (product.keepsPartials)
       buffers.partials = b.addBuffer("partials", workload.partial, pages,
                                      workload.reloadsExactly());
-    else if (product.countKBlocks() > 1)
+    else if (product.countKBlocks() > 1 && !product.holdsSums)
       buffers.partials =
           CbOp::create(b, output.getType(), "partials", output.getAddress());
   }

@@ -8,7 +8,7 @@
 namespace logos::tensix {
 
 struct MatmulBuffers {
-  /// `partials` is null if there is one K block and no second pass.
+  /// `partials` is null if the sums never leave Dst unfinished.
   mlir::Value in0, in1, output, partials;
   ProgramBuilder::Operands operands;
 };

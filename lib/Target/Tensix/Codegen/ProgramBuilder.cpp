@@ -12,80 +12,79 @@ using namespace logos;
 using namespace logos::tensix;
 
 //===----------------------------------------------------------------------===//
-// Index arithmetic
-//===----------------------------------------------------------------------===//
-
-/// Each constant is made once, at the top of its kernel.
-Value Term::materialize(ImplicitLocOpBuilder &builder) const {
-  if (value)
-    return value;
-  Block *top = builder.getBlock();
-  while (!isa<KernelOp>(top->getParentOp()))
-    top = top->getParentOp()->getBlock();
-  auto place = top->begin();
-  for (; place != top->end(); ++place) {
-    auto constant = dyn_cast<arith::ConstantIndexOp>(*place);
-    if (!constant || constant.value() > number)
-      break;
-    if (constant.value() == number)
-      return constant;
-  }
-  OpBuilder atTop(top, place);
-  return arith::ConstantIndexOp::create(atTop, builder.getLoc(), number);
-}
-
-template <typename Op>
-Term Term::emit(Term x, Term y) {
-  ImplicitLocOpBuilder &b = *(x.b ? x.b : y.b);
-  return {b, Op::create(b, x.materialize(b), y.materialize(b))};
-}
-
-namespace logos::tensix {
-Term operator+(Term x, Term y) {
-  if (x.isNumber() && y.isNumber())
-    return x.number + y.number;
-  return x.is(0) ? y : y.is(0) ? x : Term::emit<arith::AddIOp>(x, y);
-}
-
-Term operator*(Term x, Term y) {
-  if ((x.isNumber() && y.isNumber()) || x.is(0) || y.is(0))
-    return x.number * y.number;
-  return x.is(1) ? y : y.is(1) ? x : Term::emit<arith::MulIOp>(x, y);
-}
-
-Term operator/(Term x, Term y) {
-  if (x.isNumber() && y.isNumber())
-    return x.number / y.number;
-  return y.is(1) ? x : Term::emit<arith::DivUIOp>(x, y);
-}
-
-Term operator%(Term x, Term y) {
-  if (x.isNumber() && y.isNumber())
-    return x.number % y.number;
-  return y.is(1) ? 0 : Term::emit<arith::RemUIOp>(x, y);
-}
-
-Term minimum(Term x, Term y) {
-  if (x.isNumber() && y.isNumber())
-    return std::min(x.number, y.number);
-  return y.is(0) ? y : Term::emit<arith::MinUIOp>(x, y);
-}
-} // namespace logos::tensix
-
-//===----------------------------------------------------------------------===//
 // Structure
 //===----------------------------------------------------------------------===//
 
-ProgramBuilder::ProgramBuilder(ProgramOp program, const Workload &workload)
-    : ImplicitLocOpBuilder(program.getLoc(), program.getBody(),
-                           program.getBody()->end()),
-      workload(workload), program(program) {}
+ProgramBuilder::ProgramBuilder(ProgramOp program, const Launch &launch)
+    : ImplicitLocOpBuilder(program.getLoc(), program.getContext()),
+      launch(launch), workload(launch.parts.front().workload),
+      program(program) {
+  Block *body = createBlock(&program.getRegion());
+  for (const Input *input : launch.listInputs()) {
+    auto pieces = llvm::map_to_vector(input->pieces, [&](const Piece &piece) {
+      return Value(body->addArgument(piece.type, getLoc()));
+    });
+    tensors.emplace_back(input,
+                         input->fit ? addView(*input, pieces) : pieces.front());
+  }
+  for (const Launch::Part &part : launch.parts)
+    outputs.push_back(
+        part.output ? body->addArgument(part.workload.result.type, getLoc())
+                    : Value());
+}
+
+Value ProgramBuilder::addView(const Input &input, ValueRange pieces) {
+  Value scratch;
+  if (input.fit == mover::kElements) {
+    bool isForWriter = workload.kind == Workload::Kind::Matmul &&
+                       &input == &launch.parts.front().inputs[1];
+    scratch = shareBuffer(isForWriter ? "writer_scratch" : "reader_scratch",
+                          Format::F32, mover::kScratchPages);
+  }
+  SmallVector<Attribute> paths;
+  for (const Piece &piece : input.pieces)
+    paths.push_back(getArrayAttr(llvm::map_to_vector(
+        piece.path, [&](const sim::Strided &step) -> Attribute {
+          return StridedAttr::get(getContext(), step);
+        })));
+  return ViewOp::create(*this, input.type, pieces, scratch,
+                        getArrayAttr(paths));
+}
+
+Value ProgramBuilder::getTensor(const Input &input) const {
+  return llvm::find_if(tensors,
+                       [&](const auto &known) {
+                         return launch.parts.size() == 1
+                                    ? known.first == &input
+                                    : *known.first == input;
+                       })
+      ->second;
+}
 
 CbOp ProgramBuilder::addBuffer(const Twine &name, Format format, int64_t pages,
                                bool unpackToDst) {
   auto type = CbType::get(getContext(), format, pages);
   int64_t address = std::exchange(l1Bytes, l1Bytes + type.getBytes());
   return CbOp::create(*this, type, name.str(), address, unpackToDst);
+}
+
+CbOp ProgramBuilder::shareBuffer(const Twine &name, Format format,
+                                 int64_t pages, bool unpackToDst) {
+  for (CbOp buffer : program.getOps<CbOp>())
+    if (buffer.getName() == name.str())
+      return buffer;
+  return addBuffer(name, format, pages, unpackToDst);
+}
+
+CbOp ProgramBuilder::shareTiles(const Twine &name, Format format,
+                                int64_t tiles) {
+  return isWide(format) && workload.unpack == Unpack::Halves
+             ? shareBuffer(name, Format::U16, 2 * tiles)
+             : shareBuffer(name, format, tiles, isWide(format));
+}
+
+int64_t tensix::countTilePages(Value buffer) {
+  return cast<CbType>(buffer.getType()).getFormat() == Format::U16 ? 2 : 1;
 }
 
 void ProgramBuilder::addKernel(KernelKind kind, function_ref<void()> body) {
@@ -139,6 +138,16 @@ Term ProgramBuilder::getY() {
 // Tiles
 //===----------------------------------------------------------------------===//
 
+void ProgramBuilder::dealTiles(const sim::TensorType &type,
+                               function_ref<void(const TilePlace &)> body) {
+  int64_t down = countTiles(type.rows), across = countTiles(type.columns);
+  loop(getCore(), type.getNumPages(), program.getGridX() * program.getGridY(),
+       [&](Term page) {
+         Term row = page / across;
+         body({row / down, type.batch == 1 ? row : row % down, page % across});
+       });
+}
+
 Value ProgramBuilder::getPage(Value tensor, const TilePlace &place) {
   sim::TensorType type = cast<TilesType>(tensor.getType()).getLayout();
   Term page = type.batch == 1 ? 0 : place.batch;
@@ -149,14 +158,26 @@ Value ProgramBuilder::getPage(Value tensor, const TilePlace &place) {
   return toValue(page);
 }
 
-ProgramBuilder::Operands ProgramBuilder::addOperands(const TileProgram &tiles,
-                                                     size_t firstInput) {
+ProgramBuilder::Operands
+ProgramBuilder::addOperands(ArrayRef<Input> inputs, size_t first, size_t count,
+                            ArrayRef<Value> statistics) {
   Operands operands;
-  for (size_t i : llvm::seq(firstInput, firstInput + tiles.operands.size())) {
-    Format format = workload.inputs[i].type.getFormat();
-    operands.tensors.push_back(getInput(i));
-    operands.buffers.push_back(
-        addBuffer("in" + Twine(i), format, /*pages=*/2, unpacksToDst(format)));
+  for (size_t i : llvm::seq(first, first + count)) {
+    const Input &input = inputs[i];
+    if (input.statistic) {
+      operands.push_back({.buffer = statistics[*input.statistic]});
+      continue;
+    }
+    // Tiles come in the order of their use. So the parts can share a queue for
+    // each format, where they might need more buffers than a core has.
+    Format format = input.type.getFormat();
+    Operand &operand = operands.emplace_back(
+        Operand{getTensor(input),
+                launch.parts.size() == 1
+                    ? shareTiles("in" + Twine(i), format, 2)
+                    : shareTiles("in_" + stringifyEnum(format), format, 4)});
+    if (countTilePages(operand.buffer) == 2)
+      operand.words = shareBuffer("words", format, 1);
   }
   return operands;
 }
@@ -169,11 +190,29 @@ void ProgramBuilder::readTile(Value tensor, const TilePlace &place,
   PushBackOp::create(*this, buffer, 1);
 }
 
+void ProgramBuilder::writeTile(Value buffer, Value tensor,
+                               const TilePlace &place) {
+  WriteOp::create(*this, buffer, toValue(0), tensor, getPage(tensor, place));
+  WritesFlushedOp::create(*this);
+}
+
+void ProgramBuilder::moveTile(Value from, Value to, bool spreads) {
+  ReserveBackOp::create(*this, to, countTilePages(to));
+  MoveOp::create(*this, from, to, spreads);
+  PushBackOp::create(*this, to, countTilePages(to));
+}
+
 void ProgramBuilder::readOperands(const Operands &operands,
                                   const TilePlace &place) {
-  for (auto [tensor, buffer] :
-       llvm::zip_equal(operands.tensors, operands.buffers))
-    readTile(tensor, place, buffer);
+  for (const auto &[tensor, buffer, words] : operands) {
+    if (tensor)
+      readTile(tensor, place, words ? words : buffer);
+    if (!words)
+      continue;
+    WaitFrontOp::create(*this, words, 1);
+    moveTile(words, buffer, /*spreads=*/false);
+    PopFrontOp::create(*this, words, 1);
+  }
 }
 
 void ProgramBuilder::initCopy(Value buffer) {
@@ -201,11 +240,21 @@ void ProgramBuilder::runSteps(const TileProgram &tiles,
       applySfpu(step.function, dst, slots, step.scalar, step.integer);
       continue;
     }
-    Value buffer = operands.buffers[*step.operand];
-    initCopy(buffer);
-    WaitFrontOp::create(*this, buffer, 1);
-    CopyOp::create(*this, buffer, toValue(0), dst, slots.front());
-    PopFrontOp::create(*this, buffer, 1);
+    const Operand &operand = operands[*step.operand];
+    int64_t pages = countTilePages(operand.buffer);
+    initCopy(operand.buffer);
+    if (operand.tensor)
+      WaitFrontOp::create(*this, operand.buffer, pages);
+    CopyOp::create(*this, operand.buffer, toValue(0), dst, slots.back());
+    if (pages == 2)
+      CopyOp::create(*this, operand.buffer, toValue(1), dst, slots.front());
+    if (operand.tensor)
+      PopFrontOp::create(*this, operand.buffer, pages);
+    if (pages == 1)
+      continue;
+    applySfpu(Sfpu::ShiftLeftInt, dst, slots.back(), std::nullopt, 16);
+    applySfpu(Sfpu::MaskInt, dst, slots.front(), std::nullopt, 0xFFFF);
+    applySfpu(Sfpu::XorInt, dst, {slots.back(), slots.front(), slots.back()});
   }
 }
 

@@ -3,39 +3,10 @@
 #ifndef LOGOS_LIB_TARGET_TENSIX_CODEGEN_PROGRAMBUILDER_H
 #define LOGOS_LIB_TARGET_TENSIX_CODEGEN_PROGRAMBUILDER_H
 
-#include "logos/Target/Tensix/Workload.h"
-
-#include "mlir/IR/Builders.h"
+#include "Term.h"
+#include "logos/Target/Tensix/Launch.h"
 
 namespace logos::tensix {
-
-/// An index: a number, or a value of a kernel. Its arithmetic folds what it
-/// can, and emits the rest.
-class Term {
-public:
-  Term(int64_t number) : number(number) {}
-  Term(mlir::ImplicitLocOpBuilder &b, mlir::Value value)
-      : b(&b), value(value) {}
-
-  friend Term operator+(Term x, Term y);
-  friend Term operator*(Term x, Term y);
-  friend Term operator/(Term x, Term y);
-  friend Term operator%(Term x, Term y);
-  friend Term minimum(Term x, Term y);
-
-  bool is(int64_t other) const { return !value && number == other; }
-  bool isNumber() const { return !value; }
-  int64_t getNumber() const { return number; }
-  mlir::Value materialize(mlir::ImplicitLocOpBuilder &builder) const;
-
-private:
-  template <typename Op>
-  static Term emit(Term x, Term y);
-
-  int64_t number = 0;
-  mlir::ImplicitLocOpBuilder *b = nullptr;
-  mlir::Value value;
-};
 
 /// The place of a tile in a tensor.
 struct TilePlace {
@@ -44,16 +15,25 @@ struct TilePlace {
 
 class ProgramBuilder : public mlir::ImplicitLocOpBuilder {
 public:
-  ProgramBuilder(ProgramOp program, const Workload &workload);
+  /// Gives the empty program its arguments, and declares its views.
+  ProgramBuilder(ProgramOp program, const Launch &launch);
 
-  mlir::Value getInput(size_t index) {
-    return program.getBody()->getArgument(index);
+  /// The tensor or the view that a mover reads for one of the launch's inputs.
+  mlir::Value getTensor(const Input &input) const;
+  mlir::Value getInput(size_t index) const {
+    return getTensor(launch.parts.front().inputs[index]);
   }
-  mlir::Value getOutput() { return program.getBody()->getArguments().back(); }
+  /// Null for a part that only later ones read.
+  mlir::Value getOutput(size_t part = 0) const { return outputs[part]; }
 
   /// Declares a buffer after the others in L1.
   CbOp addBuffer(const llvm::Twine &name, Format format, int64_t pages,
                  bool unpackToDst = false);
+  /// The same, unless a buffer has that name already.
+  CbOp shareBuffer(const llvm::Twine &name, Format format, int64_t pages,
+                   bool unpackToDst = false);
+  /// One whose `tiles` of `format` are to be copied to Dst with all their bits.
+  CbOp shareTiles(const llvm::Twine &name, Format format, int64_t tiles);
   void addKernel(KernelKind kind, llvm::function_ref<void()> body);
 
   mlir::Value toValue(Term index) { return index.materialize(*this); }
@@ -68,17 +48,32 @@ public:
   /// The core's place, and its number in row-major order.
   Term getX();
   Term getY();
-  Term getCore() { return getY() * workload.blocking.gridX + getX(); }
+  Term getCore() { return getY() * program.getGridX() + getX(); }
+
+  /// Deals the tiles of `type` to the cores, and loops over this core's.
+  void dealTiles(const sim::TensorType &type,
+                 llvm::function_ref<void(const TilePlace &)> body);
 
   /// The page of a tile. A tensor repeats along a dimension of one tile.
   mlir::Value getPage(mlir::Value tensor, const TilePlace &place);
 
-  /// A tile program's operands, each of which arrives a tile at a time.
-  struct Operands {
-    llvm::SmallVector<mlir::Value> tensors, buffers;
+  /// An operand of a tile program, which arrives a tile at a time.
+  struct Operand {
+    /// Without a tensor it is a statistic, whose tile stays for a whole row.
+    mlir::Value tensor, buffer;
+    /// If set, the reader takes each tile there, and splits it into `buffer`.
+    mlir::Value words;
   };
-  Operands addOperands(const TileProgram &tiles, size_t firstInput);
+  using Operands = llvm::SmallVector<Operand>;
+  /// `statistics` has the buffer of each part that later ones read.
+  Operands addOperands(llvm::ArrayRef<Input> inputs, size_t first, size_t count,
+                       llvm::ArrayRef<mlir::Value> statistics = {});
   void readTile(mlir::Value tensor, const TilePlace &place, mlir::Value buffer);
+  /// Stores the front page of `buffer`, which the caller waits for and pops.
+  void writeTile(mlir::Value buffer, mlir::Value tensor,
+                 const TilePlace &place);
+  /// Copies the front page of `from` to the back of `to`, and pushes it.
+  void moveTile(mlir::Value from, mlir::Value to, bool spreads);
   void readOperands(const Operands &operands, const TilePlace &place);
 
   /// Switches the unpacker to copying from `buffer`.
@@ -95,19 +90,29 @@ public:
   /// The same, with the reserve and the push.
   void pushDst(mlir::Value dst, int64_t tiles, mlir::Value buffer);
 
+  const Launch &launch;
+  /// That of the launch's first part.
   const Workload &workload;
 
 private:
+  mlir::Value addView(const Input &input, mlir::ValueRange pieces);
+
   ProgramOp program;
+  llvm::SmallVector<std::pair<const Input *, mlir::Value>> tensors;
+  llvm::SmallVector<mlir::Value> outputs;
   int64_t l1Bytes = 0;
   /// Of the kernel that is being built.
   CoreOp core;
 };
 
-/// These fill in a program for each kind of workload.
+/// The pages that a tile takes in `buffer`: two if it comes in halves.
+int64_t countTilePages(mlir::Value buffer);
+
+/// These fill in a program for each kind of launch.
 void buildMatmul(ProgramBuilder &b);
 void buildMap(ProgramBuilder &b);
-void buildReduction(ProgramBuilder &b);
+void buildCopy(ProgramBuilder &b);
+void buildRows(ProgramBuilder &b);
 
 } // namespace logos::tensix
 

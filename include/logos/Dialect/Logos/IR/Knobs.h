@@ -15,6 +15,17 @@
 
 namespace logos {
 
+/// A rectangle of cores, spelled as in "8x7".
+enum class CoreGrid : uint16_t {};
+constexpr int64_t kLongestGridSide = 16;
+constexpr int64_t getColumns(CoreGrid grid) {
+  return int64_t(grid) / kLongestGridSide + 1;
+}
+constexpr int64_t getRows(CoreGrid grid) {
+  return int64_t(grid) % kLongestGridSide + 1;
+}
+llvm::StringRef stringifyEnum(CoreGrid grid);
+
 /// The knobs of one contraction or reduction. An empty one is left to the
 /// target's default.
 struct Knobs {
@@ -71,6 +82,9 @@ inline bool quantizesActivations(const Knobs &knobs) {
 }
 /// Those of the two that do, such as "weights=i4", or else "".
 std::string spellQuantization(const Knobs &knobs);
+/// Likewise for bfp4_b weights, and activations in a narrower float. A target
+/// that lacks these must refuse them.
+std::string spellNarrowFloats(const Knobs &knobs);
 
 /// Prints ` name=value` for each knob that is set.
 void printKnobs(llvm::raw_ostream &out, const Knobs &knobs);

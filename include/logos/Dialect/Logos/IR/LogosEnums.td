@@ -60,12 +60,15 @@ def Logos_Reload : Logos_Enum<"Reload",
 
 def Logos_WeightFormat : Logos_Enum<"WeightFormat",
     "the format in which a target stores the weights",
-    ["BF16", "F32", "Bfp8B", "I8", "I4", "Own"],
-    ["bf16", "f32", "bfp8_b", "i8", "i4", "own"]>;
+    ["BF16", "F32", "Bfp8B", "I8", "I4", "Own", "Bfp4B"],
+    ["bf16", "f32", "bfp8_b", "i8", "i4", "own", "bfp4_b"]>;
 
 def Logos_ActivationFormat : Logos_Enum<"ActivationFormat",
     "the format in which the other side meets the weights",
-    ["I8", "Own"], ["i8", "own"]>;
+    ["I8", "Own", "BF16", "Bfp8B"], ["i8", "own", "bf16", "bfp8_b"]>;
+
+def Logos_Unpack : Logos_Enum<"Unpack",
+    "how 32-bit operands reach Dst", ["Direct", "Halves"]>;
 
 def Logos_Order : Logos_Enum<"Order",
     "the order in which a CPU sums a contraction", ["Ascending", "Lanes"]>;

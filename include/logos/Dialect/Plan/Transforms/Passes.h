@@ -7,8 +7,14 @@
 
 #include "mlir/Pass/Pass.h"
 
+namespace logos {
+struct RowKernel;
+} // namespace logos
+
 namespace logos::plan {
 
+/// Marks an op that a device leaves to its host. It joins no kernel.
+inline constexpr llvm::StringLiteral kOnHostAttr = "plan.on_host";
 /// Marks a nest whose result is kept in place of the weights that it is made
 /// from.
 inline constexpr llvm::StringLiteral kNarrowsAttr = "plan.narrows";
@@ -37,6 +43,14 @@ void expandIntoNests(QuantizeOp op);
 /// Puts the nests of each kernel under `root` in its place, unless `keep` it.
 void splitKernels(mlir::Operation *root,
                   llvm::function_ref<bool(KernelOp)> keep = nullptr);
+
+/// Groups the nests of a softmax, a norm and the like into kernels in which
+/// only reductions are read by other nests. A map is computed again instead.
+/// A group stays apart unless all its nests `canJoin`, before and after.
+void recomputeRows(mlir::Operation *root,
+                   llvm::function_ref<bool(const Plan &)> canJoin);
+/// Whether a kernel is of that kind.
+bool passesOnlyStatistics(const RowKernel &kernel);
 
 } // namespace logos::plan
 

@@ -85,9 +85,10 @@ def Tensix_ReleaseOp
 def Tensix_PackOp : Tensix_ComputeOp<"pack"> {
   let summary = "Writes a tile of Dst to the next reserved page";
   let description = [{
-    `pack_tile`. An f32 tile rounds to a bf16 page with ties away from zero.
+    `pack_tile`. An f32 tile rounds to a bf16 page with ties away from zero, and to a
+    block float as in `ttnn.typecast`.
 
-    - **pack_c1** The buffer is f32 or bf16 if Dst is, and otherwise int32 or
+    - **pack_c1** The buffer holds floats if Dst does, and is otherwise int32 or
       int32_twos. Either takes Dst's 32 bits as they are.
   }];
   let arguments = (ins Tensix_Dst:$dst, Tensix_Number:$slot, Tensix_Cb:$cb);
@@ -141,7 +142,9 @@ def Tensix_CopyOp : Tensix_ComputeOp<"copy"> {
   let summary = "Unpacks a page into Dst";
   let description = [{
     `copy_tile`. Unless the buffer is `unpack_to_dst`, the tile goes through
-    SrcA, which cuts an f32 to 11 significant bits, or to 8 for a bf16 Dst.
+    SrcA, which cuts an f32 to 11 significant bits, or to 8 for a bf16 Dst. A
+    uint16 page becomes the low halves of a 32-bit Dst's words, whose high halves
+    may then hold anything.
   }];
   let arguments = (ins Tensix_Cb:$cb, Index:$index, Tensix_Dst:$dst,
                        Tensix_Number:$slot);
@@ -165,13 +168,15 @@ def Tensix_SfpuOp : Tensix_ComputeOp<"sfpu"> {
 
     The `_int` functions take a word as two's complement, and wrap, whereas
     `tensix.matmul` leaves a sign and a magnitude. `mask_int` is a bitwise and
-    with `integer`, and `shift_int` an arithmetic shift right by it.
+    with `integer`, `shift_int` an arithmetic shift right by it, and
+    `shift_left_int` a shift left.
 
     - **sfpu_c1** The number of slots is the function's.
     - **sfpu_c2** `fill`, `add_scalar` and `mul_scalar` have a scalar, and
-      `fill_int`, `mask_int` and `shift_int` an integer. No other function does.
+      `fill_int`, `mask_int` and the shifts an integer. No other function does.
     - **sfpu_c3** Dst is int32 for an `_int` function, and holds floats for any
-      other but `copy`.
+      other but `copy`. `shift_left_int`, `mask_int` and `xor_int`, which join
+      halves, also take the bits of an f32 Dst.
   }];
   let arguments = (ins Tensix_SfpuAttr:$function, Tensix_Dst:$dst,
                        ConfinedAttr<DenseI32ArrayAttr,

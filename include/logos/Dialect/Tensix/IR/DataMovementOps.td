@@ -58,7 +58,8 @@ class Tensix_TransferOp<string mnemonic> : Tensix_NocOp<mnemonic,
 def Tensix_ReadOp : Tensix_TransferOp<"read"> {
   let summary = "Starts to copy a page from DRAM";
   let description = [{
-    `noc_async_read_page`. `index` counts from the buffer's write pointer.
+    `noc_async_read_page`, or what a `tensix.view` needs. `index` counts from the
+    buffer's write pointer.
   }];
   let assemblyFormat = [{
     $tensor `[` $page `]` `into` $cb `[` $index `]` attr-dict `:`
@@ -91,6 +92,25 @@ def Tensix_MulticastOp : Tensix_NocOp<"multicast"> {
   let assemblyFormat = [{
     $cb `,` $pages `to` `(` $width `,` $height `)` attr-dict `:`
     qualified(type($cb))
+  }];
+  let hasVerifier = 1;
+}
+
+def Tensix_MoveOp : Tensix_NocOp<"move"> {
+  let summary = "Rearranges a page within L1";
+  let description = [{
+    The thread itself copies the front page of `from` to the write pointer of `to`.
+    With `spread`, each row repeats its first element. To a uint16 buffer it writes
+    two pages, the high halves of the words and then the low ones. Those pass through
+    Src unchanged, where a whole word would be cut. `from` may then hold anything.
+
+    - **move_c1** It splits 32-bit pages into two or more of uint16, or else spreads
+      between two buffers of f32 or of bf16.
+  }];
+  let arguments = (ins Tensix_Cb:$from, Tensix_Cb:$to, UnitAttr:$spread);
+  let assemblyFormat = [{
+    $from `into` $to (`spread` $spread^)? attr-dict `:` qualified(type($from)) `,`
+    qualified(type($to))
   }];
   let hasVerifier = 1;
 }

@@ -12,15 +12,15 @@ def Tensix_ProgramOp : Tensix_Op<"program",
     [IsolatedFromAbove, NoTerminator, SingleBlock, Symbol]> {
   let summary = "Three kernels on a grid of cores";
   let description = [{
-    The arguments are the tensors that it reads and, last, the one that it
+    The arguments are the tensors that it reads, and then those that it
     writes. `fidelity` and `dst` hold for the whole program. Dst is two sections
     of 8 tiles, or of 4 if its format has 32 bits; with `full_sync` it is one
     section of twice that.
 
     - **program_c1** There is an argument, and each is `!tensix.tiles`.
     - **program_c2** `dst` is f32, bf16 or int32.
-    - **program_c3** The body is circular buffers, semaphores, and one kernel of
-      each kind.
+    - **program_c3** The body is circular buffers, semaphores, views, and one
+      kernel of each kind.
     - **program_c4** Names are distinct, and are identifiers in C.
     - **program_c5** Circular buffers that overlap have one address and one type.
     - **program_c6** Only a 32-bit buffer of Dst's own format is `unpack_to_dst`.
@@ -66,6 +66,76 @@ def Tensix_SemaphoreOp : Tensix_DeclarationOp<"semaphore"> {
   let arguments = (ins StrAttr:$name, Tensix_Number:$initial);
   let results = (outs Res<Tensix_Semaphore, "", [MemAlloc]>:$result);
   let assemblyFormat = "$name `initial` `(` $initial `)` attr-dict";
+}
+
+def Tensix_ViewOp : Tensix_Op<"view", [Pure, HasParent<"ProgramOp">,
+                                       AttrSizedOperandSegments]> {
+  let summary = "Declares a tensor that a kernel makes from others as it reads";
+  let description = [{
+    This is how slices, transposes, broadcasts and concatenations stay on the
+    device. Each of `pieces` has a **path** of pairs. An element of the view has a
+    position by the first of a pair, and is the element that has this position by
+    the second. That is one of the piece, or else goes on to the next pair.
+
+    An element comes from the last piece that has it. The others, and the
+    padding, are zero. Where every tile is a page of a piece, or repeats the first
+    column of one, reading it is one transfer. Otherwise the kernel copies the
+    elements itself, and needs `scratch`.
+
+    This is the right half of a matrix:
+
+    ```mlir
+    !whole = !tensix.tiles<f32, 1x32x64>
+    !half = !tensix.tiles<f32, 1x32x32>
+    tensix.program @slice grid(1, 1) fidelity(HiFi4) dst(f32) {
+    ^bb0(%x: !whole, %y: !half):
+      %right = tensix.view %x
+          by [[#tensix.strided<[32, 32], [64, 1], 32>, #tensix.strided<[2048], [1], 0>]]
+          : !whole -> !half
+      %page = tensix.cb "page" address(0) : !tensix.cb<f32, 1>
+      tensix.kernel reader {
+        %c0 = arith.constant 0 : index
+        tensix.reserve_back %page, 1 : !tensix.cb<f32, 1>
+        tensix.read %right[%c0] into %page[%c0] : !half, !tensix.cb<f32, 1>
+        tensix.read_barrier
+        tensix.push_back %page, 1 : !tensix.cb<f32, 1>
+      }
+      tensix.kernel compute {
+      }
+      tensix.kernel writer {
+        %c0 = arith.constant 0 : index
+        tensix.wait_front %page, 1 : !tensix.cb<f32, 1>
+        tensix.write %page[%c0] into %y[%c0] : !tensix.cb<f32, 1>, !half
+        tensix.write_barrier
+        tensix.pop_front %page, 1 : !tensix.cb<f32, 1>
+      }
+    }
+    ```
+
+    - **view_c1** The pieces are the program's arguments, and have the view's format,
+      which is f32, bf16 or an int32. Each has a path. None of them, and not the
+      view, has 2^21 pages.
+    - **view_c2** The first of each pair counts the elements of the view, or those of
+      the pair before. The second of the last counts those of the piece. Positions
+      are below 2^31.
+    - **view_c3** In the second of a pair, each stride is past all that the smaller
+      ones reach.
+    - **view_c4** Only `tensix.read` takes a view.
+    - **view_c5** `scratch` has room for four of its pages. It shares its memory with
+      no other buffer, and serves only the views of one kernel.
+  }];
+  let arguments = (ins Variadic<Tensix_Tiles>:$pieces, Optional<Tensix_Cb>:$scratch,
+      TypedArrayAttrBase<TypedArrayAttrBase<Tensix_StridedAttr, "a path">,
+                         "paths">:$paths);
+  let results = (outs Tensix_Tiles:$result);
+  let assemblyFormat = [{
+    $pieces `by` $paths (`scratch` `(` $scratch^ `:` qualified(type($scratch)) `)`)?
+    attr-dict `:` qualified(type($pieces)) `->` qualified(type($result))
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    sim::ViewTable makeTable();
+  }];
 }
 
 def Tensix_KernelOp : Tensix_Op<"kernel",
@@ -169,15 +239,16 @@ def Tensix_LaunchOp : Tensix_Op<"launch",
     [Pure, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "Runs a program";
   let description = [{
-    The result's padding holds whatever the program computed there.
+    A result's padding holds whatever the program computed there.
 
-    - **launch_c1** The operands and then the result are the program's arguments.
+    - **launch_c1** There is a result. The operands and then the results are the
+      program's arguments.
   }];
   let arguments = (ins FlatSymbolRefAttr:$program,
                        Variadic<Tensix_Tiles>:$inputs);
-  let results = (outs Tensix_Tiles:$result);
+  let results = (outs Variadic<Tensix_Tiles>:$outputs);
   let assemblyFormat = [{
-    $program `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)
+    $program `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs)
   }];
 }
 

@@ -80,6 +80,7 @@ def Tensix_Dialect : Dialect {
     ^bb0(%output: !tile):
       %a = tensix.cb "a" address(0) : !q
       %b = tensix.cb "b" address(0) unpack_to_dst : !q
+      %halves = tensix.cb "halves" address(16384) : !tensix.cb<uint16, 2>
       %ready = tensix.semaphore "ready" initial(0)
       tensix.kernel reader {
         %x, %y = tensix.core
@@ -87,6 +88,7 @@ def Tensix_Dialect : Dialect {
         tensix.semaphore_wait %ready, 1
         tensix.semaphore_set %ready, 0
         tensix.multicast %a, 4 to(2, 1) : !q
+        tensix.move %a into %halves spread : !q, !tensix.cb<uint16, 2>
         tensix.writes_flushed
         tensix.semaphore_multicast %ready to(2, 1)
       }
@@ -124,6 +126,24 @@ def Tensix_KernelKindAttr : Tensix_EnumAttr<Tensix_KernelKind, "kernel">;
 def Tensix_PoolAttr : Tensix_EnumAttr<Tensix_Pool, "pool">;
 def Tensix_SfpuAttr : Tensix_EnumAttr<Tensix_Sfpu, "sfpu">;
 
+def Tensix_StridedAttr : AttrDef<Tensix_Dialect, "Strided"> {
+  let mnemonic = "strided";
+  let summary = "a position for each element of a tensor";
+  let description = [{
+    The elements, in row-major order, are counted in `sizes`. A position is
+    `offset`, plus each index times its stride. `#tensix.strided<[4, 8], [1, 4], 0>`
+    is the transpose of an 8x4 matrix.
+  }];
+  let parameters = (ins "::mlir::DenseI64ArrayAttr":$sizes,
+                        "::mlir::DenseI64ArrayAttr":$strides, "int64_t":$offset);
+  let assemblyFormat = "`<` $sizes `,` $strides `,` $offset `>`";
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    static StridedAttr get(mlir::MLIRContext *context, const sim::Strided &view);
+    sim::Strided getView() const;
+  }];
+}
+
 class Tensix_Type<string name, string typeMnemonic, list<Trait> traits = []>
     : TypeDef<Tensix_Dialect, name, traits> {
   let mnemonic = typeMnemonic;
@@ -143,6 +163,9 @@ def Tensix_Tiles : Tensix_Type<"Tiles", "tiles",
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
     sim::TensorType getLayout() const;
+    TilesType withFormat(Format other) const {
+      return get(getContext(), other, getShape());
+    }
   }];
 }
 

@@ -15,7 +15,8 @@ class Tensix_Enum<string name, string summary, list<list<string>> cases>
 
 def Tensix_Format : Tensix_Enum<"Format", "the format of a page or of Dst",
     [["F32", "f32"], ["BF16", "bf16"], ["Bfp8B", "bfp8_b"], ["I8", "int8"],
-     ["I32", "int32"], ["I32Twos", "int32_twos"]]>;
+     ["I32", "int32"], ["I32Twos", "int32_twos"], ["Bfp4B", "bfp4_b"],
+     ["U16", "uint16"]]>;
 
 def Tensix_KernelKind : Tensix_Enum<"KernelKind", "one of a core's kernels",
     [["Reader", "reader"], ["Compute", "compute"], ["Writer", "writer"]]>;
@@ -34,6 +35,7 @@ def Tensix_Sfpu : Tensix_Enum<"Sfpu", "a function of the vector unit",
      ["Max", "max"], ["Min", "min"], ["Lt", "lt"], ["Le", "le"], ["Eq", "eq"],
      ["Ne", "ne"], ["Where", "where"], ["FillInt", "fill_int"],
      ["ReluInt", "relu_int"], ["MaskInt", "mask_int"], ["ShiftInt", "shift_int"],
-     ["AddInt", "add_int"], ["SubInt", "sub_int"], ["XorInt", "xor_int"]]>;
+     ["ShiftLeftInt", "shift_left_int"], ["AddInt", "add_int"],
+     ["SubInt", "sub_int"], ["XorInt", "xor_int"]]>;
 
 #endif // LOGOS_DIALECT_TENSIX_IR_TENSIXENUMS_TD

@@ -5,6 +5,7 @@
 
 #include "logos/Dialect/Logos/IR/LogosEnums.h"
 #include "logos/Runtime/Tensix/Arithmetic.h"
+#include "logos/Runtime/Tensix/View.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Dialect.h"
@@ -26,7 +27,7 @@ using sim::kTileSide;
 /// The simulator has no MLIR, and so has twins of the dialect's enums.
 constexpr sim::Format toSim(Format format) { return sim::Format(format); }
 constexpr sim::Sfpu toSim(Sfpu function) { return sim::Sfpu(function); }
-static_assert(toSim(Format::I32Twos) == sim::Format::I32Twos &&
+static_assert(toSim(Format::U16) == sim::Format::U16 &&
               toSim(Sfpu::Copy) == sim::Sfpu::Copy &&
               toSim(Sfpu::XorInt) == sim::Sfpu::XorInt);
 
@@ -37,6 +38,10 @@ constexpr int64_t getPageBytes(Format format) {
 constexpr bool isInteger(Format format) {
   return format == Format::I8 || format == Format::I32 ||
          format == Format::I32Twos;
+}
+
+constexpr bool isBlockFloat(Format format) {
+  return sim::isBlockFloat(toSim(format));
 }
 
 /// The format of the Dst whose words a page holds. Dst does not know how its

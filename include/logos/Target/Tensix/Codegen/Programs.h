@@ -1,14 +1,14 @@
-//===- Programs.h - The reader, compute and writer kernels of a Plan ------===//
+//===- Programs.h - The reader, compute and writer kernels of a launch ----===//
 
 #ifndef LOGOS_TARGET_TENSIX_CODEGEN_PROGRAMS_H
 #define LOGOS_TARGET_TENSIX_CODEGEN_PROGRAMS_H
 
-#include "logos/Target/Tensix/Workload.h"
+#include "logos/Target/Tensix/Launch.h"
 
 namespace logos::tensix {
 
-/// The program of a workload that does more than to move. It is in no module.
-ProgramOp buildProgram(const Workload &workload);
+/// The program is in no module.
+ProgramOp buildProgram(const Launch &launch);
 
 } // namespace logos::tensix
 
