@@ -73,6 +73,13 @@ if vendor := lit_config.params.get("vendor"):
     config.available_features.add("tensix-vendor")
     config.substitutions.append(("%vendor", shlex.quote(vendor)))
 
+# Launchers run on the user's own ttsim, under a Python that has ttnn.
+if os.environ.get("TT_METAL_SIMULATOR"):
+    config.available_features.add("ttsim")
+    config.environment |= {k: v for k, v in os.environ.items() if k.startswith(("TT_", "HOME"))}
+    ttnn_python = shutil.which(os.environ.get("TTNN_PYTHON", "python3")) or "python3"
+    config.substitutions.append(("%ttnn-python", shlex.quote(ttnn_python)))
+
 if lit_config.params.get("torch"):
     config.available_features.add("torch")
 

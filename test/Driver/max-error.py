@@ -60,14 +60,13 @@ for each in table[::3]:
 
 
 def try_everything(text, arrays, exact, **knobs):
-    """The error and the modelled cycles of each legal setting, through another front door."""
+    """The error and the modelled time of each legal setting, through another front door."""
     for values in itertools.product(*knobs.values()):
         try:
             kernel = logos.compile(text, "tensix", **dict(zip(knobs, values, strict=True)))
         except logos.Error:
             continue
-        cycles = sum(map(int, re.findall(r"(\d+) cycles", kernel.explain())))
-        yield cycles, relative_error(kernel(*arrays), exact)
+        yield kernel.modelled_seconds, relative_error(kernel(*arrays), exact)
 
 
 # A batch with an epilogue, on the other chip. Rows differ in scale.
@@ -86,14 +85,15 @@ everything = list(
         k_block=[32, 64, 96],
         dst=["f32", "bf16"],
         partial=["f32", "bf16"],
-        weights=["bf16", "bfp8_b"],
+        weights=["bf16", "bfp8_b", "bfp4_b"],
+        activations=[None, "bfp8_b"],
     )
 )
 flags = [TENSIX, "--arch=wormhole", *save(a, b, bias)]
 for budget in (1e-1, 1e-2, 5e-3, 3e-3, 1e-3):
     (row,) = search(write("layer.mlir", text), budget, exact, *flags)
-    fewest = min(cycles for cycles, error in everything if error <= budget)
-    assert round(row["run_seconds"] * 1e9) == fewest, (budget, row)
+    fastest = min(seconds for seconds, error in everything if error <= budget)
+    assert np.isclose(row["run_seconds"], fastest, rtol=1e-9, atol=0), (budget, row)
 least = min(error for _, error in everything)
 assert np.isclose(closest("layer.mlir", 1e-6, *flags)[0], least, rtol=1e-3)
 
@@ -113,7 +113,7 @@ for extra, environment, fidelity in (
 # Two layers: every pair of fidelities, then everything open.
 mlp = INPUTS / "mlp_gelu_f32.mlir"
 fixed = [TENSIX, "--packer=No", "--k-block=32", "--dst=f32", "--partial=f32", "--weights=f32"]
-fixed.append("--reload=Exact")
+fixed += ["--reload=Exact", "--activations=own"]
 call(mlp, *fixed, "--save-ir=layers.mlir")
 first, second, third = Path("layers.mlir").read_text().split("fidelity(HiFi4)")
 pairs = [
@@ -126,7 +126,7 @@ pairs = [
 ]
 for budget in (3e-2, 1e-2, 5e-3):
     fastest = min(row["run_seconds"] for row in pairs if row["rel_err"] <= budget)
-    assert search(mlp, budget, None, *fixed)[0]["run_seconds"] == fastest
+    assert abs(search(mlp, budget, None, *fixed)[0]["run_seconds"] / fastest - 1) < 1e-9
     assert search(mlp, budget, None, TENSIX)[0]["run_seconds"] <= fastest
 
 # Too many combinations to try: the layers still beat any one setting for all.

@@ -18,6 +18,7 @@ program = write("layers.mlir", f.finish(f.contract("ik,kj->ij", shares, v)))
 
 # For each target: the knobs that stay fixed, one that is left open, and the target to ship for.
 SUMS = "--packer=No --k-block=32 --dst=f32 --partial=f32 --reload=Exact --weights=f32"
+SUMS += " --activations=own"
 CASES = {
     "cpu": ("--threads=1", "tier", "cpu"),
     "tensix": (f"--arch=wormhole {SUMS}", "fidelity", "tensix"),
@@ -31,7 +32,8 @@ def explain(*arguments):
     text = call(*arguments, "--threads=1", "--explain", "--ledger=run.jsonl").stdout
     # Warnings come last, and quote the source.
     text = re.split(r"(?m)^\S+: warning:", text)[0]
-    text = re.sub(r"(?m), line \d+$|^(LOGOS_|chosen:|within budget).*\n", "", text)
+    text = re.sub(r"(?ms)^chosen:.*?^within budget", "LOGOS_", text)
+    text = re.sub(r"(?m), line \d+$|^LOGOS_.*\n", "", text)
     assert text.count("contract Mul") == 2 and " exp" in text, text
     return text, read_rows("run.jsonl")[0]["output_sha256"]
 

@@ -40,7 +40,7 @@ call(product, log, "--target=cuda-emulated", "--writers=3", "--schedule=cyclic")
 call(product, log, "--target=reference")
 call(mlp, log, TENSIX, "--max-error=3e-3")
 rows = read_rows("runs.jsonl")
-assert rows[5]["partial"] != rows[6]["partial"]
+assert len({(row["weights"], row["partial"], row.get("activations")) for row in rows[5:]}) == 2
 
 environment = {"LOGOS_TT_FIDELITY": "LoFi", "LOGOS_TIER": "NeonI8mm"}
 assert matches(product, "runs.jsonl", **environment) == [1, 2, 3, 4, 5]
@@ -119,7 +119,7 @@ assert "cannot read" in refusal(product, "missing.jsonl")
 cut = json.dumps(rows[0])[:200]
 write("shared.jsonl", cut)
 sweep = ["logos-run", product, TENSIX, "--sweep", "--ledger=shared.jsonl", "--threads=1"]
-fixed = ["--dst=f32", "--packer=IntoTheOutput", "--weights=bf16"]
+fixed = ["--dst=f32", "--packer=IntoTheOutput", "--weights=bf16", "--activations=own"]
 victim = subprocess.Popen([*sweep, "--seed=99"], stdout=subprocess.DEVNULL)
 writers = [
     subprocess.Popen([*sweep, *fixed, f"--seed={seed}"], stdout=subprocess.DEVNULL)

@@ -18,18 +18,19 @@ flags = [product, "--sweep", *save(a, b)]
 
 done = call(*flags, "--target=tensix", "--ledger=all.jsonl")
 assert done.stderr == ""
-rows = read_rows("all.jsonl")
-names = ["fidelity", "packer", "k_block", "dst", "partial", "reload", "weights"]
+rows = [{"activations": "-"} | row for row in read_rows("all.jsonl")]
+names = ["fidelity", "packer", "k_block", "dst", "partial", "reload", "weights", "activations"]
 legal = [
-    (fidelity, packer, k_block, dst, partial, reload, weights)
-    for fidelity, packer, k_block, dst, partial, reload, weights in itertools.product(
+    (fidelity, packer, k_block, dst, partial, reload, *formats)
+    for fidelity, packer, k_block, dst, partial, reload, *formats in itertools.product(
         tensix_model.PHASES,
         ["No", "InLocalMemory", "IntoTheOutput"],
         [32, 64],
         ["f32", "bf16"],
         ["f32", "bf16"],
         ["Exact", "Tf32"],
-        ["bf16", "bfp8_b"],
+        ["bf16", "bfp8_b", "bfp4_b"],
+        ["-", "bfp8_b"],
     )
     if packer != "IntoTheOutput" or partial == "f32"
     if reload == "Exact"
@@ -50,8 +51,10 @@ for line in lines:
     assert line.startswith("*") != beaten, line
 
 narrow = [*flags, "--target=tensix", "--dst=f32", "--packer=IntoTheOutput", "--k-block=32"]
-assert len(record(*narrow, LOGOS_TT_FIDELITY="LoFi")) == 2
+narrow.append("--activations=own")
+assert len(record(*narrow, LOGOS_TT_FIDELITY="LoFi")) == 3
 assert "fidelity=HiFi2" in call(*narrow, "--max-error=6e-3").stdout.splitlines()[-1]
+assert "pcc=0.99999" in call(*narrow, "--min-pcc=0.99999").stdout.splitlines()[-1]
 assert "best error reached" in call(*narrow, "--max-error=1e-9", status=1).stderr
 assert "no single --output" in call(*narrow, "--output=c.npy", status=1).stderr
 
@@ -74,6 +77,6 @@ screen, terminal = pty.openpty()
 subprocess.run(["logos-run", *narrow], stderr=terminal, stdout=subprocess.DEVNULL, check=True)
 os.close(terminal)
 shown = b""
-while b"8/8" not in shown:
+while b"12/12" not in shown:
     shown += os.read(screen, 4096)
-assert b"[###############---------------] 4/8" in shown
+assert b"[###############---------------] 6/12" in shown

@@ -55,6 +55,9 @@ def judge(case):
             flags = [x for x in case.flags if not x.startswith("--fidelity")]
             if flags != case.flags:
                 return judge(replace(case, flags=flags))
+        # Three bits leave little to check.
+        if "MM_UNDECIDED" in done.stdout and "--weights=bfp4_b" in case.flags:
+            return judge(replace(case, flags=[x for x in case.flags if "bfp4_b" not in x]))
         if "LOGOS_MM_FAIL" in done.stdout:
             return "mismatch", said
         if "too large" in said and "assertion failed" in said:

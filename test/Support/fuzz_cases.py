@@ -17,7 +17,10 @@ KNOBS = {
         "dst": ["f32", "bf16"],
         "partial": ["f32", "bf16"],
         "reload": ["Exact", "Tf32"],
-        "weights": ["bf16", "f32", "bfp8_b"],
+        "weights": ["bf16", "f32", "bfp8_b", "bfp4_b"],
+        "activations": ["bf16", "bfp8_b"],
+        "grid": ["1x1", "3x2", "8x7"],
+        "unpack": ["Direct", "Halves"],
     },
     "cuda-emulated": {
         "arch": ["sm_80", "sm_90"],

@@ -8,6 +8,7 @@ import numpy as np
 
 PHASES = {"LoFi": 1, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4}
 BITS = {"f32": 24, "bf16": 8}
+BLOCK_BITS = {"bfp8_b": 7, "bfp4_b": 3}
 
 
 def exponent(x):
@@ -46,20 +47,40 @@ def mvmul(d, a, b, phase, dst, wormhole):
     return keep(total * unit, BITS[dst], away)
 
 
-def to_bfp8(w):
-    """Each 16 of a row keep 7 bits below the exponent of their largest."""
+def to_block_floats(w, name):
+    """Each 16 of a row keep 7 bits, or 3, below the exponent of their largest."""
+    bits = BLOCK_BITS[name]
     blocks = np.pad(w, ((0, 0), (0, -w.shape[1] % 16))).reshape(len(w), -1, 16)
-    unit = np.exp2(exponent(blocks).max(2, keepdims=True) - 6.0)
-    aligned = np.trunc(blocks / unit * 2**17) / 2**17
-    return (np.clip(np.rint(aligned), -127, 127) * unit).reshape(len(w), -1)[:, : w.shape[1]]
+    unit = np.exp2(exponent(blocks).max(2, keepdims=True) - bits + 1.0)
+    aligned = np.trunc(blocks / unit * 2 ** (24 - bits)) / 2 ** (24 - bits)
+    codes = np.clip(np.rint(aligned), 1 - 2**bits, 2**bits - 1)
+    return (codes * unit).reshape(len(w), -1)[:, : w.shape[1]]
 
 
-def matmul(a, b, *, output, arch, fidelity, packer, k_block, dst, partial, reload, weights=None):
-    a, b = a.astype(np.float64), b.astype(np.float64)
-    if weights == "bfp8_b":
-        b = to_bfp8(b)
-    elif weights == "bf16":
-        b = keep(b, 8, np.rint)
+def convert(x, name):
+    """As the host does."""
+    x = x.astype(np.float64)
+    if name in BLOCK_BITS:
+        return to_block_floats(x, name)
+    return keep(x, 8, np.rint) if name == "bf16" else x
+
+
+def matmul(
+    a,
+    b,
+    *,
+    output,
+    arch,
+    fidelity,
+    packer,
+    k_block,
+    dst,
+    partial,
+    reload,
+    weights=None,
+    activations=None,
+):
+    a, b = convert(a, activations), convert(b, weights)
     src = 8 if dst == "bf16" else 11
     a = keep(np.pad(a, ((0, 0), (0, -a.shape[1] % 32))), src, np.trunc)
     b = keep(np.pad(b, ((0, -len(b) % 32), (0, 0))), src, np.trunc)

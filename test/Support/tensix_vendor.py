@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import matmul
+from tensix_cases import CASES
 from tensix_programs import layer, reduction
 
 VENDOR, INPUTS, WORK = map(Path, sys.argv[1:4])
@@ -15,6 +16,7 @@ PACKAGES = "lib/python3.10/site-packages/ttnn"
 # The directory names of each chip.
 CHIPS = {"wormhole": ("wh", "wormhole_b0"), "blackhole": ("bh", "blackhole")}
 FORMATS = {"float32": 0, "bfloat16": 5, "bfloat8_b": 6, "int32": 8, "int8": 14}
+FORMATS |= {"bfloat4_b": 7, "uint16": 9}
 TF32 = 4
 
 UNARY = "arith.negf math.absf math.exp math.exp2 math.log math.sqrt math.rsqrt math.tanh math.erf"
@@ -56,19 +58,37 @@ PROGRAMS = {
     "sum": (reduction(70, 70, "addf", "0.0"), ""),
     "max": (reduction(70, 64, "maximumf", "0xFF800000"), ""),
 }
+PROGRAMS |= {
+    name: (CASES[name].text.replace("@f(", "@main("), flags)
+    for name, flags in {
+        "rows": "",
+        "view_of_elements": "",
+        "view_of_sums": "",
+        "bfp8_from_a_product": "--activations bfp8_b --weights bfp4_b",
+    }.items()
+}
 
 
 def emit(name, chip):
+    """A folder for each of its programs, with the kernels and their part of the launcher."""
     text, flags = PROGRAMS[name]
     folder = WORK / chip / name
     command = ["logos-compile", "-", "--target", "tensix", "--arch", chip, "-o", folder]
     subprocess.run(command + flags.split(), input=text, text=True, check=True, capture_output=True)
-    return folder
+    folders = []
+    for part in (folder / "main_launcher.py").read_text().split("        Program(\n")[1:]:
+        stem = re.search(r'kernels="(\w+)"', part)[1]
+        folders.append(folder / stem)
+        folders[-1].mkdir()
+        (folders[-1] / "program.txt").write_text(part)
+        for kind in ("reader", "compute", "writer"):
+            (folder / f"{stem}_{kind}.cpp").rename(folders[-1] / f"main_{kind}.cpp")
+    return folders
 
 
 def describe(folder, count):
     """The constants of a compute kernel, from its launcher: those of its buffers, and the rest."""
-    launcher = (folder / "main_launcher.py").read_text()
+    launcher = (folder / "program.txt").read_text()
     wide = "wide_dst=True" in launcher
     buffers = re.findall(r"Buffer\(\d+, ttnn\.(\w+), (\d+), \d+, (\w+)\)", launcher)
     stored = [FORMATS[name] for name, _, _ in buffers]
@@ -101,7 +121,7 @@ def describe(folder, count):
 def common_flags(chip):
     defines = [f"ARCH_{chip.upper()}", "TENSIX_FIRMWARE", "KERNEL_BUILD", "LOCAL_MEM_EN=0"]
     defines += [
-        "KERNEL_COMPILE_TIME_ARGS=" + ",".join(["2", "2048"] * 6),
+        "KERNEL_COMPILE_TIME_ARGS=" + ",".join(["2", "2048"] * 8),
         "DISPATCH_MESSAGE_ADDR=0",
     ]
     defines += ["PCIE_NOC_X=0", "PCIE_NOC_Y=3", "NUM_DRAM_BANKS=12", "IS_NOT_POW2_NUM_DRAM_BANKS"]
@@ -132,7 +152,7 @@ def source(folder, thread):
 
 def check_all(build, threads):
     """`build(folder, chip, thread)` must give no error, and must give one for a spoilt kernel."""
-    jobs = [(emit(name, chip), chip) for chip in CHIPS for name in PROGRAMS]
+    jobs = [(each, chip) for chip in CHIPS for name in PROGRAMS for each in emit(name, chip)]
     with ThreadPoolExecutor(2) as pool:
         for errors in pool.map(lambda job: [build(*job, thread) for thread in threads], jobs):
             assert not any(errors), max(errors)[:6000]

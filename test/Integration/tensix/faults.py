@@ -108,9 +108,8 @@ def k_padding_is_zero():
     zeros = np.zeros((40, 40), np.float32)
     np.testing.assert_array_equal(run(text, zeros, zeros), zeros + 40)
     lowered = lower(text)
-    dirty = re.search(r"(%\d+) = tensix.launch @map", lowered)[1]
-    for side in (r"(@matmul\()%\d+", r"(@matmul\(%\d+, )%\d+"):
-        caught(lowered, side, rf"\1{dirty}", "invariant 7: K's padding")
+    for view, tensor in re.findall(r"(%\d+) = tensix.view (%arg\d)", lowered)[:2] or [("", "")]:
+        caught(lowered, f"read {view}", f"read {tensor}", "invariant 7: K's padding")
     rows = lower(reduction(5, 40, "maximumf", "0xFF800000"))
     caught(rows, r"(fill \S+\[[1-9]\]), \S+", r"\1, 0.0", "invariant 7: the rows are not padded")
 
@@ -157,7 +156,7 @@ def buffers_fit_l1():
     caught(
         small, r'(cb "in0" address)\(0\)', r"\1(1460992)", "invariant 6: it needs .* bytes of L1"
     )
-    caught(grid, r"grid\(\d+,", "grid(12,", "invariant 6: it needs 12 columns of cores")
+    caught(grid, r"grid\(\d+,", "grid(14,", "invariant 6: it needs 14 columns of cores")
 
 
 fidelity_reaches_the_kernel_whatever_the_grid_and_blocking()

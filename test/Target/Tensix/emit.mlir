@@ -1,4 +1,4 @@
-// RUN: rm -rf %t && logos-compile %s --target tensix --arch wormhole --fidelity HiFi2 --k-block 64 -o %t \
+// RUN: rm -rf %t && logos-compile %s --target tensix --arch wormhole --fidelity HiFi2 --k-block 64 --grid 8x8 -o %t \
 // RUN:   | FileCheck %s --check-prefix=FILES
 // RUN: FileCheck %s --check-prefix=READER < %t/layer_reader.cpp
 // RUN: FileCheck %s --check-prefix=COMPUTE < %t/layer_compute.cpp

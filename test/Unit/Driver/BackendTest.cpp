@@ -15,6 +15,8 @@ TEST(Knobs, EachSurvivesADictionary) {
             WeightFormat::Bfp8B,
             ActivationFormat::I8,
             0,
+            CoreGrid(7 * kLongestGridSide + 6),
+            Unpack::Halves,
             Packer::No,
             64,
             SumFormat::BF16,

@@ -26,12 +26,9 @@ struct Timing {
   bool untraced = false;
   bool blackhole = false;
 };
-
-/// The model, and one more constant for the timings that were not traced.
-struct Fit : CycleModel {
-  double dispatchMicroseconds = 7.8;
-};
 } // namespace
+
+using Fit = CycleModel;
 
 constexpr int64_t kBf16 = 2048, kBfp8 = 1088, kBfp4 = 576;
 
@@ -63,13 +60,14 @@ static bool isFitted(size_t index) { return (index + index / 4) % 2 == 0; }
 
 /// As the vendor ran it: 2-D multicast, with a bf16 Dst and bf16 partials. The
 /// blocks are Logos's choice.
-static double predict(const Timing &timing, const Fit &fit) {
+static double predict(const Timing &timing, const Fit &fit,
+                      int64_t kBlock = 8) {
   Chip chip = timing.blackhole ? kBlackhole : kWormhole;
-  chip.gridX = timing.blackhole ? 13 : 8;
+  std::tie(chip.gridX, chip.gridY) = {chip.mostX, chip.mostY};
   TiledProduct product{.m = timing.m / 32,
                        .n = timing.n / 32,
                        .k = timing.k / 32,
-                       .kBlock = 8,
+                       .kBlock = kBlock,
                        .in0Bytes = timing.pageBytes,
                        .in1Bytes = timing.pageBytes,
                        .partialBytes = kBf16,
@@ -78,11 +76,12 @@ static double predict(const Timing &timing, const Fit &fit) {
                        .phases = timing.phases,
                        .dstTiles = 8,
                        .resident = timing.resident};
-  static std::map<const Timing *, Blocking> chosen;
-  if (!chosen.contains(&timing))
-    chosen[&timing] = chooseBlocking(product, chip, Blocking::Layout::TwoD);
-  return fit.countCycles(product, chosen[&timing], chip) /
-             chip.cyclesPerSecond * 1e6 +
+  static std::map<std::pair<const Timing *, int64_t>, Blocking> chosen;
+  auto [known, isNew] = chosen.try_emplace({&timing, kBlock});
+  if (isNew)
+    known->second = chooseBlocking(product, chip, Blocking::Layout::TwoD);
+  return fit.countCycles(product, known->second, chip) / chip.cyclesPerSecond *
+             1e6 +
          (timing.untraced ? fit.dispatchMicroseconds : 0);
 }
 
@@ -100,7 +99,7 @@ static double getLoss(const Fit &fit) {
 
 TEST(TensixCycleModel, IsTheBestFitToHalfOfTheTimings) {
   // Coordinate descent, from round numbers.
-  Fit fit{{2000, 0.5, 1, 0.4, 0.5}, 10};
+  Fit fit{2000, 0.5, 1, 0.4, 0.5, 10};
   for (double step = 1.5; step > 1.001;) {
     double before = getLoss(fit);
     for (double Fit::*constant : kConstants) {
@@ -127,4 +126,12 @@ TEST(TensixCycleModel, IsWithinAQuarterOfEveryTiming) {
         isFitted(index) ? "fitted" : "held out");
     EXPECT_LT(std::abs(error), 0.25) << index;
   }
+}
+
+/// tt-metal's pull request 47111 measured a loss of about 22% with such blocks.
+TEST(TensixCycleModel, LosesAFifthToKBlocksOfOneTile) {
+  double logs = 0;
+  for (const Timing &timing : kTimings)
+    logs += std::log(predict(timing, {}) / predict(timing, {}, /*kBlock=*/1));
+  EXPECT_NEAR(1 - std::exp(logs / std::size(kTimings)), 0.22, 0.05);
 }

@@ -1,5 +1,4 @@
-//===- Lowered.h - A program in the tensix dialect, for tests to take apart
-//===//
+//===- Lowered.h - A tensix program, for tests to take apart --------------===//
 
 #ifndef LOGOS_TEST_UNIT_TENSIX_LOWERED_H
 #define LOGOS_TEST_UNIT_TENSIX_LOWERED_H
@@ -66,7 +65,7 @@ struct Lowered {
     tensix::Workload workload =
         *tensix::Workload::get(analysis.getPlans().front());
     edit(workload);
-    module->push_back(tensix::buildProgram(workload));
+    module->push_back(tensix::buildProgram(tensix::Launch::of(workload)));
   }
 
   tensix::ProgramOp getProgram() {

@@ -22,12 +22,16 @@ static void expectSamplesMatch(const Program &program, size_t tries) {
   ASSERT_TRUE(succeeded(pm.run(*module)));
   std::vector<Plan> plans = PlanAnalysis(*module).getPlans().vec();
   tensix::BlockingCache blockings;
-  tensix::Settings settings = *tensix::Settings::list(plans, blockings);
+  auto function = module->lookupSymbol<mlir::func::FuncOp>(program.getEntry());
+  tensix::Agenda agenda = *tensix::Agenda::get(function, plans);
+  tensix::Settings settings = *tensix::Settings::list(plans, agenda, blockings);
   auto arguments = llvm::cantFail(seedArguments(program, Target::Tensix, 1));
   auto results = llvm::cantFail(allocateArrays(program.getSignature().results));
   auto sampler = tensix::Sampler::create(
-      module->lookupSymbol<mlir::func::FuncOp>(program.getEntry()), plans,
-      getPointers(arguments), blockings);
+      function, plans, agenda, getPointers(arguments), blockings,
+      [](mlir::Operation *, llvm::ArrayRef<void *>, void *) {
+        FAIL() << "the host has no work here";
+      });
   ASSERT_TRUE(sampler);
 
   tensix::Settings::Combination combination(settings.layers.size());

@@ -18,12 +18,14 @@ func.func @whole_tiles(%x: !x, %w: tensor<64x64xf32>) -> !x {
 
 // -----
 
-// exp(0) in the padding would be multiplied in, so the host lays it out again.
+// exp(0) in the padding would be multiplied in, so the reader clears it.
 // CHECK-LABEL: func @ragged_k
 // CHECK:         %[[FIRST:.*]] = tensix.launch @map(
-// CHECK:         %[[HOST:.*]] = tensix.untilize %[[FIRST]]
-// CHECK:         %[[CLEAN:.*]] = tensix.tilize %[[HOST]]
-// CHECK:         tensix.launch @matmul(%[[CLEAN]],
+// CHECK-NOT:     tensix.untilize
+// CHECK:         tensix.launch @matmul(%[[FIRST]],
+// CHECK:       tensix.program @matmul
+// CHECK:         %[[CLEAN:.*]] = tensix.view %arg0
+// CHECK:         tensix.read %[[CLEAN]][
 !x = tensor<5x40xf32>
 func.func @ragged_k(%x: !x, %w: tensor<40x40xf32>) -> !x {
   %zero = arith.constant dense<0.0> : !x
