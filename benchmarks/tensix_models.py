@@ -1,4 +1,4 @@
-"""Simulates whole models on Tensix, and searches one: tensix_models.py [models] [search] [shared]"""
+"""Simulates and searches whole models on Tensix: tensix_models.py [models] [search] [shared]"""
 
 import itertools
 import re

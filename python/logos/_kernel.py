@@ -348,10 +348,10 @@ def compile(
             TMPDIR, without which the kernel cannot be saved or pickled.
         knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order`,
             `threads`, `weights`, `activations` and `group` for the CPU;
-            `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`, `reload`, `weights`, `activations`,
-            `grid` and `unpack` for Tensix; `arch`, `schedule` and
-            `writers` for a GPU. None leaves one unset. `threads` is by default
-            the cores that the process may use.
+            `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`, `reload`,
+            `weights`, `activations`, `grid` and `unpack` for Tensix; `arch`,
+            `schedule` and `writers` for a GPU. None leaves one unset. `threads`
+            is by default the cores that the process may use.
 
     Raises:
         Error: With the diagnostic, if anything is wrong.
