@@ -249,10 +249,11 @@ private:
     around.arrangement = workload.arrangement;
     for (const TiledTensor &wanted : workload.inputs) {
       std::optional<Input> found = residents.find(wanted, false);
+      bool isEarly = residents.early.contains(wanted.value);
+      Supply onDevice = isEarly ? Supply::MadeEarly : Supply::Converted;
+      Supply fromHost = isEarly ? Supply::Early : Supply::Uploaded;
       around.sources.push_back(
-          {residents.early.contains(wanted.value) ? Supply::Early
-           : found                                ? Supply::Converted
-                                                  : Supply::Uploaded,
+          {found ? onDevice : fromHost,
            (found ? found->type : wanted.type).getFormat()});
     }
   }

@@ -19,9 +19,11 @@ namespace logos::tensix {
 /// What the time of a contraction depends on besides its knobs.
 struct Surroundings {
   enum class Supply {
-    /// It is there before the run.
+    /// It is uploaded before the run.
     Early,
     Uploaded,
+    /// A launch makes it before the run.
+    MadeEarly,
     /// It is on the device, where another format takes a launch.
     Converted,
     /// Its maker can write bf16 instead, or else any format.
