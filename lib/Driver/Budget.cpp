@@ -51,6 +51,11 @@ std::string Budget::spell(const Accuracy &accuracy) const {
 
 Error Budget::refuse(const Accuracy &closest, StringRef knobs) const {
   StringRef with = knobs.empty() ? "" : ", with";
+  if (std::isinf(closest.error))
+    return makeError("no knobs meet the budget, since the error is infinite: a "
+                     "result and its float64 value differ in an infinity or a "
+                     "NaN, or that value is all zeros; "
+                     "check the inputs");
   if (maxError && !(closest.error <= *maxError))
     return makeError("no knobs meet the error budget of {0}: the best error "
                      "reached is {1}{2}{3}",

@@ -86,6 +86,9 @@ def other_targets_and_bad_values():
     product = write("product.mlir", matmul.program(8, 32, 64))
     for value in ("1.5", "-0.1", "nan", "high"):
         assert f"invalid min-pcc '{value}'" in call(product, f"--min-pcc={value}", status=1).stderr
+    a[0, 0] = np.nan
+    options = {"target": "tensix", "min_pcc": 0.9}
+    assert "or a NaN" in refusal(logos.einsum, "ij,jk->ik", a, b, **options)
     assert "takes a number" in refusal(logos.compile, Path(product), min_pcc="0.9")
 
 
