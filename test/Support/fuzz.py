@@ -61,9 +61,8 @@ def judge(case):
         if "LOGOS_MM_FAIL" in done.stdout:
             return "mismatch", said
         if "too large" in said and "assertion failed" in said:
-            reference = [
-                x if not x.startswith("--target") else "--target=reference" for x in command
-            ]
+            own = ("--target", "--weights", "--activations")
+            reference = [*(x for x in command if not x.startswith(own)), "--target=reference"]
             both = all("assertion failed" in limited.run(x).stderr for x in (command, reference))
             return "asserted" if both else "mismatch", said
     if "--target=cpu" not in case.flags and (REFUSAL.search(said) or REFUSED_INPUT.search(said)):
