@@ -35,6 +35,7 @@ logos_add_library(LogosTensixTarget
   Settings.cpp
   SplitOffHost.cpp
   SplitSums.cpp
+  TileFormulas.cpp
   TileGraph.cpp
   TileProgram.cpp
   Tiler.cpp

@@ -9,6 +9,7 @@
 #include "HostScript.h"
 #include "logos/Target/Tensix/Chip.h"
 #include "logos/Target/Tensix/Emitter.h"
+#include "logos/Target/Tensix/TileProgram.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -76,7 +77,8 @@ static void printProgram(raw_ostream &os, ProgramOp program, StringRef stem) {
       packsBfp8 |= pack.getCb().getType().getFormat() == Format::Bfp8B;
     if (auto sfpu = dyn_cast<SfpuOp>(op)) {
       approximates |= sim::isApproximated(toSim(sfpu.getFunction()));
-      rounds |= sfpu.getFunction() == Sfpu::RoundBf16;
+      rounds |= sfpu.getFunction() == Sfpu::RoundBf16 ||
+                sfpu.getScalar() == APFloat(TileGraph::kF16Splitter);
     }
     if (isa<tensix::ReduceOp>(op))
       approximates = rounds = true;

@@ -124,7 +124,7 @@ private:
     if (onIntegers() && !plan.stages.empty())
       sum = graph.toTwosComplement(sum);
     FailureOr<TileProgram> epilogue =
-        finish(workload, graph.applyStages(plan.stages, sum, loc),
+        finish(workload, graph, graph.applyStages(plan.stages, sum, loc),
                {batch, m, n}, /*packerRounds=*/true);
     if (failed(epilogue) ||
         failed(addOperands(workload, *epilogue, {batch, m, n}, 0)))

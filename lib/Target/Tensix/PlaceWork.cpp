@@ -84,8 +84,7 @@ private:
         return false;
       bool isOfIntegers = isForeign(operand) ||
                           fromIntegers.contains(stripReshapes(operand->value));
-      if (!isOfIntegers &&
-          (isOnDevice(operand->value) || !operand->changesRarely()))
+      if (!isOfIntegers && !operand->changesRarely())
         return false;
       follows |= isOfIntegers;
     }
@@ -152,11 +151,11 @@ struct PlaceWork : tensix::impl::PlaceWorkPassBase<PlaceWork> {
 struct GroupRows : tensix::impl::GroupRowsPassBase<GroupRows> {
   void runOnOperation() override {
     plan::recomputeRows(getOperation(), [](const Plan &plan) {
-      // The host rounds to f16, and the packer a lone cast to bf16.
-      bool onlyCasts = plan.stages.size() == 1 &&
+      // The packer rounds a lone cast to bf16.
+      bool onlyCasts = plan.result.storedType.isBF16() &&
+                       plan.stages.size() == 1 &&
                        std::holds_alternative<Plan::Cast>(plan.stages[0]);
-      return !plan.result.storedType.isF16() && !onlyCasts &&
-             runsOnDevice(plan);
+      return !onlyCasts && runsOnDevice(plan);
     });
   }
 };

@@ -196,9 +196,9 @@ ArrayRef<Piece> Residents::makeReadable(Value value, Resident &resident) {
 std::optional<Input> Residents::find(const TiledTensor &wanted,
                                      bool needsZeros) {
   Resident *resident = findResident(wanted.value);
-  // Only the host rounds to f16, and converts a sign and a magnitude.
-  if (!resident || getElementTypeOrSelf(wanted.value).isF16() ||
-      !wanted.view.isSmall() || !sim::isViewable(wanted.type.getLayout()))
+  // Only the host converts a sign and a magnitude.
+  if (!resident || !wanted.view.isSmall() ||
+      !sim::isViewable(wanted.type.getLayout()))
     return std::nullopt;
   for (const Piece &piece : resident->pieces)
     if (!sim::isViewable(piece.type.getLayout()) ||

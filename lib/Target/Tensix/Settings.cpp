@@ -2,6 +2,7 @@
 
 #include "logos/Target/Tensix/Settings.h"
 
+#include "Tiler.h"
 #include "logos/Target/Tensix/Passes.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -53,7 +54,8 @@ static std::string describe(const Plan &plan, const Surroundings &around) {
   plan.print(os);
   printKnobs(os, plan.contraction->knobs);
   const Arrangement &arrangement = around.arrangement;
-  os << " " << arrangement.transposed << " " << arrangement.scratchBytes << " "
+  os << " " << roundsToF16(plan) << " " << arrangement.transposed << " "
+     << arrangement.scratchBytes << " "
      << llvm::interleaved(arrangement.readCycles);
   for (auto [supply, stored] : around.sources)
     os << " " << llvm::to_underlying(supply) << stringifyEnum(stored);

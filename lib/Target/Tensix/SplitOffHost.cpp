@@ -46,7 +46,7 @@ public:
         read = arith::CmpFOp::create(
             b, arith::CmpFPredicate::UNE, read,
             arith::ConstantOp::create(b, b.getF32FloatAttr(0)));
-      else if (value.getType().isBF16())
+      else if (!value.getType().isF32())
         read = arith::TruncFOp::create(b, value.getType(), read);
       value.replaceUsesWithIf(read, [&](OpOperand &use) {
         return !foreignOps.contains(use.getOwner());
@@ -91,7 +91,7 @@ private:
     }
     return !frontier.empty() && llvm::all_of(frontier, [](Value value) {
       Type type = value.getType();
-      return type.isF32() || type.isBF16() || type.isInteger(1);
+      return type.isF32() || type.isBF16() || type.isF16() || type.isInteger(1);
     });
   }
 

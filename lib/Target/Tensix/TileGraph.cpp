@@ -8,6 +8,8 @@
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <numbers>
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
@@ -25,12 +27,13 @@ const Node *TileGraph::carry() {
 
 const Node *TileGraph::read(const Plan::Operand *operand) {
   bool isBf16 = operand && operand->storedType.isBF16();
-  return &nodes.emplace_back(Node{.kind = Node::Kind::Operand,
-                                  .operand = operand,
-                                  .isBf16 = isBf16,
-                                  .comesInHalves = operand && !isBf16 &&
-                                                   dst != Format::BF16 &&
-                                                   unpack == Unpack::Halves});
+  return &nodes.emplace_back(
+      Node{.kind = Node::Kind::Operand,
+           .operand = operand,
+           .isBf16 = isBf16,
+           .isF16 = operand && operand->storedType.isF16(),
+           .comesInHalves = operand && !isBf16 && dst != Format::BF16 &&
+                            unpack == Unpack::Halves});
 }
 
 const Node *TileGraph::fill(float scalar) {
@@ -193,10 +196,14 @@ const Node *TileGraph::raise(Operation *op) {
     exponent = real.convertToDouble();
   else if (matchPattern(op->getOperand(1), m_ConstantInt(&whole)))
     exponent = whole.signedRoundToDouble();
-  if (exponent != 2 && exponent != 3)
-    return isa<math::PowFOp>(op) ? applyTo(Sfpu::Pow, op->getOperands())
-                                 : refuse(op);
+  else if (isa<math::FPowIOp>(op))
+    return refuse(op);
+  bool isProduct = exponent == 2 || exponent == 3;
+  if (!isProduct && isa<math::PowFOp>(op))
+    return applyTo(Sfpu::Pow, op->getOperands());
   const Node *base = translate(op->getOperand(0));
+  if (!isProduct)
+    return apply(Sfpu::Pow, {base, fill(static_cast<float>(exponent))});
   const Node *square = apply(Sfpu::Mul, {base, base});
   return exponent == 2 ? square : apply(Sfpu::Mul, {square, base});
 }
@@ -205,6 +212,16 @@ const Node *TileGraph::translateOp(Operation *op) {
   auto as = [&](Sfpu function) {
     return [=, this](auto) { return applyTo(function, op->getOperands()); };
   };
+  auto operand = [&] { return translate(op->getOperand(0)); };
+  auto rounded = [&](llvm::RoundingMode mode) {
+    return [=, this](auto) { return roundToWhole(operand(), mode); };
+  };
+  auto scaledLog = [&](float factor) {
+    return [=, this](auto) {
+      return apply(Sfpu::MulScalar, apply(Sfpu::Log, operand()), factor);
+    };
+  };
+  using enum llvm::RoundingMode;
   return TypeSwitch<Operation *, const Node *>(op)
       .Case<arith::AddFOp>(as(Sfpu::Add))
       .Case<arith::SubFOp>(as(Sfpu::Sub))
@@ -224,6 +241,15 @@ const Node *TileGraph::translateOp(Operation *op) {
       .Case<math::ErfOp>(as(Sfpu::Erf))
       .Case<math::SinOp>(as(Sfpu::Sin))
       .Case<math::CosOp>(as(Sfpu::Cos))
+      .Case<math::FloorOp>(rounded(TowardNegative))
+      .Case<math::CeilOp>(rounded(TowardPositive))
+      .Case<math::TruncOp>(rounded(TowardZero))
+      .Case<math::RoundOp>(rounded(NearestTiesToAway))
+      .Case<math::RoundEvenOp>(rounded(NearestTiesToEven))
+      .Case<math::Log2Op>(scaledLog(std::numbers::log2e_v<float>))
+      .Case<math::Log10Op>(scaledLog(std::numbers::log10e_v<float>))
+      .Case([&](math::ExpM1Op) { return expm1(operand()); })
+      .Case([&](math::Log1pOp) { return log1p(operand()); })
       .Case<math::PowFOp, math::FPowIOp>([&](auto) { return raise(op); })
       .Case([&](math::FmaOp fma) -> const Node * {
         const Node *product = applyTo(Sfpu::Mul, {fma.getA(), fma.getB()});
@@ -232,7 +258,7 @@ const Node *TileGraph::translateOp(Operation *op) {
       })
       .Case([&](arith::CmpFOp) { return compare(op); })
       .Case([&](arith::SelectOp) { return select(op); })
-      .Case([&](arith::ExtFOp) { return translate(op->getOperand(0)); })
+      .Case([&](arith::ExtFOp) { return operand(); })
       .Case([&](arith::TruncFOp narrow) {
         return narrow.getRoundingmode() ? refuse(op)
                                         : translate(narrow.getIn());
@@ -321,11 +347,13 @@ const Node *TileGraph::translate(Value value) {
   if (Value real = matchOrderKey(value))
     return recurse([&] { return translate(real); });
   Type type = value.getType();
-  if (!type.isF32() && !type.isBF16() && !type.isInteger(1))
+  if (!type.isF32() && !type.isBF16() && !type.isF16() && !type.isInteger(1))
     return refuse(value.getDefiningOp());
   const Node *node =
       recurse([&] { return translateOp(value.getDefiningOp()); });
-  return known[value] = type.isBF16() ? roundToBf16(node) : node;
+  return known[value] = type.isBF16()  ? roundToBf16(node)
+                        : type.isF16() ? roundToF16(node)
+                                       : node;
 }
 
 const Node *TileGraph::applyStages(ArrayRef<Plan::Stage> stages,
@@ -340,8 +368,9 @@ const Node *TileGraph::applyStages(ArrayRef<Plan::Stage> stages,
       input = translate(map->body->getTerminator()->getOperand(0));
     } else if (Type type = std::get<Plan::Cast>(stage).type; type.isBF16()) {
       input = roundToBf16(input);
-    } else if (!type.isF16() || &stage != &stages.back()) {
-      // A last cast to f16 is left to the host, which has that format.
+    } else if (type.isF16()) {
+      input = &stage == &stages.back() ? input : roundToF16(input);
+    } else {
       emitError(loc) << "this cast cannot run on Tensix, which has no " << type
                      << " results";
       return nullptr;

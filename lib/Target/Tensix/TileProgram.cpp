@@ -13,6 +13,10 @@ class SlotAllocator {
   using Node = TileGraph::Node;
 
 public:
+  /// If `reorders`, a function's most demanding input comes first, as in Sethi
+  /// and Ullman's order.
+  explicit SlotAllocator(bool reorders) : reorders(reorders) {}
+
   TileProgram run(const Node *result) {
     countUses(result);
     if (int32_t slot = emit(result); slot != 0)
@@ -29,6 +33,19 @@ private:
       slots[node] = allocate();
     for (const Node *input : node->inputs)
       recurse([&] { countUses(input); });
+    int32_t need = 1;
+    for (auto [held, input] : llvm::enumerate(order(node)))
+      need = std::max<int32_t>(need, held + needs[input]);
+    needs[node] = need;
+  }
+
+  SmallVector<const Node *, 3> order(const Node *node) const {
+    SmallVector<const Node *, 3> inputs = node->inputs;
+    if (reorders)
+      llvm::stable_sort(inputs, [&](const Node *x, const Node *y) {
+        return needs.at(x) > needs.at(y);
+      });
+    return inputs;
   }
 
   /// The lowest free slot.
@@ -48,7 +65,7 @@ private:
       program.operands.push_back(node->operand);
     }
     // Leaves come last, so that they wait in a slot for as short as can be.
-    for (const Node *input : node->inputs)
+    for (const Node *input : order(node))
       if (!input->inputs.empty())
         recurse([&] { emit(input); });
     for (const Node *input : node->inputs)
@@ -77,7 +94,10 @@ private:
     return slots[node] = step.slots.back();
   }
 
+  bool reorders;
   TileProgram program;
+  /// The slots that each node would take if it shared no input.
+  DenseMap<const Node *, int32_t> needs;
   DenseMap<const Node *, int32_t> uses, slots;
   SmallVector<bool> busy;
 };
@@ -91,5 +111,9 @@ int64_t TileProgram::countSteps() const {
 }
 
 TileProgram TileGraph::assignSlots(const Node *result) {
-  return SlotAllocator().run(result);
+  TileProgram asWritten = SlotAllocator(/*reorders=*/false).run(result);
+  if (asWritten.slots < getDstTiles(Format::F32, /*fullSync=*/true))
+    return asWritten;
+  TileProgram reordered = SlotAllocator(/*reorders=*/true).run(result);
+  return reordered.slots < asWritten.slots ? reordered : asWritten;
 }

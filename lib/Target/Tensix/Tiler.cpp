@@ -2,6 +2,10 @@
 
 #include "Tiler.h"
 
+#include "logos/Transforms/Utils.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
@@ -127,7 +131,18 @@ LogicalResult tensix::addOperands(Workload &workload,
   return success();
 }
 
-FailureOr<TileProgram> tensix::finish(Workload &workload,
+static bool isOnlyReturned(Value value) {
+  return llvm::all_of(value.getUsers(), [](Operation *user) {
+    return getReshapeSource(user) ? isOnlyReturned(user->getResult(0))
+                                  : isa<func::ReturnOp>(user);
+  });
+}
+
+bool tensix::roundsToF16(const Plan &plan) {
+  return plan.result.storedType.isF16() && !isOnlyReturned(plan.result.value);
+}
+
+FailureOr<TileProgram> tensix::finish(Workload &workload, TileGraph &graph,
                                       const TileGraph::Node *result,
                                       const MatrixLoops &loops,
                                       bool packerRounds) {
@@ -152,5 +167,7 @@ FailureOr<TileProgram> tensix::finish(Workload &workload,
   if (packerRounds && *format == Format::BF16 &&
       result->function == Sfpu::RoundBf16)
     result = result->inputs.front();
+  if (roundsToF16(plan))
+    result = graph.roundToF16(result);
   return TileGraph::assignSlots(result);
 }

@@ -25,13 +25,17 @@ mlir::LogicalResult addOperands(Workload &workload, const TileProgram &program,
 
 /// Gives `result` its steps and slots, and sets the workload's result.
 /// `packerRounds` leaves a last cast to bf16 to the packer.
-mlir::FailureOr<TileProgram> finish(Workload &workload,
+mlir::FailureOr<TileProgram> finish(Workload &workload, TileGraph &graph,
                                     const TileGraph::Node *result,
                                     const MatrixLoops &loops,
                                     bool packerRounds);
 
 /// Fills in a workload whose Plan has a contraction.
 mlir::LogicalResult planMatmul(Workload &workload, BlockingCache *blockings);
+
+/// Whether the SFPU must round a result to f16, for which it has f32 pages. The
+/// host rounds one that is only returned.
+bool roundsToF16(const Plan &plan);
 
 } // namespace logos::tensix
 

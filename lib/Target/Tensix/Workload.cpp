@@ -57,7 +57,7 @@ static LogicalResult planMap(Workload &workload) {
   bool onlyCasts = plan.stages.size() == 1 &&
                    std::holds_alternative<Plan::Cast>(plan.stages[0]);
   FailureOr<TileProgram> program =
-      finish(workload,
+      finish(workload, graph,
              graph.applyStages(plan.stages, graph.read(&plan.input),
                                plan.anchor->getLoc()),
              loops, /*packerRounds=*/onlyCasts);
@@ -105,7 +105,7 @@ static LogicalResult planReduction(Workload &workload) {
 
   loops[2].clear();
   FailureOr<TileProgram> epilogue =
-      finish(workload,
+      finish(workload, graph,
              graph.applyStages(stages.drop_front(split + 1),
                                orient(graph.carry()), loc),
              loops, /*packerRounds=*/true);
@@ -177,10 +177,13 @@ FailureOr<Workload> Workload::get(const Plan &plan, BlockingCache *blockings,
           "cannot run on Tensix: the SFPU has no such function");
   Workload workload = startWorkload(plan);
   workload.arrangement = arrangement;
-  if (failed(plan.contraction      ? planMatmul(workload, blockings)
-             : plan.getReduce()    ? planReduction(workload)
-             : plan.stages.empty() ? planMove(workload)
-                                   : planMap(workload)))
+  // A kernel's program has no views of its own results, so it copies them.
+  bool isView =
+      plan.stages.empty() && !isa<plan::KernelOp>(plan.anchor->getParentOp());
+  if (failed(plan.contraction   ? planMatmul(workload, blockings)
+             : plan.getReduce() ? planReduction(workload)
+             : isView           ? planMove(workload)
+                                : planMap(workload)))
     return failure();
   return workload;
 }

@@ -87,7 +87,7 @@ class Program:
     semaphores: list[int]
     # "", or the einsum that it computes, if that is all it does.
     product: str
-    # Whether it uses the matrix unit, a function that the simulator approximates, and bf16 in Dst.
+    # Whether it uses the matrix unit, a function that the simulator approximates, and short floats.
     multiplies: bool
     approximates: bool
     rounds: bool

@@ -103,6 +103,16 @@ def the_host_gathers_and_masks():
         assert "out-of-bounds" in str(error), error
 
 
+def a_statistic_is_repeated_along_its_row():
+    for shape, spec in [((40, 50), "ij->i"), ((50,), "j->")]:
+        f, x = Function(), draw(3, *shape)
+        top = f.reduce("maximumf", spec, f.argument(shape), "0xFF800000")
+        text = f"linalg.broadcast ins({top.name} : {top.type}) outs({f.empty(shape, 'f32').name}"
+        repeated = f.emit(f"{text} : $type) dimensions = [{len(shape) - 1}]", shape, "f32")
+        found = logos.compile(f.finish(repeated), "tensix")(x)
+        assert_array_equal(found, np.broadcast_to(x.max(-1, keepdims=True), shape))
+
+
 def the_host_folds_no_floats():
     for element in ("f64", "f16"):
         f = Function()
@@ -126,5 +136,6 @@ the_grid_and_the_unpacker_change_no_bit()
 wormhole_never_unpacks_words_to_dst()
 formats_round_as_the_model_does()
 the_host_gathers_and_masks()
+a_statistic_is_repeated_along_its_row()
 the_host_folds_no_floats()
 an_assertion_stays_text()

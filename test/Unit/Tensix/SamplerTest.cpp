@@ -2,8 +2,10 @@
 
 #include "logos/Target/Tensix/Sampler.h"
 #include "Lowered.h"
+#include "logos/Conversion/Passes.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Kernel.h"
+#include "logos/Target/Tensix/HostProgram.h"
 #include "logos/Target/Tensix/Settings.h"
 
 #include "llvm/Support/Path.h"
@@ -27,10 +29,18 @@ static void expectSamplesMatch(const Program &program, size_t tries) {
   tensix::Settings settings = *tensix::Settings::list(plans, agenda, blockings);
   auto arguments = llvm::cantFail(seedArguments(program, Target::Tensix, 1));
   auto results = llvm::cantFail(allocateArrays(program.getSignature().results));
+  auto sampled = llvm::cantFail(allocateArrays(program.getSignature().results));
   auto sampler = tensix::Sampler::create(
       function, plans, agenda, getPointers(arguments), blockings,
-      [](mlir::Operation *, llvm::ArrayRef<void *>, void *) {
-        FAIL() << "the host has no work here";
+      [&](mlir::Operation *op, llvm::ArrayRef<void *> operands, void *result) {
+        auto work = tensix::outlineHostWork(op, program.getEntry());
+        mlir::PassManager toLinalg(op->getContext());
+        toLinalg.addPass(createConvertPlanToLinalgPass());
+        ASSERT_TRUE(succeeded(toLinalg.run(*work)));
+        Kernel kernel = llvm::cantFail(
+            Kernel::compile(llvm::cantFail(program.derive(std::move(work))),
+                            {Target::Reference}));
+        llvm::cantFail(kernel.run(operands, result));
       });
   ASSERT_TRUE(sampler);
 
@@ -49,6 +59,8 @@ static void expectSamplesMatch(const Program &program, size_t tries) {
     llvm::cantFail(kernel.run(getPointers(arguments), getPointers(results)));
 
     for (auto [index, result] : llvm::enumerate(results)) {
+      if (!sampler->findProducer(index))
+        continue;
       size_t plan = *sampler->findProducer(index);
       for (tensix::Patch tile : sampler->listTiles(plan)) {
         tensix::Patch lastRow{tile.batch, tile.row + tile.rows - 1, 1,
@@ -62,6 +74,10 @@ static void expectSamplesMatch(const Program &program, size_t tries) {
                 << kernel.explain();
       }
     }
+    sampler->run(getPointers(sampled));
+    for (auto [found, wanted] : llvm::zip_equal(sampled, results))
+      for (uint64_t i : llvm::seq(wanted.type.getNumElements()))
+        ASSERT_EQ(found.getValue(i), wanted.getValue(i)) << kernel.explain();
   }
 }
 
@@ -84,4 +100,26 @@ TEST(TensixSampler, MatchesTheSimulatorOnModels) {
                            .str();
     expectSamplesMatch(llvm::cantFail(Program::load(path)), 6);
   }
+}
+
+TEST(TensixSampler, MatchesTheSimulatorAroundTheHost) {
+  expectSamplesMatch(parseProgram(R"mlir(
+    !floats = tensor<40x40xf32>
+    !halves = tensor<40x40xf16>
+    !mask = tensor<40x40xi1>
+    func.func @f(%x: !floats, %w: !floats {logos.stationary}) -> (!halves, !mask) {
+      %zero = arith.constant dense<0.0> : !floats
+      %a = linalg.matmul ins(%x, %w : !floats, !floats) outs(%zero : !floats) -> !floats
+      %whole = arith.fptosi %a : !floats to tensor<40x40xi32>
+      %back = arith.sitofp %whole : tensor<40x40xi32> to !floats
+      %b = linalg.matmul ins(%back, %w : !floats, !floats) outs(%zero : !floats) -> !floats
+      %soft = linalg.softmax dimension(1) ins(%b : !floats) outs(%zero : !floats) -> !floats
+      %narrow = arith.truncf %soft : !floats to !halves
+      %wide = arith.extf %narrow : !halves to !floats
+      %weights = math.exp %w : !floats
+      %c = linalg.matmul ins(%wide, %weights : !floats, !floats) outs(%zero : !floats) -> !floats
+      %less = arith.cmpf olt, %c, %x : !floats
+      return %narrow, %less : !halves, !mask
+    })mlir"),
+                     9);
 }

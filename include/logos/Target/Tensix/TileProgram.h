@@ -43,10 +43,13 @@ public:
     llvm::SmallVector<const Node *, 3> inputs;
     float scalar = 0;
     int32_t integer = 0;
-    /// Whether rounding it to bf16 would change nothing.
-    bool isBf16 = false;
+    /// Whether rounding it to that type would change nothing.
+    bool isBf16 = false, isF16 = false;
     bool comesInHalves = false;
   };
+
+  /// The factor with which a rounding to f16 starts.
+  static constexpr float kF16Splitter = 0x1p13F + 1;
 
   TileGraph(Format dst, Unpack unpack) : dst(dst), unpack(unpack) {}
 
@@ -59,7 +62,9 @@ public:
   /// The SFPU's form of a sum of integers, which the matrix unit leaves as a
   /// sign and a magnitude.
   const Node *toTwosComplement(const Node *sum);
-  /// Returns null, after an error, if the SFPU cannot do one of the stages.
+  const Node *roundToF16(const Node *x);
+  /// Returns null, after an error, if the SFPU cannot do one of the stages. A
+  /// last cast to f16 is left to the caller.
   const Node *applyStages(llvm::ArrayRef<Plan::Stage> stages, const Node *input,
                           mlir::Location loc);
 
@@ -77,6 +82,11 @@ private:
   const Node *compare(mlir::Operation *op);
   const Node *select(mlir::Operation *op);
   const Node *raise(mlir::Operation *op);
+  const Node *isBelow(const Node *x, float size);
+  const Node *evaluate(llvm::ArrayRef<float> coefficients, const Node *x);
+  const Node *roundToWhole(const Node *x, llvm::RoundingMode mode);
+  const Node *expm1(const Node *x);
+  const Node *log1p(const Node *x);
 
   Format dst;
   Unpack unpack;
