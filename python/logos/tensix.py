@@ -33,8 +33,8 @@ _FORMATS = {dtype: name for name, dtype in reversed(_DTYPES.items())}
 
 
 def _spell(value: object) -> str:
-    """Of one of ttnn's enumerations, or of a name."""
-    return str(getattr(value, "name", value)).rpartition(".")[2]
+    """Of one of ttnn's enumerations, of a NumPy type, or of a name."""
+    return str(getattr(value, "name", getattr(value, "__name__", value))).rpartition(".")[2]
 
 
 def _find_format(name: str, dtype: object, allowed: Sequence[str]) -> str:
@@ -52,10 +52,17 @@ def _read(config: object, name: str) -> Any:
     return value
 
 
+def _read_flag(config: object, name: str) -> bool:
+    value = _read(config, name)
+    if value not in (False, True):
+        raise Error(f"error: {name} is True or False, but got {value!r}")
+    return bool(value)
+
+
 def _choose_sums(config: object, output: str, blocks: int) -> dict[str, str]:
     """The knobs with which Logos adds K blocks as `ttnn.matmul` does."""
-    is_wide = bool(_read(config, "fp32_dest_acc_en"))
-    adds_in_l1 = bool(_read(config, "packer_l1_acc")) and blocks > 1
+    is_wide = _read_flag(config, "fp32_dest_acc_en")
+    adds_in_l1 = _read_flag(config, "packer_l1_acc") and blocks > 1
     return {
         "packer": "InLocalMemory" if adds_in_l1 else "No",
         "dst": "f32" if is_wide else "bf16",
@@ -106,6 +113,8 @@ def predict_matmul(
         Error: If a value is not one of those.
     """
     try:
+        if np.iscomplexobj(a) or np.iscomplexobj(b):
+            raise TypeError("ttnn has no complex numbers")
         x, y = np.asarray(a, np.float32), np.asarray(b, np.float32)
     except (TypeError, ValueError, RuntimeError) as error:
         raise Error(f"error: a and b are arrays of floats: {error}") from error
@@ -180,10 +189,9 @@ def ttnn_configs(kernel: Kernel) -> list[dict[str, Any]]:
     Raises:
         Error: If the kernel is for another target, or multiplies integers.
     """
-    layers = kernel.contractions
-    if any("packer" not in layer for layer in layers):
-        raise Error("error: ttnn_configs takes a kernel that was compiled for target='tensix'")
-    return [_describe(layer) for layer in layers]
+    if not isinstance(kernel, Kernel) or any("packer" not in each for each in kernel.contractions):
+        raise Error("error: ttnn_configs takes a Kernel that was compiled for target='tensix'")
+    return [_describe(layer) for layer in kernel.contractions]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

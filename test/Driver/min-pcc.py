@@ -111,12 +111,17 @@ def a_choice_is_a_call_of_ttnn():
     arguments = config["matmul"]
     stacked = predict_matmul(np.stack([a, -a]), b, **arguments)
     np.testing.assert_array_equal(stacked[0], predict_matmul(a, b, **arguments))
-    assert "target='tensix'" in refusal(ttnn_configs, logos.compile(text))
+    for other in (logos.compile(text), text):
+        assert "target='tensix'" in refusal(ttnn_configs, other)
+    assert "no complex numbers" in refusal(predict_matmul, a * 1j, b, **arguments)
+    spelled = arguments["compute_kernel_config"] | {"packer_l1_acc": "False"}
     assert "cannot multiply" in refusal(predict_matmul, a, a, **arguments)
     for changes, message in [
         ({"in0_block_w": 3}, "must divide K's 4 tile(s)"),
         ({"dtype": "bfloat8_b"}, "invalid dtype 'bfloat8_b'"),
         ({"compute_kernel_config": {}}, "has no math_fidelity"),
+        ({"compute_kernel_config": spelled}, "is True or False"),
+        ({"b_dtype": np.float16}, "invalid b_dtype 'float16'"),
     ]:
         assert message in refusal(predict_matmul, a, b, **arguments | changes)
 
