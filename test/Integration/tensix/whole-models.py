@@ -53,7 +53,8 @@ def the_grid_and_the_unpacker_change_no_bit():
     assert_array_equal(found, wanted)
     assert list(largest) == [2, 1]
     assert "does not fit wormhole" in refusal(case.text, arch="wormhole", grid="9x7")
-    assert "invalid grid" in refusal(case.text, grid="8")
+    for grid in ("8", "-1x2"):
+        assert "invalid grid" in refusal(case.text, grid=grid)
 
 
 def wormhole_never_unpacks_words_to_dst():
@@ -113,6 +114,18 @@ def a_statistic_is_repeated_along_its_row():
         assert_array_equal(found, np.broadcast_to(x.max(-1, keepdims=True), shape))
 
 
+def positions_that_a_computed_constant_scales_stay_on_the_host():
+    f = Function()
+    positions, base = f.argument((9,), "i32"), f.argument((9,))
+    scale = f.reduce("maximumf", "i->", base, "0xFF800000")
+    body = """%x = arith.sitofp %a : i32 to f32; %q = arith.divf %x, %b : f32;
+        %r = math.ceil %q : f32"""
+    text = f.finish(f.generic("i,->i", [positions, scale], "f32", body))
+    kernel = logos.compile(text, "tensix", bind={1: np.full(9, 3, "f4")})
+    assert list_steps(kernel) == ["host"], kernel.explain()
+    assert_array_equal(kernel(np.arange(9, dtype="i4")), np.ceil(np.arange(9) / 3))
+
+
 def the_host_folds_no_floats():
     for element in ("f64", "f16"):
         f = Function()
@@ -137,5 +150,6 @@ wormhole_never_unpacks_words_to_dst()
 formats_round_as_the_model_does()
 the_host_gathers_and_masks()
 a_statistic_is_repeated_along_its_row()
+positions_that_a_computed_constant_scales_stay_on_the_host()
 the_host_folds_no_floats()
 an_assertion_stays_text()

@@ -155,6 +155,9 @@ static KnobValue readKnobText(const KnobInfo &knob, StringRef text,
   if (int64_t count = 0; knob.isCount())
     return admitCount(knob, llvm::to_integer(text, count, 10) ? count : -1);
   return knob.values->findKeyword([&](StringRef keyword) {
+    // Among numbers, a dash is a minus sign.
+    if (llvm::isDigit(keyword.front()))
+      return keyword.equals_insensitive(text);
     return isLoose ? normalizeKeyword(keyword) == normalizeKeyword(text)
                    : keyword == text;
   });
