@@ -292,7 +292,10 @@ def write_report(ledger: Path, output: Path, warn: Callable[[str], None]) -> Non
         # A long ledger's PNG is coarser, rather than larger than matplotlib allows.
         dpi = min(130, 30000 / figure.get_figheight())
         metadata = {"Date": None} if kind == "svg" else {}
-        write_whole(output, lambda path: figure.savefig(path, dpi=dpi, metadata=metadata))
+        write_whole(
+            output,
+            lambda path: figure.savefig(path, dpi=dpi, metadata=metadata, bbox_inches="tight"),
+        )
 
 
 class Parser(argparse.ArgumentParser):

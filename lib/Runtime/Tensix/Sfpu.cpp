@@ -58,6 +58,7 @@ static float multiplyAdd(float x, float y, float z) {
 static float calculateSine(float x, bool isCosine, Format format) {
   constexpr float kRounder = 0x1.8p23F,
                   kInversePi = std::numbers::inv_pi_v<float>;
+  // NOLINTNEXTLINE(modernize-use-std-numbers): the parts add up to pi.
   constexpr float kPi[] = {0x1.92p+1F, 0x1.fbp-11F, 0x1.51p-21F,
                            0x1.0b4612p-33F};
   constexpr float kWide[] = {0x1.5dc908p-19F, -0x1.9f70fp-13F, 0x1.110edap-7F,

@@ -42,7 +42,7 @@ int64_t Strided::locate(int64_t element) const {
 }
 
 bool Strided::isSmall() const {
-  double last = double(offset);
+  auto last = double(offset);
   for (size_t dim = 0; dim < sizes.size(); ++dim)
     last += double(sizes[dim] - 1) * double(strides[dim]);
   return last < INT32_MAX;

@@ -15,8 +15,9 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
 
-/// An operand with more patches is kept only in its current format.
-constexpr size_t kMostIdlePatches = 512;
+/// An operand is kept in formats other than its current one if it is small, or
+/// has at most its task's share of the second number of patches.
+constexpr size_t kFewPatches = 512, kSharedIdlePatches = 16384;
 
 int64_t tensix::getStrip(const sim::TensorType &type, int64_t batch,
                          int64_t row, int64_t columnTile) {
@@ -215,8 +216,9 @@ LogicalResult Sampler::plan(Task &task, const Knobs &knobs) {
       return failure();
     input.element = getElementTypeOrSelf(tensor.value);
   }
+  size_t mostIdle = std::max(kFewPatches, kSharedIdlePatches / tasks.size());
   for (Input &form : llvm::make_second_range(task.forms))
-    if (form.patches.size() > kMostIdlePatches &&
+    if (form.patches.size() > mostIdle &&
         !llvm::is_contained(task.inputs, &form))
       form.patches = {};
   return success();
