@@ -21,6 +21,7 @@ logos_add_library(LogosPythonBuilder builder/Function.cpp builder/Steps.cpp LINK
 nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS
   bindings/Builder.cpp
   bindings/Call.cpp
+  bindings/Device.cpp
   bindings/Kernel.cpp
   bindings/Mapping.cpp
   bindings/Module.cpp

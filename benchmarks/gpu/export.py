@@ -48,12 +48,12 @@ class Suite:
         expectation: str = "RECORDED",
         shape: tuple[int, int, int] = (0, 0, 0),
     ) -> str:
-        """Adds the program whose entry is @main, and returns its name."""
+        """Adds a program, and returns its name."""
         name = f"case{len(self._cases)}_{title}"
         stationary = [i for i, array in enumerate(arrays) if array.role == "STATIONARY"]
         command = ["logos-compile", "-", "--target=cuda", f"-o={self.folder}"]
         command += [*self._flags, *flags, *(f"--stationary={i}" for i in stationary)]
-        text = text.replace("@main(", f"@{name}(")
+        command.append(f"--name={name}")
         subprocess.run(command, input=text, text=True, stdout=subprocess.DEVNULL, check=True)
 
         operands = [f"a[{i}]" for i in range(len(arrays)) if i not in stationary[1:]]

@@ -4,6 +4,7 @@ logos_add_library(LogosAnalysis
   ChainAnalysis.cpp
   Contractions.cpp
   Dependence.cpp
+  Lines.cpp
   Loops.cpp
   Nests.cpp
   Plan.cpp

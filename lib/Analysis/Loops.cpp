@@ -158,6 +158,35 @@ std::optional<LoopMap> logos::follow(Plan &reader, const Plan::Operand &operand,
   return map;
 }
 
+std::optional<Plan> logos::followInRuns(const Plan &source,
+                                        const Plan::Operand &side,
+                                        ArrayRef<Dimension> lines, int64_t k,
+                                        int64_t kStride, int64_t run) {
+  Plan reader;
+  reader.input.offset = side.offset;
+  auto addLoop = [&](int64_t extent, int64_t stride) {
+    reader.loops.push_back({.extent = extent});
+    reader.input.strides.push_back(extent == 1 ? 0 : stride);
+    reader.result.strides.push_back(0);
+  };
+  for (const Dimension &line : lines)
+    addLoop(line.extent, line.strideIn(side));
+  addLoop(k / run, kStride * run);
+  addLoop(run, kStride);
+  Plan view = source;
+  view.loops = reader.loops;
+
+  std::optional<LoopMap> map = follow(reader, reader.input, source);
+  if (!map || reader.loops.size() != view.loops.size())
+    return std::nullopt;
+  for (Plan::Operand *access : view.getAccesses())
+    *access = map->apply(*access);
+  auto changing = llvm::filter_to_vector(view.getOperands(), changesWithinRuns);
+  if (changing.size() != 1 || !changing.front()->holdsCodes())
+    return std::nullopt;
+  return view;
+}
+
 bool logos::continueFold(Plan &plan, const Plan::Reduce &next) {
   auto *reduce = plan.stages.empty()
                      ? nullptr

@@ -17,7 +17,7 @@ llvm::Expected<CompiledProgram>
 CompiledProgram::compile(const Program &program,
                          const CompileOptions &options) {
   bool takesBounds =
-      program.hasBounds() && getBackend(options.target).info.loopsOverExtents &&
+      program.hasBounds() && getBackend(options.target).info.followsBounds &&
       llvm::all_of(options.stationary, [&](unsigned index) {
         const auto &arguments = program.getSignature().arguments;
         return index >= arguments.size() || arguments[index].bounds.empty();

@@ -30,7 +30,8 @@ static void addPreparation(OpPassManager &pm, bool checksOps) {
 void logos::buildFrontPipeline(OpPassManager &pm, const FrontOptions &options) {
   bool remarks = options.runsPlainLoops, onlyChains = !options.takesKernels;
   addPreparation(pm, /*checksOps=*/options.runsPlainLoops);
-  pm.addPass(createConvertLinalgToPlanPass({remarks, onlyChains}));
+  pm.addPass(createConvertLinalgToPlanPass(
+      {remarks, onlyChains, options.findsBounds}));
   pm.addPass(createConvertLogosToPlanPass({remarks}));
   pm.addPass(plan::createFusePass({onlyChains, options.takesAttention}));
 }

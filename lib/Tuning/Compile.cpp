@@ -31,7 +31,8 @@ static Error checkEntryName(StringRef name) {
 
 static Error checkExtentsSuitTarget(const Program &program,
                                     logos::Target target) {
-  if (getBackend(target).info.loopsOverExtents)
+  const logos::TargetInfo &info = getBackend(target).info;
+  if (info.loopsOverExtents || (info.followsBounds && program.hasBounds()))
     return Error::success();
   SmallVector<StringRef> able;
   for (const auto &backend : getBackends())

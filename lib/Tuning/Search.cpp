@@ -136,7 +136,7 @@ static void printShares(raw_ostream &out, const ChosenKnobs &choice) {
     out << right_justify(std::to_string(index), 11);
     for (const auto &extent : {layer.batch, layer.m, layer.n, layer.k})
       out << right_justify(to_string(extent), 7);
-    std::string bar(size_t(kWidth * share / largest + 0.5), '#');
+    std::string bar(std::lround(kWidth * share / largest), '#');
     out << format("  %5.1f%%", 100 * share) << (bar.empty() ? "" : " ") << bar
         << "\n";
   }

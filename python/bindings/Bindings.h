@@ -26,6 +26,7 @@ T unwrap(llvm::Expected<T> value) {
 
 void bindBuilder(nanobind::module_ &module);
 void bindCall(nanobind::module_ &module);
+void bindDevice(nanobind::module_ &module);
 void bindKernel(nanobind::module_ &module);
 void bindMapping(nanobind::module_ &module);
 void bindStorage(nanobind::module_ &module);

@@ -22,6 +22,7 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
@@ -258,6 +259,18 @@ static Call makeCall(const Kernel &kernel,
   return {kernel, dtypes, std::move(bound)};
 }
 
+/// Each array is its address, and whether that is on the device.
+static void enqueue(const Kernel &kernel,
+                    const std::vector<std::pair<uintptr_t, bool>> &arrays,
+                    const std::vector<int64_t> &extents, uint64_t stream) {
+  llvm::SmallVector<void *> pointers;
+  for (uintptr_t address : llvm::make_first_range(arrays))
+    pointers.push_back(std::bit_cast<void *>(address));
+  llvm::SmallVector<bool> places(llvm::make_second_range(arrays));
+  python::Unlocked unlocked;
+  unwrap(kernel.enqueue({pointers, places, extents, Stream(stream)}));
+}
+
 void python::bindKernel(nb::module_ &module) {
   // Each knob's name, with its environment variable or "".
   nb::dict knobs;
@@ -313,6 +326,15 @@ void python::bindKernel(nb::module_ &module) {
                                                          {packed.size()});
           },
           nb::rv_policy::reference_internal)
+      .def_prop_ro("bytes_read", &Kernel::countBytesRead)
+      .def_prop_ro("accelerator", &Kernel::getAccelerator)
+      .def("enqueue", enqueue)
+      .def(
+          "wait",
+          [](const Kernel &kernel, uint64_t stream) {
+            unwrap(kernel.wait(Stream(stream)));
+          },
+          nb::call_guard<python::Unlocked>())
       .def("adopt_packed", adoptPacked)
       .def("make_call", makeCall, nb::keep_alive<0, 1>())
       .def(

@@ -52,6 +52,7 @@ NB_MODULE(_core, module) {
   module.def("release_memory", [] { malloc_trim(0); });
   bindBuilder(module);
   bindCall(module);
+  bindDevice(module);
   bindKernel(module);
   bindMapping(module);
   bindStorage(module);

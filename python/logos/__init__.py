@@ -9,6 +9,7 @@ from logos import scalar
 from logos._core import Error, Mapping
 from logos._core import version as __version__
 from logos._decoder import Decoder, Sequence, export_causal_lm, from_causal_lm
+from logos._device import DeviceArray, on_stream
 from logos._einsum import einsum
 from logos._jax import export_jax, from_jax
 from logos._kernel import DynamicKernel, Kernel, compile
@@ -20,6 +21,7 @@ from logos.builder import Builder
 __all__ = [
     "Builder",
     "Decoder",
+    "DeviceArray",
     "DynamicKernel",
     "Error",
     "Kernel",
@@ -37,5 +39,6 @@ __all__ = [
     "from_onnx",
     "from_torch",
     "load",
+    "on_stream",
     "scalar",
 ]

@@ -55,6 +55,16 @@ def name_element(dtype: Any) -> str | None:
         return None
 
 
+def read_dlpack_type(code: int, size: int) -> np.dtype[Any]:
+    """Raises KeyError or TypeError for one that Logos does not take."""
+    return np.dtype(_DLPACK_TYPES.get(code) or f"{_DLPACK_FAMILIES[code]}{size}")
+
+
+def find_dlpack_code(dtype: np.dtype[Any]) -> int:
+    special = {np.dtype(each): code for code, each in _DLPACK_TYPES.items()}
+    return special.get(dtype) or {kind: code for code, kind in _DLPACK_FAMILIES.items()}[dtype.kind]
+
+
 def view_memory(value: Any, name: str) -> Array | None:
     """Views what offers DLPack or the buffer protocol as a NumPy array, without a copy."""
     if isinstance(value, np.ndarray):
@@ -69,7 +79,7 @@ def view_memory(value: Any, name: str) -> Array | None:
             return negated
         try:
             bits, code = _core.view_bits(value)
-            return bits.view(_DLPACK_TYPES.get(code) or f"{_DLPACK_FAMILIES[code]}{bits.itemsize}")
+            return bits.view(read_dlpack_type(code, bits.itemsize))
         except (KeyError, TypeError) as error:
             raise Error(
                 f"error: {name} needs a DLPack tensor of real numbers in the CPU's memory"
@@ -110,20 +120,25 @@ class Slot:
         self, value: object, *, written: bool = False, shape: tuple[int, ...] | None = None
     ) -> Array:
         """Returns `value` as a NumPy array of this type, sharing its memory."""
-        shape = shape or self.shape
         array = view_memory(value, self.name)
         if array is None:
             array = self._convert(value, written)
-        dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-        if not _fits(array.shape, shape) or dtype not in self.dtypes:
-            wanted = str(shape).replace("-1", "?")
-            raise Error(
-                f"error: {self.name} is {self.type}, so it needs {self.dtypes[0]} of shape "
-                f"{wanted}, but got {array.dtype} of shape {array.shape}"
-            )
+        self.check(array.dtype, array.shape, shape)
         if written and not array.flags.writeable:
             raise Error(f"error: {self.name} is written, but its array is read-only")
         return array
+
+    def check(
+        self, dtype: np.dtype[Any], shape: tuple[int, ...], wanted: tuple[int, ...] | None = None
+    ) -> None:
+        """Raises unless an array suits. `wanted` takes the place of the slot's own shape."""
+        wanted = wanted or self.shape
+        native = dtype if dtype.isnative else dtype.newbyteorder()
+        if not _fits(shape, wanted) or native not in self.dtypes:
+            raise Error(
+                f"error: {self.name} is {self.type}, so it needs {self.dtypes[0]} of shape "
+                f"{str(wanted).replace('-1', '?')}, but got {dtype} of shape {shape}"
+            )
 
     def empty(self, shape: tuple[int, ...] | None = None) -> Array:
         """Returns a new array."""

@@ -40,7 +40,10 @@ class Budget:
         for name, value in zip(BUDGETS, (max_error, min_pcc), strict=True):
             if not isinstance(value, numbers.Real | None):
                 raise Error(f"error: {name} takes a number, but got {value!r}")
-            limits.append(None if value is None else float(value))
+            try:
+                limits.append(None if value is None else float(value))
+            except OverflowError as error:
+                raise Error(f"error: {name} is too large") from error
         return Budget(*limits)
 
     def __bool__(self) -> bool:

@@ -1,7 +1,7 @@
 """Calls a program that was compiled and loaded."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +12,7 @@ from logos import _core
 from logos._archive import Bytes, Stored
 from logos._arrays import Array, Slot, is_dense
 from logos._core import Error
+from logos._device import DeviceArray, DeviceView, find_stream, share_memory, view_for
 from logos._originals import Original, borrow_originals, read_originals
 from logos._progress import showing
 
@@ -29,9 +30,12 @@ class Cached:
 
 @dataclass(frozen=True)
 class State:
-    """What a kernel keeps between calls: dense arrays, by the position of their argument."""
+    """What a kernel keeps between calls: dense arrays, by the position of their argument.
 
-    arrays: dict[int, Array] = field(default_factory=dict)
+    The first code for a GPU that takes them makes each a `DeviceArray`.
+    """
+
+    arrays: dict[int, Any] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -77,6 +81,8 @@ class Code:
         self.core = core
         arguments = [Slot(f"argument {i}", t) for i, t in enumerate(core.arguments)]
         omitted = {*originals, *state.arrays}
+        self._arguments, self.device = arguments, core.accelerator
+        self._places = [i for i in range(len(arguments)) if i not in omitted]
         self._free = [slot for i, slot in enumerate(arguments) if i not in omitted]
         self._results = [Slot(f"result {i}", t) for i, t in enumerate(core.results)]
 
@@ -98,9 +104,16 @@ class Code:
             lending = borrow_originals(originals) if bound is None else nullcontext(dict(bound))
             with lending as lent, showing("packing the weights"):
                 core.prepare(core.make_call(dtypes, kept | fit(lent, in_place=True)))
-        states = {index: arguments[index].view(array) for index, array in state.arrays.items()}
-        call = core.make_call(dtypes, kept | states).__call__
-        self.try_call = _take_turns(call, state) if state.arrays else call
+        self.try_call: _TryCall = lambda arguments, out: NotImplemented
+        if self.device is None:
+            states = {index: arguments[index].view(array) for index, array in state.arrays.items()}
+            call = core.make_call(dtypes, kept | states).__call__
+            self.try_call = _take_turns(call, state) if state.arrays else call
+            return
+        with state.lock:
+            for index, array in state.arrays.items():
+                if isinstance(array, np.ndarray):
+                    state.arrays[index] = DeviceArray._upload(self.device, array)
 
     def make_image(self) -> bytes:
         """The machine code, for `Cached`. It is empty on a target that has no images."""
@@ -113,6 +126,9 @@ class Code:
         """Views or copies each array as the code needs it, or says why it cannot."""
         if len(arguments) != len(self._free):
             raise Error(f"error: expected {len(self._free)} argument(s), got {len(arguments)}")
+        if self.device is not None:
+            with self.state.lock:
+                return self._enqueue(self.device, arguments, out)
 
         inputs = []
         # Each of these pairs is the caller's array, and a stand-in to copy back.
@@ -135,20 +151,10 @@ class Code:
         self, out: object, inputs: list[Array], stand_ins: list[tuple[Array, Array]]
     ) -> tuple[Array, ...]:
         """Returns the arrays of `out`, or stand-ins where a kernel cannot write them."""
-        values = out if isinstance(out, tuple | list) else (out,)
-        if len(values) != len(self._results):
-            raise Error(f"error: out needs {len(self._results)} array(s), got {len(values)}")
-        extents = [
-            extent
-            for slot, array in zip(self._free, inputs, strict=True)
-            if slot.has_bounds
-            for own, extent in zip(slot.shape, array.shape, strict=True)
-            if own == -1
-        ]
-        found = iter(self.core.find_result_extents(extents) if extents else ())
+        values = self._list_outputs(out)
+        shapes = self._find_result_shapes(self._list_extents(inputs))
         outputs: list[Array] = []
-        for slot, value in zip(self._results, values, strict=True):
-            shape = tuple(next(found) if extent == -1 else extent for extent in slot.shape)
+        for slot, value, shape in zip(self._results, values, shapes, strict=True):
             array = slot.view(value, written=True, shape=shape)
             taken = [*inputs, *outputs, *self.state.arrays.values()]
             if is_dense(array) and not _overlaps(array, taken):
@@ -157,6 +163,70 @@ class Code:
                 outputs.append(slot.empty(shape))
                 stand_ins.append((array, outputs[-1]))
         return tuple(outputs)
+
+    def _list_outputs(self, out: object) -> Sequence[object]:
+        values = out if isinstance(out, tuple | list) else (out,)
+        if len(values) != len(self._results):
+            raise Error(f"error: out needs {len(self._results)} array(s), got {len(values)}")
+        return values
+
+    def _list_extents(self, inputs: Sequence[Array | DeviceView]) -> list[int]:
+        return [
+            extent
+            for slot, array in zip(self._free, inputs, strict=True)
+            if slot.has_bounds
+            for own, extent in zip(slot.shape, array.shape, strict=True)
+            if own == -1
+        ]
+
+    def _find_result_shapes(self, extents: list[int]) -> list[tuple[int, ...]]:
+        found = iter(self.core.find_result_extents(extents) if extents else ())
+        return [
+            tuple(next(found) if extent == -1 else extent for extent in slot.shape)
+            for slot in self._results
+        ]
+
+    def _enqueue(
+        self, device: _core.Accelerator, arguments: tuple[object, ...], out: object
+    ) -> Any:
+        """A result is on the device if any of the arguments is."""
+        pairs = zip(self._free, arguments, strict=True)
+        inputs = [view_for(slot, value, written=slot.writable) for slot, value in pairs]
+        extents = self._list_extents(inputs)
+        shapes = list(zip(self._results, self._find_result_shapes(extents), strict=True))
+        results: Sequence[object]
+        if out is not None:
+            results = self._list_outputs(out)
+        elif any(isinstance(each, DeviceView) for each in inputs):
+            results = [DeviceArray(device, shape, slot.dtypes[0]) for slot, shape in shapes]
+        else:
+            results = [slot.empty(shape) for slot, shape in shapes]
+
+        slots = self._arguments + self._results
+        views = dict(zip(self._places, inputs, strict=True))
+        views |= {i: view_for(slots[i], array) for i, array in self.state.arrays.items()}
+        for i, ((slot, shape), value) in enumerate(zip(shapes, results, strict=True)):
+            views[len(self._arguments) + i] = view_for(slot, value, written=True, shape=shape)
+        written = [i for i in views if slots[i].writable or i >= len(self._arguments)]
+        for i, j in ((i, j) for i in written if isinstance(views[i], DeviceView) for j in views):
+            if i != j and share_memory(views[i], views[j]):
+                raise Error(f"error: {slots[i].name} is written, and overlaps {slots[j].name}")
+
+        arrays = [(0, False)] * len(slots)
+        stand_ins: dict[int, Array] = {}
+        for i, view in views.items():
+            if isinstance(view, DeviceView):
+                arrays[i] = view.address, True
+            else:
+                dense = view if is_dense(view) else stand_ins.setdefault(i, slots[i].copy(view))
+                arrays[i] = dense.ctypes.data, False
+        self.core.enqueue(arrays, extents, find_stream())
+        for i in stand_ins.keys() & written:
+            if isinstance(view := views[i], np.ndarray):
+                np.copyto(view, stand_ins[i], casting="unsafe")
+        if out is not None or not results:
+            return out
+        return results[0] if len(results) == 1 else tuple(results)
 
 
 def _overlaps(array: Array, others: Iterable[Array]) -> bool:

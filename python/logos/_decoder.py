@@ -16,6 +16,7 @@ from logos import _core
 from logos._arrays import Array, view_memory
 from logos._budget import name_budget
 from logos._core import Error
+from logos._device import DeviceArray
 from logos._kernel import Kernel, Savable, compile_for_any_state
 from logos._torch import require_extra
 
@@ -30,8 +31,10 @@ _PROBE_TOLERANCE = 1e-2
 _PROBE_REPEATS = 6
 
 
-def _reserve(shape: tuple[int, ...]) -> Array:
+def _reserve(shape: tuple[int, ...], device: _core.Accelerator | None) -> Array | DeviceArray:
     """Zeros that take memory only where they are written, which NumPy's huge pages would not."""
+    if device is not None:
+        return DeviceArray._zeros(device, shape, np.float32)
     try:
         memory = mmap.mmap(-1, 4 * math.prod(shape), flags=mmap.MAP_PRIVATE)
     except (OSError, OverflowError) as error:
@@ -48,7 +51,7 @@ def _read_count(value: Any, name: str, least: int, most: int) -> int:
 class Sequence:
     """Tokens that a decoder has been fed, with their cache. `len` gives their number."""
 
-    def __init__(self, decoder: "Decoder", caches: list[Array]) -> None:
+    def __init__(self, decoder: "Decoder", caches: list[Array | DeviceArray]) -> None:
         self._decoder, self._caches = decoder, caches
         self._length = 0
         self._lock = threading.Lock()
@@ -109,7 +112,8 @@ class Decoder(Savable):
 
     def start(self) -> Sequence:
         """Returns an empty sequence."""
-        return Sequence(self, [_reserve(shape) for shape in self._extents.caches])
+        device = self.kernel._get_code().device
+        return Sequence(self, [_reserve(shape, device) for shape in self._extents.caches])
 
     def feed(
         self, sequences: Iterable[Sequence], ids: Iterable[object], *, last: bool = False
@@ -179,7 +183,7 @@ class Decoder(Savable):
         return logits[0] if last else logits
 
 
-def _trace(model: Any, max_length: int, *, is_whole: bool) -> "Step":
+def trace(model: Any, max_length: int, *, is_whole: bool) -> "Step":
     require_extra()
     try:
         from logos._torch.causal_lm import trace_step
@@ -195,7 +199,7 @@ def export_causal_lm(model: Any, max_length: int = 2048) -> str:
     It takes up to 128 ids, the positions among those whose logits it returns, the number of tokens
     that came before, and the cache as state.
     """
-    return _trace(model, max_length, is_whole=True).program.text
+    return trace(model, max_length, is_whole=True).program.text
 
 
 def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decoder:
@@ -214,7 +218,7 @@ def from_causal_lm(model: Any, max_length: int = 2048, **options: Any) -> Decode
     """
     if budget := name_budget(options):
         raise Error(f"error: a decoder takes no {budget}; set weights and activations instead")
-    step = _trace(model, max_length, is_whole=False)
+    step = trace(model, max_length, is_whole=False)
     ids, expected = step.probe
     extents = Extents(
         step.max_length, step.caches, step.vocabulary, expected.shape[1], _STEP_TOKENS

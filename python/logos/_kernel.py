@@ -9,6 +9,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from logos import _core
 from logos._archive import as_bytes
 from logos._arrays import Array, Slot
@@ -16,6 +18,7 @@ from logos._budget import Budget, Measured
 from logos._cache import Cache
 from logos._code import Cached, Code, State
 from logos._core import Error
+from logos._device import DeviceView, find_stream, view_for
 from logos._originals import Original, keep_originals, read_originals
 
 _CACHED_SHAPES = 128
@@ -63,14 +66,15 @@ class Kernel(Savable):
 
         Returns the result, a tuple of several, or None if there is none. `out`
         has the same form; if given, it receives the results and is returned.
-        Arrays may have any strides, and `out` may overlap an argument.
+        Arrays of the host's may have any strides, and `out` may overlap an argument.
+        A kernel for a GPU also takes that GPU's arrays, and then returns `DeviceArray`.
         """
         code = self._code
         result = code.try_call(arguments, out)
         return code.adapt_and_call(arguments, out) if result is NotImplemented else result
 
     @property
-    def state(self) -> Mapping[Any, Array]:
+    def state(self) -> Mapping[Any, Any]:
         """The arrays that calls update, by the position of their argument. They may be written."""
         return MappingProxyType(self._get_code().state.arrays)
 
@@ -88,6 +92,19 @@ class Kernel(Savable):
     def modelled_seconds(self) -> float | None:
         """How long a call should take on a Tensix card, by the cycle model."""
         return self._get_code().core.modelled_seconds
+
+    @property
+    def bytes_read(self) -> int | None:
+        """What the latest call read from a GPU's memory, as the emulator counts it."""
+        return self._get_code().core.bytes_read
+
+    def wait(self) -> None:
+        """Waits for the GPU's current stream, and raises if the latest run on it failed.
+
+        A call raises by itself. This is for the runs of a CUDA graph in which one was captured.
+        """
+        if (code := self._get_code()).device is not None:
+            code.core.wait(find_stream())
 
     @property
     def contractions(self) -> list[dict[str, Any]]:
@@ -173,7 +190,7 @@ class DynamicKernel(Kernel):
             self._choose(samples)
 
     @property
-    def state(self) -> Mapping[Any, Array]:
+    def state(self) -> Mapping[Any, Any]:
         """As for `Kernel`. Calls of all shapes share it."""
         return MappingProxyType(self._state.arrays)
 
@@ -202,16 +219,16 @@ class DynamicKernel(Kernel):
     def _get_measured(self) -> Measured:
         return self._last._get_measured() if self._last else Measured()
 
-    def _view(self, arguments: tuple[object, ...]) -> dict[int, Array]:
+    def _view(self, arguments: tuple[object, ...]) -> dict[int, Array | DeviceView]:
         if len(arguments) != len(self._free):
             raise Error(f"error: expected {len(self._free)} argument(s), got {len(arguments)}")
         slots = self._slots
-        return {i: slots[i].view(value) for i, value in zip(self._free, arguments, strict=True)}
+        return {i: view_for(slots[i], each) for i, each in zip(self._free, arguments, strict=True)}
 
-    def _choose(self, free: dict[int, Array]) -> Kernel:
+    def _choose(self, free: Mapping[int, Array | DeviceView]) -> Kernel:
         if self._for_all_shapes:
             return self._for_all_shapes
-        arrays = free | self._bound
+        arrays = {**free, **self._bound}
         shapes = tuple(
             arrays[index].shape if index in arrays else slot.shape
             for index, slot in enumerate(self._slots)
@@ -221,7 +238,8 @@ class DynamicKernel(Kernel):
             recipe, measured = self._recipe.specialize(shapes), None
             if self._budget:
                 samples = {i: x for i, x in self._samples.items() if x.shape == shapes[i]}
-                given = self._state.arrays | free | samples | self._bound
+                states = {i: np.asarray(x) for i, x in self._state.arrays.items()}
+                given = {**states, **free, **samples, **self._bound}
                 recipe, measured = _search(recipe, self._budget, given)
             code = Code(recipe, self._originals, self._state, bound=self._bound, owns_bound=True)
             return Kernel(code, measured)
@@ -350,8 +368,9 @@ def compile(
             `threads`, `weights`, `activations` and `group` for the CPU;
             `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`, `reload`,
             `weights`, `activations`, `grid` and `unpack` for Tensix; `arch`,
-            `schedule` and `writers` for a GPU. None leaves one unset. `threads`
-            is by default the cores that the process may use.
+            `schedule`, `writers`, `splits`, `weights` and `group` for a GPU. None
+            leaves one unset. `threads` is by default
+            the cores that the process may use.
 
     Raises:
         Error: With the diagnostic, if anything is wrong.

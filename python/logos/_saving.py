@@ -7,6 +7,8 @@ from dataclasses import asdict
 from functools import partial
 from typing import IO, Any
 
+import numpy as np
+
 from logos import _core
 from logos._archive import Source, Stored, Writer, as_bytes, open_archive, replacing
 from logos._arrays import Array
@@ -70,7 +72,9 @@ class _Saver:
 
     def _describe_inputs(self, originals: Mapping[int, Original], state: State) -> Record:
         with state.lock:
-            arrays = {index: view_original(array) for index, array in state.arrays.items()}
+            arrays = {
+                index: view_original(np.asarray(each)) for index, each in state.arrays.items()
+            }
             states = self._describe_arrays(arrays)
         return {"bound": self._describe_arrays(originals), "state": states}
 

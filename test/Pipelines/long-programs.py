@@ -18,7 +18,8 @@ scalars = f"""func.func @main(%v0: f32) -> f32 {{
   {steps}
   return %v{LENGTH} : f32
 }}"""
-assert lower(scalars, "--convert-logos-to-gpu").count("gpu.launch_func") == LENGTH
+# A kernel computes up to 64 steps of them.
+assert 0 <= lower(scalars, "--convert-logos-to-gpu").count("gpu.launch_func") - LENGTH // 64 <= 1
 
 body = f"""func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {{
   %y = linalg.map ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) (%v0: f32, %old: f32) {{

@@ -9,6 +9,7 @@ import itertools
 import sys
 from pathlib import Path
 
+import attentions
 import gpu
 import gpu_math
 import gpu_programs
@@ -33,9 +34,9 @@ def randomize(array, exact):
 
 
 class Tests:
-    def __init__(self, folder, flags, mock):
-        self.suite = Suite(folder, "tests", flags)
-        self.mock = mock
+    def __init__(self, folder, arch, mock):
+        self.suite = Suite(folder, "tests", [f"--arch={arch}"])
+        self.arch, self.mock = arch, mock
 
     def add(self, title, text, knobs=None, bound=(), inputs=None, expectation="RECORDED"):
         knobs = knobs or {}
@@ -96,27 +97,61 @@ class Tests:
         small = [rng.integers(1, 20, 999, dtype=np.int32) for _ in range(2)]
         self.add("math", gpu_math.program(999), inputs=[x.view("f4") for x in bits] + small)
 
+    def add_decoder(self, weights):
+        """A prompt, and then one step from its cache."""
+        import decoders
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--mock", action="store_true", help="a few, for the mock driver to run")
-    parser.add_argument("--arch", default="sm_90")
-    # The others are for the benchmark, which is exported beside these.
-    options, _ = parser.parse_known_args()
-    tests = Tests(options.folder, [f"--arch={options.arch}"], options.mock)
-    few = slice(None, None, 9 if options.mock else 1)
+        step = decoders.trace_llama(decoders.SMALL, 32)
+        text, bound = step.program.text, step.program.tensors
+        kernel = logos.compile(text, "cuda-emulated", bind=bound, weights=weights, arch=self.arch)
+        past = 0
+        for title, tokens in ("prompt", 9), ("step", 1):
+            given = [rng.integers(step.vocabulary, size=tokens), np.arange(tokens), np.array(past)]
+            before = [*given, *(each.copy() for each in kernel.state.values()), *bound.values()]
+            after = [kernel(*given), np.zeros(1, np.int32)]
+            arrays = [*before, np.array([tokens, tokens]), *kernel.state.values(), *after]
+            described, flags = decoders.list_arrays(step, tokens), [f"--weights={weights}"]
+            name = self.suite.add(f"decoder_{weights}_{title}", text, described, flags)
+            data = b"".join(np.asarray(each).tobytes() for each in arrays)
+            (self.suite.folder / f"{name}.bin").write_bytes(data)
+            past += tokens
+        if self.mock:
+            (self.suite.folder / f"{name}.mlir").write_text(kernel.ir("logos-drop-compile-times"))
+
+    def add_attention(self, mask, shape, knobs):
+        inputs = attentions.draw(mask, *shape)[0]
+        self.add(f"attention_{mask}", attentions.write_attention(mask, *shape), knobs, (), inputs)
+
+
+def add_kernels(tests, few):
     for case in gpu_programs.products()[few]:
         tests.add_product(case)
     for path in gpu_programs.files():
-        if not options.mock or path.stem in ("surroundings", "weights_dense_i8", "narrow_types"):
+        if not tests.mock or path.stem in ("surroundings", "weights_dense_i8", "narrow_types"):
             tests.add_file(path)
     for knobs in list(itertools.product(gpu.SCHEDULES, [3, 1, 2, 4, 8]))[few]:
         tests.add_schedule(*knobs)
     for knobs in [{"schedule": "Cyclic", "writers": 3}, {"writers": 4}][few]:
         tests.add_batches(knobs)
-    if not options.mock:
+    if not tests.mock:
         tests.add_math()
+        tests.add_attention("causal", (2, 3, 7, 300, 141), {"schedule": "Cyclic"})
+        tests.add_attention("added", (1, 2, 3, 4500, 16), {})
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--mock", action="store_true", help="a few, for the mock driver to run")
+    parser.add_argument("--decoders", action="store_true", help="these too, or with --mock alone")
+    parser.add_argument("--arch", default="sm_90")
+    # The others are for the benchmark, which is exported beside these.
+    options, _ = parser.parse_known_args()
+    tests = Tests(options.folder, options.arch, options.mock)
+    if not (options.mock and options.decoders):
+        add_kernels(tests, slice(None, None, 9 if options.mock else 1))
+    for weights in ("own", "i8", "i4") if options.decoders else ():
+        tests.add_decoder(weights)
     tests.suite.finish()
 
 

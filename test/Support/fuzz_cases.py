@@ -26,6 +26,7 @@ KNOBS = {
         "arch": ["sm_80", "sm_90"],
         "schedule": ["Cyclic", "Slots"],
         "writers": [1, 2, 3, 8],
+        "splits": [1, 2, 3],
     },
 }
 PRODUCTS = ["f32", "bf16", "f16", "i8", "ui8*i8", "i8-3*i8", "i8*i4", "i16", "i32", "bits", "i1"]

@@ -1,6 +1,7 @@
 """What the GPU tests share. LOGOS_TEST_GPU=1 moves them from the emulator to hardware."""
 
 import os
+import re
 import subprocess
 
 import numpy as np
@@ -13,6 +14,12 @@ SCHEDULES = ["Cyclic", "Slots"]
 
 def build(text, **options):
     return logos.compile(text, TARGET, **options)
+
+
+def launches(kernel, phase="run"):
+    """The kind of each."""
+    line = re.search(rf"^  {phase} +(.*)", kernel.explain().split("launches\n")[1], re.M)
+    return re.findall(r"(\w+)_\d+", line[1] if line else "")
 
 
 def opt(text, *passes):

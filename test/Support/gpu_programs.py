@@ -4,7 +4,10 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
+import attentions
 import matmul
+from dynamic import bound, product
+from line_ops import SMALL
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -61,6 +64,25 @@ def softmax(rows, columns):
       %y = linalg.softmax dimension(1) ins(%x : {tensor}) outs(%empty : {tensor}) -> {tensor}
       return %y : {tensor}
     }}"""
+
+
+def models():
+    """The kernels of whole models, at the sizes of real ones, each with its knobs."""
+    attention = attentions.write_attention("causal", 8, 4, "?", "?", 128)
+    attention = bound(attention, arg0=[128], arg1=[8192], arg2=[8192])
+    layers = [
+        bound(product("mk,nk->mn", ["?", k], [n, k]), arg0=[128])
+        for n, k in [(576, 1536), (4096, 4096), (256, 8192)]
+    ]
+    return [
+        (attention, {}),
+        (attention, {"writers": 32, "schedule": "Cyclic"}),
+        (attention.replace("128xf32", "256xf32"), {}),
+        (attentions.write_attention("added", 2, 1, 64, 64, 256), {"schedule": "Cyclic"}),
+        *((text, {"stationary": 1, "weights": each}) for text in layers for each in ("i4", "i8")),
+        (product("mk,nk->mn", [64, 4096], [4096, 4096]), {"stationary": 1, "weights": "i4"}),
+        *((SMALL[index].text("bounded"), {}) for index in (3, 10, 20)),
+    ]
 
 
 def files():

@@ -1,6 +1,6 @@
 """Programs of one sort, cumulate or scatter, and what NumPy says that each computes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import ml_dtypes
 import numpy as np
@@ -176,3 +176,42 @@ def check(case, arguments, results):
         if not isinstance(case, Sort):
             same |= (got != got) & (right != right)
         assert same.all(), (case, np.argwhere(~same)[0], got[~same][:5], right[~same][:5])
+
+
+def shrink(case):
+    """The same op on smaller extents, where those are `?`."""
+
+    def cut(shape):
+        return tuple(max(2, extent * 2 // 3) if extent > 1 else extent for extent in shape)
+
+    case = replace(case, shape=cut(case.shape))
+    return replace(case, placed=cut(case.placed)) if isinstance(case, Scatter) else case
+
+
+SMALL = [
+    Sort((1,), "f32", 0),
+    Sort((3, 17), "f32", 1, True),
+    Sort((2, 3, 9, 2, 2), "bf16", 2, kept=4),
+    Sort((5, 77), "f16", 1, True, 3),
+    Sort((300, 3), "i8", 0),
+    Sort((2, 1000), "i16", 1, True, 1),
+    Sort((700,), "f64", 0, True),
+    Sort((2, 333), "i64", 1, kept=7),
+    Sort((4, 0), "f32", 1),
+    Sort((4, 5), "i32", 1, kept=0),
+    Cumulate((7, 33), "f32", 1, "Add"),
+    Cumulate((2, 9, 5, 7), "f32", 1, "Mul"),
+    Cumulate((19, 3), "f16", 0, "Max"),
+    Cumulate((1, 50), "f64", 1, "Min"),
+    Cumulate((6, 21), "f32", 1, "Add", logarithmic=True),
+    Cumulate((9, 70), "i8", 0, "Add"),
+    Cumulate((5, 2, 9), "i64", 2, "Max"),
+    Cumulate((0, 3), "i32", 0, "Mul"),
+    Scatter((9,), "f32", 0, (40,), "Add"),
+    Scatter((4, 6), "i1", 1, (4, 3)),
+    Scatter((5, 37), "f16", 0, (12, 1), "Add", "i32"),
+    Scatter((3, 5, 2, 4), "i16", 1, (1, 8, 2, 1), "Max"),
+    Scatter((2, 7, 3), "f64", 1, (2, 7, 3), "Mul"),
+    Scatter((1, 1), "i64", 0, (1, 1), "Min"),
+    Scatter((4, 3), "f32", 0, (0, 3)),
+]

@@ -3,6 +3,8 @@
 #   make test       runs the tests on the GPU
 #   make sanitize   runs them under each tool of compute-sanitizer
 #   make time       times the benchmarks beside cuBLAS
+#   make tokens     times the steps of a decoder
+#   make run        does all four, one after another
 
 CUDA ?= $(abspath $(dir $(realpath $(shell command -v nvcc)))..)
 CFLAGS = -O1 -Wall -Wextra -I. -I$(CUDA)/include
@@ -10,13 +12,16 @@ LIBCUDA = -L$(CUDA)/lib64/stubs -lcuda
 
 objects = $(patsubst %.c,%.o,$(wildcard $(1)/*.c))
 
-all: check bench
+all: check bench $(if $(wildcard decoders),decode)
 
 check: check.o $(call objects,tests)
 	$(CC) -o $@ $^ $(LIBCUDA)
 
 bench: bench.cu $(call objects,benchmarks)
 	$(CUDA)/bin/nvcc -std=c++17 -O2 -arch=sm_80 -o $@ $^ -lcublas $(LIBCUDA)
+
+decode: decode.o $(call objects,decoders)
+	$(CC) -o $@ $^ $(LIBCUDA)
 
 test: check
 	./check
@@ -28,4 +33,10 @@ sanitize: check
 time: bench
 	./bench
 
-.PHONY: all test sanitize time
+tokens: decode
+	./decode
+
+run: all
+	for goal in test sanitize time tokens; do $(MAKE) $$goal || exit; done
+
+.PHONY: all test sanitize time tokens run

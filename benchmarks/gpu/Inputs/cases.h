@@ -30,7 +30,7 @@ struct Case {
   int count;
   const struct Array *arrays;
   enum Expectation expectation;
-  /* Of a benchmark. */
+  /* Of a benchmark. For a decoder, k is the most tokens. */
   int m, n, k;
   size_t packed_bytes, workspace_bytes;
 

@@ -62,6 +62,17 @@ struct LoopMap {
 std::optional<LoopMap> follow(Plan &reader, const Plan::Operand &operand,
                               const Plan &writer);
 
+/// `source` makes the floats of a contraction's `side` from codes. Returns it
+/// on other loops: the `lines` of the side, the runs of `k`, and one run.
+/// Returns nothing unless the codes are all that changes within a run.
+std::optional<Plan> followInRuns(const Plan &source, const Plan::Operand &side,
+                                 llvm::ArrayRef<Dimension> lines, int64_t k,
+                                 int64_t kStride, int64_t run);
+/// Whether an operand of such a Plan is its codes.
+inline bool changesWithinRuns(const Plan::Operand *operand) {
+  return operand->strides.back() != 0;
+}
+
 /// If `plan` ends in a fold that `next` only continues, gives that fold the
 /// knobs of both and returns true. A sum of a contraction's sums is the rest of
 /// a K that was split.

@@ -42,7 +42,9 @@ def ConvertLinalgToPlanPass
     Option<"remarks", "remarks", "bool", "false",
            "Say why each linalg op that remains was left alone">,
     Option<"onlyChains", "only-chains", "bool", "false",
-           "Convert only what a chain of the logos dialect can say">
+           "Convert only what a chain of the logos dialect can say">,
+    Option<"findsBounds", "finds-bounds", "bool", "false",
+           "Also bound the `?` within a function whose arguments are static">
   ];
   let dependentDialects = ["::logos::plan::PlanDialect",
                            "::mlir::cf::ControlFlowDialect",
@@ -77,7 +79,9 @@ def RequirePlansPass : Pass<"logos-require-plans", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"target", "target", "std::string", [{"this target"}],
-           "The target, as the error names it">
+           "The target, as the error names it">,
+    Option<"onlyStaticNests", "only-static-nests", "bool", "false",
+           "Also refuse sorts, updates, limits, shifts and state">
   ];
 }
 

@@ -82,8 +82,9 @@ struct TargetInfo {
   bool isSimulated = false;
   /// Whether its knobs trade accuracy for time, and it warns where they do.
   bool tradesAccuracy = false;
-  /// Whether `writeFiles` takes a program that has `?` extents, and `compile`
-  /// one in which they have bounds.
+  /// Whether one compilation serves all the `?` extents within their bounds.
+  bool followsBounds = false;
+  /// Whether `writeFiles` also takes a `?` that has no bound.
   bool loopsOverExtents = false;
 };
 

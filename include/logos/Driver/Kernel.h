@@ -4,6 +4,7 @@
 #define LOGOS_DRIVER_KERNEL_H
 
 #include "logos/Analysis/Contractions.h"
+#include "logos/Driver/Accelerator.h"
 #include "logos/Driver/Options.h"
 #include "logos/Driver/Program.h"
 #include "logos/Transforms/Tolerance.h"
@@ -52,6 +53,16 @@ public:
   /// For a program with bounds. `run` then gets `given` as one more result.
   virtual llvm::Error findExtents(llvm::ArrayRef<int64_t> given,
                                   llvm::MutableArrayRef<int64_t> found) const {
+    return llvm::Error::success();
+  }
+  virtual std::optional<uint64_t> countBytesRead() const { return {}; }
+
+  /// The other two are called only if this gives one.
+  virtual std::shared_ptr<Accelerator> getAccelerator() const { return {}; }
+  virtual llvm::Error enqueue(const QueuedCall &call) const {
+    return llvm::Error::success();
+  }
+  virtual llvm::Error wait(Stream stream) const {
     return llvm::Error::success();
   }
 };
@@ -134,6 +145,24 @@ public:
   /// Checks such numbers, and returns one for each `?` of the results.
   llvm::Expected<llvm::SmallVector<int64_t>>
   findResultExtents(llvm::ArrayRef<int64_t> extents) const;
+
+  /// What the latest run read from memory, if the target counts that.
+  std::optional<uint64_t> countBytesRead() const {
+    return code->countBytesRead();
+  }
+
+  /// The device whose arrays `enqueue` takes, or null.
+  std::shared_ptr<Accelerator> getAccelerator() const {
+    return code->getAccelerator();
+  }
+  /// Like `run`, on a stream of that device. It waits only to return an array
+  /// of the host's, or to learn whether the program failed.
+  llvm::Error enqueue(const QueuedCall &call) const {
+    return code->enqueue(call);
+  }
+  /// Waits for `stream`, and says whether the latest run failed. That is how to
+  /// learn it of a run that the device replays from a recording.
+  llvm::Error wait(Stream stream) const { return code->wait(stream); }
 
 private:
   Kernel() = default;

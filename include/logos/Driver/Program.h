@@ -36,7 +36,7 @@ public:
   }
 
   /// The `?` in the arguments. A program that has any must be specialised
-  /// before it becomes a Kernel, unless it has bounds and is for the CPU.
+  /// before it becomes a Kernel, unless it has bounds that its target follows.
   size_t countDynamicExtents() const;
   /// Whether it has `?`, and one compilation may serve all their values.
   bool hasBounds() const;

@@ -29,12 +29,19 @@ struct CudaPipelineOptions {
 void buildCudaPlanningPipeline(mlir::OpPassManager &pm,
                                const CudaPipelineOptions &options = {});
 
+/// Rewrites a planned module as its knobs ask: quantised, and with K split.
+void buildCudaRewritingPipeline(mlir::OpPassManager &pm);
+
+/// Does that, and turns each function into launches, with their phases and the
+/// places of their buffers.
+void buildCudaLaunchPipeline(mlir::OpPassManager &pm);
+
 /// Turns each `gpu.module`, which may use the smem dialect, into a
 /// `gpu.binary`.
 void buildCudaCodegenPipeline(mlir::OpPassManager &pm,
                               const CudaPipelineOptions &options = {});
 
-/// Both, with `convert-logos-to-gpu` between them: `--logos-to-cuda`.
+/// Planning, launches and code: `--logos-to-cuda`.
 void buildCudaPipeline(mlir::OpPassManager &pm,
                        const CudaPipelineOptions &options = {});
 

@@ -19,6 +19,8 @@ struct FrontOptions {
   bool runsPlainLoops = false;
   /// It generates attention as one kernel.
   bool takesAttention = false;
+  /// It needs a bound even for a `?` that no argument has, and runs limits.
+  bool findsBounds = false;
 };
 
 /// Checks the program's own chains, converts them and what it can of the rest

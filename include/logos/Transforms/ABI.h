@@ -66,6 +66,10 @@ constexpr int32_t kSuccess = 0;
 constexpr int32_t kOutOfMemory = 1;
 constexpr int32_t kFirstAssertion = 2;
 
+/// State of no more elements is written only once nothing can fail. So after a
+/// failure, a position that is kept beside a cache has not moved.
+constexpr int64_t kMostCopiedState = 1024;
+
 /// Returns the C name of the public function `name`.
 std::string getExportedName(const llvm::Twine &name);
 

@@ -75,6 +75,15 @@ bool writesBuffer(mlir::Operation *op, mlir::Value operand);
 /// Whether `op` itself asserts, or may be given a guard that does.
 bool mayFail(mlir::Operation *op);
 
+/// Whether `op` is an integer division whose divisor is not known to be safe.
+bool mayDivideBadly(mlir::Operation *op);
+/// Puts before such a division the assertions that it needs. Fails after an
+/// error.
+mlir::LogicalResult guardDivision(mlir::Operation *op);
+
+/// What a call says when the assertion `op` fails: its place, and `message`.
+std::string describeFailure(mlir::Operation *op, llvm::StringRef message);
+
 /// Puts before `op` the assertions that upstream has for it, if any.
 void assertAtRunTime(mlir::Operation *op);
 

@@ -57,6 +57,10 @@ public:
     // They would keep the dense forms alive.
     eraseUnusedOps(function, llvm::IsaPred<tensor::DimOp>);
     layouts.finish();
+    // A fill is a splat where it is read, so only one that is not read remains.
+    for (auto fill : llvm::to_vector(function.getOps<linalg::FillOp>()))
+      convertFill(fill);
+    layouts.finish();
     return success();
   }
 
@@ -487,6 +491,30 @@ private:
     layouts.define(op, whole, layout);
   }
 
+  /// The part of a tensor of `layout` that is in use, all equal to `scalar`.
+  static Value repeat(ImplicitLocOpBuilder &b, Value scalar,
+                      const Layout &layout) {
+    RankedTensorType type = getPaddedType(layout, scalar.getType());
+    Window repeated = Window::whole(layout);
+    llvm::fill(repeated.steps, 0);
+    Value one = b.createOrFold<tensor::SplatOp>(
+        scalar, type.clone(SmallVector<int64_t>(type.getRank(), 1)));
+    return buildCopy(b, one, repeated, type);
+  }
+
+  void convertFill(linalg::FillOp op) {
+    if (!op.hasPureTensorSemantics() || op->use_empty() ||
+        !hasDynamicTensor(op))
+      return;
+    Value result = op.getResult(0), scalar = op.value();
+    std::optional<Layout> layout = layouts.find(result);
+    if (!layout || scalar.getType() != getElementTypeOrSelf(result) ||
+        !isReadable(getPaddedType(*layout, scalar.getType())))
+      return;
+    ImplicitLocOpBuilder here(op.getLoc(), op);
+    layouts.define(result, repeat(here, scalar, *layout), *layout);
+  }
+
   void convert(tensor::PadOp op) {
     Value filler = op.getConstantPaddingValue();
     TypedAttr constant = filler ? getUniformConstant(filler) : nullptr;
@@ -510,17 +538,9 @@ private:
     ImplicitLocOpBuilder early = b;
     if (auto nest = stripReshapes(part).getDefiningOp<plan::NestOp>())
       early.setInsertionPoint(nest);
-    RankedTensorType type = getPaddedType(*layout, element);
-    Window repeated = Window::whole(*layout);
-    llvm::fill(repeated.steps, 0);
-    Value one = arith::ConstantOp::create(
-        early,
-        SplatElementsAttr::get(
-            type.clone(SmallVector<int64_t>(type.getRank(), 1)), constant));
-    layouts.define(
-        op,
-        buildInsertion(b, part, *window, buildCopy(early, one, repeated, type)),
-        *layout);
+    Value background =
+        repeat(early, arith::ConstantOp::create(early, constant), *layout);
+    layouts.define(op, buildInsertion(b, part, *window, background), *layout);
   }
 
   func::FuncOp function;

@@ -50,6 +50,19 @@ static void splatFill(linalg::FillOp fill) {
       isOutsideLinalg);
 }
 
+/// Whether only the ops of `function` have `?`, as a decoder's step has for the
+/// length of its cache once its tokens are fixed.
+static bool hidesExtents(func::FuncOp function) {
+  auto isStatic = [](Type type) {
+    return !isa<ShapedType>(type) || isPlainTensor(type);
+  };
+  return function.getBody().hasOneBlock() &&
+         llvm::all_of(function.getArgumentTypes(), isStatic) &&
+         llvm::all_of(function.getResultTypes(), isStatic) &&
+         llvm::any_of(function.getOps<linalg::LinalgOp>(),
+                      [](linalg::LinalgOp op) { return op.hasDynamicShape(); });
+}
+
 namespace {
 struct ConvertLinalgToPlan
     : logos::impl::ConvertLinalgToPlanPassBase<ConvertLinalgToPlan> {
@@ -75,7 +88,8 @@ struct ConvertLinalgToPlan
     eraseDeadOps(module);
 
     for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
-      if (onlyChains || !abi::hasBounds(function))
+      if (onlyChains || !(abi::hasBounds(function) ||
+                          (findsBounds && hidesExtents(function))))
         continue;
       if (failed(convertBoundedOps(function)))
         return signalPassFailure();

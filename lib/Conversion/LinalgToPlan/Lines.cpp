@@ -6,6 +6,7 @@
 
 #include "Convert.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
@@ -20,6 +21,8 @@ public:
         along(getLineDimension(op)) {}
 
   void run() {
+    if (!layouts && succeeded(dropIfEmpty()))
+      return;
     if (!llvm::all_of(op->getOperands(),
                       [&](Value operand) { return findLayout(operand); }))
       return;
@@ -36,6 +39,24 @@ public:
   }
 
 private:
+  LogicalResult dropIfEmpty() {
+    auto isEmpty = [](Value tensor) {
+      return isPlainTensor(tensor.getType()) &&
+             cast<ShapedType>(tensor.getType()).getNumElements() == 0;
+    };
+    auto scatter = dyn_cast<ScatterOp>(op);
+    if (!isEmpty(scatter ? Value(scatter.getUpdates()) : op->getResult(0)) ||
+        !llvm::all_of(op->getOperandTypes(), isPlainTensor))
+      return failure();
+    IRRewriter(op).replaceOp(
+        op, llvm::map_to_vector(op->getResultTypes(), [&](Type type) -> Value {
+          if (scatter)
+            return scatter.getDestination();
+          return tensor::EmptyOp::create(b, type, ValueRange());
+        }));
+    return success();
+  }
+
   std::optional<Layout> findLayout(Value tensor) {
     if (layouts)
       return layouts->find(tensor);

@@ -31,14 +31,18 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
              isa<FunctionOpInterface>(op->getParentOp());
     });
     auto refuseLines = [&](Operation *op) {
-      if ((!isLineOp(op) && !isa<plan::SortOp, plan::UpdateOp>(op)) ||
-          op->hasAttr(plan::kOnHostAttr))
+      bool isRefused = isLineOp(op) || (onlyStaticNests &&
+                                        isa<plan::SortOp, plan::UpdateOp>(op));
+      if (!isRefused || op->hasAttr(plan::kOnHostAttr))
         return WalkResult::advance();
       // The op that the user wrote has gone, so this names none.
       emitError(op->getLoc())
           << "a sort, a running fold or a scatter cannot "
              "run on "
-          << target << ": only the CPU has kernels for them";
+          << target
+          << (onlyStaticNests
+                  ? ", which has no kernels for them"
+                  : " unless its extents are static or have bounds");
       return WalkResult::interrupt();
     };
     if (module.walk(refuseLines).wasInterrupted())
@@ -49,12 +53,13 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
       return refuse(op, reason);
     }
     for (const Plan &plan : analysis.getPlans())
-      if (plan.isLimited() || plan.isShifted())
+      if (onlyStaticNests && (plan.isLimited() || plan.isShifted()))
         return refuse(plan.anchor,
                       "its extents are not static; specialise the program");
     for (auto function : module.getOps<FunctionOpInterface>())
       for (unsigned index : llvm::seq(function.getNumArguments()))
-        if (function.getArgAttr(index, LogosDialect::stateAttrName))
+        if (onlyStaticNests &&
+            function.getArgAttr(index, LogosDialect::stateAttrName))
           return refuse(function, "it has state");
     // A fill that remains is the accumulator of an op that says more.
     linalg::LinalgOp left;

@@ -60,12 +60,26 @@ public:
 
   void upload(Memory to, const void *from) override {
     Current current(*this);
-    call("cuMemcpyHtoD_v2", to.address, from, size_t(to.bytes));
+    // The driver stages pageable memory at once, but not what is pinned.
+    call("cuMemcpyHtoDAsync_v2", to.address, from, size_t(to.bytes), stream);
+    finish();
   }
 
   void download(void *to, Memory from) override {
     Current current(*this);
-    call("cuMemcpyDtoH_v2", to, from.address, size_t(from.bytes));
+    call("cuMemcpyDtoHAsync_v2", to, from.address, size_t(from.bytes), stream);
+    finish();
+  }
+
+  void copy(Memory to, uint64_t from) override {
+    Current current(*this);
+    call("cuMemcpyDtoDAsync_v2", to.address, from, size_t(to.bytes), stream);
+  }
+
+  void fill(Memory to, uint32_t word) override {
+    Current current(*this);
+    call("cuMemsetD32Async", to.address, word, size_t(to.bytes / sizeof word),
+         stream);
   }
 
   void launch(const Launch &launch,
@@ -78,13 +92,25 @@ public:
     auto [grid, block] = std::pair(launch.grid, launch.block);
     call("cuModuleGetFunction", &function, module, launch.kernel.c_str());
     call("cuLaunchKernel", function, grid[0], grid[1], grid[2], block[0],
-         block[1], block[2], /*sharedMemBytes=*/0U, /*stream=*/none,
-         pointers.data(), /*extra=*/none);
+         block[1], block[2], /*sharedMemBytes=*/0U, stream, pointers.data(),
+         /*extra=*/none);
   }
 
   void finish() override {
     Current current(*this);
+    call("cuStreamSynchronize", stream);
+  }
+
+  void finishAll() override {
+    Current current(*this);
     call("cuCtxSynchronize");
+  }
+
+  bool isCapturing() override {
+    Current current(*this);
+    int status = 0;
+    call("cuStreamIsCapturing", stream, &status);
+    return status != 0;
   }
 
 private:

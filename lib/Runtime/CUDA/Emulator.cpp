@@ -42,6 +42,23 @@ public:
       fail("a part of a result is uninitialised: no kernel wrote it");
   }
 
+  void copy(Memory to, uint64_t from) override {
+    std::vector<char> bytes(to.bytes);
+    download(bytes.data(), {from, to.bytes});
+    upload(to, bytes.data());
+  }
+
+  void fill(Memory to, uint32_t word) override {
+    upload(to, std::vector(to.bytes / sizeof word + 1, word).data());
+  }
+
+  void discard(Memory memory) override {
+    if (Allocation *allocation = memory.bytes ? find(memory) : nullptr)
+      allocation->markWritten(memory, false);
+  }
+
+  std::optional<uint64_t> countBytesRead() const override { return bytesRead; }
+
   void launch(const Launch &launch, std::span<const Memory> buffers) override {
     auto kernel = code.kernels.find(launch.kernel);
     if (kernel == code.kernels.end() ||
@@ -58,7 +75,7 @@ public:
       fail("in kernel " + launch.kernel + ", " + *complaint);
     for (const Argument &argument : arguments)
       if (argument.allocation)
-        argument.allocation->endLaunch();
+        bytesRead += argument.allocation->endLaunch();
   }
 
 private:
@@ -75,6 +92,7 @@ private:
   Code code;
   Workgroup workgroup;
   std::map<uint64_t, Allocation> allocations;
+  uint64_t bytesRead = 0;
 };
 } // namespace
 

@@ -80,6 +80,16 @@ static void shuffleButterfly(const WarpRegisters &warp) {
     own[1] = own[2];
 }
 
+/// The same for the lane of a given number.
+static void shuffleByIndex(const WarpRegisters &warp) {
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    uint32_t *own = warp[lane];
+    uint32_t segment = own[3] >> 8 & (lanes - 1);
+    own[2] = lane ^ ((lane & segment) | (own[2] & (lanes - 1) & ~segment));
+  }
+  shuffleButterfly(warp);
+}
+
 using Kind = Instruction::Kind;
 constexpr Instruction instructionSet[] = {
     {"read.ptx.sreg.tid.x", Kind::ThreadId, 0},
@@ -100,6 +110,8 @@ constexpr Instruction instructionSet[] = {
     {"shfl.sync.bfly.i32", Kind::Collective, 0, shuffleButterfly},
     {"shfl.sync.bfly.f32p", Kind::Collective, 0, shuffleButterfly},
     {"shfl.sync.bfly.i32p", Kind::Collective, 0, shuffleButterfly},
+    {"shfl.sync.idx.f32", Kind::Collective, 0, shuffleByIndex},
+    {"shfl.sync.idx.f32p", Kind::Collective, 0, shuffleByIndex},
     {"mma.m16n8k16.row.col.bf16", Kind::Collective, 0,
      multiplyFragments<16, decodeBf16, decodeBf16>},
     {"mma.m16n8k16.row.col.f32.f32", Kind::Collective, 0,

@@ -2,15 +2,19 @@
 
 #include "logos/Runtime/CUDA/Session.h"
 
+#include <cstring>
+
 using namespace logos::cuda;
 
 Session::Session(LaunchPlan plan, std::unique_ptr<Device> device)
     : plan(std::move(plan)), device(std::move(device)),
-      parameters(this->plan.parameters.size()) {}
+      parameters(this->plan.parameters.size()), copies(parameters) {}
 
-void Session::allocateOnce(Memory &memory, uint64_t bytes) {
-  if (memory.address == 0 && bytes != 0)
-    memory = device->allocate(bytes);
+void Session::reserve(Memory &memory, uint64_t bytes) {
+  if (bytes == 0 || (memory.address != 0 && memory.bytes >= bytes))
+    return;
+  device->release(memory);
+  memory = device->allocate(bytes);
 }
 
 Memory Session::find(const Place &place, Memory workspace) const {
@@ -19,7 +23,9 @@ Memory Session::find(const Place &place, Memory workspace) const {
   };
   switch (place.arena) {
   case Place::Arena::Parameter:
-    return within(parameters[place.parameter]);
+    return parameters[place.parameter];
+  case Place::Arena::Status:
+    return status;
   case Place::Arena::Constants:
     return within(constants);
   case Place::Arena::Packed:
@@ -38,47 +44,134 @@ void Session::launchAll(Phase phase, Memory workspace) {
       arguments.push_back(find(place, workspace));
     device->launch(launch, arguments);
   }
-  device->finish();
 }
 
-std::string Session::run(Phase phase, std::span<void *const> arrays) {
+/// Kernels take arrays that are aligned to their widest load.
+static bool isUsable(const CallArray &array) {
+  return array.bytes == 0 ||
+         (array.isOnDevice && reinterpret_cast<uint64_t>(array.data) % 16 == 0);
+}
+
+void Session::stage(size_t number, const CallArray &array) {
+  const LaunchPlan::Parameter &parameter = plan.parameters[number];
+  auto address = reinterpret_cast<uint64_t>(array.data);
+  Memory &memory = parameters[number] = {address, array.bytes};
+  if (isUsable(array))
+    return;
+  reserve(copies[number], array.bytes);
+  memory.address = copies[number].address;
+  if (parameter.isResult) {
+    device->discard(memory);
+  } else if (parameter.isExtents) {
+    // These neither wait nor leave the address of the host's array in a graph.
+    for (uint64_t at = 0; at < array.bytes; at += sizeof(uint32_t)) {
+      uint32_t word = 0;
+      std::memcpy(&word, static_cast<char *>(array.data) + at, sizeof word);
+      device->fill({memory.address + at, sizeof word}, word);
+    }
+  } else if (array.isOnDevice) {
+    device->copy(memory, address);
+  } else {
+    device->upload(memory, array.data);
+  }
+}
+
+std::string Session::readStatus() {
+  int32_t code = 0;
+  device->download(&code, status);
+  if (device->hasFailed() || code == 0)
+    return device->takeError();
+  return size_t(code) <= plan.failures.size() ? plan.failures[code - 1]
+                                              : "the status is corrupt";
+}
+
+std::string Session::run(Phase phase, std::span<const CallArray> arrays,
+                         uint64_t stream) {
   std::scoped_lock lock(turn);
-  if (phase == Phase::Run && hasStationary() && !isPrepared)
+  if (phase == Phase::Run && plan.hasStationary() && !isPrepared)
     return "the stationary arguments have not been prepared";
-  allocateOnce(constants, plan.constantBytes);
-  allocateOnce(packed, plan.packedBytes);
-  if (phase == Phase::Load && !plan.constants.empty())
-    device->upload({constants.address, plan.constants.size()},
-                   plan.constants.data());
+  // That handle names another stream in each thread.
+  constexpr uint64_t perThread = 2;
+  bool changesStream =
+      std::exchange(device->stream, stream) != stream || stream == perThread;
+  bool isCapturing = device->isCapturing();
+  // Calls share the workspace, and the earlier stream may be gone.
+  if (changesStream && !isCapturing)
+    device->finishAll();
 
   std::vector<size_t> used;
   for (size_t i = 0; i < parameters.size(); ++i) {
     const LaunchPlan::Parameter &parameter = plan.parameters[i];
-    if (parameter.bytes == 0 ||
-        phase != (parameter.isStationary ? Phase::Prepare : Phase::Run))
+    // A call that is captured cannot allocate.
+    if (phase == Phase::Load && parameter.isExtents)
+      reserve(copies[i], parameter.bytes);
+    if (phase != (parameter.isStationary ? Phase::Prepare : Phase::Run))
       continue;
+    if (isCapturing && !parameter.isExtents && !isUsable(arrays[i]))
+      return "a call that is captured in a graph takes only arrays that are "
+             "on the GPU, and aligned to 16 bytes";
     used.push_back(i);
-    allocateOnce(parameters[i], parameter.bytes);
-    if (!parameter.isResult)
-      device->upload(parameters[i], arrays[i]);
-    if (parameter.packedAt)
-      device->upload({packed.address + *parameter.packedAt, parameter.bytes},
-                     arrays[i]);
+  }
+  reserve(constants, plan.constantBytes);
+  reserve(packed, plan.packedBytes);
+  reserve(runWorkspace, plan.at(Phase::Run).workspaceBytes);
+  if (phase == Phase::Load && !plan.failures.empty()) {
+    reserve(status, sizeof(int32_t));
+    device->fill(status, 0);
+  }
+  if (phase == Phase::Load && !plan.constants.empty())
+    device->upload({constants.address, plan.constants.size()},
+                   plan.constants.data());
+  for (size_t i : used) {
+    stage(i, arrays[i]);
+    if (auto at = plan.parameters[i].packedAt; at && arrays[i].bytes != 0)
+      device->copy({packed.address + *at, arrays[i].bytes},
+                   parameters[i].address);
   }
 
   // Only the last phase is repeated often enough to keep its memory.
   Memory temporary;
-  Memory &workspace = phase == Phase::Run ? runWorkspace : temporary;
-  allocateOnce(workspace, plan.at(phase).workspaceBytes);
-  launchAll(phase, workspace);
-  device->release(temporary);
+  if (phase != Phase::Run)
+    reserve(temporary, plan.at(phase).workspaceBytes);
+  device->discard(runWorkspace);
+  readBefore = device->countBytesRead();
+  launchAll(phase, phase == Phase::Run ? runWorkspace : temporary);
+  std::string failure =
+      plan.at(phase).canFail && !isCapturing ? readStatus() : "";
+
   for (size_t i : used) {
-    if (plan.parameters[i].isWritten)
-      device->download(arrays[i], parameters[i]);
-    if (phase == Phase::Prepare)
-      device->release(std::exchange(parameters[i], {}));
+    const CallArray &array = arrays[i];
+    if (!failure.empty() || !plan.parameters[i].isWritten || isUsable(array))
+      continue;
+    if (array.isOnDevice)
+      device->copy({reinterpret_cast<uint64_t>(array.data), array.bytes},
+                   parameters[i].address);
+    else
+      device->download(array.data, parameters[i]);
+  }
+  if (phase != Phase::Run) {
+    device->finish();
+    device->release(temporary);
+    for (size_t i : used)
+      device->release(std::exchange(copies[i], {}));
   }
   if (phase == Phase::Prepare)
-    isPrepared = !device->hasFailed();
-  return device->takeError();
+    isPrepared = failure.empty() && !device->hasFailed();
+  return failure + device->takeError();
+}
+
+std::string Session::wait(uint64_t stream) {
+  std::scoped_lock lock(turn);
+  uint64_t latest = std::exchange(device->stream, stream);
+  device->finish();
+  std::string failure =
+      plan.at(Phase::Run).canFail ? readStatus() : device->takeError();
+  device->stream = latest;
+  return failure;
+}
+
+std::optional<uint64_t> Session::countBytesRead() {
+  std::scoped_lock lock(turn);
+  return readBefore ? std::optional(*device->countBytesRead() - *readBefore)
+                    : std::nullopt;
 }

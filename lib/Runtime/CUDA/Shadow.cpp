@@ -51,8 +51,14 @@ Allocation::Allocation(uint64_t bytes)
         std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment)));
 }
 
-void Allocation::markWritten(Memory part) {
-  std::memset(&written[offsetOf(part.address)], 1, part.bytes);
+void Allocation::markWritten(Memory part, bool isWritten) {
+  std::memset(&written[offsetOf(part.address)], isWritten, part.bytes);
+}
+
+uint64_t Allocation::endLaunch() {
+  writers.reset();
+  read.reset();
+  return std::exchange(bytesRead, 0);
 }
 
 bool Allocation::isWritten(Memory part) const {
@@ -61,11 +67,14 @@ bool Allocation::isWritten(Memory part) const {
 
 Complaint Allocation::record(const Access &access, uint32_t thread) {
   uint64_t first = offsetOf(access.address);
-  if (access.writes && !writers) {
+  if (access.writes && !writers)
     writers.reset(static_cast<uint32_t *>(std::calloc(size, sizeof(thread))));
-    if (!writers)
-      return "cannot be checked: the host is out of memory";
-  }
+  if (!access.writes && !read)
+    read.reset(static_cast<char *>(std::calloc(size, 1)));
+  if (access.writes ? !writers : !read)
+    return "cannot be checked: the host is out of memory";
+  for (uint64_t i = 0; !access.writes && i < access.bytes; ++i)
+    bytesRead += !std::exchange(read[first + i], 1);
   for (uint64_t byte = first; writers && byte < first + access.bytes; ++byte) {
     if (writers[byte] != 0 && writers[byte] != thread)
       return describeAccess(access, byte, "global") +

@@ -56,9 +56,10 @@ public:
 
   /// `thread` is a number, other than 0, that no other in the launch has.
   Complaint record(const Access &access, uint32_t thread);
-  void markWritten(Memory part);
+  void markWritten(Memory part, bool isWritten = true);
   bool isWritten(Memory part) const;
-  void endLaunch() { writers.reset(); }
+  /// Returns how many of its bytes the launch has read.
+  uint64_t endLaunch();
 
 private:
   struct Free {
@@ -72,6 +73,9 @@ private:
   std::unique_ptr<char[], Free> data, written;
   /// The thread that wrote each byte in this launch, once any has written.
   std::unique_ptr<uint32_t[], Free> writers;
+  /// Whether each has been read in it, once any has, and their number.
+  std::unique_ptr<char[], Free> read;
+  uint64_t bytesRead = 0;
 };
 
 } // namespace logos::cuda::emulator

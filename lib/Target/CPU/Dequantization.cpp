@@ -14,38 +14,20 @@ using namespace logos::cpu;
 /// runs, so longer ones are cut.
 static constexpr int64_t shortestRun = 4, longestRun = 256;
 
-static bool changesWithinRuns(const Plan::Operand *operand) {
-  return operand->strides.back() != 0;
-}
-
 static std::optional<Dequantization> tryRun(const Plan &source,
                                             const Factors &f, int64_t run) {
   if (f.k > kContractionSpan && kContractionSpan % run != 0)
     return std::nullopt;
-  Plan reader;
-  reader.input.offset = f.columns.offset;
-  auto addLoop = [&](int64_t extent, int64_t stride) {
-    reader.loops.push_back({.extent = extent});
-    reader.input.strides.push_back(extent == 1 ? 0 : stride);
-    reader.result.strides.push_back(0);
-    return Dimension{reader.loops.size() - 1, extent};
-  };
-  for (const Dimension &matrix : f.getColumnLoops())
-    addLoop(matrix.extent, matrix.strideIn(f.columns));
-  int64_t kStride = f.kLoops.back().strideIn(f.columns);
-  Dequantization d{source, addLoop(f.n.extent, f.n.strideIn(f.columns)),
-                   addLoop(f.k / run, kStride * run), addLoop(run, kStride)};
-  d.plan.loops = reader.loops;
-
-  std::optional<LoopMap> map = follow(reader, reader.input, source);
-  if (!map || reader.loops.size() != d.plan.loops.size())
+  SmallVector<Dimension> lines(f.getColumnLoops());
+  lines.push_back(f.n);
+  std::optional<Plan> view = followInRuns(
+      source, f.columns, lines, f.k, f.kLoops.back().strideIn(f.columns), run);
+  if (!view)
     return std::nullopt;
-  for (Plan::Operand *access : d.plan.getAccesses())
-    *access = map->apply(*access);
-  if (llvm::count_if(d.plan.getOperands(), changesWithinRuns) != 1 ||
-      !d.getCodes().holdsCodes())
-    return std::nullopt;
-  return d;
+  auto after = unsigned(lines.size());
+  return Dequantization{*view, Dimension::of(*view, after - 1),
+                        Dimension::of(*view, after),
+                        Dimension::of(*view, after + 1)};
 }
 
 /// The nest that makes `tensor`, within a kernel or not; or null.

@@ -14,24 +14,6 @@ namespace logos::cpu {
 using namespace mlir;
 using namespace logos;
 
-/// Each call asks for the address space of its temporaries at their bounds, and
-/// a system may refuse much more than this.
-static constexpr int64_t kMaxPaddedBytes = int64_t(2) << 30;
-
-static WalkResult checkPaddedSize(plan::NestOp nest) {
-  auto kernel = dyn_cast<plan::KernelOp>(nest->getParentOp());
-  auto type = cast<TensorType>(nest.getType());
-  if (nest.getLimits().empty() || nest.getDestination() ||
-      (kernel && !kernel.findResult(nest)) ||
-      type.getNumElements() <=
-          kMaxPaddedBytes / cpu::bytesOf(type.getElementType()))
-    return WalkResult::advance();
-  return emitError(nest.getLoc())
-         << "at the bounds of its extents this is " << type
-         << ", and a temporary may take at most " << (kMaxPaddedBytes >> 30)
-         << " GiB";
-}
-
 /// Only scaled products read the records into which the CPU rounds rows.
 static bool isReadAsRecords(plan::QuantizeOp op) {
   return llvm::all_of(op->getUses(), [&](OpOperand &use) {
@@ -59,7 +41,7 @@ struct SelectKernels : cpu::impl::SelectKernelsPassBase<SelectKernels> {
       if (!isReadAsRecords(op))
         plan::expandIntoNests(op);
     });
-    if (getOperation().walk(checkPaddedSize).wasInterrupted())
+    if (failed(plan::checkPaddedSizes(getOperation())))
       signalPassFailure();
   }
 };

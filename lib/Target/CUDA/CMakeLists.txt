@@ -6,11 +6,15 @@ logos_add_library(LogosCUDATarget
   LowerKernels.cpp
   ReadLaunchPlan.cpp
   ResolveSchedules.cpp
+  SelectKernels.cpp
+  Sharing.cpp
   Tiling.cpp
 
   LINK
   LogosAnalysis
+  LogosPlanTransforms
   LogosSmemDialect
+  LogosSupport
   LogosTargetCommon
   LogosTransforms
 )

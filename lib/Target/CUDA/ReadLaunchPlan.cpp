@@ -1,8 +1,9 @@
-//===- ReadLaunchPlan.cpp - A host program as a launch plan --------------===//
+//===- ReadLaunchPlan.cpp - A host program as a launch plan ---------------===//
 
 #include "logos/Dialect/Logos/IR/Names.h"
 #include "logos/Dialect/Smem/IR/SmemOps.h"
 #include "logos/Target/CUDA/Artifacts.h"
+#include "logos/Target/CUDA/Passes.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Phases.h"
 #include "logos/Transforms/Utils.h"
@@ -66,6 +67,11 @@ public:
     for (Operation &op : function.front().without_terminator())
       if (failed(readOp(&op)))
         return failure();
+    if (auto messages = function->getAttrOfType<ArrayAttr>(kFailuresAttr))
+      for (Attribute message : messages)
+        if (auto text = dyn_cast<StringAttr>(message))
+          plan.failures.push_back(
+              ("assertion failed at " + text.strref()).str());
     return std::move(plan);
   }
 
@@ -107,14 +113,22 @@ private:
   }
 
   LogicalResult readParameter(func::FuncOp function, BlockArgument argument) {
+    auto isMarked = [&](StringRef name) {
+      return bool(function.getArgAttr(argument.getArgNumber(), name));
+    };
+    if (isMarked(kStatusAttr) && function->hasAttr(kFailuresAttr) &&
+        argument == function.getArguments().back()) {
+      places[argument] = {.arena = Arena::Status, .bytes = sizeof(int32_t)};
+      return success();
+    }
     const Place *place = add(argument);
     if (!place)
       return failure();
     plan.parameters.push_back(
         {.bytes = place->bytes,
-         .isResult = bool(
-             function.getArgAttr(argument.getArgNumber(), abi::kResultAttr)),
-         .isStationary = host::getPhase(argument) == host::Phase::Prepare});
+         .isResult = isMarked(abi::kResultAttr),
+         .isStationary = host::getPhase(argument) == host::Phase::Prepare,
+         .isExtents = isMarked(kExtentsAttr)});
     if (place->arena == Arena::Packed)
       plan.parameters.back().packedAt = place->offset;
     return success();
@@ -180,6 +194,10 @@ private:
       if (found == places.end())
         return op.emitOpError("can pass only buffers, not ") << value.getType();
       Place &place = launch.arguments.emplace_back(found->second);
+      if (place.arena == Arena::Status) {
+        plan.at(toRuntime(phase)).canFail = true;
+        continue;
+      }
       // Only a later phase reads the copy that is kept of an argument.
       auto argument = dyn_cast<BlockArgument>(value);
       if (argument && host::getPhase(argument) == phase)

@@ -1,7 +1,8 @@
 //===- ResolveSchedules.cpp - Writes the GPU's knobs into the IR ----------===//
 
+#include "logos/Dialect/Plan/Transforms/Layers.h"
 #include "logos/Target/CUDA/Passes.h"
-#include "logos/Target/CUDA/Tiling.h"
+#include "logos/Target/CUDA/Sharing.h"
 #include "logos/Target/Common/ResolveKnobs.h"
 
 namespace logos::cuda {
@@ -26,16 +27,26 @@ StringRef cuda::getArch(ModuleOp module) {
 
 static LogicalResult completeSharing(const Plan *plan, Location loc,
                                      Knobs &knobs) {
-  if (failed(refuseQuantization(loc, "the GPU", knobs)) ||
+  if (knobs.writers > smem::maxWarps)
+    return emitError(loc)
+           << "cannot have " << *knobs.writers
+           << " writers: each is a warp, and a workgroup has 1 to "
+           << smem::maxWarps;
+  Sharing sharing = plan ? chooseSharing(*plan, knobs) : Sharing();
+  int64_t splits = plan ? chooseSplits(*plan, knobs) : 1;
+  knobs.schedule = sharing.schedule;
+  knobs.writers = sharing.writers;
+  knobs.splits = splits > 1 ? std::optional(splits) : std::nullopt;
+  return success();
+}
+
+/// The GPU rounds weights to integers, and has no other format.
+static LogicalResult refuseFormats(Location loc, Knobs &knobs) {
+  Knobs rows{.activations = knobs.activations};
+  if (failed(refuseQuantization(loc, "the GPU", rows)) ||
       failed(refuseNarrowFloats(loc, "the GPU", knobs)))
     return failure();
-  // The other formats are Tensix's.
-  knobs.weights.reset();
-  FailureOr<Sharing> sharing = plan ? resolveSharing(*plan, knobs) : Sharing();
-  if (failed(sharing))
-    return failure();
-  knobs.schedule = sharing->schedule;
-  knobs.writers = sharing->writers;
+  knobs.activations.reset();
   return success();
 }
 
@@ -54,8 +65,27 @@ struct ResolveSchedules
                     StringAttr::get(&getContext(),
                                     arch.empty() ? getArch(module)
                                                  : StringRef(*findArch(arch))));
-    return resolveKnobs(module, getAnalysis<PlanAnalysis>().getPlans(),
-                        kKnobOwner, request, completeSharing);
+    ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
+    plan::QuantizationResolver quantization(plans);
+    auto complete = [&](const Plan *plan, Location loc, Knobs &knobs) {
+      return success(succeeded(refuseFormats(loc, knobs)) &&
+                     succeeded(quantization.complete(
+                         plan && plan->contraction ? plan : nullptr, knobs)) &&
+                     succeeded(completeSharing(plan, loc, knobs)));
+    };
+    if (failed(resolveKnobs(module, plans, kKnobOwner, request, complete)) ||
+        failed(quantization.finish(module)))
+      return failure();
+
+    Knobs written;
+    written.readFrom(module);
+    Knobs outside = written.notOwnedBy(kKnobOwner),
+          chosen = request.choose(written);
+    chosen.activations.reset();
+    outside.overlay(
+        plan::QuantizationResolver::completeOutside(chosen, written));
+    outside.writeTo(module);
+    return success();
   }
 };
 } // namespace

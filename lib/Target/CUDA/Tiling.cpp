@@ -2,6 +2,8 @@
 
 #include "logos/Target/CUDA/Tiling.h"
 
+#include "logos/Analysis/Loops.h"
+
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -9,8 +11,6 @@ using namespace logos;
 using namespace logos::cuda;
 using llvm::divideCeilSigned;
 
-/// Those of an H100. They steer the speed on any chip, and the default writers.
-constexpr int64_t multiprocessors = 132, warpsToFill = 2048;
 constexpr int64_t registersPerWorkgroup = 65536, registersPerThread = 255;
 
 Span Span::of(const Plan &plan, function_ref<bool(unsigned)> wanted) {
@@ -18,7 +18,7 @@ Span Span::of(const Plan &plan, function_ref<bool(unsigned)> wanted) {
   for (auto [index, loop] : llvm::enumerate(plan.loops)) {
     if (!wanted(index))
       continue;
-    span.loops.push_back({index, loop.extent});
+    span.loops.push_back(Dimension::of(plan, index));
     span.size *= loop.extent;
   }
   return span;
@@ -32,85 +32,21 @@ Span Span::folded(const Plan &plan) {
   return of(plan, [&](unsigned i) { return plan.loops[i].folded; });
 }
 
-//===----------------------------------------------------------------------===//
-// Kinds and knobs
-//===----------------------------------------------------------------------===//
-
-static bool swapsSides(const Plan &plan) {
+bool cuda::swapsSides(const Plan &plan) {
   return plan.input.changesRarely() &&
          !plan.contraction->weights.changesRarely();
 }
 
-static int64_t countColumns(const Plan &plan) {
-  Plan::Shape shape = plan.getShape();
-  return swapsSides(plan) ? shape.m : shape.n;
+const Plan::Operand &Side::getSource() const {
+  return codes ? **llvm::find_if(codes->getOperands(), changesWithinRuns)
+               : *operand;
 }
 
-/// Only sums may be reassociated, so a product of floats keeps its order.
-static bool multipliesFloats(const Plan &plan) {
-  const Plan::Stage *reduce = plan.getReduce();
-  return reduce &&
-         std::get<Plan::Reduce>(*reduce).combiner == arith::AtomicRMWKind::mulf;
-}
-
-/// Whether shared memory has no accumulator for the fold. A sum from -0.0 can
-/// take that of one from +0.0, which starts from its first partial.
-static bool lacksAccumulator(const Plan &plan) {
-  const Plan::Stage *stage = plan.getReduce();
-  if (!stage)
-    return false;
-  const auto &reduce = std::get<Plan::Reduce>(*stage);
-  return !Plan::Reduce::get(reduce.combiner, reduce.identity.getType())
-              .isOfChain();
-}
-
-static bool suitsOneThread(const Plan &plan) {
-  return Span::folded(plan).size <= reductionRun || multipliesFloats(plan) ||
-         lacksAccumulator(plan);
-}
-
-KernelKind cuda::getKernelKind(const Plan &plan, Sharing sharing) {
-  if (plan.contraction && countColumns(plan) > 1)
-    return KernelKind::Product;
-  return sharing.writers == 1 && suitsOneThread(plan) ? KernelKind::Map
-                                                      : KernelKind::Reduction;
-}
-
-/// Enough warps to fill the device, as long as each has a few steps to take.
-static int64_t chooseWriters(const Plan &plan) {
-  constexpr int64_t leastSteps = 4, mostWriters = 16;
-  int64_t k = Span::folded(plan).size;
-  int64_t steps = k / (reductionRun * warpSize), wanted = mostWriters / 2;
-  KernelKind kind = getKernelKind(plan, {});
-  if (kind == KernelKind::Map)
-    return 1;
-  if (kind == KernelKind::Product) {
-    Tiling tiling(plan, {});
-    steps = tiling.steps();
-    // The most leave few registers for a tall box, and are for narrow outputs.
-    int64_t fragments = tiling.columns.fragments();
-    wanted =
-        fragments < multiprocessors / 2
-            ? mostWriters
-            : std::min<int64_t>(wanted, llvm::PowerOf2Ceil(divideCeilSigned(
-                                            warpsToFill, fragments)));
-  }
-  int64_t allowed = llvm::bit_floor(uint64_t(steps / leastSteps));
-  return std::clamp<int64_t>(allowed, 1, wanted);
-}
-
-FailureOr<Sharing> cuda::resolveSharing(const Plan &plan, const Knobs &knobs) {
-  if (!plan.folds())
-    return Sharing{};
-  if (knobs.writers > smem::maxWarps)
-    return emitError(plan.anchor->getLoc())
-           << "cannot have " << *knobs.writers << " writers: each is a warp, "
-           << "and a workgroup has 1 to " << smem::maxWarps;
-  // Warps have nowhere to meet then, whatever the rest of the program asks for.
-  int64_t writers = lacksAccumulator(plan) ? 1
-                    : knobs.writers        ? *knobs.writers
-                                           : chooseWriters(plan);
-  return Sharing{knobs.schedule.value_or(Schedule::Slots), writers};
+SmallVector<const Plan::Operand *> Side::getScales() const {
+  if (!codes)
+    return {};
+  return llvm::filter_to_vector(codes->getOperands(),
+                                std::not_fn(changesWithinRuns));
 }
 
 //===----------------------------------------------------------------------===//
@@ -145,7 +81,7 @@ static bool chooseTensorTypes(Side &rows, Side &columns, Builder b) {
 static bool isReadable(const Side &side, const Tiling &t) {
   const Plan::Operand &operand = *side.operand;
   if (operand.packedBits || operand.storedType != side.type ||
-      hasZeroPoint(operand) || t.k.loops.size() != 1 ||
+      hasZeroPoint(operand) || t.k.loops.size() != 1 || t.k.isLimited() ||
       t.k.size % t.laneRun() != 0 || operand.offset % t.laneRun() != 0 ||
       t.k.inner().strideIn(operand) != 1)
     return false;
@@ -153,8 +89,14 @@ static bool isReadable(const Side &side, const Tiling &t) {
                       [&](int64_t step) { return step % t.laneRun() == 0; });
 }
 
-/// A copy is as narrow as is cheap to widen again.
+/// A copy is as narrow as is cheap to widen again. A lane's rows would not fill
+/// a word of codes.
 static Type choosePackedType(const Side &side, Builder b) {
+  Type stored = side.getSource().storedType;
+  unsigned bits = stored.getIntOrFloatBitWidth();
+  if (side.fragmentLines == fragmentColumns && (bits == 4 || bits == 8) &&
+      bits < side.type.getIntOrFloatBitWidth())
+    return stored;
   if (side.type.getIntOrFloatBitWidth() == 32)
     for (Type type :
          {Type(b.getBF16Type()), Type(b.getF16Type()), Type(b.getI16Type())})
@@ -190,19 +132,46 @@ Tiling::Tiling(const Plan &plan, Sharing sharing)
                     chooseTensorTypes(rows, columns, b);
   if (!usesTensorCores)
     rows.type = columns.type = sumType;
+  columns.codes = findCodes(plan);
   // Packing pays once for weights that stay. Others are copied only if they
   // must be.
   for (Side *side : {&rows, &columns})
-    if (!isReadable(*side, *this) ||
+    if (side->codes || !isReadable(*side, *this) ||
         (side == &columns && side->operand->changesRarely()))
       side->packedType = choosePackedType(*side, b);
   chooseBox();
 }
 
+std::optional<Plan> Tiling::findCodes(const Plan &plan) const {
+  constexpr int64_t longestRun = 65536;
+  constexpr size_t mostOperands = 4;
+  auto nest = columns.operand->value.getDefiningOp<plan::NestOp>();
+  auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
+  if (!nest || !kernel || nest->getParentOp() != kernel ||
+      k.loops.size() != 1 || k.isLimited())
+    return std::nullopt;
+  Plan source = Plan::of(nest);
+  if (!source.dequantizes() || source.getOperands().size() > mostOperands)
+    return std::nullopt;
+  SmallVector<Dimension> lines = batch.loops;
+  lines.append(columns.lines.loops);
+  auto tryRun = [&](int64_t run) {
+    return followInRuns(source, *columns.operand, lines, k.size,
+                        k.inner().strideIn(*columns.operand), run);
+  };
+  // What a lane holds of a step must lie within one run.
+  std::optional<Plan> view = tryRun(k.size);
+  for (int64_t run = std::min(k.size, longestRun) / laneRun() * laneRun();
+       run > 0 && !view; run -= laneRun())
+    if (k.size % run == 0)
+      view = tryRun(run);
+  return view;
+}
+
 /// Takes the box with which the busiest multiprocessor loads the fewest bytes,
 /// among those whose sums and operands fit in registers.
 void Tiling::chooseBox() {
-  constexpr int64_t spare = 48;
+  int64_t spare = columns.codes ? 72 : 48;
   int64_t registers =
       std::min(registersPerThread,
                registersPerWorkgroup /
@@ -212,6 +181,8 @@ void Tiling::chooseBox() {
   int64_t mostFragments = sharing.writers > 1 && usesTensorCores ? 16 : 4;
   // Without tensor cores a lane holds each row, and has sums of its own for it.
   int64_t least = fragmentRows / (usesTensorCores ? 1 : 4);
+  // Rows with a limit are mostly far fewer than its bound.
+  int64_t most = rows.lines.isLimited() ? 2 * least : INT64_MAX;
   int64_t leastCost = INT64_MAX, bestRows = least, bestColumns = 1;
   for (int64_t height : {2, 4, 8, 16, 24, 32, 40, 48, 56, 64}) {
     for (int64_t c = 1; c <= std::min<int64_t>(columns.fragments(), 4); ++c) {
@@ -223,7 +194,7 @@ void Tiling::chooseBox() {
       int64_t fit = (registers - sums) / operands;
       int64_t cost = divideCeilSigned(workgroups(), multiprocessors) *
                      (rows.boxLines + columns.boxLines);
-      if (height < least || r * c > mostFragments || fit < 2 ||
+      if (height < least || height > most || r * c > mostFragments || fit < 2 ||
           getAccumulator().getStorageBytes() > smem::maxSharedBytes ||
           cost >= leastCost)
         continue;
@@ -244,6 +215,11 @@ void Tiling::chooseBox() {
 int64_t Tiling::packedSize(const Side &side) const {
   return batch.size * side.fragments() * steps() * side.fragmentLines *
          stepSize();
+}
+
+int64_t Tiling::countScales(const Side &side) const {
+  return batch.size * side.fragments() * (k.size / side.getRun()) *
+         side.fragmentLines;
 }
 
 smem::AccumulatorType Tiling::getAccumulator() const {
@@ -267,6 +243,9 @@ void Tiling::print(raw_ostream &os) const {
          << " bytes\n";
     else
       os << "read in place\n";
+    for (const Plan::Operand *scale : side->getScales())
+      os << "           with one " << scale->storedType << " for each "
+         << side->getRun() << " of K\n";
   }
   if (sharing.writers > 1)
     os << "  shared   " << getAccumulator().getStorageBytes() << " bytes\n";

@@ -24,9 +24,6 @@ using namespace mlir;
 using namespace logos;
 
 constexpr StringLiteral kLocalSuffix = ".local";
-/// State of no more elements is written only once nothing can fail. So after a
-/// failure, a position that is kept beside a cache has not moved.
-constexpr int64_t kMostCopiedState = 1024;
 /// Stands for the size of a caller's array that has `?`.
 constexpr int64_t kUnknownSize = int64_t(1) << 48;
 
@@ -263,7 +260,7 @@ static SmallVector<Value> readArguments(ImplicitLocOpBuilder &b,
                     llvm::map_to_vector(llvm::seq(shaped.getNumDynamicDims()),
                                         readExtent));
     if (abi::findNextState(function, index) &&
-        shaped.getNumElements() > kMostCopiedState)
+        shaped.getNumElements() > abi::kMostCopiedState)
       arguments.push_back(bufferization::ToTensorOp::create(
           b, type, buffer, /*restrict=*/true, /*writeable=*/true));
     else

@@ -2,6 +2,7 @@
 
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -29,12 +30,12 @@ static FileLineColLoc findPlace(Operation *op) {
   return {};
 }
 
-static std::string describe(cf::AssertOp assertion) {
-  FileLineColLoc place = findPlace(assertion);
+std::string logos::describeFailure(Operation *op, StringRef message) {
+  FileLineColLoc place = findPlace(op);
   if (!place)
-    return ("an unknown place: " + assertion.getMsg()).str();
+    return ("an unknown place: " + message).str();
   return llvm::formatv("{0}:{1}:{2}: {3}", place.getFilename().getValue(),
-                       place.getLine(), place.getColumn(), assertion.getMsg());
+                       place.getLine(), place.getColumn(), message);
 }
 
 namespace {
@@ -49,7 +50,8 @@ struct NumberAssertions
       Value status = arith::ConstantIntOp::create(
           rewriter, assertion.getLoc(), abi::kFirstAssertion + messages.size(),
           32);
-      messages.push_back(rewriter.getStringAttr(describe(assertion)));
+      messages.push_back(rewriter.getStringAttr(
+          describeFailure(assertion, assertion.getMsg())));
       rewriter.replaceOpWithNewOp<func::CallOp>(
           assertion, abi::kRequireFunction, TypeRange(),
           ValueRange{assertion.getArg(), status});

@@ -3,6 +3,8 @@
 #ifndef LOGOS_LIB_TRANSFORMS_GUARDS_GUARD_H
 #define LOGOS_LIB_TRANSFORMS_GUARDS_GUARD_H
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/Builders.h"
@@ -66,7 +68,6 @@ public:
 
 // Each of these guards `op` if it is of its kind, and fails after an error.
 
-mlir::LogicalResult guardDivision(mlir::Operation *op);
 mlir::LogicalResult guardMemRefOp(mlir::Operation *op);
 mlir::LogicalResult guardVectorOp(mlir::Operation *op);
 
@@ -75,9 +76,6 @@ mlir::LogicalResult guardVectorOp(mlir::Operation *op);
 bool guardExtents(mlir::linalg::LinalgOp op);
 /// Whether the types alone keep every access within its operand.
 bool isInBounds(mlir::linalg::LinalgOp op);
-
-/// Whether `op` is an integer division whose divisor is not known to be safe.
-bool mayDivideBadly(mlir::Operation *op);
 
 } // namespace logos
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from logos import _nesting
-from logos._arrays import Array, view_memory
 from logos._budget import Measured
 from logos._code import Code
 from logos._core import Error
+from logos._device import DeviceView, share_memory, view_anywhere
 from logos._kernel import DynamicKernel, Kernel
 
 Extents = tuple[int, ...]
@@ -128,8 +128,12 @@ class Convention:
     def _check_layouts(self, given: dict[int, object]) -> None:
         """Strides decide whether `reshape` and `contiguous` give a view, and so what is changed."""
         for position in self.layouts.keys() & given.keys():
-            array = view_memory(given[position], f"argument {position}")
-            if array is not None and array.flags.c_contiguous != self.layouts[position]:
+            array = view_anywhere(given[position], f"argument {position}")
+            if array is None:
+                continue
+            if (isinstance(array, DeviceView) or array.flags.c_contiguous) != self.layouts[
+                position
+            ]:
                 raise Error(
                     f"error: the module works in place on argument {position} or on a copy of it, "
                     "so that must be contiguous exactly if its example was"
@@ -139,13 +143,13 @@ class Convention:
         """The trace took each input to have memory of its own."""
         if not self.written:
             return
-        arrays = {i: view_memory(value, f"argument {i}") for i, value in given.items()}
+        arrays = {i: view_anywhere(value, f"argument {i}") for i, value in given.items()}
         for position in self.written:
             changed = arrays.get(position)
             for other, array in arrays.items():
                 if other == position or changed is None or array is None:
                     continue
-                if np.shares_memory(changed, array):
+                if share_memory(changed, array):
                     raise Error(
                         f"error: the module changes argument {position} in place, so that cannot "
                         f"share memory with argument {other}"
@@ -165,8 +169,8 @@ class Detour:
         """The kernel for these inputs, unless they are for the first trace to take or refuse."""
         extents = []
         for position, dim in self.places:
-            array = view_memory(arguments.get(position), f"argument {position}")
-            if array is None or array.ndim <= dim:
+            array = view_anywhere(arguments.get(position), f"argument {position}")
+            if array is None or len(array.shape) <= dim:
                 return None
             extents.append(array.shape[dim])
         return self._find(tuple(extents))
@@ -206,7 +210,7 @@ class ModuleKernel(Kernel):
         return self._convention.add_absent(result) if out is None and not other else result
 
     @property
-    def state(self) -> Mapping[Any, Array]:
+    def state(self) -> Mapping[Any, Any]:
         arrays = self._kernel.state
         return MappingProxyType({name: arrays[index] for name, index in self._states.items()})
 

@@ -5,40 +5,13 @@ from dataclasses import replace
 
 import aot
 import numpy as np
-from line_ops import Cumulate, Scatter, Sort, check, draw_awkward, resize, spell
+from line_ops import SMALL, Cumulate, Scatter, Sort, check, draw_awkward, resize, shrink, spell
 from runs import call, judge, refusal, save, write
 
 import logos
 
 rng = np.random.default_rng(0)
 
-SMALL = [
-    Sort((1,), "f32", 0),
-    Sort((3, 17), "f32", 1, True),
-    Sort((2, 3, 9, 2, 2), "bf16", 2, kept=4),
-    Sort((5, 77), "f16", 1, True, 3),
-    Sort((300, 3), "i8", 0),
-    Sort((2, 1000), "i16", 1, True, 1),
-    Sort((700,), "f64", 0, True),
-    Sort((2, 333), "i64", 1, kept=7),
-    Sort((4, 0), "f32", 1),
-    Sort((4, 5), "i32", 1, kept=0),
-    Cumulate((7, 33), "f32", 1, "Add"),
-    Cumulate((2, 9, 5, 7), "f32", 1, "Mul"),
-    Cumulate((19, 3), "f16", 0, "Max"),
-    Cumulate((1, 50), "f64", 1, "Min"),
-    Cumulate((6, 21), "f32", 1, "Add", logarithmic=True),
-    Cumulate((9, 70), "i8", 0, "Add"),
-    Cumulate((5, 2, 9), "i64", 2, "Max"),
-    Cumulate((0, 3), "i32", 0, "Mul"),
-    Scatter((9,), "f32", 0, (40,), "Add"),
-    Scatter((4, 6), "i1", 1, (4, 3)),
-    Scatter((5, 37), "f16", 0, (12, 1), "Add", "i32"),
-    Scatter((3, 5, 2, 4), "i16", 1, (1, 8, 2, 1), "Max"),
-    Scatter((2, 7, 3), "f64", 1, (2, 7, 3), "Mul"),
-    Scatter((1, 1), "i64", 0, (1, 1), "Min"),
-    Scatter((4, 3), "f32", 0, (0, 3)),
-]
 # With what `--explain` says on five threads.
 LARGE = [
     (Sort((40_001,), "f32", 0), "by digits, in 8 parts"),
@@ -58,16 +31,6 @@ def run(case, kernel):
     before = [each.tobytes() for each in arguments]
     check(case, arguments, kernel(*arguments))
     assert before == [each.tobytes() for each in arguments], case
-
-
-def shrink(case):
-    """The same op on smaller extents, where those are `?`."""
-
-    def cut(shape):
-        return tuple(max(2, extent * 2 // 3) if extent > 1 else extent for extent in shape)
-
-    case = replace(case, shape=cut(case.shape))
-    return replace(case, placed=cut(case.placed)) if isinstance(case, Scatter) else case
 
 
 def every_method_agrees():
@@ -134,9 +97,8 @@ def the_tools_take_them():
         assert judge(["saved.mlir", *inputs], *right, own=True) == "PASS"
         wrong = np.roll(right[-1], 1, case.dim)
         assert judge([path, *inputs], *right[:-1], wrong) == "FAIL"
-        for target in ("tensix", "cuda-emulated"):
-            error = call(path, f"--target={target}", status=1).stderr
-            assert "op.mlir:2:" in error and "only the CPU has kernels" in error, error
+        error = call(path, "--target=tensix", status=1).stderr
+        assert "op.mlir:2:" in error and "has no kernels for them" in error, error
         # The meaning of the plan dialect is what judges a quantised program.
         passes = "--convert-linalg-to-plan", "--convert-plan-to-linalg"
         bounded = write("bounded.mlir", case.text("bounded"))

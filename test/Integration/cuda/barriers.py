@@ -3,10 +3,13 @@
 
 import re
 
+import attentions
 import gpu
 import matmul
 import numpy as np
 import smem_kernels
+from generics import Function
+from row_ops import softmax
 
 import logos
 
@@ -55,3 +58,21 @@ for m, n, schedule, writers, barriers in [
 
 text = generated(matmul.program(2, 1, 999), "Cyclic", 3)
 delete_each(text, [np.ones(size, np.float32) for size in (2 * 999, 999, 2)], 3)
+
+
+def fused(text, knobs):
+    passes = "--convert-linalg-to-plan", "--logos-fuse=attention"
+    return gpu.opt(text, *passes, f"--logos-resolve-schedules={knobs}", "--convert-logos-to-gpu")
+
+
+# The maximum, the sum, and then the values in two windows.
+shape = 1, 1, 2, 70, 130
+arrays, _, right = attentions.draw("none", *shape)
+arrays = [*(each.ravel() for each in arrays), np.zeros(right.size, np.float32)]
+for knobs, barriers in ("schedule=slots", 3), ("schedule=cyclic writers=2", 7):
+    delete_each(fused(attentions.write_attention("none", *shape), knobs), arrays, barriers)
+
+arrays = [np.ones(2 * 600, np.float32) for _ in range(2)]
+for knobs, barriers in ("writers=2", 3), ("schedule=cyclic writers=3", 7):
+    f = Function()
+    delete_each(fused(f.finish(softmax(f, f.argument((1, 2, 600)))), knobs), arrays, barriers)

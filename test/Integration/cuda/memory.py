@@ -36,8 +36,9 @@ text = f"""func.func @main(%x0: {tensor}, %w: {square}) -> {tensor} {{
 }}"""
 w = np.eye(64, dtype=np.float32)[rng.permutation(64)]
 kernel = gpu.build(text, bind={1: w})
-assert launches(kernel) == {"prepare": ["pack"], "run": ["product"] * 12}
-assert "16384 packed, 2048 of workspace" in kernel.explain()
+assert launches(kernel) == {"prepare": ["map", "pack"], "run": ["product"] * 12}
+# The weights fit bf16.
+assert "8192 packed, 2048 of workspace" in kernel.explain()
 
 inputs = [matmul.random(rng, (4, 64), "f32") for _ in range(8)]
 reference = logos.compile(text, "reference")

@@ -1,6 +1,6 @@
 # REQUIRES: ptxas
 # RUN: %python %s %t
-"""The kernels of the other tests assemble for each chip, with no spills, atomics or calls."""
+"""The kernels of the other tests assemble for each chip, with no spills, float atomics or calls."""
 
 import itertools
 import re
@@ -27,6 +27,7 @@ programs = [
         for m, n in [(1, 2048), (16, 4096), (64, 14336)]
         for element in ("bf16", "i8", "f32")
     ),
+    *gpu_programs.models(),
     (gpu_math.program(), {}),
     (gpu_programs.softmax(9, 3000), {"schedule": "Cyclic", "writers": 3}),
 ]
@@ -34,12 +35,14 @@ programs = [
 kernels = 0
 for (text, knobs), arch in itertools.product(programs, ["sm_80", "sm_90"]):
     flags = [f"--{name}={value}" for name, value in {"arch": arch, **knobs}.items()]
-    command = ["logos-compile", "-", "--target=cuda", *flags, "-o", folder]
+    command = ["logos-compile", "-", "--target=cuda", "--name=main", *flags, "-o", folder]
     subprocess.run(command, input=text, text=True, check=True, stdout=subprocess.DEVNULL)
     if not (ptx := (folder / "main.ptx").read_text()):
         continue
     assert f".target {arch}" in ptx
-    assert not re.search(r"^\s*(@\S+\s+)?(atom|red|call|\.extern|\.local)\b", ptx, re.M), text
+    # The one atomic keeps the greatest status.
+    code = re.sub(r"atom\S*\.max\.s32", "", ptx)
+    assert not re.search(r"^\s*(@\S+\s+)?(atom|red|call|\.extern|\.local)\b", code, re.M), text
     command = ["ptxas", f"-arch={arch}", "-v", folder / "main.ptx", "-o", folder / "main.cubin"]
     run = subprocess.run(command, capture_output=True, text=True)
     spills = re.findall(r"(\d+) bytes spill stores, (\d+) bytes spill loads", run.stderr)

@@ -3,6 +3,7 @@
 """State is kept between calls, is updated in place, and outlives a call that fails."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,7 @@ func.func @f(%new: tensor<?x4xf32> {bounds}, %log: !log {{logos.state = 1}},
   %share = arith.divsi %sum, %divisor : i64
   return %share, %longer, %next : i64, !log, tensor<i64>
 }}"""
+TARGETS = "cpu", "cuda-emulated"
 BOUNDS = "{logos.bounds = array<i64: 8>}"
 ROWS = np.arange(32, dtype=np.float32).reshape(8, 4)
 
@@ -42,7 +44,7 @@ func.func @f(%a: !t {{logos.state = 0}}, %b: !t {{logos.state = 1}}, %c: !t {{lo
 
 
 def appending():
-    for target, bounds in ("cpu", BOUNDS), ("cpu", ""), ("reference", BOUNDS):
+    for target, bounds in *product(TARGETS, (BOUNDS, "")), ("reference", BOUNDS):
         kernel = logos.compile(LOG.format(rows=300, bounds=bounds), target, bind={2: 290})
         assert kernel(ROWS[:3], 1) == 293 and kernel(ROWS[:0], 1) == 293
         assert "division by zero" in refusal(kernel, -ROWS[:2], 0)
@@ -64,14 +66,14 @@ def no_copy_is_made():
 
 
 def turning():
-    for size in (3, 2000):
+    for size, target in product((3, 2000), TARGETS):
         a, b, c, x = np.random.default_rng(0).integers(100, size=(4, size), dtype=np.int32)
-        kernel = logos.compile(TURN.format(size=size), bind={0: a, 1: b, 2: c})
+        kernel = logos.compile(TURN.format(size=size), target, bind={0: a, 1: b, 2: c})
         for _ in range(3):
             assert np.array_equal(kernel(x), c)
             a, b, c = b, a, c + a + x
             np.testing.assert_equal(list(kernel.state.values()), [a, b, c])
-        call(write("turn.mlir", TURN.format(size=size)), "--check")
+        call(write("turn.mlir", TURN.format(size=size)), "--check", f"--target={target}")
 
     kernel = logos.compile(TURN.format(size=2000))
     with ThreadPoolExecutor(4) as pool:
@@ -99,7 +101,7 @@ def refusals():
         ("%x: !t", "%x: !t {logos.bounds = array<i64: 4>}", "a positive number for each '?'"),
     ):
         assert message in refusal(logos.compile, text.replace(old, new))
-    assert "it has state" in refusal(logos.compile, text, "cuda-emulated")
+    assert "it has state" in refusal(logos.compile, text, "tensix")
     assert "it is state" in call(write("f.mlir", text), "--stationary=0", status=1).stderr
 
 

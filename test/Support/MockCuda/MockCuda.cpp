@@ -1,7 +1,9 @@
 //===- MockCuda.cpp - A libcuda.so.1 whose GPU is the emulator ------------===//
 //
 // It cannot run PTX. It runs the bitcode that the PTX was made from, and so
-// tests everything on the host's side of the driver. The environment sets
+// tests everything on the host's side of the driver. Work on a stream runs only
+// once something waits for that stream, so a missing wait shows. The
+// environment sets
 //
 //   MOCK_CUDA_KERNELS  a folder with a NAME.ptx for each module that is loaded,
 //                      and a NAME.mlir that holds its bitcode;
@@ -21,16 +23,24 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 
+#include <list>
+
 using namespace logos::cuda;
 using llvm::sys::Process;
 
 namespace {
+using Work = std::vector<std::function<void()>>;
+
 struct MockGpu {
   /// Kernels are named by their file, and then by themselves.
   std::map<std::string, std::string> filesByPtx;
   emulator::Code code;
   std::unique_ptr<Device> device;
   std::map<CUdeviceptr, size_t> allocations;
+  std::map<CUstream, Work> queued;
+  /// The stream that is being captured, if any, and the graphs so far.
+  CUstream capturing = nullptr;
+  std::list<Work> graphs;
   int retains = 0, modules = 0;
 };
 } // namespace
@@ -55,6 +65,34 @@ static CUresult serve(llvm::StringRef name, llvm::function_ref<void()> action,
   action();
   lastError += mock->device->takeError();
   return lastError.empty() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+/// The default stream has two handles.
+static Work &getQueue(CUstream stream) {
+  return mock
+      ->queued[reinterpret_cast<uintptr_t>(stream) == 1 ? nullptr : stream];
+}
+
+static CUresult enqueue(llvm::StringRef name, CUstream stream,
+                        std::function<void()> work) {
+  return serve(name, [&] {
+    (stream && stream == mock->capturing ? mock->graphs.back()
+                                         : getQueue(stream))
+        .push_back(std::move(work));
+  });
+}
+
+static void drainQueue(Work &queue) {
+  if (mock->capturing)
+    return void(refuse("that is not allowed during a capture"));
+  for (const auto &work : std::exchange(queue, {}))
+    work();
+}
+
+/// No order is promised among streams, so the default one goes last.
+static void drainQueues() {
+  for (auto &[stream, queue] : llvm::reverse(mock->queued))
+    drainQueue(queue);
 }
 
 static void loadMockKernels(const std::string &folder) {
@@ -130,11 +168,55 @@ CUresult cuCtxPopCurrent(CUcontext *) {
   return serve("cuCtxPopCurrent", [] { --currentContexts; });
 }
 
-CUresult cuCtxSynchronize() {
-  return serve("cuCtxSynchronize", [] {});
+CUresult cuCtxSynchronize() { return serve("cuCtxSynchronize", drainQueues); }
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  return serve("cuStreamSynchronize", [&] { drainQueue(getQueue(stream)); });
 }
 
-CUresult cuStreamSynchronize(CUstream) { return cuCtxSynchronize(); }
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {
+  return serve("cuStreamIsCapturing",
+               [&] { *status = stream && stream == mock->capturing; });
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  return serve("cuStreamBeginCapture", [&] {
+    mock->capturing = stream;
+    mock->graphs.emplace_back();
+  });
+}
+
+CUresult cuStreamEndCapture(CUstream, CUgraph *graph) {
+  return serve("cuStreamEndCapture", [&] {
+    mock->capturing = nullptr;
+    *graph = &mock->graphs.back();
+  });
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *ready, CUgraph graph,
+                                     unsigned long long) {
+  return serve("cuGraphInstantiateWithFlags", [&] { *ready = graph; });
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned) {
+  return serve("cuStreamCreate",
+               [&] { *stream = &mock->graphs.emplace_back(); });
+}
+
+CUresult cuGraphDestroy(CUgraph) {
+  return serve("cuGraphDestroy", [] {});
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec ready) {
+  return serve("cuGraphExecDestroy",
+               [&] { static_cast<Work *>(ready)->clear(); });
+}
+
+CUresult cuGraphLaunch(CUgraphExec ready, CUstream stream) {
+  return serve("cuGraphLaunch", [&] {
+    llvm::append_range(getQueue(stream), *static_cast<Work *>(ready));
+  });
+}
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   return serve("cuModuleLoadData", [&] {
@@ -174,8 +256,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module,
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   return serve("cuMemAlloc", [&] {
-    if (bytes == 0)
-      return void(refuse("an allocation cannot be empty"));
+    if (bytes == 0 || mock->capturing)
+      return void(refuse("an allocation cannot be empty, or be captured"));
     *address = mock->device->allocate(bytes).address;
     mock->allocations[*address] = bytes;
   });
@@ -183,33 +265,51 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
 
 CUresult cuMemFree(CUdeviceptr address) {
   return serve("cuMemFree", [&] {
+    drainQueues();
     if (mock->allocations.erase(address) == 0)
       refuse("that is no allocation");
     mock->device->release({address});
   });
 }
 
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes,
+                           CUstream stream) {
+  return enqueue("cuMemcpyHtoD", stream,
+                 [=] { mock->device->upload({to, bytes}, from); });
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes,
+                           CUstream stream) {
+  return enqueue("cuMemcpyDtoH", stream,
+                 [=] { mock->device->download(to, {from, bytes}); });
+}
+
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t bytes) {
-  return serve("cuMemcpyHtoD",
-               [&] { mock->device->upload({to, bytes}, from); });
+  CUresult status = cuMemcpyHtoDAsync(to, from, bytes, nullptr);
+  return status == CUDA_SUCCESS ? cuStreamSynchronize(nullptr) : status;
 }
 
 CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
-  return serve("cuMemcpyDtoH",
-               [&] { mock->device->download(to, {from, bytes}); });
+  CUresult status = cuMemcpyDtoHAsync(to, from, bytes, nullptr);
+  return status == CUDA_SUCCESS ? cuStreamSynchronize(nullptr) : status;
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes,
-                           CUstream) {
-  std::vector<char> copy(bytes);
-  CUresult status = cuMemcpyDtoH(copy.data(), from, bytes);
-  return status == CUDA_SUCCESS ? cuMemcpyHtoD(to, copy.data(), bytes) : status;
+                           CUstream stream) {
+  return enqueue("cuMemcpyDtoD", stream,
+                 [=] { mock->device->copy({to, bytes}, from); });
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned word, size_t count,
+                          CUstream stream) {
+  return enqueue("cuMemsetD32", stream,
+                 [=] { mock->device->fill({to, count * sizeof word}, word); });
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY,
                         unsigned gridZ, unsigned blockX, unsigned blockY,
-                        unsigned blockZ, unsigned, CUstream, void **arguments,
-                        void **) {
+                        unsigned blockZ, unsigned, CUstream stream,
+                        void **arguments, void **) {
   return serve("cuLaunchKernel", [&] {
     auto &[name, kernel] =
         *static_cast<decltype(mock->code.kernels)::value_type *>(function);
@@ -223,7 +323,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY,
       auto [start, bytes] = *std::prev(after);
       buffers.push_back({address, start + bytes - address});
     }
-    mock->device->launch(
-        {name, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}}, buffers);
+    Launch launch{name, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}};
+    enqueue("", stream, [=] { mock->device->launch(launch, buffers); });
   });
 }

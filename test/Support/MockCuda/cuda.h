@@ -12,10 +12,13 @@ extern "C" {
 
 /* NOLINTBEGIN(modernize-use-using) */
 #ifndef CUDA_VERSION
-typedef int CUresult, CUdevice, CUdevice_attribute, CUjit_option;
+typedef int CUresult, CUdevice, CUdevice_attribute, CUjit_option,
+    CUstreamCaptureStatus, CUstreamCaptureMode;
 typedef unsigned long long CUdeviceptr;
-typedef void *CUcontext, *CUmodule, *CUfunction, *CUstream;
-enum { CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE };
+typedef void *CUcontext, *CUmodule, *CUfunction, *CUstream, *CUgraph,
+    *CUgraphExec;
+enum { CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_ASSERT = 710 };
+enum { CU_STREAM_CAPTURE_MODE_GLOBAL };
 
 #define cuCtxPopCurrent cuCtxPopCurrent_v2
 #define cuCtxPushCurrent cuCtxPushCurrent_v2
@@ -25,6 +28,9 @@ enum { CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE };
 #define cuMemcpyDtoDAsync cuMemcpyDtoDAsync_v2
 #define cuMemcpyDtoH cuMemcpyDtoH_v2
 #define cuMemcpyHtoD cuMemcpyHtoD_v2
+#define cuMemcpyDtoHAsync cuMemcpyDtoHAsync_v2
+#define cuMemcpyHtoDAsync cuMemcpyHtoDAsync_v2
+#define cuStreamBeginCapture cuStreamBeginCapture_v2
 #endif
 /* NOLINTEND(modernize-use-using) */
 
@@ -51,6 +57,21 @@ CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t bytes);
 CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t bytes);
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes,
                               CUstream stream);
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes,
+                              CUstream stream);
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes,
+                              CUstream stream);
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned word, size_t count,
+                          CUstream stream);
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status);
+CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode);
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph);
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *ready, CUgraph graph,
+                                     unsigned long long flags);
+CUresult cuStreamCreate(CUstream *stream, unsigned flags);
+CUresult cuGraphDestroy(CUgraph graph);
+CUresult cuGraphExecDestroy(CUgraphExec ready);
+CUresult cuGraphLaunch(CUgraphExec ready, CUstream stream);
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY,
                         unsigned gridZ, unsigned blockX, unsigned blockY,
                         unsigned blockZ, unsigned sharedBytes, CUstream stream,

@@ -24,6 +24,7 @@ TEST(Knobs, EachSurvivesADictionary) {
             Reload::Tf32,
             Schedule::Cyclic,
             3,
+            2,
             Order::Lanes};
   mlir::DictionaryAttr stored = all.toDictionary(&context);
   mlir::Builder b(&context);

@@ -25,12 +25,29 @@ public:
   /// Memory lasts until it is released, or the device is destroyed.
   virtual Memory allocate(uint64_t bytes) = 0;
   virtual void release(Memory memory) = 0;
+  /// These are queued on `stream`. The host's memory is free again on return.
   virtual void upload(Memory to, const void *from) = 0;
   virtual void download(void *to, Memory from) = 0;
+  virtual void copy(Memory to, uint64_t from) = 0;
+  /// Writes `word` to each 32 bits.
+  virtual void fill(Memory to, uint32_t word) = 0;
   virtual void launch(const Launch &launch,
                       std::span<const Memory> arguments) = 0;
-  /// Waits for the launches so far.
+  /// Waits for what is on `stream`, and for what is on any.
   virtual void finish() {}
+  virtual void finishAll() {}
+  /// Whether `stream` is being recorded as a graph, and so runs nothing yet.
+  virtual bool isCapturing() { return false; }
+
+  /// Says that what `memory` holds must not be read any more.
+  virtual void discard(Memory memory) {}
+  /// If it counts them: for each launch so far, the bytes of global memory that
+  /// any of its threads read.
+  virtual std::optional<uint64_t> countBytesRead() const { return {}; }
+
+  /// The handle of CUDA's default stream, which DLPack uses too.
+  static constexpr uint64_t defaultStream = 1;
+  uint64_t stream = defaultStream;
 
   bool hasFailed() const { return !error.empty(); }
   /// Empty if nothing has gone wrong.

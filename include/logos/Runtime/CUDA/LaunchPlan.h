@@ -31,6 +31,8 @@ struct Place {
     Packed,
     /// Temporaries, which no later phase reads.
     Workspace,
+    /// The 32 bits that say whether a phase failed.
+    Status,
   };
   Arena arena = Arena::Parameter;
   unsigned parameter = 0;
@@ -44,16 +46,19 @@ struct Launch {
 };
 
 struct LaunchPlan {
-  /// An argument or a result of the entry.
+  /// An argument or a result of the entry, or the numbers of its `?`. The bytes
+  /// of one that has `?` are those at its bounds.
   struct Parameter {
     uint64_t bytes = 0;
     bool isResult = false, isStationary = false, isWritten = false;
+    bool isExtents = false;
     /// Where `Prepare` copies a stationary one that `Run` reads as it is.
     std::optional<uint64_t> packedAt;
   };
   struct Step {
     std::vector<Launch> launches;
     uint64_t workspaceBytes = 0;
+    bool canFail = false;
   };
 
   std::vector<Parameter> parameters;
@@ -61,6 +66,8 @@ struct LaunchPlan {
   std::string constants;
   uint64_t constantBytes = 0, packedBytes = 0;
   std::array<Step, 3> steps;
+  /// What each status from 1 on means.
+  std::vector<std::string> failures;
 
   Step &at(Phase phase) { return steps[unsigned(phase)]; }
   const Step &at(Phase phase) const { return steps[unsigned(phase)]; }

@@ -3,23 +3,10 @@
 #ifndef LOGOS_TARGET_CPU_LINES_H
 #define LOGOS_TARGET_CPU_LINES_H
 
+#include "logos/Analysis/Lines.h"
 #include "logos/Target/CPU/Scanning.h"
 
 namespace logos::cpu {
-
-/// The lines of a `plan.sort` or a `plan.update`.
-struct Lines {
-  Lines(mlir::Operation *op, llvm::ArrayRef<int64_t> sizes,
-        mlir::ValueRange limits, unsigned dimension, mlir::Value indices);
-
-  /// The loops over the input, and how they walk it and the first result.
-  Plan plan;
-  /// How they walk the op's tensor of positions, if it has one.
-  Plan::Operand positions;
-  Dimension along;
-  /// Slowest first.
-  llvm::SmallVector<Dimension> others;
-};
 
 /// An element and its position are sorted as one unsigned integer, an *entry*.
 /// No two of a line are equal, so every method gives the same order.

@@ -4,6 +4,7 @@
 #define LOGOS_TARGET_CUDA_ARTIFACTS_H
 
 #include "logos/Runtime/CUDA/LaunchPlan.h"
+#include "logos/Support/Array.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -11,7 +12,7 @@
 namespace logos::cuda {
 
 /// Reads a function that only allocates buffers and launches kernels on them,
-/// with the phases and places that `host::buildDevicePipeline` has marked. A
+/// with the phases and places that `buildCudaLaunchPipeline` has marked. A
 /// kernel is taken to write every argument that is not `llvm.readonly`.
 mlir::FailureOr<LaunchPlan> readLaunchPlan(mlir::func::FuncOp function);
 
@@ -23,8 +24,10 @@ struct LauncherSource {
   /// Must be a C identifier.
   llvm::StringRef entry;
   const LaunchPlan &plan;
-  /// For each parameter, its type as a comment shows it.
-  llvm::ArrayRef<std::string> types;
+  /// For each argument and result, its type and its name, which may be any
+  /// text.
+  llvm::ArrayRef<ArrayType> types;
+  llvm::ArrayRef<llvm::StringRef> names;
   llvm::StringRef ptx;
 
   /// `ENTRY.h`, and `ENTRY.c`, which needs only CUDA's driver API.

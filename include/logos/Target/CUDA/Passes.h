@@ -27,6 +27,18 @@ llvm::StringRef getArch(mlir::ModuleOp module);
 /// The owner of this target's knobs in Knobs.def.
 inline constexpr llvm::StringLiteral kKnobOwner = "GPU";
 
+/// On a function: `convert-logos-to-gpu` made it, and its kernels.
+inline constexpr llvm::StringLiteral kGeneratedAttr = "cuda.generated";
+/// On a buffer of such a function: it has an i64 for each `?` of the arguments,
+/// or it receives the status.
+inline constexpr llvm::StringLiteral kExtentsAttr = "cuda.extents",
+                                     kStatusAttr = "cuda.status";
+/// On a function that has a status: what each from 1 on means.
+inline constexpr llvm::StringLiteral kFailuresAttr = "cuda.failures";
+
+/// Does what `logos-select-gpu-kernels` does.
+void selectKernels(mlir::ModuleOp module);
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "logos/Target/CUDA/Passes.h.inc"

@@ -13,11 +13,20 @@ def ResolveSchedulesPass : Pass<"logos-resolve-schedules", "mlir::ModuleOp"> {
     `Slots`, and a number of writers that follows from N and K, never from M. The
     module's `logos.arch` becomes `sm_80` or `sm_90`, by default the newer. More
     than 32 writers are an error, and so are two folds of one sum that disagree.
+    A product's `splits` is written only where it is more than 1.
   }];
   let options = [
     Option<"arch", "arch", "std::string", "", "The chip">
   ];
   let dependentDialects = ["logos::plan::PlanDialect", "logos::smem::SmemDialect"];
+}
+
+def SelectGPUKernelsPass : Pass<"logos-select-gpu-kernels", "mlir::ModuleOp"> {
+  let summary = "Split each plan.kernel that a GPU cannot run as one launch";
+  let description = [{
+    It keeps attention, rows that have a fold, and a product whose weights can stay
+    codes. The folds of one kernel must agree on their writers.
+  }];
 }
 
 def AttachNVVMTargetPass : Pass<"logos-attach-nvvm-target", "mlir::ModuleOp"> {
@@ -58,18 +67,22 @@ def ConvertLogosToGPUPass : Pass<"convert-logos-to-gpu", "::mlir::ModuleOp"> {
   let summary = "Generates a GPU kernel and a launch for each Plan";
   let description = [{
     A function on tensors becomes a list of `gpu.launch_func` on flat buffers: its
-    arguments, then its results. A kernel writes its first buffer and reads the
-    rest, and its warps add their partial sums through the `smem` dialect. An
-    operand of a product is first packed in fragment order if it is stationary, or
-    cannot be read 16 bytes at a time. Equal kernels are shared.
+    arguments, its results, and the numbers of its `?` if it has bounds. A kernel's
+    warps add their partial sums through the `smem` dialect. An operand of a product
+    is first packed in fragment order if it is stationary, or cannot be read 16 bytes
+    at a time. Equal kernels are shared.
 
-    Chains are first converted to nests. Splats, constants, reshapes and scalar
-    arithmetic are taken too, and any other op is an error. A function that
-    already launches kernels is left as it is.
+    A kernel computes the scalars that it needs, and also the elements of a map that
+    only other maps read. Assertions stay in the kernels, for `logos-report-failures`.
+
+    Chains are first converted to nests. Sorts, updates, slices, splats, constants,
+    reshapes and scalar arithmetic are taken too, and any other op is an error. A
+    function that already launches kernels is left as it is.
   }];
   let dependentDialects = ["::logos::plan::PlanDialect",
                            "::logos::smem::SmemDialect",
                            "::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect",
                            "::mlir::gpu::GPUDialect",
                            "::mlir::LLVM::LLVMDialect",
                            "::mlir::math::MathDialect",
@@ -77,6 +90,30 @@ def ConvertLogosToGPUPass : Pass<"convert-logos-to-gpu", "::mlir::ModuleOp"> {
                            "::mlir::NVVM::NVVMDialect",
                            "::mlir::scf::SCFDialect",
                            "::mlir::vector::VectorDialect"];
+}
+
+def MergeLaunchesPass : Pass<"logos-merge-launches", "::mlir::ModuleOp"> {
+  let summary = "Makes one launch of neighbours that do not need each other";
+  let description = [{
+    Each of them gets a range of the workgroups. It takes the launches that
+    `convert-logos-to-gpu` made and that run on every call, once their phases are
+    marked. No launch moves past one that can fail.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def ReportFailuresPass : Pass<"logos-report-failures", "::mlir::ModuleOp"> {
+  let summary = "Turns the assertions of generated kernels into a status";
+  let description = [{
+    The function gets one more buffer, last, which is 0 after a run that
+    succeeded. Otherwise it counts from 1 into the function's `cuda.failures`.
+    Of the assertions that fail in one launch, the earliest in the program wins. The
+    launches after that one do nothing.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect"];
 }
 
 def ConvertSmemToGPUPass : Pass<"convert-smem-to-gpu"> {

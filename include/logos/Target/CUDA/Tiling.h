@@ -26,29 +26,14 @@ inline constexpr int64_t loadBytes = 16;
 inline constexpr int64_t fragmentRows = 8, fragmentColumns = 16;
 /// In a fragment, four adjacent lanes share each line's step of K.
 inline constexpr int64_t lanesPerLine = 4;
-/// The consecutive elements that a thread of a reduction folds at a time.
-inline constexpr int64_t reductionRun = 8;
-
-enum class KernelKind : uint8_t {
-  /// A thread for each output. It folds alone, if there is anything to fold.
-  Map,
-  /// A workgroup for each output. A product with one column is among these.
-  Reduction,
-  /// A workgroup for each box of outputs.
-  Product,
-};
+/// Those of an H100. They steer the speed on any chip, and the default knobs.
+inline constexpr int64_t multiprocessors = 132;
 
 /// How the warps of a workgroup share a fold.
 struct Sharing {
   Schedule schedule = Schedule::Slots;
   int64_t writers = 1;
 };
-
-KernelKind getKernelKind(const Plan &plan, Sharing sharing);
-
-/// The sharing of `plan` by `knobs`, or else by default. Reports an error if
-/// that cannot be honoured.
-mlir::FailureOr<Sharing> resolveSharing(const Plan &plan, const Knobs &knobs);
 
 /// Some of a Plan's loops, slowest first, counted through as one.
 struct Span {
@@ -59,8 +44,13 @@ struct Span {
 
   /// The fastest loop, if any.
   Dimension inner() const { return loops.empty() ? Dimension() : loops.back(); }
+  bool isLimited() const {
+    return llvm::any_of(loops,
+                        [](const Dimension &d) { return bool(d.limit); });
+  }
 
   llvm::SmallVector<Dimension> loops;
+  /// With every limit at its bound.
   int64_t size = 1;
 };
 
@@ -74,6 +64,20 @@ struct Side {
   mlir::Type type;
   /// The element of its copy in fragment order, or null if it is read in place.
   mlir::Type packedType;
+  /// The nest that makes its floats, as `followInRuns` gives it, if that runs
+  /// in the product's registers. The copy is then of its codes.
+  std::optional<Plan> codes;
+
+  /// The operand that the copy is made from.
+  const Plan::Operand &getSource() const;
+  /// Whether the copy has that operand's elements as they are stored.
+  bool staysNarrow() const {
+    return packedType == getSource().storedType && packedType != type;
+  }
+  /// The other operands of `codes`, such as scales. Each has a copy too.
+  llvm::SmallVector<const Plan::Operand *> getScales() const;
+  /// The elements of K that share those.
+  int64_t getRun() const { return codes->loops.back().extent; }
 
   int64_t fragments() const {
     return llvm::divideCeilSigned(lines.size, fragmentLines);
@@ -116,14 +120,20 @@ struct Tiling {
   /// Elements in a side's copy: `[matrix][fragment][step]`, padded with zeros.
   /// That layout depends on neither the other side nor the knobs.
   int64_t packedSize(const Side &side) const;
+  /// Likewise for one of its scales: `[matrix][fragment][run]`.
+  int64_t countScales(const Side &side) const;
   /// The accumulator of one pass.
   smem::AccumulatorType getAccumulator() const;
 
   void print(llvm::raw_ostream &os) const;
 
 private:
+  std::optional<Plan> findCodes(const Plan &plan) const;
   void chooseBox();
 };
+
+/// Whether the weights of a product are its input.
+bool swapsSides(const Plan &plan);
 
 } // namespace logos::cuda
 

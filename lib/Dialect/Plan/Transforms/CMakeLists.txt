@@ -18,6 +18,7 @@ logos_add_library(LogosPlanTransforms
   QuantizeTables.cpp
   RecomputeRows.cpp
   SplitKernels.cpp
+  SplitSums.cpp
   WriteInPlace.cpp
 
   LINK

@@ -5,6 +5,9 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -21,14 +24,29 @@ static std::optional<OperandRange> getControls(Operation *op) {
   return std::nullopt;
 }
 
+/// Whether equal operands give all threads equal results.
+static bool keepsUniform(Operation *op) {
+  if (isa<memref::LoadOp>(op) && op->getNumOperands() != 0) {
+    auto buffer = dyn_cast<BlockArgument>(op->getOperand(0));
+    auto kernel =
+        buffer ? dyn_cast<gpu::GPUFuncOp>(buffer.getOwner()->getParentOp())
+               : nullptr;
+    return kernel && buffer.getArgNumber() < kernel.getNumArguments() &&
+           kernel.getArgAttr(buffer.getArgNumber(),
+                             LLVM::LLVMDialect::getReadonlyAttrName());
+  }
+  return isa<gpu::BlockIdOp, gpu::BlockDimOp, gpu::GridDimOp,
+             affine::AffineApplyOp, LLVM::UDivOp>(op) ||
+         isa_and_present<arith::ArithDialect, math::MathDialect>(
+             op->getDialect());
+}
+
 bool smem::isUniform(Value value) {
   SetVector<Value> sources;
   sources.insert(value);
   for (size_t i = 0; i < sources.size(); ++i) {
     if (Operation *op = sources[i].getDefiningOp()) {
-      if (!isa<gpu::BlockIdOp, gpu::BlockDimOp, gpu::GridDimOp,
-               affine::AffineApplyOp>(op) &&
-          !isa_and_present<arith::ArithDialect>(op->getDialect()))
+      if (!keepsUniform(op))
         return false;
       sources.insert_range(op->getOperands());
       continue;

@@ -170,6 +170,7 @@ struct CpuBackend final : Backend {
       : Backend({.name = "cpu",
                  .knobOwner = cpu::kKnobOwner,
                  .hasThreads = true,
+                 .followsBounds = true,
                  .loopsOverExtents = true}) {}
 
   void registerPasses() const override { registerCpuPipeline(); }

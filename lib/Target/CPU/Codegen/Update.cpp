@@ -6,8 +6,9 @@
 
 #include "Lines.h"
 
+#include "logos/Target/Common/Codegen/Updates.h"
+
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -36,7 +37,9 @@ public:
                   : block;
       if (op.getDestination())
         return scatter(outer, room, unit % ranges);
-      forColumns(outer, [&](const Point &lines) { cumulate(lines); });
+      forColumns(outer, [&](const Point &lines) {
+        emitCumulate(b, op, *this, lines);
+      });
     });
   }
 
@@ -44,34 +47,6 @@ private:
   void forColumns(const Point &point, function_ref<void(const Point &)> body) {
     b.forChunks(count, width, [&](Offset at, int64_t lanes) {
       body(point.along(columns, first + at, lanes));
-    });
-  }
-
-  Value combine(Value old, Value term) {
-    Type type = getElementTypeOrSelf(term);
-    if (!op.getLogarithmic())
-      return arith::getReductionOp(toArithKind(*op.getKind(), type), b,
-                                   b.getLoc(), old, term);
-    Value high = arith::MaximumFOp::create(b, old, term);
-    Value gap =
-        arith::SubFOp::create(b, arith::MinimumFOp::create(b, old, term), high);
-    Value sum =
-        b.add(high, math::Log1pOp::create(b, math::ExpOp::create(b, gap)));
-    Value isSettled =
-        arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, gap, gap);
-    return arith::SelectOp::create(b, isSettled, high, sum);
-  }
-
-  void cumulate(const Point &lines) {
-    Type wide = isa<FloatType>(element) ? b.getF64Type() : element;
-    ReduceKind kind = op.getLogarithmic() ? ReduceKind::Max : *op.getKind();
-    Value start =
-        b.splat(lines.lanes, getIdentity(b, toArithKind(kind, wide), wide));
-    b.fold(0, b.count(along), {start}, [&](Offset index, const Values &before) {
-      Point point = lines.at(along, index);
-      Value total = combine(before[0], b.read(plan.input, point, wide));
-      b.write(b.convert(total, wide, element), plan.result, point);
-      return Values{total};
     });
   }
 
@@ -92,7 +67,7 @@ private:
       Point to = from.at(along, position);
       Value lanes = b.read(plan.input, from, element);
       if (op.getKind())
-        lanes = combine(b.read(plan.result, to, element), lanes);
+        lanes = emitUpdate(b, op, b.read(plan.result, to, element), lanes);
       b.write(lanes, plan.result, to);
     };
     Offset rangeSize = countParts(room, ranges);

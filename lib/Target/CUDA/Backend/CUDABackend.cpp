@@ -2,13 +2,15 @@
 
 #include "logos/Target/CUDA/Backend/Backend.h"
 
+#include "GpuCode.h"
+
+#include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Pipelines/CUDAPipeline.h"
-#include "logos/Runtime/CUDA/Session.h"
-#include "logos/Support/Errors.h"
+#include "logos/Pipelines/LowerToLLVM.h"
 #include "logos/Target/CUDA/Artifacts.h"
-#include "logos/Target/CUDA/Backend/Emulation.h"
 #include "logos/Target/CUDA/Passes.h"
-#include "logos/Target/CUDA/Tiling.h"
+#include "logos/Target/CUDA/Sharing.h"
+#include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Phases.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -16,49 +18,26 @@
 using namespace mlir;
 using namespace logos;
 
-namespace {
-class GpuCode : public Runnable {
-public:
-  GpuCode(cuda::LaunchPlan plan, std::unique_ptr<cuda::Device> device)
-      : session(std::move(plan), std::move(device)) {}
-
-  std::string load() { return session.run(cuda::Phase::Load); }
-  bool packsStationary() const override { return session.hasStationary(); }
-
-  llvm::Error prepare(ArrayRef<void *> arguments) override {
-    return runPhase(cuda::Phase::Prepare, arguments);
-  }
-
-  llvm::Error run(ArrayRef<void *> arguments,
-                  ArrayRef<void *> results) const override {
-    SmallVector<void *> arrays(arguments);
-    llvm::append_range(arrays, results);
-    return runPhase(cuda::Phase::Run, arrays);
-  }
-
-private:
-  llvm::Error runPhase(cuda::Phase phase, ArrayRef<void *> arrays) const {
-    std::string error = session.run(phase, arrays);
-    return error.empty() ? llvm::Error::success() : makeError("{0}", error);
-  }
-
-  mutable cuda::Session session;
-};
-} // namespace
-
-static void describeGpuPlans(ModuleOp module, ArrayRef<Plan> plans,
-                             Description &description) {
-  description.arch = cuda::getArch(module).str();
+static void describeGpuPlans(ArrayRef<Plan> plans, Description &description) {
   llvm::raw_string_ostream os(description.plans);
-  for (auto [number, plan] : llvm::enumerate(plans)) {
-    plan.printHeading(os, number);
+  // Those that round or narrow weights are many, and say nothing of a call.
+  auto isListed = [](const Plan &plan) {
+    return !plan.anchor->hasAttr(plan::kPreparesAttr) &&
+           !plan.anchor->hasAttr(plan::kNarrowsAttr);
+  };
+  size_t number = 0;
+  for (const Plan &plan : llvm::make_filter_range(plans, isListed)) {
+    plan.printHeading(os, number++);
     plan.print(os);
-    // The planning pipeline has resolved it once already.
-    cuda::Sharing sharing = *cuda::resolveSharing(plan, plan.getKnobs());
+    cuda::Sharing sharing = cuda::getSharing(plan);
     if (plan.folds())
       os << "  knobs    schedule=" << sharing.schedule
          << " writers=" << sharing.writers << "\n";
-    if (cuda::getKernelKind(plan, sharing) == cuda::KernelKind::Product)
+    auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
+    if (kernel && kernel.getRows())
+      os << "  kernel   " << (cuda::isInAttention(plan) ? "attention" : "rows")
+         << ", " << *kernel.getRows() << " workgroups\n";
+    else if (cuda::getKernelKind(plan) == cuda::KernelKind::Product)
       cuda::Tiling(plan, sharing).print(os);
   }
 }
@@ -82,14 +61,41 @@ static LogicalResult generateGpuCode(ModuleOp module, bool stopsAtBitcode) {
   });
 }
 
+/// Takes the function that gives the results' extents out of the job's module.
+/// Returns it in a module of its own, or null if there is none.
+static OwningOpRef<ModuleOp> takeExtentsFunction(const Job &job) {
+  Operation *function = job.module.lookupSymbol(
+      (job.program.getEntry() + abi::kExtentsSuffix).str());
+  if (!function || !job.program.hasBounds())
+    return nullptr;
+  OwningOpRef<ModuleOp> module = ModuleOp::create(function->getLoc());
+  function->moveBefore(module->getBody(), module->end());
+  return module;
+}
+
+static LogicalResult compileExtents(const Job &job,
+                                    cuda::GpuArtifact &artifact) {
+  OwningOpRef<ModuleOp> module = takeExtentsFunction(job);
+  if (!module)
+    return success();
+  // It is no stage of the program, so no one watches its passes.
+  PassManager pm(module->getContext());
+  buildLowerToLLVMPipeline(pm);
+  if (failed(pm.run(*module)))
+    return failure();
+  FailureOr<HostObject> object = HostObject::compile(*module);
+  if (failed(object))
+    return failure();
+  artifact.extents = std::move(*object);
+  artifact.extentsName = (job.program.getEntry() + abi::kExtentsSuffix).str();
+  return success();
+}
+
 /// Leaves the kernels in the job's module, for `generateGpuCode`.
 static FailureOr<cuda::LaunchPlan> lowerForGpu(const Job &job,
                                                Description &description) {
   ModuleOp module = job.module;
-  if (failed(runPipeline(module, [](OpPassManager &pm) {
-        pm.addPass(cuda::createConvertLogosToGPUPass());
-        host::buildDevicePipeline(pm);
-      })))
+  if (failed(runPipeline(module, buildCudaLaunchPipeline)))
     return failure();
   FailureOr<cuda::LaunchPlan> plan = cuda::readLaunchPlan(
       module.lookupSymbol<func::FuncOp>(job.program.getEntry()));
@@ -103,17 +109,19 @@ static LogicalResult writeLauncher(const Job &job, Description &description,
                                    std::vector<OutputFile> &files) {
   if (failed(planModule(job, description)))
     return failure();
+  takeExtentsFunction(job);
   FailureOr<cuda::LaunchPlan> plan = lowerForGpu(job, description);
   if (failed(plan) ||
       failed(generateGpuCode(job.module, /*stopsAtBitcode=*/false)))
     return failure();
   const Signature &signature = job.program.getSignature();
-  SmallVector<std::string> types;
-  for (const ArrayType &type :
-       llvm::concat<const ArrayType>(signature.arguments, signature.results))
-    types.push_back(type.str());
+  std::vector<ArrayType> types = signature.arguments;
+  llvm::append_range(types, signature.results);
+  SmallVector<StringRef> names(types.size());
+  for (unsigned index : llvm::seq<unsigned>(signature.arguments.size()))
+    names[index] = job.program.getArgumentName(index);
   std::string entry = job.program.getEntry().str();
-  cuda::LauncherSource source{entry, *plan, types,
+  cuda::LauncherSource source{entry, *plan, types, names,
                               cuda::getKernelCode(job.module)};
   files = {{entry + ".ptx", source.ptx.str()},
            {entry + ".h", source.printHeader()},
@@ -122,40 +130,14 @@ static LogicalResult writeLauncher(const Job &job, Description &description,
 }
 
 namespace {
-struct GpuArtifact final : Artifact {
-  llvm::Expected<std::unique_ptr<Runnable>> load() const override {
-    auto device = openDevice();
-    if (!device)
-      return makeError("{0}", llvm::toString(device.takeError()));
-    auto code = std::make_unique<GpuCode>(plan, std::move(*device));
-    if (std::string error = code->load(); !error.empty())
-      return makeError("{0}", error);
-    return code;
-  }
-
-  llvm::Expected<std::unique_ptr<cuda::Device>> openDevice() const {
-    if (!isEmulated)
-      return cuda::openDriver(kernels, capability);
-    llvm::Expected<cuda::emulator::Code> loaded = loadForEmulation(kernels);
-    if (!loaded)
-      return loaded.takeError();
-    return cuda::emulator::createDevice(std::move(*loaded));
-  }
-
-  cuda::LaunchPlan plan;
-  /// PTX, or for the emulator the bitcode from which that is made.
-  std::string kernels;
-  bool isEmulated = false;
-  int capability = 0;
-};
-
 class GpuBackend final : public Backend {
 public:
   explicit GpuBackend(bool isEmulated)
       : Backend({.name = isEmulated ? kEmulator : "cuda",
                  .knobOwner = cuda::kKnobOwner,
                  .archs = kArchs,
-                 .standIn = kEmulator}),
+                 .standIn = kEmulator,
+                 .followsBounds = true}),
         isEmulated(isEmulated) {}
 
   void registerDialects(DialectRegistry &registry) const override {
@@ -175,7 +157,19 @@ public:
 
   LogicalResult describe(const Job &job, ArrayRef<Plan> plans,
                          Description &description) const override {
-    describeGpuPlans(job.module, plans, description);
+    description.arch = cuda::getArch(job.module).str();
+    description.isRewritten = plan::asksToQuantize(job.module);
+    if (description.isRewritten ||
+        llvm::any_of(description.contractions, [](const Knobs &knobs) {
+          return knobs.splits.has_value();
+        })) {
+      OwningOpRef<ModuleOp> module = job.module.clone();
+      if (failed(runPipeline(*module, buildCudaRewritingPipeline)))
+        return failure();
+      describeGpuPlans(PlanAnalysis(*module).getPlans(), description);
+    } else {
+      describeGpuPlans(plans, description);
+    }
     // A real tensor core may cut its sum short, once for every 16 terms.
     for (const Contraction &contraction : description.contractions)
       if (!isEmulated && contraction.lhsType != "f32")
@@ -184,8 +178,15 @@ public:
     return success();
   }
 
+  void buildRewritingPipeline(OpPassManager &pm) const override {
+    pm.addPass(plan::createQuantizePass());
+  }
+
   std::unique_ptr<Artifact> compile(const Job &job, ArrayRef<Plan>,
                                     Description &description) const override {
+    auto artifact = std::make_unique<cuda::GpuArtifact>();
+    if (failed(compileExtents(job, *artifact)))
+      return nullptr;
     FailureOr<cuda::LaunchPlan> plan = lowerForGpu(job, description);
     if (failed(plan))
       return nullptr;
@@ -198,7 +199,7 @@ public:
     }
     if (failed(generateGpuCode(job.module, isEmulated)))
       return nullptr;
-    auto artifact = std::make_unique<GpuArtifact>();
+    artifact->signature = job.program.getSignature();
     artifact->plan = std::move(*plan);
     artifact->kernels = cuda::getKernelCode(job.module);
     artifact->isEmulated = isEmulated;

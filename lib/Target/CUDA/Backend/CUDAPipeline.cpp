@@ -8,13 +8,13 @@
 #include "logos/Target/CUDA/Passes.h"
 #include "logos/Target/Common/ResolveKnobs.h"
 #include "logos/Transforms/Passes.h"
-#include "logos/Transforms/Phases.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
@@ -25,13 +25,31 @@ using namespace mlir;
 
 void logos::buildCudaPlanningPipeline(OpPassManager &pm,
                                       const CudaPipelineOptions &options) {
-  buildFrontPipeline(pm, {.takesKernels = true});
-  pm.addPass(plan::createSplitKernelsPass());
+  buildFrontPipeline(
+      pm, {.takesKernels = true, .takesAttention = true, .findsBounds = true});
+  pm.addPass(cuda::createSelectGPUKernelsPass());
   pm.addPass(createRequirePlansPass({.target = "a GPU"}));
+  pm.addPass(plan::createNarrowWeightsPass());
   KnobRequest knobs = options.knobs;
   knobs.spelled.insert({{"schedule", options.schedule},
                         {"writers", std::to_string(options.writers)}});
   pm.addPass(cuda::createResolveSchedulesPass({.arch = options.arch}, knobs));
+  pm.addPass(cuda::createSelectGPUKernelsPass());
+}
+
+void logos::buildCudaRewritingPipeline(OpPassManager &pm) {
+  pm.addPass(plan::createQuantizePass());
+  pm.addPass(plan::createSplitSumsPass());
+  pm.addPass(cuda::createSelectGPUKernelsPass());
+}
+
+void logos::buildCudaLaunchPipeline(OpPassManager &pm) {
+  buildCudaRewritingPipeline(pm);
+  pm.addPass(cuda::createConvertLogosToGPUPass());
+  pm.addPass(createHoistPackingPass({.device = true}));
+  pm.addPass(cuda::createMergeLaunchesPass());
+  pm.addPass(cuda::createReportFailuresPass());
+  pm.addNestedPass<func::FuncOp>(createReuseBuffersPass({.device = true}));
 }
 
 void logos::buildCudaCodegenPipeline(OpPassManager &pm,
@@ -62,8 +80,7 @@ void logos::buildCudaCodegenPipeline(OpPassManager &pm,
 void logos::buildCudaPipeline(OpPassManager &pm,
                               const CudaPipelineOptions &options) {
   buildCudaPlanningPipeline(pm, options);
-  pm.addPass(cuda::createConvertLogosToGPUPass());
-  host::buildDevicePipeline(pm);
+  buildCudaLaunchPipeline(pm);
   buildCudaCodegenPipeline(pm, options);
 }
 

@@ -62,8 +62,17 @@ private:
       guardDivision(op);
     } else if (auto *call = dyn_cast<CallInst>(&op)) {
       return visitCall(*call);
+    } else if (auto *update = dyn_cast<AtomicRMWInst>(&op);
+               update && update->getOperation() == AtomicRMWInst::Max &&
+               update->use_empty()) {
+      // Its outcome is the same in any order, so these do not race.
+      watch(update->getPointerOperand(),
+            b.getInt64(op.getDataLayout().getTypeStoreSize(op.getType())),
+            update->getAlign(), /*writes=*/false);
+      update->setSyncScopeID(SyncScope::System);
     } else if (op.isAtomic()) {
-      return createStringError("the emulator has no atomics");
+      return createStringError(
+          "the emulator has no atomics but a maximum whose result is unused");
     }
     return Error::success();
   }

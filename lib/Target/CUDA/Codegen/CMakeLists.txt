@@ -1,11 +1,20 @@
 logos_add_library(LogosCUDACodegen
+  Attention.cpp
+  Failures.cpp
+  Folds.cpp
   Fragments.cpp
+  HostBuffers.cpp
+  Inputs.cpp
   Launcher.cpp
+  Lines.cpp
   LogosToGPU.cpp
   MapsAndReductions.cpp
+  MergeLaunches.cpp
   Moves.cpp
   Product.cpp
+  RowValues.cpp
   SmemToGPU.cpp
+  Steps.cpp
   ThreadBuilder.cpp
 
   LINK

@@ -3,7 +3,6 @@
 #include "Fragments.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -12,20 +11,85 @@ using namespace logos::cuda;
 
 constexpr int64_t linesPerWarp = warpSize / lanesPerLine, wordBits = 32;
 
-Fragments::Fragments(ThreadBuilder &b, const Plan &plan, const Tiling &tiling,
-                     const Side &side, Value buffer)
-    : b(b), plan(plan), t(tiling), side(side), buffer(buffer),
-      storedType(toSignless(side.packedType ? side.packedType : side.type)),
-      laneElements(t.laneRun() * side.fragmentLines / linesPerWarp),
-      pieceElements(std::min(
-          laneElements, loadBytes * 8 / storedType.getIntOrFloatBitWidth())) {}
+/// A type of whole bytes for what is stored as `type`.
+static Type toBytes(Type type) {
+  return type.getIntOrFloatBitWidth() < 8
+             ? IntegerType::get(type.getContext(), 8)
+             : toSignless(type);
+}
 
-Grid Fragments::emitPacking() {
-  int64_t pieces = laneElements / pieceElements;
+static Type getStoredType(const Side &side) {
+  return side.packedType ? side.packedType : side.type;
+}
+
+Fragments::Fragments(ThreadBuilder &b, const Plan &plan, const Tiling &tiling,
+                     const Side &side, ValueRange buffers)
+    : b(b), plan(plan), t(tiling), side(side), buffers(buffers),
+      storedBits(getStoredType(side).getIntOrFloatBitWidth()),
+      laneElements(t.laneRun() * side.fragmentLines / linesPerWarp),
+      pieceElements(std::min(laneElements, loadBytes * 8 / storedBits)) {}
+
+RankedTensorType Fragments::getPackedType(const Tiling &t, const Side &side) {
+  return RankedTensorType::get(t.packedSize(side) /
+                                   (side.packedType.isInteger(4) ? 2 : 1),
+                               toBytes(side.packedType));
+}
+
+RankedTensorType Fragments::getPackedType(const Tiling &t, const Side &side,
+                                          const Plan::Operand &scale) {
+  return RankedTensorType::get(t.countScales(side), toBytes(scale.storedType));
+}
+
+std::pair<int64_t, int64_t> Fragments::place(int64_t element) const {
   int64_t halves = side.fragmentLines / linesPerWarp;
   int64_t perWord = wordBits / side.type.getIntOrFloatBitWidth();
+  int64_t word = element / perWord;
+  return {word % halves, word / halves * perWord + element % perWord};
+}
+
+Point Fragments::locate(const Offset &matrix, const Offset &line) {
+  Point start = b.locate(b.locate(Point(plan), t.batch.loops, matrix),
+                         side.lines.loops, line);
+  if (!side.codes)
+    return start;
+  Point inCodes(*side.codes);
+  for (auto [index, loop] : llvm::enumerate(
+           llvm::concat<const Dimension>(t.batch.loops, side.lines.loops)))
+    inCodes.indices[index] = start.indices[*loop.loop];
+  return inCodes;
+}
+
+Point Fragments::locate(const Point &line, const Offset &k) {
+  if (!side.codes)
+    return b.locate(line, t.k.loops, k);
+  Point moved = line;
+  moved.indices.end()[-2] = k / side.getRun();
+  moved.indices.back() = k % side.getRun();
+  return moved;
+}
+
+Offset Fragments::clampLine(const Offset &line) {
+  return clampIndex(line, b.count(side.lines.loops), side.reach());
+}
+
+//===----------------------------------------------------------------------===//
+// Packing
+//===----------------------------------------------------------------------===//
+
+Value Fragments::gatherStored(const Plan::Operand &operand,
+                              ArrayRef<Offset> offsets) {
+  Plan::Operand stored = operand;
+  stored.widenings.clear();
+  return b.gather(stored, offsets, toBytes(operand.storedType));
+}
+
+Grid Fragments::emitPacking(Value to) {
+  int64_t pieces = laneElements / pieceElements;
   int64_t lineReach = side.fragments() * side.fragmentLines;
   int64_t kReach = t.steps() * t.stepSize();
+  Offset lines = b.count(side.lines.loops), depth = b.count(t.k.loops);
+  const Plan::Operand &source = side.getSource();
+  Type type = toBytes(side.packedType);
   return b.spread(t.packedSize(side) / pieceElements, [&](Offset index) {
     Offset rest = index;
     auto digit = [&](int64_t base) {
@@ -38,46 +102,88 @@ Grid Fragments::emitPacking() {
     firstK = firstK + digit(pieces) * (t.laneRun() / pieces);
     firstK = firstK + digit(t.steps()) * t.stepSize();
     firstLine = firstLine + digit(side.fragments()) * side.fragmentLines;
-    Point matrix = Point(plan).at(t.batch.loops, rest);
 
-    SmallVector<Offset> offsets;
-    Values inside;
-    for (int64_t i = 0; i < pieceElements; ++i) {
-      int64_t word = i / perWord;
-      Offset line = firstLine + word % halves * linesPerWarp;
-      Offset k = firstK + (word / halves * perWord + i % perWord);
-      Point start = matrix.at(side.lines.loops,
-                              clampIndex(line, side.lines.size, lineReach));
-      offsets.push_back(start.at(t.k.loops, clampIndex(k, t.k.size, kReach))
-                            .offsetIn(*side.operand));
-      Value hasLine = b.isBelow(line, side.lines.size);
-      inside.push_back(
-          arith::AndIOp::create(b, hasLine, b.isBelow(k, t.k.size)));
+    auto zeros = [&] { return b.zeros(pieceElements, type); };
+    auto gather = [&]() -> Value {
+      SmallVector<Offset> offsets;
+      Values inside;
+      for (int64_t i = 0; i < pieceElements; ++i) {
+        Offset line = firstLine + place(i).first * linesPerWarp;
+        Offset k = firstK + place(i).second;
+        Point start = locate(rest, clampIndex(line, lines, lineReach));
+        offsets.push_back(
+            locate(start, clampIndex(k, depth, kReach)).offsetIn(source));
+        Value hasLine = b.isBelow(line, lines);
+        inside.push_back(b.both(hasLine, b.isBelow(k, depth)));
+      }
+      Value mask = vector::FromElementsOp::create(
+          b, VectorType::get(pieceElements, b.getI1Type()), inside);
+      Value piece = side.staysNarrow()
+                        ? gatherStored(source, offsets)
+                        : b.gather(source, offsets, side.packedType);
+      return arith::SelectOp::create(b, mask, piece, zeros());
+    };
+    Value piece;
+    if (t.batch.isLimited() || side.lines.isLimited() || t.k.isLimited()) {
+      Value exists = b.isBelow(rest, b.count(t.batch.loops));
+      exists = b.both(exists, b.isBelow(firstLine, lines));
+      piece = b.choose(b.both(exists, b.isBelow(firstK, depth)), gather, zeros);
+    } else {
+      piece = gather();
     }
-    Value mask = vector::FromElementsOp::create(
-        b, VectorType::get(pieceElements, b.getI1Type()), inside);
-    Value piece = b.gather(*side.operand, offsets, side.packedType);
-    piece = arith::SelectOp::create(b, mask, piece,
-                                    b.zeros(pieceElements, storedType));
-    b.store(piece, buffer, index * pieceElements);
+    if (storedBits == 4) {
+      auto half = [&](int64_t odd) {
+        return b.shuffle(piece, piece, pieceElements / 2,
+                         [&](int64_t lane) { return 2 * lane + odd; });
+      };
+      Value low = half(0), high = half(1);
+      low = arith::AndIOp::create(b, low, b.splatLike(low, 15));
+      piece = arith::OrIOp::create(
+          b, low, arith::ShLIOp::create(b, high, b.splatLike(high, 4)));
+    }
+    b.store(piece, to, index * countLanes(piece));
   });
 }
 
+/// The scales of lines g and g + 8 are neighbours.
+Grid Fragments::emitPacking(Value to, const Plan::Operand &scale) {
+  int64_t runs = t.k.size / side.getRun();
+  return b.spread(t.countScales(side), [&](Offset index) {
+    Offset rest = index / fragmentColumns, fragment = rest / runs;
+    Offset line = index % 2 * linesPerWarp;
+    line = line + index / 2 % linesPerWarp;
+    line = line + fragment % side.fragments() * fragmentColumns;
+    Point start = locate(fragment / side.fragments(), max(clampLine(line), 0));
+    Offset at = locate(start, rest % runs * side.getRun()).offsetIn(scale);
+    b.store(gatherStored(scale, at), to, index);
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Loading
+//===----------------------------------------------------------------------===//
+
+/// Loads `count` elements of `buffer` at once, as integers of `bits`.
+static Value loadAligned(ThreadBuilder &b, Value buffer, const Offset &offset,
+                         int64_t count, int64_t bits) {
+  Type type = getElementTypeOrSelf(buffer);
+  llvm::Align alignment(count * type.getIntOrFloatBitWidth() / 8);
+  return b.bitcast(vector::LoadOp::create(b, VectorType::get(count, type),
+                                          buffer, offset.materialize(b),
+                                          /*nontemporal=*/false, alignment),
+                   b.getIntegerType(bits));
+}
+
 Value Fragments::loadWords(const Offset &offset) {
-  llvm::Align alignment(pieceElements * storedType.getIntOrFloatBitWidth() / 8);
-  return b.bitcast(vector::LoadOp::create(
-                       b, VectorType::get(pieceElements, storedType), buffer,
-                       offset.materialize(b), /*nontemporal=*/false, alignment),
-                   b.getI32Type());
+  int64_t perElement = storedBits == 4 ? 2 : 1;
+  return loadAligned(b, buffers.front(), offset / perElement,
+                     pieceElements / perElement, wordBits);
 }
 
 Value Fragments::loadWhole(const Position &at) {
-  auto getLine = [&](int64_t half) {
-    return clampIndex(at.line + half, side.lines.size, side.reach());
-  };
   Values pieces;
   if (side.packedType) {
-    Offset line = getLine(0), fragment = line / side.fragmentLines;
+    Offset line = clampLine(at.line), fragment = line / side.fragmentLines;
     fragment = at.matrix * side.fragments() + fragment;
     Offset lane = line % linesPerWarp * lanesPerLine + at.run;
     Offset first = fragment * (t.steps() * warpSize * laneElements);
@@ -91,10 +197,9 @@ Value Fragments::loadWhole(const Position &at) {
                                      llvm::to_vector(llvm::seq<int64_t>(8)));
   }
 
-  Point matrix = Point(plan).at(t.batch.loops, at.matrix);
   for (int64_t half = 0; half < side.fragmentLines; half += linesPerWarp) {
     Offset first =
-        matrix.at(side.lines.loops, getLine(half)).offsetIn(*side.operand);
+        locate(at.matrix, clampLine(at.line + half)).offsetIn(*side.operand);
     first = first + at.run * t.laneRun();
     pieces.push_back(loadWords(first + at.step * t.stepSize()));
   }
@@ -103,22 +208,96 @@ Value Fragments::loadWhole(const Position &at) {
   return vector::InterleaveOp::create(b, pieces[0], pieces[1]);
 }
 
-Value Fragments::load(const Position &at, bool ragged) {
-  if (!ragged)
-    return loadWhole(at);
+Value Fragments::loadScales(Value buffer, const Position &at) {
+  int64_t runs = t.k.size / side.getRun();
+  Offset line = clampLine(at.line), fragment = line / fragmentColumns;
+  fragment = at.matrix * side.fragments() + fragment;
   Offset k = at.step * t.stepSize();
-  int64_t words = laneElements * storedType.getIntOrFloatBitWidth() / wordBits;
-  return scf::IfOp::create(
-             b, b.isBelow(k + at.run * t.laneRun(), t.k.size),
-             [&](OpBuilder &, Location) {
-               scf::YieldOp::create(b, loadWhole(at));
-             },
-             [&](OpBuilder &, Location) {
-               scf::YieldOp::create(b, b.zeros(words, b.getI32Type()));
-             })
-      .getResult(0);
+  Offset run = runs == 1 ? 0 : (k + at.run * t.laneRun()) / side.getRun();
+  Offset first = (fragment * runs + (at.ragged ? min(run, runs - 1) : run)) *
+                 fragmentColumns;
+  return loadAligned(b, buffer, first + line % linesPerWarp * 2, 2,
+                     getElementTypeOrSelf(buffer).getIntOrFloatBitWidth());
 }
 
-Value Fragments::unpack(Value words) {
-  return b.convert(b.bitcast(words, storedType), storedType, side.type);
+Values Fragments::load(const Position &at) {
+  Values loaded;
+  if (at.ragged) {
+    Offset k = at.step * t.stepSize();
+    loaded.push_back(b.choose(
+        b.isBelow(k + at.run * t.laneRun(), t.k.size),
+        [&] { return loadWhole(at); },
+        [&] {
+          return b.zeros(laneElements * storedBits / wordBits, b.getI32Type());
+        }));
+  } else {
+    loaded.push_back(loadWhole(at));
+  }
+  for (Value buffer : llvm::drop_begin(buffers))
+    loaded.push_back(loadScales(buffer, at));
+  return loaded;
+}
+
+/// Gives each element a lane, and an i4 a whole byte.
+Value Fragments::splitWords(Value words) {
+  Type type = getStoredType(side);
+  if (storedBits != 4)
+    return b.bitcast(words, toSignless(type));
+  Value copies = b.shuffle(words, words, laneElements,
+                           [](int64_t lane) { return lane / 8; });
+  auto above =
+      llvm::map_to_vector(llvm::seq<int32_t>(laneElements),
+                          [](int32_t lane) { return 28 - lane % 8 * 4; });
+  Value top = arith::ShLIOp::create(
+      b, copies, arith::ConstantOp::create(b, b.getI32VectorAttr(above)));
+  Value down = b.splatLike(top, 28);
+  return b.convert(isUnsigned(type)
+                       ? Value(arith::ShRUIOp::create(b, top, down))
+                       : arith::ShRSIOp::create(b, top, down),
+                   b.getI32Type(), b.getI8Type());
+}
+
+Value Fragments::widenStored(Value bytes, Plan::Operand operand, Type type) {
+  if (operand.storedType.getIntOrFloatBitWidth() < 8)
+    operand.storedType = isUnsigned(operand.storedType)
+                             ? b.getIntegerType(8, /*isSigned=*/false)
+                             : b.getI8Type();
+  return b.widen(bytes, operand, type);
+}
+
+Value Fragments::unpack(ArrayRef<Value> loaded, const Position &at) {
+  Value elements = splitWords(loaded.front());
+  if (!side.staysNarrow())
+    return b.convert(elements, toSignless(getStoredType(side)), side.type);
+  if (!side.codes) {
+    elements = widenStored(elements, *side.operand, side.type);
+  } else {
+    SmallVector<const Plan::Operand *> scales = side.getScales();
+    auto read = [&](const Plan::Operand &operand) {
+      Value stored = elements;
+      if (const auto *scale = llvm::find(scales, &operand);
+          scale != scales.end()) {
+        Value pair = loaded[1 + (scale - scales.begin())];
+        stored = b.bitcast(b.shuffle(pair, pair, laneElements,
+                                     [&](int64_t i) { return place(i).first; }),
+                           toBytes(operand.storedType));
+      }
+      return widenStored(stored, operand, operand.getType());
+    };
+    Value floats =
+        emitStages(b, side.codes->stages, read(side.codes->input), read);
+    elements = b.widen(floats, *side.operand, side.type);
+  }
+  if (!at.ragged)
+    return elements;
+  // A code of zero need not stand for zero.
+  Offset first = at.step * t.stepSize();
+  first = first + at.run * t.laneRun();
+  Values inside = llvm::map_to_vector(llvm::seq(laneElements), [&](int64_t i) {
+    return b.isBelow(first + place(i).second, t.k.size);
+  });
+  Value mask = vector::FromElementsOp::create(
+      b, VectorType::get(laneElements, b.getI1Type()), inside);
+  return arith::SelectOp::create(b, mask, elements,
+                                 b.zeros(laneElements, side.type));
 }

@@ -1,16 +1,14 @@
 //===- LogosToGPU.cpp - A kernel and a launch for each Plan ---------------===//
 
 #include "Fragments.h"
-#include "Kernels.h"
-#include "Launcher.h"
+#include "Inputs.h"
 
 #include "logos/Conversion/LogosToPlan.h"
 #include "logos/Target/CUDA/Passes.h"
 #include "logos/Transforms/ABI.h"
-#include "logos/Transforms/Phases.h"
-#include "logos/Transforms/Recursion.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -18,7 +16,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace logos::cuda {
 #define GEN_PASS_DEF_CONVERTLOGOSTOGPUPASS
@@ -29,342 +27,343 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cuda;
 
-/// The length of a row of `type` if it is of i4, and so packed at the C
-/// boundary; otherwise 0.
-static int64_t getNibbleRow(Type type) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  if (!getElementTypeOrSelf(type).isInteger(4) ||
-      (shaped && shaped.getNumElements() == 0))
-    return 0;
-  return shaped && shaped.getRank() > 0 ? shaped.getShape().back() : 1;
-}
-
-/// Whether a flat buffer can hold a value of `type`.
-static bool fitsBuffer(Type type) {
-  auto tensor = dyn_cast<RankedTensorType>(type);
-  return (tensor ? tensor.getElementType() : type).isIntOrIndexOrFloat() &&
-         (!tensor || (tensor.hasStaticShape() &&
-                      countElements(tensor.getShape()) <= kMaxAddressable));
-}
-
-/// Whether the result of `op` is the buffer of its first operand.
-static bool sharesBuffer(Operation *op) {
-  return host::isAlias(op) && fitsBuffer(op->getOperand(0).getType()) &&
-         Launcher::getBufferType(op->getOperand(0).getType()) ==
-             Launcher::getBufferType(op->getResult(0).getType());
-}
-
-/// Whether the result of `op` can be made when something first reads it.
-static bool canMaterialize(Operation *op) {
-  if (op->getNumResults() != 1 || !fitsBuffer(op->getResult(0).getType()))
-    return false;
-  if (auto constant = dyn_cast<arith::ConstantOp>(op))
-    return isa<IntegerAttr, FloatAttr, DenseElementsAttr,
-               DenseResourceElementsAttr>(constant.getValue());
-  return isa<tensor::EmptyOp, tensor::SplatOp>(op) || sharesBuffer(op) ||
-         isScalarComputation(op);
-}
-
-/// Names an op that a result needs, or that has an effect, and that has
-/// no kernel. What only gives a shape or a destination is not needed.
-static LogicalResult checkOps(func::FuncOp function) {
-  DenseSet<Value> needed;
-  Operation *refused = nullptr;
-  for (Operation &op : llvm::reverse(function.front())) {
-    bool isPlanned = isa<plan::NestOp>(op);
-    if (!isPlanned && wouldOpBeTriviallyDead(&op) &&
-        llvm::none_of(op.getResults(),
-                      [&](Value result) { return needed.contains(result); }))
-      continue;
-    if (!isPlanned && !isa<func::ReturnOp>(op) && !canMaterialize(&op))
-      refused = &op;
-    else if (sharesBuffer(&op))
-      needed.insert(op.getOperand(0));
-    else
-      needed.insert_range(op.getOperands());
-  }
-  if (!refused)
+/// Declares the function on buffers that is to take the place of `function`.
+static FailureOr<func::FuncOp> defineOnBuffers(Launcher &host,
+                                               func::FuncOp function) {
+  bool hasBounds = abi::hasBounds(function);
+  Operation *exit = function.front().getTerminator();
+  SmallVector<Type> types;
+  SmallVector<DictionaryAttr> marks;
+  auto add = [&](Type type, StringRef mark) {
+    types.push_back(Launcher::getBufferType(type));
+    marks.push_back(mark.empty() ? host.getDictionaryAttr({})
+                                 : host.getDictionaryAttr(host.getNamedAttr(
+                                       mark, host.getUnitAttr())));
+  };
+  auto addValue = [&](Value value, StringRef mark) -> LogicalResult {
+    Type type = value.getType();
+    if (isa<BaseMemRefType>(type))
+      return emitError(function.getLoc())
+             << "a function for a GPU takes tensors and scalars, not " << type;
+    std::optional<int64_t> capacity = findCapacity(value);
+    FailureOr<MemRefType> buffer =
+        hasBounds && capacity
+            ? abi::getDynamicBufferType(type, function.getLoc())
+            : abi::getBufferType(type, function.getLoc());
+    if (failed(buffer))
+      return failure();
+    add(buffer->hasStaticShape() ? *buffer : buffer->clone(*capacity), mark);
     return success();
-  return refused->emitOpError(
-      "cannot run on a GPU: only contractions, reductions, maps, fills, dense "
-      "constants, reshapes and scalar arithmetic with one result can, on "
-      "static "
-      "tensors. So can slices and padding that are static, and neither empty "
-      "nor negative");
-}
+  };
 
-/// A kernel has no way to report that it failed.
-static LogicalResult checkMaps(const Plan &plan) {
-  for (Operation *op : plan.getMapOps())
-    if (isa<tensor::ExtractOp>(op) || !isMemoryEffectFree(op))
-      return op->emitOpError(
-          "cannot run on a GPU, whose kernels can neither gather nor assert");
-  return success();
+  DenseSet<unsigned> nextStates;
+  int64_t extents = 0;
+  for (auto [index, argument] : llvm::enumerate(function.getArguments())) {
+    if (std::optional<unsigned> next = abi::findNextState(function, index))
+      nextStates.insert(*next);
+    if (auto shaped = dyn_cast<RankedTensorType>(argument.getType()))
+      extents += int64_t(shaped.getNumDynamicDims());
+    if (failed(
+            addValue(argument, function.getArgAttr(index, abi::kStationaryAttr)
+                                   ? abi::kStationaryAttr
+                                   : "")))
+      return failure();
+  }
+  for (auto [index, result] : llvm::enumerate(exit->getOperands()))
+    if (!nextStates.contains(index) &&
+        failed(addValue(result, abi::kResultAttr)))
+      return failure();
+  if (hasBounds)
+    add(RankedTensorType::get(extents, host.getI64Type()), kExtentsAttr);
+
+  host.setLoc(function.getLoc());
+  host.setInsertionPoint(function);
+  auto lowered = func::FuncOp::create(
+      host, function.getName(), host.getFunctionType(types, {}),
+      host.getNamedAttr(kGeneratedAttr, host.getUnitAttr()), marks);
+  lowered.setVisibility(function.getVisibility());
+  host.setInsertionPointToEnd(lowered.addEntryBlock());
+  return lowered;
 }
 
 namespace {
 /// Rewrites one function on tensors as launches on buffers.
 class HostLowering {
 public:
-  HostLowering(Launcher &host, func::FuncOp function)
-      : host(host), function(function) {}
+  HostLowering(Launcher &host, func::FuncOp function, func::FuncOp lowered)
+      : host(host), function(function), lowered(lowered), steps(function),
+        buffers(host, steps, lowered) {}
 
-  LogicalResult lower(ArrayRef<Plan> plans) {
-    if (failed(checkOps(function)) || failed(defineFunction()))
-      return failure();
-    for (const Plan &plan : plans)
-      if (failed(lowerPlan(plan)))
-        return failure();
-    Operation *exit = function.front().getTerminator();
-    host.setLoc(exit->getLoc());
-    for (auto [result, target] : llvm::zip_equal(
-             exit->getOperands(),
-             lowered.getArguments().drop_front(function.getNumArguments())))
-      writeResult(result, target);
-    for (Value allocation : forwarded.keys())
-      allocation.getDefiningOp()->erase();
+  void lower() {
+    for (Operation &op : function.front())
+      if (needsCheck(&op) && steps.isCheckedFirst(&op))
+        checks.push_back(&op);
+    for (Operation &op : function.front()) {
+      if (needsCheck(&op) && !steps.isCheckedFirst(&op))
+        checks.push_back(&op);
+      if (!isStep(&op) ||
+          (isa<plan::NestOp>(op) && steps.findRecomputed(op.getResult(0))))
+        continue;
+      launchChecks();
+      host.setLoc(op.getLoc());
+      TypeSwitch<Operation *>(&op)
+          .Case<plan::NestOp, plan::KernelOp, plan::SortOp, plan::UpdateOp,
+                tensor::ExtractSliceOp, tensor::InsertSliceOp,
+                tensor::InsertOp>([&](auto step) { lower(step); });
+    }
+    launchChecks();
+    writeResults();
     func::ReturnOp::create(host);
-    return failure(host.hasFailed());
   }
 
 private:
-  LogicalResult defineFunction() {
-    SmallVector<Type> types;
-    for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
-                                              function.getResultTypes())) {
-      if (isa<BaseMemRefType>(type))
-        return emitError(function.getLoc())
-               << "a function for a GPU takes tensors and scalars, not "
-               << type;
-      FailureOr<MemRefType> buffer =
-          abi::getBufferType(type, function.getLoc());
-      if (failed(buffer))
-        return failure();
-      types.push_back(Launcher::getBufferType(*buffer));
-    }
-    host.setLoc(function.getLoc());
-    host.setInsertionPoint(function);
-    lowered = func::FuncOp::create(host, function.getName(),
-                                   host.getFunctionType(types, {}));
-    lowered.setVisibility(function.getVisibility());
-    host.setInsertionPointToEnd(lowered.addEntryBlock());
-    for (unsigned i = 0; i < types.size(); ++i) {
-      if (i >= function.getNumArguments())
-        lowered.setArgAttr(i, abi::kResultAttr, host.getUnitAttr());
-      else if (function.getArgAttr(i, abi::kStationaryAttr))
-        lowered.setArgAttr(i, abi::kStationaryAttr, host.getUnitAttr());
-    }
-    return success();
+  void launch(StringRef kind,
+              function_ref<Grid(ThreadBuilder &, Inputs &)> body) {
+    host.launch(kind, [&](ThreadBuilder &b) {
+      Inputs inputs(b, buffers);
+      return body(b, inputs);
+    });
   }
 
-  Value getBuffer(Value value) {
-    if (Value known = buffers.lookup(value))
-      return forwarded.lookup_or(known, known);
-    Value buffer =
-        isa<BlockArgument>(value)
-            ? readArgument(cast<BlockArgument>(value))
-            : recurse([&] { return materialize(value.getDefiningOp()); });
-    return buffers[value] = buffer;
-  }
-
-  Value readArgument(BlockArgument argument) {
-    Value buffer = lowered.getArgument(argument.getArgNumber());
-    int64_t row = getNibbleRow(argument.getType());
-    if (row == 0)
-      return buffer;
-    return host.derive("split_nibbles", argument.getType(), buffer,
-                       [&](ThreadBuilder &b, Value to, ValueRange from) {
-                         return emitSplitNibbles(b, to, from.front(), row);
-                       });
-  }
-
-  Value materialize(Operation *op) {
-    if (sharesBuffer(op))
-      return getBuffer(op->getOperand(0));
-    if (auto constant = dyn_cast<arith::ConstantOp>(op))
-      if (auto elements = dyn_cast<ElementsAttr>(constant.getValue());
-          elements && !isa<SplatElementsAttr>(elements))
-        return host.embed(elements);
-    Value buffer = host.allocate(op->getResult(0).getType());
-    if (isa<tensor::EmptyOp>(op))
-      fill(buffer, nullptr);
-    else
-      fill(buffer,
-           isa<tensor::SplatOp>(op) ? op->getOperand(0) : op->getResult(0));
-    return buffer;
-  }
-
-  /// Writes `value`, a scalar or a splat constant, to all of `buffer`. Null
-  /// stands for zero.
-  void fill(Value buffer, Value value) {
-    Type element = getElementTypeOrSelf(buffer);
-    Attribute constant = host.getZeroAttr(element);
-    Operation *computation = nullptr;
-    SetVector<Value> sources;
-    if (value && !matchPattern(value, m_Constant(&constant))) {
-      computation = value.getDefiningOp();
-      if (computation && !isScalarComputation(computation))
-        computation = nullptr;
-      sources.insert_range(computation ? ValueRange(computation->getOperands())
-                                       : ValueRange(value));
-    }
-    if (auto splat = dyn_cast<SplatElementsAttr>(constant))
-      constant = splat.bitcast(element).getSplatValue<Attribute>();
-
-    Values operands = llvm::map_to_vector(
-        sources, [&](Value source) { return getBuffer(source); });
-    host.launch(
-        "fill", buffer, operands,
-        [&](ThreadBuilder &b, Value to, ValueRange from) {
-          return emitGenerate(b, to, [&](Offset) -> Value {
-            if (sources.empty())
-              return arith::ConstantOp::create(b, cast<TypedAttr>(constant));
-            IRMapping scalars;
-            for (auto [source, place] : llvm::zip_equal(sources, from))
-              scalars.map(source, memref::LoadOp::create(
-                                      b, place, Offset(0).materialize(b)));
-            if (computation)
-              b.clone(*computation, scalars);
-            return scalars.lookup(value);
-          });
+  void launchChecks() {
+    // Each may bring an argument or two.
+    constexpr size_t mostChecks = 128;
+    for (ArrayRef<Operation *> rest = checks; !rest.empty();) {
+      ArrayRef<Operation *> some = rest.take_front(mostChecks);
+      rest = rest.drop_front(some.size());
+      host.setLoc(some.front()->getLoc());
+      launch("check", [&](ThreadBuilder &b, Inputs &inputs) {
+        return b.spread(1, [&](Offset) {
+          for (Operation *op : some)
+            inputs.check(op);
         });
+      });
+    }
+    checks.clear();
   }
 
-  /// Launches a kernel that writes `target`, and finds `operands` in its
-  /// builder's buffers. `body` is given the copies.
-  void launchOn(StringRef kind, const Plan &plan, Value target,
-                ArrayRef<const Plan::Operand *> operands, ValueRange copies,
-                function_ref<Grid(ThreadBuilder &, ValueRange)> body) {
-    SetVector<Value> values;
-    for (const Plan::Operand *operand : operands)
-      if (operand->value)
-        values.insert(operand->value);
-    Values sources = llvm::map_to_vector(
-        values, [&](Value value) { return getBuffer(value); });
-    llvm::append_range(sources, copies);
-    host.launch(kind, target, sources,
-                [&](ThreadBuilder &b, Value to, ValueRange from) {
-                  for (auto [value, buffer] : llvm::zip(values, from))
-                    b.buffers[value] = buffer;
-                  b.buffers[plan.result.value] = to;
-                  return body(b, from.drop_front(values.size()));
-                });
+  void startResult(const Plan &plan) {
+    buffers.start(plan.result.value, plan.resultHasPadding());
   }
 
-  Value pack(const Plan &plan, const Tiling &tiling, const Side &side) {
-    Value source = getBuffer(side.operand->value);
+  void lower(plan::NestOp nest) {
+    Plan plan = Plan::of(nest);
+    KernelKind kind = getKernelKind(plan);
+    startResult(plan);
+    if (kind == KernelKind::Product)
+      return launchProduct(plan);
+    bool isMap = kind == KernelKind::Map;
+    launch(isMap ? "map" : "reduction", [&](ThreadBuilder &b, Inputs &inputs) {
+      inputs.bindResult(nest);
+      inputs.bind(plan);
+      return isMap ? emitMapKernel(b, plan,
+                                   inputs.recomputes() ? 1 : loadBytes / 4)
+                   : emitReductionKernel(b, plan);
+    });
+  }
+
+  /// The buffers that `Fragments` reads a side from.
+  Values pack(const Plan &plan, const Tiling &tiling, const Side &side) {
     if (!side.packedType)
-      return source;
-    return host.derive(
-        "pack", RankedTensorType::get(tiling.packedSize(side), side.packedType),
-        source, [&](ThreadBuilder &b, Value to, ValueRange from) {
-          b.buffers[side.operand->value] = from.front();
-          return Fragments(b, plan, tiling, side, to).emitPacking();
-        });
+      return {buffers.get(side.operand->value)};
+    auto derive = [&](Type type, const Plan::Operand &source, auto... scale) {
+      return host.derive("pack", type, [&](ThreadBuilder &b, Value to) {
+        // A limit that the side does not depend on would keep it from being
+        // packed ahead of the call.
+        Plan own = plan;
+        for (const Side *other : {&tiling.rows, &tiling.columns})
+          for (const Dimension &loop : other->lines.loops)
+            if (other != &side)
+              own.loops[*loop.loop].limit = nullptr;
+        Inputs(b, buffers).bind(own, &source);
+        return Fragments(b, plan, tiling, side).emitPacking(to, *scale...);
+      });
+    };
+    Values copies{
+        derive(Fragments::getPackedType(tiling, side), side.getSource())};
+    for (const Plan::Operand *scale : side.getScales())
+      copies.push_back(derive(Fragments::getPackedType(tiling, side, *scale),
+                              *scale, scale));
+    return copies;
   }
 
-  void copy(Value target, Value source) {
-    host.launch("copy", target, source,
-                [&](ThreadBuilder &b, Value to, ValueRange from) {
-                  return emitGenerate(b, to, [&](Offset index) -> Value {
-                    return memref::LoadOp::create(b, from.front(),
-                                                  index.materialize(b));
-                  });
-                });
+  void launchProduct(const Plan &plan) {
+    Tiling tiling(plan, getSharing(plan));
+    Values rows = pack(plan, tiling, tiling.rows);
+    Values columns = pack(plan, tiling, tiling.columns);
+    launch("product", [&](ThreadBuilder &b, Inputs &inputs) {
+      inputs.bindResult(plan.result.value);
+      inputs.bind(plan, ArrayRef(plan.getOperands()).drop_front(2));
+      for (Value &buffer : llvm::concat<Value>(rows, columns))
+        buffer = b.take(buffer);
+      return emitProductKernel(b, plan, tiling, rows, columns);
+    });
   }
 
-  /// A buffer that holds the elements which `plan` does not write.
-  Value startResult(const Plan &plan) {
-    Value old = plan.writesAll() ? nullptr : plan.destination;
-    if (old && old.hasOneUse() && old.getDefiningOp<plan::NestOp>())
-      return getBuffer(old);
-    Value buffer = host.allocate(plan.resultType);
-    if (plan.resultHasPadding())
-      fill(buffer, nullptr);
-    else if (auto splat = old ? old.getDefiningOp<tensor::SplatOp>() : nullptr)
-      fill(buffer, splat.getInput());
-    else if (old && !old.getDefiningOp<tensor::EmptyOp>())
-      copy(buffer, getBuffer(old));
-    return buffer;
-  }
-
-  LogicalResult lowerPlan(const Plan &plan) {
-    FailureOr<Sharing> sharing = resolveSharing(plan, plan.getKnobs());
-    if (failed(sharing) || failed(checkMaps(plan)))
-      return failure();
-    host.setLoc(plan.anchor->getLoc());
-    Value result = startResult(plan);
-    buffers[plan.result.value] = result;
-
-    SmallVector<const Plan::Operand *> operands = plan.getOperands();
-    switch (getKernelKind(plan, *sharing)) {
-    case KernelKind::Map:
-      launchOn(
-          "map", plan, result, operands, {},
-          [&](ThreadBuilder &b, ValueRange) { return emitMapKernel(b, plan); });
-      break;
-    case KernelKind::Reduction:
-      launchOn("reduction", plan, result, operands, {},
-               [&](ThreadBuilder &b, ValueRange) {
-                 return emitReductionKernel(b, plan, *sharing);
-               });
-      break;
-    case KernelKind::Product:
-      Tiling tiling(plan, *sharing);
-      launchOn(
-          "product", plan, result, ArrayRef(operands).drop_front(2),
-          {pack(plan, tiling, tiling.rows), pack(plan, tiling, tiling.columns)},
-          [&](ThreadBuilder &b, ValueRange sides) {
-            return emitProductKernel(b, plan, tiling, sides[0], sides[1]);
-          });
+  void lower(plan::KernelOp kernel) {
+    ValueRange results = kernel.getBody()->getTerminator()->getOperands();
+    auto getPlan = [](Value result) {
+      return Plan::of(result.getDefiningOp<plan::NestOp>());
+    };
+    for (auto [inner, outer] : llvm::zip_equal(results, kernel.getResults())) {
+      startResult(getPlan(inner));
+      buffers.set(outer, buffers.get(inner));
     }
-    return success();
+    if (!kernel.getRows())
+      return launchProduct(getPlan(results.front()));
+    std::optional<Attention> attention = Attention::match(kernel);
+    launch(attention ? "attention" : "rows",
+           [&](ThreadBuilder &b, Inputs &inputs) {
+             for (Value result : results)
+               inputs.bindResult(result);
+             for (auto nest : kernel.getOps<plan::NestOp>())
+               inputs.bind(Plan::of(nest));
+             return attention ? emitAttentionKernel(b, *attention)
+                              : emitRowKernel(b, *RowKernel::match(kernel));
+           });
   }
 
-  void writeResult(Value result, Value target) {
+  void lower(plan::SortOp op) {
+    for (Value result : op.getResults())
+      buffers.start(result);
+    launch("sort", [&](ThreadBuilder &b, Inputs &inputs) {
+      Lines lines(op);
+      for (Value result : op.getResults())
+        inputs.bindResult(result);
+      inputs.bind(lines.plan);
+      return emitSortKernel(b, op, lines);
+    });
+  }
+
+  void lower(plan::UpdateOp op) {
+    buffers.start(op);
+    launch(op.getDestination() ? "scatter" : "cumulate", [&](ThreadBuilder &b,
+                                                             Inputs &inputs) {
+      Lines lines(op);
+      inputs.bindResult(op);
+      inputs.bind(lines.plan, {&lines.plan.input, &lines.positions});
+      if (op.getRoom())
+        b.buffers.try_emplace(op.getRoom(), inputs.getScalar(op.getRoom()));
+      return emitUpdateKernel(b, op, lines);
+    });
+  }
+
+  void lower(tensor::InsertOp op) {
+    buffers.start(op);
+    launch("insert", [&](ThreadBuilder &b, Inputs &inputs) {
+      inputs.bindResult(op);
+      Value element = b.toLane(inputs.getScalar(op.getScalar()));
+      Offset position = inputs.locateElement(op);
+      return b.spread(std::min<int64_t>(*findCapacity(op), 1), [&](Offset) {
+        b.store(element, b.buffers.at(op), position);
+      });
+    });
+  }
+
+  template <typename SliceOp>
+  void lower(SliceOp op) {
+    Value target = buffers.start(op), old = getDestination(op);
+    launch("slice", [&](ThreadBuilder &b, Inputs &inputs) {
+      Value to = b.take(target, /*writes=*/true);
+      Value from = b.take(buffers.get(op.getSource()));
+      Slice slice = inputs.getSlice(op, old ? old : op.getSource());
+      return old ? emitSliceKernel(b, slice, to, from, /*inserts=*/true)
+                 : emitSliceKernel(b, slice, from, to, /*inserts=*/false);
+    });
+  }
+
+  /// State that was not updated in place is written last, when nothing can fail
+  /// or needs its old value.
+  void writeResults() {
+    Operation *exit = function.front().getTerminator();
+    host.setLoc(exit->getLoc());
+    Values sources = llvm::map_to_vector(
+        exit->getOperands(), [&](Value result) { return buffers.get(result); });
+    Values states(sources.size());
+    for (unsigned index : llvm::seq(function.getNumArguments()))
+      if (std::optional<unsigned> next = abi::findNextState(function, index))
+        states[*next] = lowered.getArgument(index);
+
+    unsigned position = function.getNumArguments();
+    for (auto [result, source, state] :
+         llvm::zip_equal(exit->getOperands(), sources, states)) {
+      if (!state) {
+        writeResult(result, source, lowered.getArgument(position++));
+      } else if (source != state && llvm::is_contained(states, source)) {
+        Value aside = buffers.allocate(result);
+        buffers.copy(aside, std::exchange(source, aside), result);
+      }
+    }
+    for (auto [result, source, state] :
+         llvm::zip_equal(exit->getOperands(), sources, states))
+      if (state && source != state)
+        buffers.copy(state, source, result);
+    for (auto [allocation, target] : forwarded)
+      IRRewriter(host).replaceOp(allocation, target);
+  }
+
+  void writeResult(Value result, Value source, Value target) {
     if (cast<MemRefType>(target.getType()).getNumElements() == 0)
       return;
-    Value buffer = getBuffer(result);
-    if (int64_t row = getNibbleRow(result.getType()))
-      return host.launch("join_nibbles", target, buffer,
-                         [&](ThreadBuilder &b, Value to, ValueRange from) {
-                           return emitJoinNibbles(b, to, from.front(), row);
-                         });
-    if (buffer.getDefiningOp<memref::AllocOp>()) {
-      // Whatever wrote it writes the result instead.
-      forwarded[buffer] = target;
-      buffer.replaceAllUsesWith(target);
-      return;
-    }
-    copy(target, buffer);
+    if (int64_t row = HostBuffers::getNibbleRow(result.getType()))
+      return launch("join_nibbles", [&](ThreadBuilder &b, Inputs &) {
+        Value to = b.take(target, /*writes=*/true);
+        return emitJoinNibbles(b, to, b.take(source), row);
+      });
+    // Whatever wrote it writes the result instead.
+    auto allocation = source.getDefiningOp<memref::AllocOp>();
+    if (!allocation || source.getType() != target.getType() ||
+        !forwarded.try_emplace(allocation, target).second)
+      buffers.copy(target, source, result);
   }
 
   Launcher &host;
   func::FuncOp function, lowered;
-  DenseMap<Value, Value> buffers;
-  /// The result that has taken the place of an allocation.
-  DenseMap<Value, Value> forwarded;
+  Steps steps;
+  HostBuffers buffers;
+  /// Those that have yet to be launched.
+  SmallVector<Operation *> checks;
+  /// The result that is to take the place of an allocation.
+  DenseMap<Operation *, Value> forwarded;
 };
 
 struct ConvertLogosToGPU
     : cuda::impl::ConvertLogosToGPUPassBase<ConvertLogosToGPU> {
+  /// What gives a function's results their extents runs on the host.
+  bool isForDevice(func::FuncOp function) {
+    StringRef name = function.getName();
+    auto owner = name.consume_back(abi::kExtentsSuffix)
+                     ? getOperation().lookupSymbol<func::FuncOp>(name)
+                     : nullptr;
+    return !function.isDeclaration() && !(owner && abi::hasBounds(owner)) &&
+           function.getOps<gpu::LaunchFuncOp>().empty() &&
+           !function->hasAttr(kGeneratedAttr);
+  }
+
   void runOnOperation() override {
     ModuleOp module = getOperation();
     convertChainsToNests(module);
+    selectKernels(module);
     SmallVector<func::FuncOp> functions = llvm::filter_to_vector(
-        module.getOps<func::FuncOp>(), [](func::FuncOp function) {
-          return !function.isDeclaration() &&
-                 function.getOps<gpu::LaunchFuncOp>().empty();
-        });
+        module.getOps<func::FuncOp>(),
+        [&](func::FuncOp function) { return isForDevice(function); });
+    if (functions.empty())
+      return;
     Launcher host(module);
     for (func::FuncOp function : functions) {
       eraseUnusedOps(function);
-      PlanAnalysis analysis(function);
-      if (failed(HostLowering(host, function).lower(analysis.getPlans())))
+      if (failed(checkOps(function)))
+        return signalPassFailure();
+      FailureOr<func::FuncOp> lowered = defineOnBuffers(host, function);
+      if (failed(lowered))
+        return signalPassFailure();
+      HostLowering(host, function, *lowered).lower();
+      if (host.hasFailed())
         return signalPassFailure();
     }
     for (func::FuncOp function : functions)
       function.erase();
+    host.tidyKernels();
   }
 };
 } // namespace

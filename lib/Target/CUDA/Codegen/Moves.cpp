@@ -18,6 +18,34 @@ Grid cuda::emitGenerate(ThreadBuilder &b, Value to,
                   });
 }
 
+Grid cuda::emitSliceKernel(ThreadBuilder &b, const Slice &slice, Value whole,
+                           Value part, bool inserts) {
+  auto getRoom = [](Value buffer) {
+    return cast<MemRefType>(buffer.getType()).getNumElements();
+  };
+  Offset count = 1;
+  for (const Offset &size : slice.sizes)
+    count = count * size;
+  return b.spread(
+      min(max(count, 0), getRoom(part)), getRoom(part), [&](Offset index) {
+        Offset rest = index, position = 0, pitch = 1;
+        for (size_t axis = slice.sizes.size(); axis-- > 0;) {
+          Offset digit = axis == 0 ? rest : rest % slice.sizes[axis];
+          position = position +
+                     (slice.offsets[axis] + digit * slice.steps[axis]) * pitch;
+          pitch = pitch * slice.extents[axis];
+          rest = rest / slice.sizes[axis];
+        }
+        // Weights are prepared before any call has checked the slice.
+        b.when(b.isBelow(position, getRoom(whole)), [&] {
+          if (inserts)
+            b.store(b.load(part, index, 1), whole, position);
+          else
+            b.store(b.load(whole, position, 1), part, index);
+        });
+      });
+}
+
 Grid cuda::emitSplitNibbles(ThreadBuilder &b, Value to, Value from,
                             int64_t rowLength) {
   return emitGenerate(b, to, [&](Offset index) -> Value {

@@ -36,10 +36,11 @@ namespace {
 class ProductKernel {
 public:
   ProductKernel(ThreadBuilder &b, const Plan &plan, const Tiling &tiling,
-                Value rowBuffer, Value columnBuffer)
-      : b(b), plan(plan), t(tiling), rows(b, plan, t, t.rows, rowBuffer),
-        columns(b, plan, t, t.columns, columnBuffer),
-        height(t.rows.boxFragments()), width(t.columns.boxFragments()),
+                ValueRange rowBuffers, ValueRange columnBuffers)
+      : b(b), plan(plan), t(tiling), rows(b, plan, t, t.rows, rowBuffers),
+        columns(b, plan, t, t.columns, columnBuffers),
+        perColumn(columnBuffers.size()), height(t.rows.boxFragments()),
+        width(t.columns.boxFragments()),
         stepsEach(llvm::divideCeilSigned(t.steps(), t.sharing.writers)) {
     thread = b.thread();
     writer = thread / warpSize;
@@ -54,6 +55,20 @@ public:
   }
 
   void emit() {
+    b.ifBelow(matrix, b.count(t.batch.loops), t.batch.size, [&] {
+      ifExists(firstRow, t.rows,
+               [&] { ifExists(firstColumn, t.columns, [&] { emitBox(); }); });
+    });
+  }
+
+private:
+  /// A box that lies past a limit does nothing.
+  void ifExists(const Offset &first, const Side &side,
+                function_ref<void()> body) {
+    b.ifBelow(first, b.count(side.lines.loops), side.lines.size, body);
+  }
+
+  void emitBox() {
     Values sums = sumSteps();
     if (!t.usesTensorCores)
       sums = gatherRuns(sums);
@@ -63,7 +78,6 @@ public:
       finishPass(sums, first);
   }
 
-private:
   /// The writer's step number `index`.
   struct Step {
     Offset index;
@@ -75,20 +89,28 @@ private:
                        t.k.size % (t.stepSize() * t.sharing.writers) != 0};
   }
 
-  Value load(Fragments &side, const Offset &ofLine, const Step &step) {
-    return side.load(
-        {matrix, ofLine, run, step.index * t.sharing.writers + writer},
-        step.ragged);
+  Fragments::Position locate(const Offset &ofLine, const Step &step) {
+    return {matrix, ofLine, run, step.index * t.sharing.writers + writer,
+            step.ragged};
+  }
+
+  /// The elements of each fragment of columns, from what `prefetch` gave.
+  Values unpackColumns(ArrayRef<Value> operands, const Step &step) {
+    return llvm::map_to_vector(llvm::seq(width), [&](int64_t c) {
+      return columns.unpack(operands.slice(c * perColumn, perColumn),
+                            locate(line, step));
+    });
   }
 
   /// The operands that are loaded ahead: the columns, then those of the rows.
   Values prefetch(const Step &step) {
     Values operands;
     for (int64_t c = 0; c < width; ++c)
-      operands.push_back(
-          load(columns, firstColumn + line + c * fragmentColumns, step));
+      operands.append(
+          columns.load(locate(firstColumn + line + c * fragmentColumns, step)));
     for (int64_t r = 0; t.usesTensorCores && r < height; ++r)
-      operands.push_back(load(rows, firstRow + line + r * fragmentRows, step));
+      operands.append(
+          rows.load(locate(firstRow + line + r * fragmentRows, step)));
     // LLVM would merge the load before the loop with the one for the next turn,
     // into one that comes just before its use.
     for (Value &operand : operands)
@@ -127,7 +149,7 @@ private:
       auto operands =
           MutableArrayRef(now).slice(count + slot * perStep, perStep);
       if (t.usesTensorCores)
-        multiplyFragments(now, operands);
+        multiplyFragments(now, operands, step);
       else
         multiplyScalars(now, operands, step);
       if (next)
@@ -144,7 +166,7 @@ private:
       return now;
     });
     if (turns > 1)
-      keepRolled(state.front().getDefiningOp());
+      b.keepRolled(state.front());
     for (int64_t i = turns * depth; i < stepsEach; ++i)
       advance(state, i % depth, getStep(i),
               i + depth < stepsEach ? std::optional(getStep(i + depth))
@@ -153,16 +175,6 @@ private:
       return Values(ArrayRef<Value>(endSpan(state)).take_back(count));
     state.truncate(count);
     return state;
-  }
-
-  /// The loop is already as unrolled as the registers allow.
-  void keepRolled(Operation *loop) {
-    MLIRContext *context = b.getContext();
-    auto never = LLVM::LoopUnrollAttr::get(context, b.getBoolAttr(true), {}, {},
-                                           {}, {}, {}, {});
-    loop->setAttr("loop_annotation", LLVM::LoopAnnotationAttr::get(
-                                         context, {}, {}, {}, never, {}, {}, {},
-                                         {}, {}, {}, {}, {}, {}, {}, {}));
   }
 
   Values getRegisters(Value words, int64_t first, int64_t count) {
@@ -176,7 +188,13 @@ private:
     return registers;
   }
 
-  void multiplyFragments(Values &sums, ArrayRef<Value> operands) {
+  void multiplyFragments(Values &sums, ArrayRef<Value> operands,
+                         const Step &step) {
+    Values weights = t.columns.staysNarrow()
+                         ? unpackColumns(operands, step)
+                         : Values(operands.take_front(width));
+    for (Value &words : weights)
+      words = b.bitcast(words, b.getI32Type());
     auto resultType = LLVM::LLVMStructType::getLiteral(
         b.getContext(), SmallVector<Type>(laneSums, t.sumType));
     std::optional<NVVM::MMAIntOverflow> overflow;
@@ -184,8 +202,9 @@ private:
       overflow = NVVM::MMAIntOverflow::wrapped;
     for (int64_t half = 0; half < 2; ++half) {
       for (int64_t i = 0; i < height * width; ++i) {
-        Values lhs = getRegisters(operands[i % width], 4 * half, 4);
-        Values rhs = getRegisters(operands[width + i / width], 2 * half, 2);
+        Values lhs = getRegisters(weights[i % width], 4 * half, 4);
+        Values rhs =
+            getRegisters(operands[width * perColumn + i / width], 2 * half, 2);
         Values lanes = vector::ToElementsOp::create(b, sums[i]).getResults();
         Value result = NVVM::MmaOp::create(
             b, resultType, lhs, rhs, lanes,
@@ -213,10 +232,10 @@ private:
   /// fragment of columns.
   void multiplyScalars(Values &sums, ArrayRef<Value> operands,
                        const Step &step) {
-    Values pairs = llvm::map_to_vector(
-        operands, [&](Value words) { return columns.unpack(words); });
+    Values pairs = unpackColumns(operands, step);
     for (int64_t row = 0; row < t.rows.boxLines; ++row) {
-      Value elements = rows.unpack(load(rows, firstRow + row, step));
+      Fragments::Position at = locate(firstRow + row, step);
+      Value elements = rows.unpack(rows.load(at), at);
       for (int64_t k = 0; k < t.laneRun(); ++k) {
         Value element =
             vector::ShuffleOp::create(b, elements, elements, ArrayRef{k, k});
@@ -261,12 +280,13 @@ private:
     Offset n = firstColumn + column;
     auto within = [&](const Offset &index, const Side &side,
                       function_ref<void()> body) {
-      b.ifBelow(index, side.lines.size, side.reach(), body);
+      b.ifBelow(index, b.count(side.lines.loops), side.reach(), body);
     };
     within(m, t.rows, [&] {
       within(n, t.columns, [&] {
-        Point point = Point(plan).at(t.batch.loops, matrix);
-        point = point.at(t.rows.lines.loops, m).at(t.columns.lines.loops, n);
+        Point point = b.locate(Point(plan), t.batch.loops, matrix);
+        point = b.locate(point, t.rows.lines.loops, m);
+        point = b.locate(point, t.columns.lines.loops, n);
         b.write(emitStages(b, plan.stages, b.toLane(getSum()), point),
                 plan.result, point);
       });
@@ -329,6 +349,8 @@ private:
   const Plan &plan;
   const Tiling &t;
   Fragments rows, columns;
+  /// The values that a lane loads for a fragment of columns.
+  size_t perColumn;
   /// The box, in fragments.
   int64_t height, width;
   int64_t stepsEach;
@@ -339,11 +361,9 @@ private:
 } // namespace
 
 Grid cuda::emitProductKernel(ThreadBuilder &b, const Plan &plan,
-                             const Tiling &tiling, Value rows, Value columns) {
-  // Otherwise ptxas delays loads to save registers, for more workgroups on a
-  // multiprocessor than there are.
-  b.getBlock()->getParentOp()->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
-                                       b.getI32IntegerAttr(1));
+                             const Tiling &tiling, ValueRange rows,
+                             ValueRange columns) {
+  b.useAllRegisters();
   ProductKernel(b, plan, tiling, rows, columns).emit();
   return {tiling.workgroups(), tiling.sharing.writers * warpSize};
 }

@@ -183,6 +183,7 @@ private:
 struct Storage {
   Value buffer;
   Operation *lastUse;
+  SmallVector<Operation *> opens;
 };
 } // namespace
 
@@ -217,6 +218,14 @@ static FailureOr<SmallVector<Value>> assignStorage(gpu::GPUFuncOp kernel,
     b.setInsertionPoint(open);
     if (storage != pool.end() || open->getParentOfType<scf::ForOp>())
       gpu::BarrierOp::create(b, open.getLoc());
+    // All threads take the same side of a branch around an accumulator.
+    if (storage == pool.end() && !open->getParentOfType<scf::ForOp>())
+      storage = llvm::find_if(pool, [&](const Storage &candidate) {
+        return candidate.buffer.getType() == type &&
+               llvm::all_of(candidate.opens, [&](Operation *other) {
+                 return insideMutuallyExclusiveRegions(other, open);
+               });
+      });
     if (storage == pool.end()) {
       bytes += open.getType().getStorageBytes();
       if (bytes > maxSharedBytes)
@@ -227,6 +236,7 @@ static FailureOr<SmallVector<Value>> assignStorage(gpu::GPUFuncOp kernel,
           Storage{kernel.addWorkgroupAttribution(type, open.getLoc())});
     }
     storage->lastUse = findLastUse(open);
+    storage->opens.push_back(open);
     buffers.push_back(storage->buffer);
   }
   return buffers;

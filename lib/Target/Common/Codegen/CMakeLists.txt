@@ -4,6 +4,7 @@ logos_add_library(LogosCommonCodegen
   Memory.cpp
   Offset.cpp
   Stages.cpp
+  Updates.cpp
 
   LINK
   LogosAnalysis

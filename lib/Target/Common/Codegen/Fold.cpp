@@ -53,6 +53,10 @@ Value Fold::foldTerms(const Dimension &terms, Value start,
       })[0];
 }
 
+Value Fold::getResult(Value lanes, const Point &point) {
+  return emitStages(b, after, lanes, point);
+}
+
 void Fold::finish(Value lanes, const Point &point) {
-  b.write(emitStages(b, after, lanes, point), plan.result, point);
+  b.write(getResult(lanes, point), plan.result, point);
 }

@@ -196,6 +196,8 @@ Value KernelBuilder::lookUp(Location loc, Value table, ArrayRef<Value> indices,
 
 Value KernelBuilder::read(const Plan::Operand &operand, const Point &point,
                           Type type) {
+  if (Value lanes = compute ? compute(operand, point) : nullptr)
+    return widen(lanes, operand, type);
   if (!operand.value)
     return readIndices(operand, point);
   Offset offset = point.offsetIn(operand);

@@ -20,7 +20,8 @@ void logos::buildTensixFrontPipeline(OpPassManager &pm) {
   pm.addPass(plan::createSplitKernelsPass());
   pm.addPass(tensix::createSplitSumsPass());
   pm.addPass(tensix::createPlaceWorkPass());
-  pm.addPass(createRequirePlansPass({.target = "Tensix"}));
+  pm.addPass(
+      createRequirePlansPass({.target = "Tensix", .onlyStaticNests = true}));
   pm.addPass(tensix::createGroupRowsPass());
 }
 

@@ -37,12 +37,19 @@ llvm::SmallVector<NestOp> listGathers(mlir::Value tensor);
 /// Whether any knob in `module` gives `logos-quantize` work.
 bool asksToQuantize(mlir::ModuleOp module);
 
+/// The most parts, up to `wanted`, into which `logos-split-sums` can cut the K
+/// of a contraction, if the length of each must be a multiple of `unit`.
+int64_t findSplits(const Plan &plan, int64_t wanted, int64_t unit = 1);
+
 /// Replaces `op` by the nests that it means.
 void expandIntoNests(QuantizeOp op);
 
 /// Puts the nests of each kernel under `root` in its place, unless `keep` it.
 void splitKernels(mlir::Operation *root,
                   llvm::function_ref<bool(KernelOp)> keep = nullptr);
+
+/// Refuses a result that has to be stored, and is too large at its bounds.
+mlir::LogicalResult checkPaddedSizes(mlir::Operation *root);
 
 /// Groups the nests of a softmax, a norm and the like into kernels in which
 /// only reductions are read by other nests. A map is computed again instead.

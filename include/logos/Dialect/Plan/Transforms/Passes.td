@@ -74,6 +74,15 @@ def QuantizePass : Pass<"logos-quantize", "::mlir::ModuleOp"> {
                            "mlir::tensor::TensorDialect"];
 }
 
+def SplitSumsPass : Pass<"logos-split-sums", "::mlir::ModuleOp"> {
+  let summary = "Cuts K into as many parts as a contraction's `splits` says";
+  let description = [{
+    The contraction sums each of the equal parts into a result of its own. A
+    second nest adds those with one writer, and applies the epilogue. The pass takes
+    the knob as a target has resolved it, so that it divides the slowest loop of K.
+  }];
+}
+
 def SplitKernelsPass : Pass<"logos-split-kernels", "::mlir::ModuleOp"> {
   let summary = "Replaces each kernel by its nests";
   let description = [{

@@ -23,7 +23,9 @@ public:
   mlir::Value
   foldTerms(const Dimension &terms, mlir::Value start,
             llvm::function_ref<mlir::Value(Offset, mlir::Value)> add);
-  /// Applies the stages after the fold, and writes the result.
+  /// Applies the stages after the fold.
+  mlir::Value getResult(mlir::Value lanes, const Point &point);
+  /// Also writes that.
   void finish(mlir::Value lanes, const Point &point);
 
   /// Whether the order of the terms can change the result.

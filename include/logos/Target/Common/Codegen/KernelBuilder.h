@@ -29,6 +29,9 @@ public:
   /// row-major position, as a vector of one lane.
   llvm::DenseMap<mlir::Value, std::function<mlir::Value(const Offset &)>>
       tableReaders;
+  /// If set, it is asked first for the lanes of each operand that is read, in
+  /// their stored type. It gives null for one that has a buffer.
+  std::function<mlir::Value(const Plan::Operand &, const Point &)> compute;
   /// The first and end chunks of the kernel's work that one call of it runs.
   std::pair<Offset, Offset> share;
 
