@@ -45,6 +45,11 @@ LOGOS_CAPI bool logosAttributeIsAKeyword(MlirAttribute attribute);
 /// The keyword, as the IR spells it.
 LOGOS_CAPI MlirStringRef logosKeywordAttrGetValue(MlirAttribute attribute);
 
+/// How many passes the multiplier makes at a fidelity: 1 for "LoFi", up to 4
+/// for "HiFi4".
+LOGOS_FALLIBLE LogosError *logosFidelityGetPasses(const char *keyword,
+                                                  int64_t *result);
+
 // NOLINTEND(modernize-*)
 
 #ifdef __cplusplus

@@ -30,6 +30,8 @@ public:
   void visit(Operation *op) {
     if (!isChainOp(op))
       return;
+    if (isViewOp(op) || isa<ChipReduceOp>(op))
+      return refusals.push_back({op, "no nest moves these elements so"});
     Chain chain;
     if (!isa<ToDmOp>(op)) {
       if (!llvm::all_of(op->getOperands(),
@@ -134,6 +136,9 @@ private:
     plan->result.storedType = element;
     plan->resultType = type;
     plans.push_back({std::move(*plan), chain.folds});
+    if (const Mapping &chip = frameOf(anchor->getOperand(0)).chip;
+        chip.size() > 1 && chain.computes())
+      plans.back().chips = locateChips(chip, layout);
     chain = readBuffer(value, element, layout);
     return llvm::Error::success();
   }
@@ -271,6 +276,20 @@ private:
   DenseSet<Operation *> written;
 };
 } // namespace
+
+SmallVector<int64_t, 0> logos::locateChips(const Mapping &chip,
+                                           ArrayRef<StridedRun> layout) {
+  SmallVector<int64_t, 0> numbers{
+      int64_t(std::min(chip.size(), Count(INT64_MAX)))};
+  for (const StridedRun &digit :
+       chip.strides().value_or(SmallVector<StridedRun>()))
+    for (const StridedRun &run : layout)
+      if (std::optional<Run> common = overlap(digit, run);
+          common && digit.spans(*common) && run.spans(*common))
+        numbers.append({run.stride * (common->step / run.step), common->count(),
+                        digit.stride * (common->step / digit.step)});
+  return numbers;
+}
 
 ChainAnalysis::ChainAnalysis(Operation *root) {
   Planner planner;

@@ -156,6 +156,35 @@ LogicalResult Dependences::visitPointwise(Operation *op) {
   return checkCuts(op, needed, digits);
 }
 
+/// The result is taken to depend on all of its element, and on each digit of
+/// its place along which an operand differs.
+LogicalResult Dependences::visitView(Operation *op) {
+  const Frame &frame = frameOf(op->getResult(0));
+  DigitSet place = DigitSet::of({frame.chip, frame.cluster, frame.slice});
+  DigitSet needed = DigitSet::of(frame.element);
+  for (Value operand : op->getOperands()) {
+    if (!isa<MappedType>(operand.getType()))
+      continue;
+    Runs digits = listDigits(frameOf(operand).mappings());
+    DigitSet own = restate(of(operand), digits);
+    if (failed(checkCuts(op, own.runs(), digits)))
+      return failure();
+    needed = needed.unite(own.intersect(place));
+  }
+  sets[op->getResult(0)] = needed;
+  return success();
+}
+
+LogicalResult Dependences::visitChipScatter(ChipScatterOp op) {
+  DigitSet leaving =
+      DigitSet::of(frameOf(op.getInput()).chip).subtract(frameOf(op).digits());
+  if (DigitSet dropped = of(op.getInput()).intersect(leaving); !dropped.empty())
+    return op.emitOpError()
+           << "drops \"" << dropped.str()
+           << "\", on which the value depends; use chip_reduce or chip_gather";
+  return visitPointwise(op);
+}
+
 /// Whether the number of live coordinates in some of `runs` depends on the
 /// others.
 static bool isUneven(ArrayRef<Run> runs, const Axis &axis) {
@@ -248,9 +277,14 @@ LogicalResult Dependences::visit(Operation *op) {
     return visitPointwise(op);
   if (isa<CommitOp, SwitchOp>(op))
     return visitLoss(op, input, Loss::Trim);
-  if (auto reduce = dyn_cast<VectorReduceOp>(op)) {
-    bool selects = reduce.getKind() == ReduceKind::Max ||
-                   reduce.getKind() == ReduceKind::Min;
+  if (isViewOp(op))
+    return visitView(op);
+  if (auto scatter = dyn_cast<ChipScatterOp>(op))
+    return visitChipScatter(scatter);
+  if (isa<VectorReduceOp, ChipReduceOp>(op)) {
+    ReduceKind kind =
+        cast<ReduceKindAttr>(*op->getInherentAttr("kind")).getValue();
+    bool selects = kind == ReduceKind::Max || kind == ReduceKind::Min;
     return visitLoss(op, input, selects ? Loss::Select : Loss::Count);
   }
   if (isa<ContractOp, AccumulateOp>(op)) {

@@ -30,6 +30,14 @@ void logos::selectLoops(Plan &plan, ArrayRef<size_t> order) {
     select(operand->strides);
 }
 
+Plan logos::dropSingleLoops(Plan plan) {
+  selectLoops(plan, llvm::filter_to_vector(
+                        llvm::seq(plan.loops.size()), [&](size_t loop) {
+                          return plan.loops[loop].extent != 1;
+                        }));
+  return plan;
+}
+
 static void mergeLoops(Plan &plan) {
   SmallVector<Plan::Operand *> accesses = plan.getAccesses();
   for (size_t inner = plan.loops.size(); inner-- > 1;) {

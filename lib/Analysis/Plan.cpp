@@ -35,6 +35,9 @@ bool Plan::Operand::changesRarely() const {
     if (!sources[i].getDefiningOp() || sources.size() > maxValues)
       return false;
     Operation *op = sources[i].getDefiningOp();
+    // What other chips send does not follow from its operands.
+    if (isa<plan::ExchangeOp>(op))
+      return false;
     sources.insert_range(op->getOperands());
     if (!op->hasTrait<OpTrait::IsIsolatedFromAbove>())
       getUsedValuesDefinedAbove(op->getRegions(), sources);

@@ -58,10 +58,11 @@ static constexpr KeywordKind describeKind() {
   return {
       Attr::getMnemonic(),
       [](MLIRContext *context, StringRef keyword) -> llvm::Expected<Attribute> {
-        if (std::optional<Enum> value = symbolizeLoosely<Enum>(keyword))
-          return Attr::get(context, *value);
-        return makeError("invalid {0} '{1}': expected one of {2}",
-                         Attr::getMnemonic(), keyword, listKeywords<Enum>());
+        llvm::Expected<Enum> value =
+            parseKeyword<Enum>(Attr::getMnemonic(), keyword);
+        if (!value)
+          return value.takeError();
+        return Attr::get(context, *value);
       },
       [](Attribute attribute) {
         auto own = dyn_cast_if_present<Attr>(attribute);
@@ -103,4 +104,12 @@ MlirStringRef logosKeywordAttrGetValue(MlirAttribute attribute) {
     if (StringRef keyword = kind.spell(unwrap(attribute)); !keyword.empty())
       return wrap(keyword);
   return wrap(StringRef());
+}
+
+LogosError *logosFidelityGetPasses(const char *keyword, int64_t *result) {
+  llvm::Expected<Fidelity> fidelity =
+      parseKeyword<Fidelity>("fidelity", keyword);
+  if (fidelity)
+    *result = countPasses(*fidelity);
+  return capi::toC(fidelity.takeError());
 }

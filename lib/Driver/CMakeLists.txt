@@ -12,12 +12,14 @@ logos_add_library(LogosDriver
   Nesting.cpp
   Options.cpp
   Program.cpp
+  Ranks.cpp
   Reading.cpp
   Registration.cpp
   Registry.cpp
   Saving.cpp
 
   LINK
+  LogosCPURuntime
   LogosPipelines
   LogosSupport
 )

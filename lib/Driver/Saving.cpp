@@ -4,6 +4,7 @@
 
 #include "logos/Analysis/ChainAnalysis.h"
 #include "logos/Analysis/Contractions.h"
+#include "logos/Conversion/LogosToPlan.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Pipelines/FrontPipeline.h"
 
@@ -49,14 +50,23 @@ static void writeToLinalg(Operation *op, const Knobs &knobs) {
 
 /// The contractions are in program order.
 static std::vector<ChainOps> findKnobHolders(ModuleOp module) {
-  ChainAnalysis analysis(module);
-  DenseMap<Operation *, ArrayRef<Operation *>> sums;
+  IRMapping copies;
+  OwningOpRef<ModuleOp> copy = cast<ModuleOp>(module->clone(copies));
+  DenseMap<Operation *, Operation *> originals;
+  for (auto [original, own] : copies.getOperationMap())
+    originals[own] = original;
+  // The program has been compiled, so this cannot fail.
+  (void)isolateChains(*copy);
+  DenseMap<Operation *, ChainOps> sums;
   std::vector<ChainOps> chains;
-  for (const auto &[plan, folds] : analysis.plans) {
-    if (plan.contraction)
-      sums[plan.contraction->op] = folds;
+  ChainAnalysis analysis(*copy);
+  for (const ChainPlan &chain : analysis.plans) {
+    ChainOps folds = llvm::map_to_vector<2>(
+        chain.folds, [&](Operation *op) { return originals.at(op); });
+    if (chain.plan.contraction)
+      sums[originals.at(chain.plan.contraction->op)] = folds;
     else if (!folds.empty())
-      chains.emplace_back(folds.begin(), folds.end());
+      chains.push_back(folds);
   }
   module.walk([&](ContractOp op) {
     llvm::append_range(chains.emplace_back(1, op), sums.lookup(op));

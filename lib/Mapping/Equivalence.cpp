@@ -39,7 +39,7 @@ Decoder::Decoder(ArrayRef<Digit> digits,
                  llvm::SmallVectorImpl<llvm::StringRef> &axes) {
   for (const Digit &digit : llvm::reverse(digits)) {
     Place &place = places.emplace_back(Place{&digit, digit.count()});
-    if (digit.axis.group) {
+    if (digit.axis.group && !digit.axis.window) {
       place.group = std::make_unique<Decoder>(digit.axis.group->digits(), axes);
       continue;
     }

@@ -37,7 +37,8 @@ static bool continues(const Digit &slow, const Digit &fast) {
 /// The digits of the group that `digit` counts whole, if its padding can be
 /// put on the slowest of them.
 static std::optional<Digits> unwrap(const Digit &digit) {
-  if (!digit.axis.group || digit.step != 1 || !digit.reachesAxisEnd())
+  if (!digit.axis.group || digit.axis.window || digit.step != 1 ||
+      !digit.reachesAxisEnd())
     return std::nullopt;
   Digits inner(digit.axis.group->digits());
   Count faster = sizeOf(ArrayRef(inner).drop_front());
@@ -132,6 +133,13 @@ Mapping::Mapping(const Axis &axis)
 Mapping::Mapping(ArrayRef<Digit> digits)
     : normalForm(normalize(digits, /*rejoin=*/false)) {}
 
+Mapping Mapping::of(ArrayRef<Run> runs) {
+  Digits digits;
+  for (const Run &run : runs)
+    digits.push_back({run, Count(run.count())});
+  return Mapping(digits);
+}
+
 Mapping Mapping::join(ArrayRef<Mapping> parts) {
   Digits digits;
   for (const Mapping &part : parts)
@@ -180,6 +188,24 @@ Mapping Mapping::rejoin() const {
 
 Count Mapping::size() const { return sizeOf(normalForm); }
 
+bool Mapping::hasWindow() const {
+  return llvm::any_of(normalForm, [](const Digit &digit) {
+    return digit.axis.window ||
+           (digit.axis.group && digit.axis.group->hasWindow());
+  });
+}
+
+llvm::SmallVector<Run> Mapping::runs() const {
+  llvm::SmallVector<Run> live;
+  for (const Digit &digit : normalForm) {
+    if (digit.axis.window)
+      llvm::append_range(live, *digit.axis.window);
+    else if (!digit.isPadding())
+      live.push_back(digit);
+  }
+  return live;
+}
+
 /// Appends the runs of `digits`, whose positions lie `stride` apart.
 static bool appendStrides(ArrayRef<Digit> digits, int64_t stride,
                           llvm::SmallVectorImpl<StridedRun> &runs) {
@@ -187,7 +213,10 @@ static bool appendStrides(ArrayRef<Digit> digits, int64_t stride,
     int64_t place = stride * int64_t(sizeOf(digits.drop_front(i + 1)));
     if (digit.isPadding())
       continue;
-    if (!digit.axis.group)
+    if (digit.axis.window)
+      for (const StridedRun &run : *digit.axis.window)
+        runs.push_back({run, run.stride * place});
+    else if (!digit.axis.group)
       runs.push_back({digit, place});
     else if (digit.step != 1 || !digit.reachesAxisEnd() ||
              !appendStrides(digit.axis.group->rejoin().digits(), place, runs))

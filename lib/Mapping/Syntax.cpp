@@ -20,11 +20,18 @@ static size_t countDigits(const Mapping &mapping) {
   return count;
 }
 
+static bool cutsWindow(const Digit &digit) {
+  return digit.axis.window ? digit.count() != digit.axis.size
+                           : digit.axis.group && digit.axis.group->hasWindow();
+}
+
 namespace {
 /// Recursive descent over
 ///   list := term ("," term)*
-///   term := atom (("/" | "%" | "=" | "#") integer)*
+///   term := atom (("/" | "%" | "=" | pad) integer)*
+///   pad  := "#" | "#{0}" | "#{*}" | "#{!}"
 ///   atom := axis | "1" | "[" list "]" | "(" list ")"
+///         | "$(" term ":" integer ("," term ":" integer)* ")"
 class Parser {
 public:
   Parser(StringRef text, llvm::ArrayRef<Axis> axes)
@@ -81,18 +88,69 @@ private:
         break;
       char op = rest.front();
       rest = rest.drop_front().ltrim();
-      StringRef literal = rest.take_while(llvm::isDigit);
-      llvm::APInt value;
-      if (literal.getAsInteger(10, value) || value.isZero())
-        return expected("a positive integer");
-      rest = rest.drop_front(literal.size());
-      Count n(value.zextOrTrunc(value.getActiveBits() + 64));
-      if (value.getActiveBits() < 64)
-        n = Count(int64_t(value.getZExtValue()));
-      term = apply(*term, op, n, StringRef(spelling).drop_front(start));
-      spelling += llvm::formatv(" {0} {1}", op, toString(n));
+      // No padding enters a result, so its kinds differ only in their spelling.
+      StringRef kind =
+          rest.take_front(op == '#' && rest.starts_with("{") ? 3 : 0);
+      if (!llvm::is_contained<StringRef>({"", "{0}", "{*}", "{!}"}, kind))
+        return expected("'{0}', '{*}' or '{!}'");
+      rest = rest.drop_front(kind.size());
+      Expected<Count> n = parseInteger();
+      if (!n)
+        return n.takeError();
+      term = apply(*term, op, *n, StringRef(spelling).drop_front(start));
+      spelling += llvm::formatv(" {0}{1} {2}", op, kind, toString(*n));
     }
     return term;
+  }
+
+  Expected<Count> parseInteger() {
+    rest = rest.ltrim();
+    StringRef literal = rest.take_while(llvm::isDigit);
+    llvm::APInt value;
+    if (literal.getAsInteger(10, value) || value.isZero())
+      return expected("a positive integer");
+    rest = rest.drop_front(literal.size());
+    if (value.getActiveBits() < 64)
+      return Count(int64_t(value.getZExtValue()));
+    return Count(value.zextOrTrunc(value.getActiveBits() + 64));
+  }
+
+  Expected<Mapping> parseWindow() {
+    std::vector<StridedRun> runs;
+    llvm::SmallVector<std::string> names;
+    Count size(1);
+    do {
+      Expected<Mapping> term = parseTerm();
+      if (!term)
+        return term;
+      if (!consume(":", ":"))
+        return expected("':' and a stride");
+      Expected<Count> stride = parseInteger();
+      if (!stride)
+        return stride.takeError();
+      spelling += toString(*stride);
+      names.push_back(
+          llvm::formatv("[{0}]:{1}", term->str(), toString(*stride)));
+      if (term->digits().size() < 2)
+        names.back() = term->str() + ":" + toString(*stride);
+      size += (term->size() - 1) * *stride;
+      if (size > maxAxisSize)
+        return fail("a window has at most 2^56 positions");
+      std::optional<llvm::SmallVector<StridedRun>> own = term->strides();
+      if (!own)
+        return fail("'" + term->str() +
+                    "' is cut between digits, so a window cannot hold it");
+      for (const StridedRun &run : *own)
+        runs.push_back({run, run.stride * int64_t(*stride)});
+    } while (consume(",", ", "));
+    Expected<Mapping> digits =
+        checkLimits(Mapping::of(llvm::to_vector_of<Run>(runs)));
+    if (!digits)
+      return digits;
+    return Mapping(
+        Axis{"$(" + llvm::join(names, ", ") + ")", int64_t(size),
+             std::make_shared<const Mapping>(std::move(*digits)),
+             std::make_shared<const std::vector<StridedRun>>(std::move(runs))});
   }
 
   static Expected<Mapping> apply(const Mapping &operand, char op,
@@ -112,6 +170,9 @@ private:
     Mapping result = op == '/'   ? operand / n
                      : op == '%' ? operand % n
                                  : operand.resize(n);
+    if (llvm::any_of(result.digits(), cutsWindow))
+      return refuse("and a window that would be cut at",
+                    "cut the terms within the window instead");
     for (const Digit &digit : result.digits())
       if (digit.axis.group && digit.axis.group->size() > maxAxisSize)
         return refuse("too many to cut between its digits at",
@@ -120,14 +181,15 @@ private:
   }
 
   Expected<Mapping> parseAtom() {
-    for (auto [open, close] : {std::pair("[", "]"), std::pair("(", ")")}) {
+    for (auto [open, close] :
+         {std::pair<StringRef, StringRef>("[", "]"), {"(", ")"}, {"$(", ")"}}) {
       if (!consume(open, open))
         continue;
       if (++depth > maxDepth)
         return fail(llvm::formatv("brackets nest at most {0} deep, but the one "
                                   "at column {1} is number {2}",
                                   maxDepth, text.size() - rest.size(), depth));
-      Expected<Mapping> list = parseList();
+      Expected<Mapping> list = open == "$(" ? parseWindow() : parseList();
       --depth;
       if (list && !consume(close, close))
         return expected(llvm::Twine("'") + close + "'");

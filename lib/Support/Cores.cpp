@@ -84,10 +84,10 @@ int64_t logos::countUsableCores() {
   return std::min(allowed, findCoreQuota().value_or(allowed));
 }
 
-Expected<int64_t> logos::findDefaultThreads() {
+Expected<int64_t> logos::findDefaultThreads(int64_t most) {
   StringRef text = std::getenv("LOGOS_THREADS");
   if (text.empty())
-    return countUsableCores();
+    return std::min(countUsableCores(), most);
   int64_t threads = 0;
   if (to_integer(text, threads, 10) && threads > 0)
     return threads;

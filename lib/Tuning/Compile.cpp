@@ -88,6 +88,7 @@ static Expected<ChosenKnobs> searchAheadOfTime(const CompileRequest &request,
   // This machine's tier stands for those of a library.
   CompileOptions options = request.options;
   options.tiers.clear();
+  options.knobs.chips = 1;
   options.target = findTarget(getBackend(options.target).info.standIn)
                        .value_or(options.target);
   Expected<Program> sized = specializeToRequest(program, {}, request.inputs);

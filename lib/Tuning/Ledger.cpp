@@ -105,6 +105,8 @@ static json::Object listFields(size_t index, const Contraction &contraction) {
   };
   for (const auto &[name, setting] : contraction.list())
     std::visit([&](auto value) { record[name] = value; }, setting);
+  if (contraction.fidelity)
+    record["fidelity_passes"] = countPasses(*contraction.fidelity);
   return record;
 }
 
@@ -163,6 +165,7 @@ Error logos::appendToLedger(StringRef path, const Program &program,
     for (const auto &[name, value] : shared)
       record[name] = value;
     record.try_emplace("fidelity", stringifyFidelity(run.fidelity));
+    record.try_emplace("fidelity_passes", countPasses(run.fidelity));
     lines += formatv("{0}\n", json::Value(std::move(record)));
   }
 

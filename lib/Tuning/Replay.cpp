@@ -78,6 +78,10 @@ static Expected<bool> replayRun(const RecordedRun &run, RunRequest request,
   append_range(options.stationary, program.getMarkedStationary());
   if (request.fixesThreads)
     options.threads = request.options.threads;
+  // Chips change no bit, so a row needs no more processes than the replay has.
+  for (Knobs &knobs : options.contractions)
+    knobs.chips.reset();
+  options.knobs.chips = request.options.knobs.chips.value_or(1);
   request.seed = run.seed.value_or(0);
 
   Runner runner(request, program);

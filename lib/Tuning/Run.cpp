@@ -5,6 +5,7 @@
 #include "Runner.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Limits.h"
+#include "logos/Driver/Ranks.h"
 #include "logos/Support/Errors.h"
 #include "logos/Support/Npy.h"
 #include "logos/Tuning/Choose.h"
@@ -61,7 +62,7 @@ static Error checkRequest(const RunRequest &request, const Program &program) {
     return makeError("'{0}' needs a --check-file for each of its {1} "
                      "result(s), but got {2}",
                      program.getEntry(), results, files);
-  return checkPaths(request);
+  return getRank() == 0 ? checkPaths(request) : Error::success();
 }
 
 static Error readCheckedFiles(const RunRequest &request, const Program &program,
@@ -117,6 +118,14 @@ static Error runOnce(const RunRequest &request, const Program &program,
 
 Error logos::run(const RunRequest &request, raw_ostream &out,
                  raw_ostream &diagnostics) {
+  if (request.options.knobs.chips > 1) {
+    if (request.sweep)
+      return makeError("a sweep runs in one process; leave out --chips, which "
+                       "changes no bit");
+    if (request.path == "-" || is_contained(request.inputs, "-"))
+      return makeError(
+          "only one rank has standard input; with --chips, name files");
+  }
   Expected<Program> program = Program::load(request.path, request.entry);
   if (!program)
     return program.takeError();

@@ -4,6 +4,7 @@
 
 #include "Summary.h"
 #include "logos/Driver/Backend.h"
+#include "logos/Driver/Ranks.h"
 #include "logos/Driver/Saving.h"
 #include "logos/Support/Errors.h"
 #include "logos/Support/Npy.h"
@@ -85,7 +86,7 @@ Expected<Verdict> Runner::judge(ArrayRef<Array> results) const {
 }
 
 Error Runner::verify() {
-  if (!request.check)
+  if (!request.check || getRank() != 0)
     return Error::success();
   return judge(written).moveInto(record.verdict);
 }
@@ -102,18 +103,18 @@ Error Runner::time() {
           if (!error)
             error = kernel->run(argumentPointers, resultPointers);
         },
-        request.bench ? kBenchSeconds : kBenchSeconds / 10);
+        request.bench ? kBenchSeconds : kBenchSeconds / 10, adoptChoice);
   return error;
 }
 
 Error Runner::log() {
-  if (request.ledger.empty())
+  if (request.ledger.empty() || getRank() != 0)
     return Error::success();
   return appendToLedger(request.ledger, program, getResults(), record);
 }
 
-Error Runner::save(Outputs &files) {
-  for (auto [path, result] : zip(request.outputs, written))
+Error Runner::save(Outputs &files, ArrayRef<Array> results) {
+  for (auto [path, result] : zip(request.outputs, results))
     if (Error error =
             files.add(path, [&](raw_ostream &os) { printNpy(os, result); }))
       return error;
@@ -128,10 +129,12 @@ Error Runner::save(Outputs &files) {
 }
 
 Error Runner::finish(raw_ostream &out, bool savesFiles) {
-  // The results go out before a benchmark writes over them.
-  Outputs files;
-  if (savesFiles)
-    if (Error error = save(files))
+  // A benchmark writes over the results. They wait in memory, since a process
+  // that is killed meanwhile could not remove the draft of a file.
+  std::vector<Array> copies;
+  for (const Array &result :
+       getResults().take_front(request.bench ? request.outputs.size() : 0))
+    if (Error error = result.clone().moveInto(copies.emplace_back()))
       return error;
   if (Error error = verify())
     return error;
@@ -139,7 +142,7 @@ Error Runner::finish(raw_ostream &out, bool savesFiles) {
     printVerdict(out, record, *record.verdict);
   // The ledger is of this run's results, so it does not get this verdict.
   Verdict ofFiles;
-  if (!checkedFiles.empty()) {
+  if (!checkedFiles.empty() && getRank() == 0) {
     if (Error error = judge(checkedFiles).moveInto(ofFiles))
       return error;
     printVerdict(out, record, ofFiles);
@@ -156,6 +159,11 @@ Error Runner::finish(raw_ostream &out, bool savesFiles) {
         return error;
   }
   out.flush();
+  Outputs files;
+  if (savesFiles && getRank() == 0)
+    if (Error error =
+            save(files, request.bench ? ArrayRef(copies) : getResults()))
+      return error;
   if (Error error = log())
     return error;
   if (record.verdict && !record.verdict->passed())

@@ -38,7 +38,7 @@ public:
   std::vector<Array> checkedFiles;
 
 private:
-  llvm::Error save(Outputs &files);
+  llvm::Error save(Outputs &files, llvm::ArrayRef<Array> results);
   llvm::Expected<Verdict> judge(llvm::ArrayRef<Array> results) const;
 
   const RunRequest &request;

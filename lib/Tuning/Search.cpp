@@ -65,6 +65,9 @@ Expected<ChosenKnobs> logos::chooseKnobs(const Program &program,
     return makeError(
         "'{0}' takes {1} argument(s), but the search was given {2}",
         program.getEntry(), count, inputs.size());
+  if (given.knobs.chips > 1)
+    return makeError("a search runs in one process, and chips change no bit; "
+                     "search without them, and save what it chooses");
   CompileOptions options = given;
   append_range(options.stationary, program.getMarkedStationary());
 

@@ -26,9 +26,10 @@ void python::bindBuilder(nb::module_ &module) {
            nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   nb::class_<Step>(module, "Step")
       .def(nb::init<std::string, Numbers, decltype(Step::given),
-                    decltype(Step::shape), decltype(Step::region), Place>(),
+                    decltype(Step::shape), decltype(Step::starts),
+                    decltype(Step::region), Place>(),
            nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-           nb::arg());
+           nb::arg(), nb::arg());
   nb::class_<Made>(module, "Made")
       .def_ro("number", &Made::number)
       .def_ro("type", &Made::type)
@@ -47,9 +48,10 @@ void python::bindBuilder(nb::module_ &module) {
            })
       .def("add", [](Function &self,
                      const Step &step) { return unwrap(self.add(step)); })
-      .def("print",
-           [](const Function &self, const std::string &name,
-              const Numbers &results, bool locations, const Place &place) {
-             return unwrap(self.print(name, results, locations, place));
-           });
+      .def("print", [](const Function &self, const std::string &name,
+                       const Numbers &results,
+                       const std::vector<std::pair<unsigned, unsigned>> &state,
+                       bool locations, const Place &place) {
+        return unwrap(self.print(name, results, state, locations, place));
+      });
 }

@@ -8,8 +8,8 @@
 #include "logos/Driver/Compiling.h"
 #include "logos/Driver/Image.h"
 #include "logos/Driver/Inspect.h"
+#include "logos/Driver/Ranks.h"
 #include "logos/Driver/Saving.h"
-#include "logos/Support/Cores.h"
 #include "logos/Tuning/Choose.h"
 #include "logos/Tuning/Ledger.h"
 
@@ -74,8 +74,7 @@ struct Recipe {
     fixesThreads = llvm::any_of(settings, [](const auto &setting) {
       return normalizeKeyword(setting.first) == "threads";
     });
-    if (!fixesThreads)
-      options.threads = unwrap(findDefaultThreads());
+    unwrap(prepareToRun(options, fixesThreads));
     source = std::make_shared<Source>(viewText(text), std::move(name));
   }
 
@@ -185,7 +184,8 @@ static Recipe withStationary(Recipe recipe,
   return recipe;
 }
 
-/// Those that were given, or that the environment gave.
+/// Those that were given, or that the environment gave. The chips are left out,
+/// since they belong to the launch.
 static std::map<std::string, std::string> listSettings(const Recipe &recipe) {
   const CompileOptions &options = recipe.options;
   std::map<std::string, std::string> settings{
@@ -197,6 +197,7 @@ static std::map<std::string, std::string> listSettings(const Recipe &recipe) {
   for (const auto &[name, setting] : options.knobs.list())
     settings[name.str()] = std::visit(
         [](auto value) { return llvm::formatv("{0}", value).str(); }, setting);
+  settings.erase("chips");
   return settings;
 }
 
@@ -278,6 +279,23 @@ void python::bindKernel(nb::module_ &module) {
     knobs[knob.name.data()] = knob.variable.data();
   module.attr("knobs") = knobs;
   module.def("find_narrow_float", nameNarrowFloat);
+  module.def(
+      "fidelity_passes",
+      [](const std::string &fidelity) {
+        return countPasses(
+            unwrap(parseKeyword<Fidelity>("fidelity", fidelity)));
+      },
+      nb::arg("fidelity"),
+      "How many passes a Tensix multiplier makes: 1 for 'LoFi', up to 4 for "
+      "'HiFi4'.");
+  module.def("rank", getRank,
+             "This process's MPI rank, once it has compiled for several chips; "
+             "otherwise 0.");
+  module.def("follow_first_rank", followFirstRank,
+             nb::call_guard<python::Unlocked>());
+  module.def(
+      "leave_ranks", [] { llvm::consumeError(leaveRanks()); },
+      nb::call_guard<python::Unlocked>());
 
   nb::class_<ArrayType>(module, "ArrayType")
       .def_prop_ro("element",
@@ -304,6 +322,10 @@ void python::bindKernel(nb::module_ &module) {
           "results",
           [](const Kernel &kernel) { return kernel.getSignature().results; })
       .def_prop_ro("packs_stationary", &Kernel::packsStationary)
+      .def_prop_ro("shares_state",
+                   [](const Kernel &kernel) {
+                     return kernel.getDescription().sharesState;
+                   })
       .def_prop_ro("modelled_seconds",
                    [](const Kernel &kernel) {
                      return kernel.getDescription().modelledSeconds;

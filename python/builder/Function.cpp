@@ -90,11 +90,25 @@ llvm::Expected<python::Made> Function::add(const Step &step) {
 
 llvm::Expected<std::string>
 Function::print(const std::string &name, const std::vector<unsigned> &results,
+                const std::vector<std::pair<unsigned, unsigned>> &replaced,
                 bool locations, const Place &place) const {
   IRMapping copies;
   OwningOpRef<func::FuncOp> function =
       cast<func::FuncOp>(state->draft.get()->clone(copies));
+  function->setType(FunctionType::get(
+      &state->context, function->front().getArgumentTypes(), {}));
   SmallVector<Value> returned = state->lookUp(results);
+  for (auto [argument, next] : replaced) {
+    auto given = dyn_cast<BlockArgument>(state->values[argument]);
+    if (!given)
+      return llvm::createStringError(
+          llvm::formatv("{0}:{1}:{2}: error: only an argument can be state",
+                        place.file, place.line, place.column));
+    function->setArgAttr(given.getArgNumber(), LogosDialect::stateAttrName,
+                         Builder(given.getContext())
+                             .getI64IntegerAttr(int64_t(returned.size())));
+    returned.push_back(state->values[next]);
+  }
   for (Value &value : returned)
     value = copies.lookup(value);
 

@@ -31,15 +31,19 @@ struct ScalarStep {
   Place place;
 };
 
-/// An op of the logos dialect, or "argument".
+/// An op of the logos dialect, or "argument", "index" or "zeros".
 struct Step {
   std::string op;
   std::vector<unsigned> operands;
   /// The op's clauses, and those of the result's mappings that are not left to
   /// inference.
   std::map<std::string, std::string> given;
-  /// That of a tensor, unless each term of its layout is a dimension.
+  /// That of a tensor, unless each term of its layout is a dimension; or the
+  /// lengths of a tile.
   std::optional<std::vector<int64_t>> shape;
+  /// Where a view starts. One that is empty stands for the next of the last
+  /// operands.
+  std::vector<std::optional<int64_t>> starts;
   /// Ends in the logos.yield.
   std::vector<ScalarStep> region;
   Place place;
@@ -61,10 +65,12 @@ public:
   /// Adds an op and verifies it. An error leaves the function as it was.
   llvm::Expected<Made> add(const Step &step);
 
-  /// The text of a module in which the function returns `results`.
-  llvm::Expected<std::string> print(const std::string &name,
-                                    const std::vector<unsigned> &results,
-                                    bool locations, const Place &place) const;
+  /// The text of a module in which the function returns `results`. Each pair of
+  /// `replaced` is an argument, and a further result that replaces it.
+  llvm::Expected<std::string>
+  print(const std::string &name, const std::vector<unsigned> &results,
+        const std::vector<std::pair<unsigned, unsigned>> &replaced,
+        bool locations, const Place &place) const;
 
 private:
   Function();

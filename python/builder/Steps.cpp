@@ -24,7 +24,8 @@ Location python::locate(const Place &place, MLIRContext *context) {
 /// The live digits of `mapping` that `other` lacks, in their order.
 static Mapping subtract(const Mapping &mapping, const DigitSet &other) {
   SmallVector<Digit> digits;
-  for (const Digit &digit : mapping.digits()) {
+  Mapping opened = mapping.hasWindow() ? Mapping::of(mapping.runs()) : mapping;
+  for (const Digit &digit : opened.digits()) {
     if (digit.isPadding())
       continue;
     DigitSet whole(digit), rest = whole.subtract(other);
@@ -77,6 +78,12 @@ public:
   Value make() {
     if (step.op == "argument")
       return makeArgument();
+    if (step.op == "index")
+      return arith::IndexCastOp::create(
+          b, b.getIndexType(),
+          b.getInsertionBlock()->addArgument(b.getI64Type(), b.getLoc()));
+    if (step.op == "zeros")
+      return makeZeros();
     input = operands.front();
     if (skipsSum())
       return {};
@@ -195,16 +202,23 @@ private:
 
   /// The digits of "over". Without it, the result's mappings must say what is
   /// folded.
-  DigitSet getFolded() {
+  DigitSet getFolded(bool foldsAll = false) {
     if (!find("over") && !find("time") && !find("packet") && !find("slice"))
       fail("{0} needs the axes to fold, as over=, or the result's mappings",
            step.op);
     Mapping over = getMapping("over").value_or(Mapping());
-    for (const Digit &digit : over.digits())
-      if (!digit.isPadding() && digit.count() != digit.axis.size)
+    DigitSet folded = DigitSet::of(over),
+             beyond = DigitSet::of({in().chip, in().cluster});
+    for (const Run &run : over.runs())
+      if (DigitSet whole(Run{run.axis, 1, run.axis.size});
+          !folded.contains(whole.subtract(beyond)))
         fail("over takes whole axes; for '{0}', give the result's mappings",
-             digit.str());
-    return DigitSet::of(over);
+             run.str());
+    if (DigitSet missed = folded.intersect(beyond); foldsAll && !missed.empty())
+      fail("{0} cannot fold '{1}', which is in the chip or the cluster; give "
+           "over='{2}', and fold chips with chip_reduce",
+           step.op, missed.str(), folded.subtract(beyond).str());
+    return folded;
   }
 
   Frame applyGiven(Frame frame) {
@@ -247,6 +261,14 @@ private:
                      : b.getInsertionBlock()->addArgument(type, b.getLoc());
   }
 
+  Value makeZeros() {
+    RankedTensorType type = getTensorType(b.getF32Type());
+    if (type.getElementType().isUnsignedInteger())
+      type = type.clone(b.getI8Type());
+    return hasFailed ? Value()
+                     : arith::ConstantOp::create(b, b.getZeroAttr(type));
+  }
+
   template <typename Op>
   Value makePlain() {
     return Op::create(b, input);
@@ -271,6 +293,13 @@ private:
                    .Case("vector_final", &StepMaker::makePlain<VectorFinalOp>)
                    .Case("cast", &StepMaker::makeCast)
                    .Case("transpose", &StepMaker::makeTranspose)
+                   .Case("tile", &StepMaker::makeTile)
+                   .Case("commit_view", &StepMaker::makeCommitView)
+                   .Case("dma_gather", &StepMaker::makeGather)
+                   .Case("dma_scatter", &StepMaker::makeScatter)
+                   .Case("chip_reduce", &StepMaker::makeChipReduce)
+                   .Case("chip_gather", &StepMaker::makeChipGather)
+                   .Case("chip_scatter", &StepMaker::makeChipScatter)
                    .Case("commit", &StepMaker::makeCommit))();
   }
 
@@ -400,7 +429,7 @@ private:
   }
 
   Value makeReduce() {
-    DigitSet folded = getFolded();
+    DigitSet folded = getFolded(/*foldsAll=*/true);
     auto op = VectorReduceOp::create(
         b, input, getKeyword<ReduceKind>("kind").value_or(ReduceKind::Add),
         foldAxes(in().time, folded),
@@ -424,6 +453,105 @@ private:
   Value makeCommit() {
     return CommitOp::create(b, input,
                             Mapping::join({in().time, in().packet.strip()}));
+  }
+
+  StringRef getAlong() { return *find("along"); }
+  DmType getStored(const Frame &frame) {
+    return b.getType<DmType>(inputElement(), axes, frame);
+  }
+
+  /// The operand's element, where `replace` gives what stands for each digit of
+  /// "along".
+  Frame
+  replaceAlong(function_ref<Mapping(size_t number, const Run &digit)> replace) {
+    Mapping element = in().element;
+    SmallVector<Run> along = getMapping("along").value_or(Mapping()).runs();
+    for (auto [number, digit] : llvm::enumerate(along)) {
+      SmallVector<Mapping, 0> parts;
+      for (const Run &run : element.rejoin().runs()) {
+        std::optional<Run> common = overlap(run, digit);
+        if (!common) {
+          parts.push_back(Mapping::of(run));
+          continue;
+        }
+        if (common->end < run.end)
+          parts.push_back(Mapping::of(Run{run.axis, common->end, run.end}));
+        if (common->step == digit.step)
+          parts.push_back(replace(number, digit));
+        if (run.step < common->step)
+          parts.push_back(Mapping::of(Run{run.axis, run.step, common->step}));
+      }
+      element = Mapping::join(parts);
+    }
+    return in().stored(element);
+  }
+
+  Value makeTile() {
+    Frame frame = replaceAlong([&](size_t number, const Run &digit) {
+      int64_t length =
+          step.shape && number < step.shape->size() ? (*step.shape)[number] : 1;
+      if (length > digit.count())
+        fail("a tile of {0} does not fit in the {1} coordinates of '{2}'",
+             length, digit.count(), digit.str());
+      return Mapping::of(digit).resize(length);
+    });
+    if (step.shape && step.shape->size() != step.starts.size())
+      fail("a tile needs a length for each start");
+    return TileOp::create(b, getStored(frame), input, operands.drop_front(),
+                          getAlong(), listStarts());
+  }
+
+  SmallVector<int64_t> listStarts() const {
+    return llvm::map_to_vector(step.starts, [](std::optional<int64_t> start) {
+      return start.value_or(ShapedType::kDynamic);
+    });
+  }
+
+  Value makeCommitView() {
+    return CommitViewOp::create(b, operands[1].getType(), input, operands[1],
+                                operands.drop_front(2), getAlong(),
+                                listStarts());
+  }
+
+  Value makeGather() {
+    DigitSet rest =
+        DigitSet::of(in().element)
+            .subtract(DigitSet::of(getMapping("along").value_or(Mapping())));
+    Frame frame = replaceAlong([&](size_t, const Run &) {
+      return subtract(frameOf(operands[1]).element, rest);
+    });
+    return DmaGatherOp::create(b, getStored(frame), input, operands[1],
+                               getAlong());
+  }
+
+  Value makeScatter() {
+    return DmaScatterOp::create(b, operands[1].getType(), input, operands[1],
+                                operands[2], getAlong());
+  }
+
+  /// The frame on the given chips, or else on padding. With `gathers`, the
+  /// digits that leave the chip lead the element.
+  DmType getOnChips(bool gathers) {
+    Frame frame = in();
+    frame.chip =
+        getMapping("chip").value_or(Mapping().resize(in().chip.size()));
+    Mapping held =
+        gathers ? Mapping::join({Mapping::of(in().chip.runs()), in().element})
+                : in().element;
+    frame.element = subtract(held, DigitSet::of(frame.chip));
+    return getStored(frame);
+  }
+
+  Value makeChipReduce() {
+    return ChipReduceOp::create(
+        b, getOnChips(/*gathers=*/false), input,
+        getKeyword<ReduceKind>("kind").value_or(ReduceKind::Add));
+  }
+  Value makeChipGather() {
+    return ChipGatherOp::create(b, getOnChips(/*gathers=*/true), input);
+  }
+  Value makeChipScatter() {
+    return ChipScatterOp::create(b, getOnChips(/*gathers=*/false), input);
   }
 
   ImplicitLocOpBuilder b;

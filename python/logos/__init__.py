@@ -5,8 +5,10 @@
 `load` opens what any of their results has saved.
 """
 
-from logos import scalar
-from logos._core import Error, Mapping
+import atexit
+
+from logos import _core, scalar
+from logos._core import Error, Mapping, fidelity_passes, rank
 from logos._core import version as __version__
 from logos._decoder import Decoder, Sequence, export_causal_lm, from_causal_lm
 from logos._device import DeviceArray, on_stream
@@ -34,11 +36,16 @@ __all__ = [
     "export_jax",
     "export_onnx",
     "export_torch",
+    "fidelity_passes",
     "from_causal_lm",
     "from_jax",
     "from_onnx",
     "from_torch",
     "load",
     "on_stream",
+    "rank",
     "scalar",
 ]
+
+# Before the interpreter ends, which is when mpi4py would end MPI.
+atexit.register(_core.leave_ranks)

@@ -33,7 +33,8 @@ class Savable:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file for `logos.load`, with the program, its knobs, weights and state.
 
-        The file is whole or absent: a save that fails leaves `path` as it was.
+        The file is whole or absent: a save that fails leaves `path` as it was. Of several MPI
+        ranks, the first writes it and the others wait for that.
         """
         from logos._saving import save
 
@@ -365,7 +366,7 @@ def compile(
         savable: Whether to keep a copy of the bound arrays, in a file under
             TMPDIR, without which the kernel cannot be saved or pickled.
         knobs: The knob flags of logos-run, with `_` for `-`: `tier`, `order`,
-            `threads`, `weights`, `activations` and `group` for the CPU;
+            `threads`, `chips`, `weights`, `activations` and `group` for the CPU;
             `arch`, `fidelity`, `packer`, `k_block`, `dst`, `partial`, `reload`,
             `weights`, `activations`, `grid` and `unpack` for Tensix; `arch`,
             `schedule`, `writers`, `splits`, `weights` and `group` for a GPU. None

@@ -119,6 +119,8 @@ def keep_originals(arrays: Mapping[int, Array], *, savable: bool) -> dict[int, O
         chunks = [_Lost("it was compiled with savable=False")] * len(arrays)
     elif sum(array.nbytes for array in arrays.values()) < BLOCK:
         chunks = [Held(part.copy()) for part in parts]
+    elif _core.rank() != 0:
+        chunks = [_Lost("only rank 0 keeps a copy of its weights")] * len(arrays)
     else:
         try:
             chunks = [Held(part) for part in _spool(parts)]

@@ -97,6 +97,8 @@ class _Saver:
 
     def _describe_code(self, kernel: Kernel) -> Record:
         code = kernel._get_code()
+        if code.core.shares_state and code.state.arrays:
+            raise Error("error: the kernel cannot be saved: each chip has a part of its state")
         image, packed = code.make_image(), code.core.view_packed()
         most = _MOST_PACKED_SHARE * sum(each.size for each in code.originals.values())
         return {
@@ -215,8 +217,12 @@ def _write(saved: Savable, file: IO[bytes]) -> None:
 
 
 def save(saved: Savable, path: str | os.PathLike[str]) -> None:
-    with replacing(path) as file:
-        _write(saved, file)
+    try:
+        if _core.rank() == 0:
+            with replacing(path) as file:
+                _write(saved, file)
+    finally:
+        _core.follow_first_rank()
 
 
 def reduce(saved: Savable) -> tuple[Any, tuple[bytes]]:
@@ -231,6 +237,7 @@ def load(
     *,
     threads: int | None = None,
     tier: str | None = None,
+    chips: int | None = None,
     recompile: bool = False,
 ) -> Any:
     """Returns the `Kernel` or the `Decoder` that `save` wrote. It needs none of the extras.
@@ -242,12 +249,13 @@ def load(
         saved: The path of the file, or its bytes.
         threads: As for `compile`, in place of what was saved.
         tier: Likewise. A saved tier that this CPU lacks gives way to its best.
+        chips: As for `compile`. A file does not keep them.
         recompile: Compiles the program again, even if the file's machine code would serve.
 
     Raises:
         Error: If the file is cut short, damaged, or of a newer format.
     """
-    given = {"threads": threads, "tier": tier}
+    given = {"threads": threads, "tier": tier, "chips": chips}
     settings = {name: str(value) for name, value in given.items() if value is not None}
     source = Source(saved, hold)
     try:

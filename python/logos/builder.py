@@ -7,7 +7,7 @@ is inferred. Each op is verified as it is added, and a mistake raises `logos.Err
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from numpy.typing import DTypeLike
@@ -17,7 +17,7 @@ from logos._arrays import name_element
 from logos._places import find_caller, make_error
 from logos.scalar import Scalar, _trace
 
-__all__ = ["Builder", "Dm", "Stream", "Tensor", "Trf", "Value", "Vrf"]
+__all__ = ["Builder", "Dm", "Index", "Stream", "Tensor", "Trf", "Value", "Vrf"]
 
 _V = TypeVar("_V", bound="Value")
 
@@ -26,6 +26,16 @@ def _as_size(value: Any, what: str) -> int:
     if not hasattr(value, "__index__") or not 0 < value < 2**63:
         raise make_error(f"{what} must be a positive integer, but is {value!r}")
     return operator.index(value)
+
+
+def _as_start(value: Any) -> int:
+    if not hasattr(value, "__index__") or not 0 <= value < 2**63:
+        raise make_error(f"a start must be an Index or an integer from 0 on, but is {value!r}")
+    return operator.index(value)
+
+
+def _as_list(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 class Builder:
@@ -55,13 +65,28 @@ class Builder:
         given = {"layout": layout, "dtype": dtype, "stationary": stationary or None}
         return Tensor(self, self._add("argument", [], given, shape), layout)
 
-    def build(self, *results: Tensor, locations: bool = True) -> str:
+    def index(self) -> Index:
+        """Adds an i64 as the function's next argument, for the start of a view."""
+        return Index(self, self._add("index", [], {}))
+
+    def zeros(self, layout: str, dtype: DTypeLike) -> Tensor:
+        """A constant tensor, such as a view is committed into."""
+        return Tensor(self, self._add("zeros", [], {"layout": layout, "dtype": dtype}), layout)
+
+    def build(
+        self, *results: Tensor, state: Mapping[Tensor, Tensor] | None = None, locations: bool = True
+    ) -> str:
         """Returns the MLIR of the function that returns `results`, for `logos.compile`.
 
-        With `locations`, the compiler's diagnostics point at the Python that made each op.
+        `state` gives some arguments the tensors that replace them for the next call. With
+        `locations`, the compiler's diagnostics point at the Python that made each op.
         """
         numbers = [self._check(result, Tensor, "a result")._made.number for result in results]
-        return self._function.print(self._name, numbers, bool(locations), find_caller())
+        pairs = [
+            (self._check(old, Tensor, "state")._made.number, self._check(new, Tensor, "state")._made.number)
+            for old, new in (state or {}).items()
+        ]
+        return self._function.print(self._name, numbers, pairs, bool(locations), find_caller())
 
     def _check(self, value: object, kind: type[_V], what: str) -> _V:
         if not isinstance(value, kind):
@@ -77,14 +102,17 @@ class Builder:
         given: dict[str, Any],
         shape: Sequence[int] | None = None,
         region: Sequence[_core.ScalarStep] = (),
+        at: Starts = (),
     ) -> _core.Made:
         texts = {name: str(value) for name, value in given.items() if value is not None}
         if "dtype" in texts:
             texts["dtype"] = name_element(given["dtype"]) or texts["dtype"]
         extents = None if shape is None else [_as_size(extent, "an extent") for extent in shape]
-        numbers = [operand._made.number for operand in operands]
+        starts = [None if isinstance(start, Index) else _as_start(start) for start in _as_list(at)]
+        indices = [self._check(i, Index, "a start") for i in _as_list(at) if isinstance(i, Index)]
+        numbers = [operand._made.number for operand in [*operands, *indices]]
         return self._function.add(
-            _core.Step(op, numbers, texts, extents, list(region), find_caller())
+            _core.Step(op, numbers, texts, extents, starts, list(region), find_caller())
         )
 
 
@@ -114,6 +142,14 @@ class Value:
 
     def _then(self, kind: Callable[..., _V], op: str, /, *others: Value, **given: object) -> _V:
         return kind(self._builder, self._builder._add(op, [self, *others], given))
+
+
+class Index(Value):
+    """A number that is known only when the kernel is called."""
+
+
+# One for each digit of a view, or just one.
+Starts = int | Index | Sequence[int | Index]
 
 
 class Tensor(Value):
@@ -166,6 +202,38 @@ class Dm(Value):
         """Reads it as a tensor, by default with one dimension for each term of the layout."""
         made = self._builder._add("from_dm", [self], {"layout": layout, "dtype": dtype}, shape)
         return Tensor(self._builder, made, layout)
+
+    def tile(self, along: str, at: Starts, length: int | Sequence[int] | None = None) -> Dm:
+        """Views `length` coordinates of each digit of `along`, by default one, from `at` on."""
+        lengths = None if length is None else _as_list(length)
+        made = self._builder._add("tile", [self], {"along": str(along)}, lengths, at=at)
+        return Dm(self._builder, made)
+
+    def dma_gather(self, along: str, index: Dm, *, element: str | None = None) -> Dm:
+        """Reads the coordinates of `along` that `index` lists. Its digits take that one's place."""
+        self._builder._check(index, Dm, "an index")
+        return self._then(Dm, "dma_gather", index, along=str(along), element=element)
+
+    def dma_scatter(self, into: Dm, along: str, index: Dm) -> Dm:
+        """Returns `into`, with this value at the coordinates of `along` that `index` lists."""
+        self._builder._check(into, Dm, "a destination")
+        self._builder._check(index, Dm, "an index")
+        return self._then(Dm, "dma_scatter", into, index, along=str(along))
+
+    def chip_reduce(self, kind: str, *, chip: str | None = None, element: str | None = None) -> Dm:
+        """Folds the chip digits that `chip` lacks, by default all, in the order of the chips.
+
+        Digits of the element that `chip` has are shared out, which is a reduce-scatter.
+        """
+        return self._then(Dm, "chip_reduce", kind=kind, chip=chip, element=element)
+
+    def chip_gather(self, *, chip: str | None = None, element: str | None = None) -> Dm:
+        """Moves the chip digits that `chip` lacks, by default all, to the front of the element."""
+        return self._then(Dm, "chip_gather", chip=chip, element=element)
+
+    def chip_scatter(self, chip: str, *, element: str | None = None) -> Dm:
+        """Shares out digits of the element, as `chip`, among chips that all have the value."""
+        return self._then(Dm, "chip_scatter", chip=chip, element=element)
 
 
 class Trf(Value):
@@ -266,7 +334,8 @@ class Stream(Value):
     ) -> Stream:
         """Folds the axes `over` by "Add", "Max", "Min" or "Mul", in lanes, time and slices.
 
-        It also folds the digits that the given mappings lack.
+        It also folds the digits that the given mappings lack. `over` must leave out the digits that
+        are in the chip or the cluster, as "K % 32" does.
         """
         folded = {"over": over, "slice": slice, "time": time, "packet": packet}
         return self._then(Stream, "vector_reduce", kind=kind, **folded, **_as_knobs(knobs))
@@ -286,3 +355,9 @@ class Stream(Value):
     def commit(self, element: str | None = None) -> Dm:
         """Writes it to data memory, by default in the stream's order."""
         return self._then(Dm, "commit", element=element)
+
+    def commit_view(self, into: Dm, along: str, at: Starts) -> Dm:
+        """Returns `into`, with the stream in the place of its tile `along` from `at` on."""
+        self._builder._check(into, Dm, "a destination")
+        made = self._builder._add("commit_view", [self, into], {"along": str(along)}, at=at)
+        return Dm(self._builder, made)

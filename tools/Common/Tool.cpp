@@ -2,6 +2,7 @@
 
 #include "Tool.h"
 
+#include "logos/Driver/Ranks.h"
 #include "logos/Support/Errors.h"
 #include "logos/Support/Files.h"
 
@@ -36,10 +37,11 @@ void logos::turnSignalsIntoErrors() {
 }
 
 int logos::report(Error error) {
-  error = joinErrors(std::move(error), flushStandardOutput());
+  error = leaveRanks(joinErrors(std::move(error), flushStandardOutput()));
   if (!error)
     return EXIT_SUCCESS;
-  errs() << toString(std::move(error)) << "\n";
+  // Rank 0 has been told of any other's failure.
+  (getRank() == 0 ? errs() : nulls()) << toString(std::move(error)) << "\n";
   return EXIT_FAILURE;
 }
 

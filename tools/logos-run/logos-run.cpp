@@ -1,7 +1,7 @@
 //===- logos-run.cpp - Compiles, runs, checks and times a program ---------===//
 
 #include "../Common/Tool.h"
-#include "logos/Support/Cores.h"
+#include "logos/Driver/Ranks.h"
 #include "logos/Tuning/Run.h"
 
 using namespace llvm;
@@ -30,6 +30,25 @@ static cl::opt<std::string>
 static cl::opt<uint64_t> row("row", cl::cat(runFlags), cl::value_desc("line"),
                              cl::desc("Replay only the run on this line"));
 
+namespace {
+/// The program itself may name its chips, so the rank is asked for each time.
+class FirstRankStream : public raw_ostream {
+public:
+  explicit FirstRankStream(raw_ostream &target)
+      : raw_ostream(/*unbuffered=*/true), target(target) {}
+  bool is_displayed() const override { return target.is_displayed(); }
+
+private:
+  void write_impl(const char *text, size_t size) override {
+    if (logos::getRank() == 0)
+      target.write(text, size).flush();
+  }
+  uint64_t current_pos() const override { return target.tell(); }
+
+  raw_ostream &target;
+};
+} // namespace
+
 static Error runProgram(const logos::SharedFlags &shared) {
   logos::RunRequest request{.path = shared.path,
                             .entry = shared.entry,
@@ -49,17 +68,16 @@ static Error runProgram(const logos::SharedFlags &shared) {
                             .replay = replay,
                             .line = row,
                             .extents = shared.extents};
-  if (!request.fixesThreads)
-    if (Error error =
-            logos::findDefaultThreads().moveInto(request.options.threads))
-      return error;
+  if (Error error = logos::prepareToRun(request.options, request.fixesThreads))
+    return error;
   if (!replay.empty()) {
     request.selection = shared.settings;
     request.selection.erase("threads");
     if (shared.seed)
       request.selection["seed"] = std::to_string(*shared.seed);
   }
-  return logos::run(request, outs(), errs());
+  FirstRankStream out(outs()), diagnostics(errs());
+  return logos::run(request, out, diagnostics);
 }
 
 int main(int argc, char **argv) {

@@ -21,7 +21,14 @@ struct ChainPlan {
   Plan plan;
   /// The accumulate and vector_reduce ops that its folded loops stand for.
   llvm::SmallVector<mlir::Operation *, 1> folds;
+  /// For `plan::kChipsAttr`, if it computes on several chips.
+  llvm::SmallVector<int64_t, 0> chips;
 };
+
+/// The numbers of `plan::kChipsAttr`, for a result whose runs lie as `layout`
+/// says.
+llvm::SmallVector<int64_t, 0> locateChips(const Mapping &chip,
+                                          llvm::ArrayRef<StridedRun> layout);
 
 /// The Plans for every from_dm under an op that can have them.
 class ChainAnalysis {

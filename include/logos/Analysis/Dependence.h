@@ -29,15 +29,17 @@ public:
   /// frame. Arguments and the results of foreign ops depend on every digit.
   DigitSet of(mlir::Value value) const;
 
-  /// The digits that a contract, accumulate or vector_reduce must visit for
-  /// each element of its result. Those of an accumulate include the lanes that
-  /// the contract before it sums.
+  /// The digits that a contract, accumulate, vector_reduce or chip_reduce must
+  /// visit for each element of its result. Those of an accumulate include the
+  /// lanes that the contract before it sums.
   DigitSet foldedBy(mlir::Operation *op) const { return folded.lookup(op); }
 
 private:
   mlir::LogicalResult visit(mlir::Operation *op);
   mlir::LogicalResult visitFromDm(FromDmOp op);
   mlir::LogicalResult visitPointwise(mlir::Operation *op);
+  mlir::LogicalResult visitView(mlir::Operation *op);
+  mlir::LogicalResult visitChipScatter(ChipScatterOp op);
   enum class Loss { Trim, Select, Count };
   mlir::LogicalResult visitLoss(mlir::Operation *op, mlir::Value source,
                                 Loss loss);

@@ -27,6 +27,9 @@ void cutLoop(Plan &plan, size_t loop, int64_t inner);
 /// Keeps the loops at the positions `order`, in that order.
 void selectLoops(Plan &plan, llvm::ArrayRef<size_t> order);
 
+/// Drops the loops of one iteration, and leaves the others as they are.
+Plan dropSingleLoops(Plan plan);
+
 /// Sorts the loops as `kept` lies in memory, and the folded ones, which come
 /// last, as the input does. Drops those of one iteration, and merges each into
 /// a slower one that goes on where it stops in every operand.

@@ -7,10 +7,16 @@
 
 namespace logos {
 
+/// Leaves only chains that start and end in tensors, where it can. The views
+/// and the folds across chips become nests, and loops and branches carry
+/// tensors.
+mlir::LogicalResult isolateChains(mlir::ModuleOp module);
+
 /// Does what `convert-logos-to-plan` does. The passes of the targets begin with
 /// it, so that each can run alone on the logos dialect. With `remarks`, says
 /// which chains have no Plan.
-void convertChainsToNests(mlir::ModuleOp module, bool remarks = false);
+mlir::LogicalResult convertChainsToNests(mlir::ModuleOp module,
+                                         bool remarks = false);
 
 } // namespace logos
 

@@ -61,14 +61,19 @@ def ConvertLogosToPlanPass : Pass<"convert-logos-to-plan", "::mlir::ModuleOp"> {
     that only moves data becomes the strides of its reader. The nests are sealed,
     so they end where the program's chains do.
 
+    Views become copies, gathers and updates between tensors, and a `chip_reduce` a map
+    that combines the chips in order. Loops and branches carry a tensor in place of a
+    value in data memory.
+
     A chain stays if it splits an axis into unequal parts, cuts a layout between
-    its digits, or takes a logos value from an argument or a foreign op.
+    its digits, or takes any other logos value from an argument or a foreign op.
   }];
   let options = [
     Option<"remarks", "remarks", "bool", "false",
            "Say why each chain that remains has no nest">
   ];
-  let dependentDialects = ["::logos::plan::PlanDialect"];
+  let dependentDialects = ["::logos::plan::PlanDialect", "::mlir::cf::ControlFlowDialect",
+                           "::mlir::tensor::TensorDialect"];
 }
 
 def RequirePlansPass : Pass<"logos-require-plans", "::mlir::ModuleOp"> {

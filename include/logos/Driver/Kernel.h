@@ -32,6 +32,8 @@ struct Description {
   bool isLowered = false;
   /// Whether the knobs change what the program means, as quantising does.
   bool isRewritten = false;
+  /// Whether each of several chips may keep only a part of some state.
+  bool sharesState = false;
   /// Each Plan with its tiles, knobs and memory.
   std::string plans;
   /// The compiler's remarks and warnings, such as which ops it left alone.

@@ -26,10 +26,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace logos {
 
 class Mapping;
+struct StridedRun;
 
 /// A number of positions. Three large axes in one mapping overflow 64 bits.
 using Count = llvm::DynamicAPInt;
@@ -44,6 +46,9 @@ struct Axis {
   /// Set when the axis stands for the positions of another mapping. That is how
   /// a cut between digit boundaries, as in `[A, B] / 2` for B = 3, is held.
   std::shared_ptr<const Mapping> group;
+  /// Set too if that is a window, such as `$(W:1, F:1)`: where its runs lie.
+  /// Several indices may then share a position, so the axis is never cut.
+  std::shared_ptr<const std::vector<StridedRun>> window;
 
   bool operator==(const Axis &other) const {
     return size == other.size && name == other.name;
@@ -98,10 +103,12 @@ public:
   explicit Mapping(const Axis &axis);
   explicit Mapping(llvm::ArrayRef<Digit> digits);
 
-  /// Reads the syntax `A / 8 % 4, [B, C] # 16`.
+  /// Reads the syntax `A / 8 % 4, [B, C] # 16, $(W:1, F:1)`.
   static llvm::Expected<Mapping> parse(llvm::StringRef text,
                                        llvm::ArrayRef<Axis> axes);
 
+  /// Every coordinate of each run, slowest first.
+  static Mapping of(llvm::ArrayRef<Run> runs);
   /// `L, R, ...`, slowest first.
   static Mapping join(llvm::ArrayRef<Mapping> parts);
   /// `E / n` and `E % n`. `n` must divide the size.
@@ -122,9 +129,14 @@ public:
 
   Count size() const;
   bool isDivisibleBy(const Count &n) const { return size() % n == 0; }
-  /// The index at `position`, or nothing for padding.
+  /// The index at `position`, or nothing for padding. A window counts as one
+  /// axis.
   std::optional<Index> at(const Count &position) const;
   llvm::ArrayRef<Digit> digits() const { return normalForm; }
+
+  bool hasWindow() const;
+  /// Its live digits, slowest first, with those of a window in its place.
+  llvm::SmallVector<Run> runs() const;
 
   /// Where each run lies in a buffer laid out by this mapping, slowest first.
   /// Fails if an irregular cut remains, or the size exceeds 64 bits.

@@ -9,7 +9,7 @@ namespace logos {
 
 /// The bytes of the object files.
 struct RuntimeObjects {
-  std::string_view blocks, dispatch, features, threads, weights;
+  std::string_view blocks, chips, dispatch, features, threads, weights;
 };
 
 RuntimeObjects getRuntimeObjects(bool aarch64);

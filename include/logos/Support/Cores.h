@@ -19,8 +19,8 @@ std::optional<int64_t> findCoreQuota(llvm::StringRef proc = "/proc/self");
 /// The lesser of those two.
 int64_t countUsableCores();
 
-/// What LOGOS_THREADS says, or else the usable cores.
-llvm::Expected<int64_t> findDefaultThreads();
+/// What LOGOS_THREADS says, or else the usable cores, up to `most`.
+llvm::Expected<int64_t> findDefaultThreads(int64_t most = INT64_MAX);
 
 } // namespace logos
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <limits>
 
 namespace logos {
@@ -25,7 +26,10 @@ private:
 
 /// Calls `body` for about `budget` seconds, and returns the time of one call in
 /// the fastest batch. Batches grow until the clock's own cost is lost in them.
-inline double timeFastest(llvm::function_ref<void()> body, double budget) {
+/// `decide` has the last word on each choice that the clock makes.
+inline double
+timeFastest(llvm::function_ref<void()> body, double budget,
+            llvm::function_ref<bool(bool)> decide = std::identity()) {
   constexpr double kShortestBatch = 200e-6;
   double fastest = std::numeric_limits<double>::infinity();
   int64_t calls = 1;
@@ -36,9 +40,9 @@ inline double timeFastest(llvm::function_ref<void()> body, double budget) {
       body();
     double elapsed = batch.seconds();
     fastest = std::min(fastest, elapsed / calls);
-    if (elapsed < kShortestBatch)
+    if (decide(elapsed < kShortestBatch))
       calls *= 2;
-  } while (total.seconds() < budget);
+  } while (decide(total.seconds() < budget));
   return fastest;
 }
 

@@ -57,6 +57,8 @@ constexpr llvm::StringLiteral kWeightsPrefix = "logos.weights.";
 constexpr llvm::StringLiteral kRequireFunction = "logos.require";
 /// The runtime's function that runs a shared kernel.
 constexpr llvm::StringLiteral kShareWorkFunction = "logosShareWork";
+/// The runtime's function that trades data with the other chips.
+constexpr llvm::StringLiteral kExchangeFunction = "logosExchange";
 
 /// What an entry point returns. Only a library of logos-compile gives the
 /// negative ones.

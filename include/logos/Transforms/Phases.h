@@ -35,6 +35,9 @@ llvm::StringRef stringifyPhase(Phase phase);
 /// kernels only read that buffer.
 constexpr llvm::StringLiteral kPacksAttr = "logos.packs";
 
+/// On a kernel: it trades data with other chips, and so belongs to every run.
+constexpr llvm::StringLiteral kExchangesAttr = "logos.exchanges";
+
 /// Where a value lies.
 struct Memory {
   /// Whether a later phase than its own reads it.

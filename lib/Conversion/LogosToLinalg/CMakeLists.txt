@@ -6,6 +6,7 @@ logos_add_library(LogosToLinalg
   Movement.cpp
   Nest.cpp
   Reductions.cpp
+  Views.cpp
 
   LINK
   LogosAnalysis

@@ -52,6 +52,16 @@ static LogicalResult checkSizes(Operation *op, const Dependences &dependences) {
     return checkSize(op, toDm.getLayoutMapping());
   if (auto fromDm = dyn_cast<FromDmOp>(op))
     return checkSize(op, fromDm.getLayoutMapping());
+  if (isViewOp(op)) {
+    DigitSet place =
+        dependences.of(op->getResult(0))
+            .subtract(DigitSet::of(frameOf(op->getResult(0)).element));
+    for (Value operand : op->getOperands())
+      if (auto type = dyn_cast<DmType>(operand.getType());
+          type && failed(checkSize(
+                      op, place.unite(DigitSet::of(type.getFrame().element)))))
+        return failure();
+  }
   if (isChainOp(op))
     return Lowering::isFused(op)
                ? success()

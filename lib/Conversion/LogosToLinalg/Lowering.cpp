@@ -61,26 +61,33 @@ void Lowering::lower(Operation *op) {
     return result.replaceAllUsesWith(lowerFromDm(fromDm));
 
   if (!isFused(op)) {
-    Value tensor = TypeSwitch<Operation *, Value>(op)
-                       .Case([&](ToDmOp toDm) { return lowerToDm(toDm); })
-                       .Case([&](FetchOp fetch) { return lowerFetch(fetch); })
-                       .Case([&](CastOp cast) { return lowerCast(cast); })
-                       .Case([&](VectorMapOp map) { return lowerMap(map); })
-                       .Case([&](ContractOp contract) {
-                         return lowerContraction(contract, op);
-                       })
-                       .Case([&](AccumulateOp) {
-                         auto contract = input.getDefiningOp<ContractOp>();
-                         return contract ? lowerContraction(contract, op)
-                                         : lowerReduction(op, ReduceKind::Add);
-                       })
-                       .Case([&](VectorReduceOp reduce) {
-                         return lowerReduction(op, *reduce.getKind());
-                       })
-                       // The rest move elements, and at most leave some behind.
-                       .Default([&](Operation *) {
-                         return reindex(lookup(input), dependences.of(result));
-                       });
+    Value tensor =
+        TypeSwitch<Operation *, Value>(op)
+            .Case([&](ToDmOp toDm) { return lowerToDm(toDm); })
+            .Case([&](FetchOp fetch) { return lowerFetch(fetch); })
+            .Case([&](CastOp cast) { return lowerCast(cast); })
+            .Case([&](VectorMapOp map) { return lowerMap(map); })
+            .Case([&](ContractOp contract) {
+              return lowerContraction(contract, op);
+            })
+            .Case([&](AccumulateOp) {
+              auto contract = input.getDefiningOp<ContractOp>();
+              return contract ? lowerContraction(contract, op)
+                              : lowerReduction(op, ReduceKind::Add);
+            })
+            .Case([&](VectorReduceOp reduce) {
+              return lowerReduction(op, *reduce.getKind());
+            })
+            .Case([&](ChipReduceOp reduce) {
+              return lowerReduction(op, reduce.getKind());
+            })
+            .Case<TileOp, CommitViewOp>([&](auto) { return lowerRanges(op); })
+            .Case<DmaGatherOp, DmaScatterOp>(
+                [&](auto) { return lowerIndexed(op); })
+            // The rest move elements, and at most leave some behind.
+            .Default([&](Operation *) {
+              return reindex(lookup(input), dependences.of(result));
+            });
     tensors[result] = tensor;
   }
   exportValue(result);

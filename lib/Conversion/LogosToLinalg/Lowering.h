@@ -44,8 +44,19 @@ private:
   // Movement.cpp
   mlir::Value lowerToDm(ToDmOp op);
   mlir::Value lowerFromDm(FromDmOp op);
+  /// The elements of `value` in the order of `layout`, as a tensor of `shape`.
+  mlir::Value layOut(mlir::Value value, const Mapping &layout,
+                     llvm::ArrayRef<int64_t> shape);
+  /// The tensor of `value`, from one that has its elements in the order of
+  /// `layout`.
+  mlir::Value place(mlir::Value tensor, const Mapping &layout,
+                    mlir::Value value);
   /// `source` over `digits`: repeated along new ones, and trimmed to the rest.
   mlir::Value reindex(const DigitTensor &source, const DigitSet &digits);
+
+  // Views.cpp
+  mlir::Value lowerRanges(mlir::Operation *op);
+  mlir::Value lowerIndexed(mlir::Operation *op);
 
   // Elementwise.cpp
   mlir::Value lowerFetch(FetchOp op);

@@ -31,20 +31,28 @@ Value Lowering::lowerToDm(ToDmOp op) {
                               toSignless(getElementTypeOrSelf(op.getInput())));
   if (op.readsBits())
     source = unpackBits(builder, source);
-  Mapping layout = op.getLayoutMapping().rejoin();
-  SmallVector<int64_t> extents = llvm::map_to_vector(
-      layout.digits(), [](const Digit &d) { return int64_t(d.extent); });
-  Nest nest(builder, dependences.of(op), /*operands=*/{});
-  return nest.copy(
-      {buildReshape(builder, source, extents), nest.locate(layout)});
+  return place(source, op.getLayoutMapping().rejoin(), op);
 }
 
 Value Lowering::lowerFromDm(FromDmOp op) {
-  Nest nest(builder, op.getLayoutMapping().rejoin(), lookup(op.getInput()));
-  Value laidOut = nest.copy(nest.getOperands().front());
   return buildBitcast(builder,
-                      buildReshape(builder, laidOut, op.getType().getShape()),
+                      layOut(op.getInput(), op.getLayoutMapping().rejoin(),
+                             op.getType().getShape()),
                       op.getType().getElementType());
+}
+
+Value Lowering::layOut(Value value, const Mapping &layout,
+                       ArrayRef<int64_t> shape) {
+  Nest nest(builder, layout, lookup(value));
+  return buildReshape(builder, nest.copy(nest.getOperands().front()), shape);
+}
+
+Value Lowering::place(Value tensor, const Mapping &layout, Value value) {
+  SmallVector<int64_t> extents = llvm::map_to_vector(
+      layout.digits(), [](const Digit &d) { return int64_t(d.extent); });
+  Nest nest(builder, dependences.of(value), /*operands=*/{});
+  return nest.copy(
+      {buildReshape(builder, tensor, extents), nest.locate(layout)});
 }
 
 Value Lowering::reindex(const DigitTensor &source, const DigitSet &digits) {

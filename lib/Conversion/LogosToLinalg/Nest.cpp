@@ -101,6 +101,11 @@ AffineExpr Nest::indexIn(const Run &run) const {
   AffineExpr index = builder.getAffineConstantExpr(0);
   SmallVector<Piece> known = llvm::filter_to_vector(
       pieces, [&](const Piece &piece) { return piece.axis == run.axis; });
+  if (run.axis.window) {
+    for (const StridedRun &term : *run.axis.window)
+      index = index + indexIn(term) * term.stride;
+    return index;
+  }
   if (known.empty() && run.axis.group) {
     // The loops count the group's own digits, which give its position.
     const Mapping &group = *run.axis.group;

@@ -1,6 +1,10 @@
 logos_add_library(LogosLogosToPlan
+  Carried.cpp
   LogosToPlan.cpp
+  Stored.cpp
+  Views.cpp
 
   LINK
   LogosAnalysis
+  LogosPlanTransforms
 )

@@ -2,9 +2,13 @@
 
 #include "logos/Conversion/LogosToPlan.h"
 
+#include "Stored.h"
+
 #include "logos/Analysis/ChainAnalysis.h"
 #include "logos/Conversion/Passes.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
 
 namespace logos {
@@ -28,7 +32,14 @@ static void eraseChains(ModuleOp module, DenseSet<Operation *> outputs) {
   });
 }
 
-void logos::convertChainsToNests(ModuleOp module, bool remarks) {
+LogicalResult logos::isolateChains(ModuleOp module) {
+  from_logos::storeCarriedValues(module);
+  return from_logos::expandViews(module);
+}
+
+LogicalResult logos::convertChainsToNests(ModuleOp module, bool remarks) {
+  if (failed(isolateChains(module)))
+    return failure();
   ChainAnalysis analysis(module);
   for (const auto &[op, reason] : analysis.refusals)
     if (remarks)
@@ -37,7 +48,7 @@ void logos::convertChainsToNests(ModuleOp module, bool remarks) {
 
   DenseMap<Value, Value> tensors;
   DenseSet<Operation *> outputs;
-  for (auto &[plan, folds] : analysis.plans) {
+  for (auto &[plan, folds, chips] : analysis.plans) {
     for (Plan::Operand *operand : plan.getOperands())
       operand->value = tensors.lookup_or(operand->value, operand->value);
     OpBuilder b(plan.anchor);
@@ -45,17 +56,21 @@ void logos::convertChainsToNests(ModuleOp module, bool remarks) {
     Operation *origin = plan.contraction ? plan.contraction->op : plan.anchor;
     plan::NestOp nest = plan.build(b, origin->getLoc());
     nest.setSealed(true);
+    if (!chips.empty())
+      nest->setDiscardableAttr(plan::kChipsAttr, b.getDenseI64ArrayAttr(chips));
     tensors[plan.result.value] = nest;
     if (auto output = plan.result.value.getDefiningOp<FromDmOp>()) {
       output.replaceAllUsesWith(nest.getResult());
       outputs.insert(output);
     }
   }
+  module.walk([&](ToDmOp op) { outputs.insert(op); });
   eraseChains(module, std::move(outputs));
   if (remarks)
     module.walk([](ContractOp op) {
       emitRemark(op.getLoc()) << "this contraction runs as plain loops";
     });
+  return success();
 }
 
 namespace {
@@ -64,7 +79,8 @@ struct ConvertLogosToPlan
   using Base::Base;
 
   void runOnOperation() override {
-    convertChainsToNests(getOperation(), remarks);
+    if (failed(convertChainsToNests(getOperation(), remarks)))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -29,8 +29,9 @@ static bool isName(const char *text, const char *name) {
 static bool listsTier(const char *list, const char *tier) {
   for (const char *item = list; *item; ++item)
     if ((item == list || item[-1] == ',') &&
-        (isName(item, tier) || (isName(tier, "NeonI8mm") &&
-                                isName(skipName(item, tier), "Reserved"))))
+        (isName(item, tier) ||
+         ((isName(tier, "NeonI8mm") || isName(tier, "Sme2")) &&
+          isName(skipName(item, tier), "Reserved"))))
       return true;
   return false;
 }

@@ -57,7 +57,8 @@ enum { Hwcap = 16, Hwcap2 = 26 };
 static const Feature kFeatures[] = {{"neon", Hwcap, 1},
                                     {"dotprod", Hwcap, 20},
                                     {"i8mm", Hwcap2, 13},
-                                    {"bf16", Hwcap2, 14}};
+                                    {"bf16", Hwcap2, 14},
+                                    {"sme2", Hwcap2, 37}};
 
 static uint64_t readWord(unsigned word) { return getauxval(word); }
 #endif

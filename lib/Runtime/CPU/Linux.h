@@ -30,8 +30,13 @@ long syscall(long, ...);
 void *malloc(size_t);
 void *calloc(size_t, size_t);
 void free(void *);
+void abort(void);
 int atexit(void (*)(void));
 void *memcpy(void *, const void *, size_t);
+void *dlsym(void *, const char *);
+int snprintf(char *, size_t, const char *, ...);
+size_t strlen(const char *);
+int usleep(unsigned);
 char *getenv(const char *);
 unsigned long getauxval(unsigned long);
 

@@ -11,11 +11,13 @@
   static std::string_view NAME() { return {NAME##Begin, NAME##End}; }
 
 LOGOS_EMBED(x86Blocks, "Blocks-x86_64.o")
+LOGOS_EMBED(x86Chips, "Chips-x86_64.o")
 LOGOS_EMBED(x86Dispatch, "Dispatch-x86_64.o")
 LOGOS_EMBED(x86Features, "Features-x86_64.o")
 LOGOS_EMBED(x86Threads, "Threads-x86_64.o")
 LOGOS_EMBED(x86Weights, "Weights-x86_64.o")
 LOGOS_EMBED(armBlocks, "Blocks-aarch64.o")
+LOGOS_EMBED(armChips, "Chips-aarch64.o")
 LOGOS_EMBED(armDispatch, "Dispatch-aarch64.o")
 LOGOS_EMBED(armFeatures, "Features-aarch64.o")
 LOGOS_EMBED(armThreads, "Threads-aarch64.o")
@@ -23,8 +25,8 @@ LOGOS_EMBED(armWeights, "Weights-aarch64.o")
 
 logos::RuntimeObjects logos::getRuntimeObjects(bool aarch64) {
   if (aarch64)
-    return {armBlocks(), armDispatch(), armFeatures(), armThreads(),
-            armWeights()};
-  return {x86Blocks(), x86Dispatch(), x86Features(), x86Threads(),
-          x86Weights()};
+    return {armBlocks(),   armChips(),   armDispatch(),
+            armFeatures(), armThreads(), armWeights()};
+  return {x86Blocks(),   x86Chips(),   x86Dispatch(),
+          x86Features(), x86Threads(), x86Weights()};
 }

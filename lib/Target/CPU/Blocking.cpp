@@ -106,6 +106,9 @@ private:
     double step = std::max(
         {rows * vectors * dotCycles + (t.widensStrips ? 0 : vectors * widening),
          (rows + vectors) / 2, stepLatency});
+    // Each matrix of sums takes one product at a time.
+    if (t.usesOuterProducts)
+      step = stepLatency;
     auto visits = double(t.tileCount * t.stripCount());
     return visits * (step * k / double(t.dot().group) +
                      double(t.kBlocks()) * (tileOverhead + rows * vectors));
@@ -262,6 +265,8 @@ static bool streamsRows(const Tiling &t, Caches caches) {
 }
 
 static void choosePrefetches(Tiling &t, Caches caches) {
+  if (t.usesOuterProducts)
+    return;
   auto overflowsL2 = [&](int64_t bytes) { return bytes > caches.l2 / 2; };
   t.prefetchesResult =
       t.tileCount > 1 &&

@@ -14,6 +14,7 @@ logos_add_library(LogosCPUTarget
   ScaledProduct.cpp
   Scanning.cpp
   SelectKernels.cpp
+  ShareAmongChips.cpp
   Tier.cpp
 
   LINK

@@ -12,10 +12,10 @@ using namespace logos;
 using namespace logos::cpu;
 
 static LogicalResult checkFeatures(Location loc, Tier tier, bool usesBfloats) {
-  const TierInfo *needed = findTier(tier);
-  if (needed && needed->withoutBfloats && !usesBfloats)
-    needed = findTier(*needed->withoutBfloats);
-  if (auto missing = needed ? needed->findMissingFeature() : std::nullopt)
+  const TierInfo *needed = &getTierInfo(tier);
+  if (needed->withoutBfloats && !usesBfloats)
+    needed = &getTierInfo(*needed->withoutBfloats);
+  if (auto missing = needed->findMissingFeature())
     return emitError(loc) << "tier " << stringifyEnum(tier) << " needs "
                           << *missing << ", which this CPU lacks; its best is "
                           << stringifyEnum(getHostTier().tier);

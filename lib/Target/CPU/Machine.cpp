@@ -16,11 +16,9 @@ static constexpr double leastCyclesPerThread = 8e3;
 /// Enough that a thread which starts late, or is held up, is made up for.
 static constexpr int64_t chunksPerThread = 16;
 
-static std::optional<Machine> makeMachine(const TierInfo *tier,
+static std::optional<Machine> makeMachine(const TierInfo &tier,
                                           ModuleOp module) {
-  if (!tier)
-    return std::nullopt;
-  Caches caches = tier->getCaches();
+  Caches caches = tier.getCaches();
   if (Attribute given = module->getAttr(cachesAttrName)) {
     auto sizes = dyn_cast<DenseI64ArrayAttr>(given);
     if (!sizes || sizes.size() != 2 || sizes[0] <= 0 || sizes[1] <= 0) {
@@ -31,20 +29,17 @@ static std::optional<Machine> makeMachine(const TierInfo *tier,
     }
     caches = {sizes[0], sizes[1]};
   }
-  return Machine{*tier, caches, std::min(abi::getThreads(module), maxThreads)};
+  return Machine{tier, caches, std::min(abi::getThreads(module), maxThreads)};
 }
 
 std::optional<Machine> Machine::of(ModuleOp module) {
-  return makeMachine(requireTier(getModuleTier(module), module.getLoc()),
-                     module);
+  return makeMachine(getTierInfo(getModuleTier(module)), module);
 }
 
 std::optional<Machine> Machine::of(const Plan &plan, ModuleOp module) {
   if (!plan.contraction || !plan.contraction->knobs.tier)
     return of(module);
-  return makeMachine(requireTier(*plan.contraction->knobs.tier,
-                                 plan.contraction->op->getLoc()),
-                     module);
+  return makeMachine(getTierInfo(*plan.contraction->knobs.tier), module);
 }
 
 int64_t Machine::getThreadsFor(double cycles) const {

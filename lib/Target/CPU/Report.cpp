@@ -5,6 +5,7 @@
 #include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Target/CPU/Lines.h"
 #include "logos/Target/CPU/Method.h"
+#include "logos/Target/CPU/Passes.h"
 
 using namespace mlir;
 using namespace logos;
@@ -87,6 +88,39 @@ static void printLineKernels(raw_ostream &os, ModuleOp module) {
   });
 }
 
+/// A chip's own part does not travel.
+static void printExchanges(raw_ostream &os, ModuleOp module) {
+  int64_t rank = getRank(module), count = 0;
+  // At the bounds, and with one row in use.
+  std::array<int64_t, 2> sent{}, received{};
+  module.walk([&](plan::ExchangeOp op) {
+    auto measure = [&](ArrayRef<int64_t> sizes,
+                       std::array<int64_t, 2> &totals) {
+      int64_t bytes = (llvm::sum_of(sizes) -
+                       (size_t(rank) < sizes.size() ? sizes[rank] : 0)) *
+                      op.getElementBytes();
+      totals[0] += bytes;
+      totals[1] += bytes / int64_t(op.getRows());
+      return bytes / int64_t(op.getRows());
+    };
+    os << "exchange " << count++;
+    if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+      os << ", line " << place.getLine();
+    os << "\n  bytes    " << measure(op.getSends(), sent) << " sent, "
+       << measure(op.getReceives(), received) << " received";
+    if (op.getLimit())
+      os << ", for each of up to " << op.getRows() << " rows";
+    os << "\n";
+  });
+  os << "chips " << countChips(module) << ", rank " << rank << ": " << count
+     << " exchange(s), " << sent[0] << " bytes sent, " << received[0]
+     << " received";
+  if (sent[0] != sent[1] || received[0] != received[1])
+    os << "; with one row, " << sent[1] << " sent, " << received[1]
+       << " received";
+  os << "\n";
+}
+
 std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
   std::string text;
   llvm::raw_string_ostream os(text);
@@ -122,6 +156,8 @@ std::string cpu::explain(ModuleOp module, ArrayRef<Plan> plans) {
   }
   printLineKernels<plan::SortOp, Sorting>(os, module);
   printLineKernels<plan::UpdateOp, Updating>(os, module);
+  if (countChips(module) > 1)
+    printExchanges(os, module);
   return text;
 }
 

@@ -18,6 +18,28 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
+/// A program has one number of chips, wherever that is named.
+static FailureOr<int64_t> chooseChips(ModuleOp module, ArrayRef<Plan> plans,
+                                      const KnobRequest &request) {
+  Knobs written;
+  written.readFrom(module);
+  std::optional<int64_t> chips = request.choose(written).chips;
+  for (auto [position, site] :
+       llvm::enumerate(listContractions(module, plans))) {
+    std::optional<int64_t> own =
+        request.choose(site.contraction, position).chips;
+    if (own && chips && own != chips)
+      return emitError(site.op->getLoc())
+             << "this contraction has chips=" << *own
+             << ", but the rest of the program has " << *chips;
+    chips = chips ? chips : own;
+  }
+  if (chips > kMostChips)
+    return emitError(module.getLoc())
+           << "invalid chips " << *chips << ": the most are " << kMostChips;
+  return chips.value_or(1);
+}
+
 namespace {
 struct ResolveTiers
     : ResolvingPass<cpu::impl::ResolveTiersPassBase<ResolveTiers>,
@@ -33,21 +55,26 @@ struct ResolveTiers
     std::optional<Tier> lowest;
     std::optional<Family> family;
     auto admit = [&](Tier used, Location loc) -> const TierInfo * {
-      const TierInfo *info = requireTier(used, loc);
-      if (info && info->family &&
-          family.value_or(*info->family) != info->family) {
+      const TierInfo *info = &getTierInfo(used);
+      if (info->family && family.value_or(*info->family) != info->family) {
         emitError(loc) << "tier " << stringifyEnum(used)
                        << " is for another architecture than the module's "
                           "other tiers";
         return nullptr;
       }
-      if (info && info->family)
+      if (info->family)
         family = info->family;
       return info;
     };
     ArrayRef<Plan> plans = getAnalysis<PlanAnalysis>().getPlans();
+    FailureOr<int64_t> chips = chooseChips(module, plans, request);
+    if (failed(chips))
+      return failure();
+    std::optional<int64_t> chipsKnob =
+        *chips == 1 ? std::nullopt : std::optional(*chips);
     plan::QuantizationResolver quantization(plans);
     auto complete = [&](const Plan *plan, Location loc, Knobs &knobs) {
+      knobs.chips = chipsKnob;
       Tier own = knobs.tier.value_or(getHostTier().tier);
       knobs.tier = own;
       lowest = std::min(lowest.value_or(own), own);
@@ -73,6 +100,7 @@ struct ResolveTiers
     Knobs chosen = request.choose(written);
     Knobs outside =
         plan::QuantizationResolver::completeOutside(chosen, written);
+    outside.chips = chipsKnob;
     outside.tier = chosen.tier.value_or(getHostTier().tier);
     const TierInfo *info = admit(*outside.tier, module.getLoc());
     if (!info)

@@ -32,7 +32,7 @@ bool Scanning::suits(const Factors &f, const TierInfo &tier) {
 }
 
 Scanning::Scanning(const Factors &factors, const Machine &machine)
-    : Factors(factors), multiplier(*findTier(getScanningTier(machine.tier)),
+    : Factors(factors), multiplier(getTierInfo(getScanningTier(machine.tier)),
                                    product, rows, columns) {
   const TierInfo &tier = multiplier.tier;
   int64_t sums = tier.floats.rows * tier.floats.vectors;

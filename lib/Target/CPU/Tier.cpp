@@ -29,6 +29,7 @@ static constexpr StringRef avx512Features[] = {
 static constexpr StringRef neonFeatures[] = {"neon"};
 static constexpr StringRef dotprodFeatures[] = {"dotprod", "neon"};
 static constexpr StringRef i8mmFeatures[] = {"i8mm", "bf16", "dotprod", "neon"};
+static constexpr StringRef sme2Features[] = {"sme2", "bf16", "dotprod", "neon"};
 
 // A tile leaves room, beside its sums, for the operands of its shorter side,
 // one of the longer, and the instruction's temporaries.
@@ -144,8 +145,24 @@ static constexpr TierInfo neonI8mm = [] {
   return info;
 }();
 
-static constexpr TierInfo tiers[] = {scalar, avx2,      avxVnni,     avx512Vnni,
-                                     avx512, neonWiden, neonDotprod, neonI8mm};
+/// Few rows, and all but matrix products, run on NEON.
+static constexpr TierInfo sme2 = [] {
+  TierInfo info = neonDotprod;
+  info.tier = Tier::Sme2;
+  info.features = sme2Features;
+  info.isOnlyByName = true;
+  info.floats.outer = "llvm.aarch64.sme.mopa";
+  info.bfloats = onNeon(Accumulate, 16, 2, 5, 4, "llvm.aarch64.neon.bfdot");
+  info.bfloats.outer = "llvm.aarch64.sme.mopa.wide";
+  info.int8.outer = "llvm.aarch64.sme.smopa.wide";
+  info.int8.unsignedOuter = "llvm.aarch64.sme.umopa.wide";
+  return info;
+}();
+
+/// In the order of `Tier`.
+static constexpr TierInfo tiers[] = {scalar,      avx2,     avxVnni,
+                                     avx512Vnni,  avx512,   neonWiden,
+                                     neonDotprod, neonI8mm, sme2};
 
 ArrayRef<TierInfo> cpu::getTiers() { return tiers; }
 
@@ -177,24 +194,7 @@ void TierInfo::applyTo(Operation *op) const {
               StringAttr::get(op->getContext(), enabled));
 }
 
-const TierInfo *cpu::findTier(Tier tier) {
-  for (const TierInfo &info : tiers)
-    if (info.tier == tier)
-      return &info;
-  return nullptr;
-}
-
-const TierInfo *cpu::requireTier(Tier tier, Location loc) {
-  if (const TierInfo *info = findTier(tier))
-    return info;
-  InFlightDiagnostic error = emitError(loc)
-                             << "tier " << stringifyEnum(tier)
-                             << " is reserved; the available tiers are ";
-  llvm::interleaveComma(tiers, error, [&](const TierInfo &info) {
-    error << stringifyEnum(info.tier);
-  });
-  return nullptr;
-}
+const TierInfo &cpu::getTierInfo(Tier tier) { return tiers[size_t(tier)]; }
 
 const llvm::StringMap<bool> &cpu::getHostFeatures() {
   static const llvm::StringMap<bool> host = [] {
@@ -210,7 +210,7 @@ const llvm::StringMap<bool> &cpu::getHostFeatures() {
 
 const TierInfo &cpu::getHostTier() {
   return *llvm::find_if(llvm::reverse(tiers), [](const TierInfo &info) {
-    return !info.findMissingFeature();
+    return !info.isOnlyByName && !info.findMissingFeature();
   });
 }
 

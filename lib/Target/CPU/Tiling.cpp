@@ -34,6 +34,9 @@ static constexpr int64_t shallowK = 256;
 /// Enough that a pass over the weights is hidden behind arithmetic.
 static constexpr int64_t usualRows = 132;
 
+/// With fewer rows, most of an outer product would be wasted.
+static constexpr int64_t leastOuterRows = 8;
+
 /// Weights stay narrow, and widen as they are loaded.
 static Type choosePackedType(const Plan::Operand &columns, Type operandType) {
   if (hasZeroPoint(columns) || columns.storedType.getIntOrFloatBitWidth() >=
@@ -53,8 +56,9 @@ static int64_t countRegisters(const Dot &dot, int64_t rows, int64_t vectors) {
 
 bool Tiling::canReadColumnsInPlace() const {
   return !columnsAreFixed && !dequantization && !scaled && !isDepthwise &&
-         dot().group == 1 && kLoops.size() == 1 && n.strideIn(columns) == 1 &&
-         !hasZeroPoint(columns) && columns.storedType == packedType;
+         !usesOuterProducts && dot().group == 1 && kLoops.size() == 1 &&
+         n.strideIn(columns) == 1 && !hasZeroPoint(columns) &&
+         columns.storedType == packedType;
 }
 
 bool Tiling::isCostlyToWiden() const {
@@ -63,6 +67,9 @@ bool Tiling::isCostlyToWiden() const {
 
 bool Tiling::fits(int64_t height, int64_t width, bool widens) const {
   constexpr int64_t wideningRegisters = 4;
+  if (usesOuterProducts)
+    return height / kOuterRows * (width / panel) <= kOuterProducts &&
+           (!widens || (packedType == multiplier.operandType && !packsNibbles));
   // Its sums wait in memory while it goes from one panel to the next.
   if (scaled)
     return height <= scaled->getTileRows(dot()) &&
@@ -84,7 +91,9 @@ static void chooseTiles(Tiling &t, Caches caches) {
   t.panel = vectors * t.lanes();
 
   // Equal heights: a short last tile would wait on its few accumulators.
-  int64_t height = dot.height(), most = t.scaled ? 1 : dot.rows;
+  int64_t height = t.bundle(), most = t.scaled ? 1 : dot.rows;
+  if (t.usesOuterProducts)
+    most = height * (t.n.extent > t.panel ? 2 : Tiling::kOuterProducts);
   int64_t tallest =
       vectors == 1 && !dot.byLane && height == 1 ? maxThinRows : maxTileRows;
   if (t.rowLoops.size() > 1 &&
@@ -117,12 +126,13 @@ static void chooseTiles(Tiling &t, Caches caches) {
   // Where widening is the work, more sums than hide the latency only spill.
   int64_t enoughSums = t.dequantization ? 4 : 8;
   int64_t panels = 1, limit = maxPanels;
-  if (t.isCostlyToWiden())
+  if (t.isCostlyToWiden() && !t.usesOuterProducts)
     limit = std::min(limit, enoughSums / (t.tileRows * vectors));
   if (t.canReadColumnsInPlace())
     limit = std::min(limit, turn / vectors);
   while (panels < limit && panels * t.panel < t.n.extent &&
-         t.fits(t.tileRows, (panels + 1) * t.panel, /*widens=*/true))
+         t.fits(t.tileRows, (panels + 1) * t.panel,
+                /*widens=*/!t.usesOuterProducts))
     ++panels;
   while (t.streams != 1 && t.streams % panels != 0)
     --panels;
@@ -170,7 +180,7 @@ static void placeRows(Tiling &t) {
        !hasZeroPoint(t.rows) &&
        t.rows.storedType.getIntOrFloatBitWidth() == dot.operandBits &&
        t.multiplier.shift == 0 && segment % t.stepDepth() == 0 &&
-       dot.height() == 1);
+       t.bundle() == 1);
   t.listsRowStarts = t.readsRowsInPlace && !areEven;
   t.segment = t.readsRowsInPlace && !t.isDepthwise ? segment : t.k;
   t.segmentLoops.assign(t.kLoops.begin(), t.kLoops.end());
@@ -193,6 +203,8 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
   packsNibbles = (columnsAreFixed || scaled) && product == Product::Mul &&
                  dot().operandBits == 8 && fitsSigned(columns, 4);
   gatherRowLoops(*this);
+  usesOuterProducts = !dot().outer.empty() && !scaled && !isDepthwise &&
+                      m.extent >= leastOuterRows;
   chooseTiles(*this, machine.caches);
   placeRows(*this);
   if (scaled) {
@@ -201,11 +213,11 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
     for (int64_t &stride : rows.strides)
       stride = rowLength(stride);
   }
-  resultIsPlain = !scaled && rowLoops.size() == 1 && plan.stages.empty() &&
-                  n.strideIn(plan.result) <= 1 &&
+  resultIsPlain = !scaled && !usesOuterProducts && rowLoops.size() == 1 &&
+                  plan.stages.empty() && n.strideIn(plan.result) <= 1 &&
                   (m.limit ? 1 : m.extent) % dot().height() == 0 && !n.limit;
   hasShortEpilogue =
-      !scaled && !plan.isLimited() && dot().height() == 1 &&
+      !scaled && !plan.isLimited() && bundle() == 1 &&
       plan.getMapOps().size() <= mostShortOps && k <= shallowK &&
       n.strideIn(plan.result) == 1 &&
       llvm::all_of(llvm::drop_begin(plan.getOperands(), 2),
@@ -287,8 +299,9 @@ int64_t Tiling::getScratchBytes() const {
 
 void Tiling::print(raw_ostream &os) const {
   os << "  tile     " << tileRows << "x" << strip << " sums of "
-     << multiplier.operandType << ", K in groups of " << dot().group << "\n"
-     << "  block    " << std::min(blockRows(), m.extent) << "x"
+     << multiplier.operandType << ", K in groups of " << dot().group
+     << (usesOuterProducts ? ", by outer products\n" : "\n") << "  block    "
+     << std::min(blockRows(), m.extent) << "x"
      << std::min(blockStrips * strip, n.extent) << "x" << std::min(blockK, k)
      << ", rows "
      << (scaled             ? "rounded to i8"

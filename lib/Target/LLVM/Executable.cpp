@@ -6,6 +6,7 @@
 #include "Weights.h"
 #include "logos/Driver/Compiling.h"
 #include "logos/Runtime/CPU.h"
+#include "logos/Runtime/Chips.h"
 #include "logos/Support/Errors.h"
 #include "logos/Target/LLVM/Blobs.h"
 #include "logos/Target/LLVM/Codegen.h"
@@ -48,6 +49,7 @@ link(std::unique_ptr<MemoryBuffer> object, bool hasBounds) {
         orc::ExecutorSymbolDef::fromPtr(function, JITSymbolFlags::Exported);
   };
   provide(logos::abi::kShareWorkFunction, &logosShareWork);
+  provide(logos::abi::kExchangeFunction, &logosExchange);
   provide("malloc", hasBounds ? &logos::allocateTemporary<true>
                               : &logos::allocateTemporary<false>);
   provide("free", hasBounds ? &logos::freeTemporary<true>

@@ -212,7 +212,7 @@ private:
     product.in1Bytes = getPageBytes(workload.inputs[1].type.getFormat());
     product.partialBytes = getPageBytes(workload.partial);
     product.outputBytes = getPageBytes(workload.result.type.getFormat());
-    product.phases = llvm::to_underlying(*knobs.fidelity) + 1;
+    product.phases = countPasses(*knobs.fidelity);
     product.epilogueSteps = workload.epilogue.countSteps();
     std::tie(product.in0Cycles, product.in1Cycles, product.epilogueCycles) =
         std::tuple_cat(workload.arrangement.readCycles);

@@ -96,6 +96,8 @@ private:
     FunctionOpInterface kernel = findKernel(op);
     if (kernel) {
       visitLaunch(at, kernel);
+      if (kernel->hasAttr(kExchangesAttr))
+        leaveToRun(at);
     } else if (!visitBufferOp(at) &&
                (!isPure || op->hasTrait<OpTrait::IsTerminator>() ||
                 llvm::any_of(used, isBuffer) ||

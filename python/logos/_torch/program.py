@@ -129,7 +129,7 @@ class _Function:
         results, next_states = self._write_outputs(outputs)
         present = [result for result in results if result is not None]
         for position, result in captured.replaced.items():
-            self._parameters[position].attributes.append(f"logos.state = {result}")
+            self._parameters[position].attributes += [f"logos.state = {result}", "logos.opaque"]
         for parameter, value in next_states:
             parameter.attributes.append(f"logos.state = {len(present)}")
             present.append(value)

@@ -17,6 +17,7 @@ TEST(Knobs, EachSurvivesADictionary) {
             0,
             CoreGrid(7 * kLongestGridSide + 6),
             Unpack::Halves,
+            4,
             Packer::No,
             64,
             SumFormat::BF16,

@@ -5,6 +5,7 @@
 
 #include "logos/Dialect/Plan/IR/PlanOps.h"
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace logos {
@@ -15,6 +16,14 @@ namespace logos::cpu {
 
 /// The owner of this target's knobs in Knobs.def.
 inline constexpr llvm::StringLiteral kKnobOwner = "CPU";
+
+/// The most chips that a program may have.
+inline constexpr int64_t kMostChips = 1024;
+/// Those of a module whose knobs are resolved.
+int64_t countChips(mlir::ModuleOp module);
+/// Says which of them the module is to be compiled for.
+void setRank(mlir::ModuleOp module, int64_t rank);
+int64_t getRank(mlir::ModuleOp module);
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION

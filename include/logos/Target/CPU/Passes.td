@@ -11,12 +11,13 @@ def ResolveTiersPass : Pass<"logos-resolve-tiers", "mlir::ModuleOp"> {
     The option `tier` beats the environment's `LOGOS_TIER`, which beats a
     contraction's own clause, which beats the module's `logos.tier`; the default is the host's
     best. The module's attribute is then set, for the code outside contractions:
-    if nothing else names it, to the lowest tier of any contraction. A reserved tier is
-    an error, and so are tiers of two architectures. If theirs is not the host's,
+    if nothing else names it, to the lowest tier of any contraction. Tiers of two
+    architectures are an error. If theirs is not the host's,
     the module gets its `llvm.target_triple`.
 
     The module's `logos.threads` becomes the most threads that a kernel may use:
-    the option's value, or else its own, or else 1.
+    the option's value, or else its own, or else 1. The module and its contractions
+    also get one number of `chips`, unless that is 1.
   }];
   let options = [
     Option<"threads", "threads", "int64_t", "0", "The most threads for a kernel">
@@ -34,6 +35,20 @@ def SelectKernelsPass : Pass<"logos-select-cpu-kernels", "mlir::ModuleOp"> {
     `plan.quantize` that anything else reads.
   }];
   let dependentDialects = ["mlir::arith::ArithDialect", "mlir::math::MathDialect"];
+}
+
+def ShareAmongChipsPass : Pass<"logos-share-among-chips", "mlir::ModuleOp"> {
+  let summary = "Leave one chip's share of each nest, and add the exchanges";
+  let description = [{
+    The module's `logos.chips` says how many chips there are, and its `logos.rank` which
+    of them this is, by default the first. A nest is shared out along the chip digits of
+    its chain. Otherwise a contraction is shared out by the columns of its weights, and
+    attention by its heads, and other nests follow their operands where they can.
+
+    Only loops that are not folded are cut, so no bit changes. A `plan.exchange` stands
+    wherever a chip needs more than it has made.
+  }];
+  let dependentDialects = ["::logos::plan::PlanDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def PackNibblesPass : Pass<"logos-pack-nibbles", "mlir::ModuleOp"> {

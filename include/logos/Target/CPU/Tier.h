@@ -64,6 +64,10 @@ struct Dot {
   /// Whether a row's operand comes from a lane of a register, so that one
   /// load serves a whole turn.
   bool byLane = false;
+  /// The intrinsics that add the products of many rows and columns to a matrix
+  /// of sums, if the tier has them. They take the same groups, and give the
+  /// same bits.
+  llvm::StringRef outer, unsignedOuter;
 
   explicit operator bool() const { return instruction != DotInstruction::None; }
   /// The rows that one instruction takes.
@@ -103,6 +107,8 @@ struct TierInfo {
   /// A lower tier whose features are enough to run this one's kernels, but for
   /// those that use `bfloats`.
   std::optional<Tier> withoutBfloats;
+  /// Whether it has yet to be timed, and so is no machine's default.
+  bool isOnlyByName = false;
 
   /// A feature of the tier that this machine lacks.
   std::optional<llvm::StringRef> findMissingFeature() const;
@@ -112,12 +118,9 @@ struct TierInfo {
   void applyTo(mlir::Operation *op) const;
 };
 
-/// The tiers that have a code generator, each family's slowest first.
+/// Every tier, each family's slowest first.
 llvm::ArrayRef<TierInfo> getTiers();
-/// The row for `tier`, if it has a code generator.
-const TierInfo *findTier(Tier tier);
-/// The same, with an error at `loc` if it has none.
-const TierInfo *requireTier(Tier tier, mlir::Location loc);
+const TierInfo &getTierInfo(Tier tier);
 /// Whether this machine has each feature that some tier needs.
 const llvm::StringMap<bool> &getHostFeatures();
 const TierInfo &getHostTier();

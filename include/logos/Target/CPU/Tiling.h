@@ -67,6 +67,16 @@ struct Tiling : Factors, Blocking {
   const Dot &dot() const { return multiplier.dot; }
   int64_t lanes() const { return multiplier.tier.lanes; }
 
+  /// Whether tiles sum outer products in the tier's matrix registers. The rows
+  /// are then always copied, and the sums always pass through the scratch.
+  bool usesOuterProducts = false;
+  /// The rows of one such product, and the most products in a tile.
+  static constexpr int64_t kOuterRows = 16, kOuterProducts = 4;
+  /// The rows that an instruction takes together.
+  int64_t bundle() const {
+    return usesOuterProducts ? kOuterRows : dot().height();
+  }
+
   /// The loops that count the rows. If M is short or has a limit, these are all
   /// that only the rows walk, so that a small image or a batch of short
   /// sequences fills its tiles. `m` then counts them all, or has a limit and a
@@ -93,8 +103,8 @@ struct Tiling : Factors, Blocking {
   /// of a vector, the low halves are its first half and the high its second.
   bool packsNibbles = false;
 
-  /// M is cut into tiles of `tileRows`, then some that are shorter by the
-  /// instruction's height. The last may reach past M by less than that.
+  /// M is cut into tiles of `tileRows`, then some that are shorter by a
+  /// bundle. The last may reach past M by less than that.
   int64_t tileRows = 1, tallTiles = 1, tileCount = 1;
   /// Columns in a panel, and in a strip: few rows take several panels at once.
   int64_t panel = 1, strip = 1;

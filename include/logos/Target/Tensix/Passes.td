@@ -87,6 +87,7 @@ def ConvertLogosToTensixPass
   let dependentDialects = ["::logos::plan::PlanDialect",
                            "::logos::tensix::TensixDialect",
                            "::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect",
                            "::mlir::scf::SCFDialect"];
 }
 

@@ -1,6 +1,7 @@
 logos_add_library(LogosDialect
   Bytecode.cpp
   Canonicalization.cpp
+  ChipOps.cpp
   ContractionOps.cpp
   Knobs.cpp
   LineOps.cpp
@@ -13,6 +14,7 @@ logos_add_library(LogosDialect
   StreamOps.cpp
   SwitchOp.cpp
   VectorOps.cpp
+  ViewOps.cpp
 
   LINK
   LogosMapping

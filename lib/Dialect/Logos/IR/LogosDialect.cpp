@@ -57,13 +57,14 @@ void LogosDialect::initialize() {
 static LogicalResult verifyOnSymbol(Operation *op, StringRef name) {
   // Users write the first. Back ends leave the rest for their later passes.
   static constexpr StringRef known[] = {
-      "caches", "threads", "target_cpu", "target_features", "initializer",
-      "entry",  "block",   "packs",      "assertions"};
+      "caches",      "threads", "target_cpu", "target_features",
+      "initializer", "entry",   "block",      "packs",
+      "assertions",  "rank",    "exchanges"};
   if (llvm::is_contained(known, name.split('.').second))
     return success();
   return op->emitError() << name << " means nothing on " << op->getName()
                          << "; a module takes logos.arch, logos.tier, "
-                            "logos.caches, logos.weights, "
+                            "logos.caches, logos.chips, logos.weights, "
                             "logos.activations and logos.group, and other "
                             "knobs go on a contraction or a reduction";
 }
@@ -159,7 +160,11 @@ LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
     return attribute.getValue() == StringAttr::get(op->getContext(), "own")
                ? success()
                : op->emitError("on an argument, logos.weights must be \"own\"");
+  if (function && attribute.getName() == opaqueAttrName &&
+      !function.getArgAttr(index, stateAttrName))
+    return op->emitError() << opaqueAttrName << " needs " << stateAttrName;
   if (attribute.getName() != stationaryAttrName &&
+      attribute.getName() != opaqueAttrName &&
       attribute.getName() != packedAttrName)
     return op->emitError() << attribute.getName().getValue()
                            << " is not an argument attribute; did you mean "

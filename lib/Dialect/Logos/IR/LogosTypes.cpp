@@ -116,7 +116,8 @@ static void printBody(AsmPrinter &printer, MappedType type) {
 static LogicalResult verifyBody(function_ref<InFlightDiagnostic()> emitError,
                                 const Twine &kind, Type elementType,
                                 AxesAttr axes, const Frame &frame,
-                                ArrayRef<StringRef> absent) {
+                                ArrayRef<StringRef> absent,
+                                bool mayHaveWindow = false) {
   if (!isElementType(elementType))
     return emitError() << elementType
                        << " is not an element type; expected i1, i4, i8, ui8, "
@@ -125,9 +126,12 @@ static LogicalResult verifyBody(function_ref<InFlightDiagnostic()> emitError,
     const Mapping &mapping = frame.*field.mapping;
     if (llvm::is_contained(absent, field.name) && mapping.size() != 1)
       return emitError() << kind << " has no " << field.name;
-    for (const Digit &digit : mapping.digits())
-      if (!digit.isPadding() && !digit.axis.group &&
-          !llvm::is_contained(axes.getAxes(), digit.axis))
+    if (mapping.hasWindow() && !(mayHaveWindow && field.name == "element"))
+      return emitError()
+             << "the " << field.name << " of " << kind
+             << " cannot have a window; list the window's digits instead";
+    for (const Run &digit : mapping.runs())
+      if (!digit.axis.group && !llvm::is_contained(axes.getAxes(), digit.axis))
         return emitError() << field.name << " uses axis " << digit.axis.name
                            << " = " << digit.axis.size
                            << ", which is not declared";
@@ -186,7 +190,7 @@ void VrfType::print(AsmPrinter &p) const { printBody(p << '<', *this); }
 LogicalResult DmType::verify(function_ref<InFlightDiagnostic()> emitError,
                              Type elementType, AxesAttr axes, Frame frame) {
   return verifyBody(emitError, "a dm value", elementType, axes, frame,
-                    {"row", "time", "packet"});
+                    {"row", "time", "packet"}, /*mayHaveWindow=*/true);
 }
 
 LogicalResult TrfType::verify(function_ref<InFlightDiagnostic()> emitError,

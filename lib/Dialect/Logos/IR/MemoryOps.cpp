@@ -74,8 +74,13 @@ LogicalResult FromDmOp::verify() {
     return Rule(*this, "from_dm_c1").fail()
            << "cannot write " << dm.getElementType() << " as "
            << getType().getElementType();
-  return verifyLayout({*this, "from_dm_c2"}, {*this, "from_dm_c3"}, getLayout(),
-                      dm, getType(), 1);
+  Rule rule(*this, "from_dm_c2");
+  if (failed(verifyLayout(rule, {*this, "from_dm_c3"}, getLayout(), dm,
+                          getType(), 1)))
+    return failure();
+  return getLayoutMapping().hasWindow()
+             ? rule.fail() << "a window can only be read"
+             : success();
 }
 
 //===----------------------------------------------------------------------===//
@@ -151,6 +156,8 @@ LogicalResult CommitOp::verify() {
     return failure();
   const Frame &in = frameOf(getInput());
   const Mapping &element = getType().getFrame().element;
+  if (element.hasWindow())
+    return Rule(*this, "commit_c2").fail() << "a window can only be read";
   Count lanes = element.size() / in.time.size();
   if (!element.isDivisibleBy(in.time.size()) || lanes > in.packet.size())
     return Rule(*this, "commit_c2").fail()

@@ -78,6 +78,41 @@ LogicalResult Rule::flits(const Twine &what, StreamType type,
                 << " bytes of " << type.getElementType() << " are " << lanes;
 }
 
+LogicalResult Rule::cutsEvenly(ArrayRef<Run> runs) const {
+  for (const Run &run : runs) {
+    if (run.axis.group || run.endsMidBlock())
+      return fail() << "\"" << run.str() << "\" is cut between digits";
+    std::optional<SmallVector<Run>> pieces = refine(llvm::filter_to_vector(
+        runs, [&](const Run &other) { return other.axis == run.axis; }));
+    if (!pieces || isRagged(*pieces, run.axis))
+      return fail() << "axis " << run.axis.name << " is cut into unequal parts";
+  }
+  return success();
+}
+
+/// How many positions of `mapping` lie between two coordinates of `run`, if one
+/// of its digits spans it.
+static std::optional<Count> findPlace(const Mapping &mapping, const Run &run) {
+  Count place = mapping.size();
+  for (const Digit &digit : mapping.digits()) {
+    place /= digit.extent;
+    if (digit.spans(run))
+      return place * (run.step / digit.step);
+  }
+  return std::nullopt;
+}
+
+LogicalResult Rule::keepsPlaces(const Mapping &before,
+                                const Mapping &after) const {
+  for (const Digit &digit : after.digits())
+    for (const Digit &old : before.digits())
+      if (std::optional<Run> stays = overlap(digit, old))
+        if (findPlace(before, *stays) != findPlace(after, *stays))
+          return fail() << "\"" << stays->str() << "\" moves between "
+                        << quote(before) << " and " << quote(after);
+  return success();
+}
+
 /// The digits of `mapping`, cut wherever a digit of `other` starts or ends.
 /// Padding goes with the slowest part.
 static SmallVector<Digit> cutLike(const Mapping &mapping,
@@ -175,7 +210,7 @@ SmallVector<Position> logos::getAcceptedPositions(Operation *op) {
     return {Collect, VectorFinal};
   if (isa<CastOp>(op))
     return {Collect, Accumulate, VectorFinal};
-  if (isa<CommitOp>(op))
+  if (isa<CommitOp, CommitViewOp>(op))
     return {Collect, Accumulate, VectorFinal, Cast, Transpose};
   return {};
 }
@@ -217,7 +252,9 @@ LogicalResult rules::verifyCommon(Operation *op,
   if (failed(verifyStreams(op, position)))
     return failure();
 
-  SmallVector<Value> values(op->getOperands());
+  auto values = llvm::filter_to_vector(op->getOperands(), [](Value operand) {
+    return isa<MappedType>(operand.getType());
+  });
   values.push_back(op->getResult(0));
   llvm::StringMap<int64_t> sizes;
   for (Value value : values)
@@ -231,9 +268,12 @@ LogicalResult rules::verifyCommon(Operation *op,
   Rule placement(op, "common_c4");
   const Frame &in = frameOf(values.front());
   for (Value value : ArrayRef(values).drop_front()) {
-    StringRef whose = value == values.back() ? "result " : "register ";
+    StringRef whose = value == values.back() ? "result "
+                      : isViewOp(op)         ? "operand "
+                                             : "register ";
     const Frame &frame = frameOf(value);
-    if (failed(placement.same(whose + "chip", in.chip, frame.chip)) ||
+    if ((!changes.chip &&
+         failed(placement.same(whose + "chip", in.chip, frame.chip))) ||
         failed(placement.same(whose + "cluster", in.cluster, frame.cluster)) ||
         (!changes.slice &&
          failed(placement.same(whose + "slice", in.slice, frame.slice))))

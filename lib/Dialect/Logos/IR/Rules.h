@@ -36,6 +36,11 @@ public:
   /// The packet of `type` is `count` flits.
   mlir::LogicalResult flits(const llvm::Twine &what, StreamType type,
                             int64_t count) const;
+  /// `runs` are no parts of a group, and cut each axis into equal parts.
+  mlir::LogicalResult cutsEvenly(llvm::ArrayRef<Run> runs) const;
+  /// Each digit that both mappings have lies at one stride in them.
+  mlir::LogicalResult keepsPlaces(const Mapping &before,
+                                  const Mapping &after) const;
   /// `kept` is `time` with some digits deleted.
   mlir::LogicalResult deletesDigits(const Mapping &time,
                                     const Mapping &kept) const;
@@ -49,6 +54,7 @@ private:
 struct Changes {
   bool elementType = false;
   bool slice = false;
+  bool chip = false;
 };
 
 /// The common constraints. `position` is that of the result, if a stream.

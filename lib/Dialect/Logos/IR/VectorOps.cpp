@@ -171,18 +171,6 @@ Count VectorReduceOp::getOpenSteps() {
                         DigitSet::of(out.slice));
 }
 
-/// How many positions of `mapping` lie between two coordinates of `run`, if one
-/// of its digits spans it.
-static std::optional<Count> findPlace(const Mapping &mapping, const Run &run) {
-  Count place = mapping.size();
-  for (const Digit &digit : mapping.digits()) {
-    place /= digit.extent;
-    if (digit.spans(run))
-      return place * (run.step / digit.step);
-  }
-  return std::nullopt;
-}
-
 static LogicalResult verifySlices(VectorReduceOp op) {
   const Frame &in = frameOf(op.getInput()), &out = op.getType().getFrame();
   Rule kept(op, "vector_reduce_c4");
@@ -192,13 +180,10 @@ static LogicalResult verifySlices(VectorReduceOp op) {
   if (matches(in.slice, out.slice))
     return success();
 
+  if (failed(kept.keepsPlaces(in.slice, out.slice)))
+    return failure();
   DigitSet elsewhere = DigitSet::of({in.chip, in.cluster, in.packet, out.time});
   for (const Digit &digit : out.slice.digits()) {
-    for (const Digit &old : in.slice.digits())
-      if (std::optional<Run> stays = overlap(digit, old))
-        if (findPlace(in.slice, *stays) != findPlace(out.slice, *stays))
-          return kept.fail() << "\"" << stays->str() << "\" moves between "
-                             << quote(in.slice) << " and " << quote(out.slice);
     DigitSet taken = elsewhere.intersect(DigitSet(digit));
     if (!taken.empty())
       return Rule(op, "vector_reduce_c5").fail()

@@ -1,4 +1,5 @@
 logos_add_library(LogosPlanDialect
+  ExchangeOp.cpp
   LineOps.cpp
   PlanDialect.cpp
   PlanOps.cpp

@@ -1,5 +1,7 @@
 logos_add_library(LogosPlanTransforms
   ChooseCodes.cpp
+  ChooseShares.cpp
+  Exchanges.cpp
   ExpandQuantize.cpp
   FoldViews.cpp
   Fuse.cpp
@@ -17,6 +19,8 @@ logos_add_library(LogosPlanTransforms
   Quantize.cpp
   QuantizeTables.cpp
   RecomputeRows.cpp
+  ShareNests.cpp
+  Shares.cpp
   SplitKernels.cpp
   SplitSums.cpp
   WriteInPlace.cpp

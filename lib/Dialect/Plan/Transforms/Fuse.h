@@ -54,6 +54,9 @@ findRowGroups(mlir::Operation *root);
 /// last of them.
 KernelOp enclose(llvm::ArrayRef<NestOp> nests, std::optional<int64_t> rows);
 
+/// Puts the nests of `kernel` in its place.
+void inlineKernel(KernelOp kernel);
+
 /// Makes `operand`, of `reader`, widen the same floats from the tensor
 /// `narrow`.
 void readNarrow(Plan &reader, Plan::Operand &operand, mlir::Value narrow);

@@ -129,6 +129,13 @@ std::vector<int64_t> Matrix::getKey() const {
   return key;
 }
 
+bool Matrix::hasRowsOf(const Matrix &other) const {
+  return other.depth == depth && other.operand.offset % depth == 0 &&
+         other.operand.strides.size() <= 2 &&
+         ArrayRef(other.operand.strides) ==
+             ArrayRef(operand.strides).take_back(other.rowLoops.size() + 1);
+}
+
 Value plan::buildPreparation(ImplicitLocOpBuilder &b, const Plan &plan) {
   NestOp nest = plan.build(b, b.getLoc());
   nest->setDiscardableAttr(kPreparesAttr, b.getUnitAttr());

@@ -36,11 +36,7 @@ static NestOp buildContraction(ImplicitLocOpBuilder &b, Plan plan,
   for (Plan::Loop &loop : MutableArrayRef(plan.loops).take_back(taps + 1))
     loop.folded = true;
   pairSides(plan);
-  selectLoops(plan, llvm::filter_to_vector(
-                        llvm::seq(plan.loops.size()), [&](size_t loop) {
-                          return plan.loops[loop].extent != 1;
-                        }));
-  return plan.build(b, b.getLoc());
+  return dropSingleLoops(plan).build(b, b.getLoc());
 }
 
 static void dropQuantization(Knobs &knobs) {
@@ -200,9 +196,11 @@ public:
     if (!spellQuantization(knobs).empty())
       codes = getCodes(weights, knobs);
     auto type = cast<ShapedType>(layer->weights.value.getType());
-    if (layer->isTied && !layer->hasCodes && type.getRank() == 2 &&
-        Matrix(layer->weights.value).getKey() == weights.getKey())
-      tied.try_emplace(layer->weights.value, codes);
+    if (layer->isTied && !layer->hasCodes && type.getRank() == 2)
+      if (Matrix table(layer->weights.value); table.hasRowsOf(weights))
+        tied.try_emplace(layer->weights.value,
+                         codes ? std::optional(getCodes(table, knobs))
+                               : std::nullopt);
     if (!codes)
       return;
 

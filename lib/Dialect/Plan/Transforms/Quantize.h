@@ -49,6 +49,9 @@ struct Matrix {
   /// Equal for two that have the same elements in the same order.
   std::vector<int64_t> getKey() const;
 
+  /// Whether `other`, of the same tensor, is some consecutive rows of this one.
+  bool hasRowsOf(const Matrix &other) const;
+
   /// The loops that count the rows, as they lie in memory, and those of K.
   llvm::SmallVector<Plan::Loop> rowLoops, depthLoops;
   /// Its strides are those of all these loops.

@@ -33,15 +33,18 @@ static void shareCopies(Operation *root) {
   }
 }
 
+void plan::inlineKernel(KernelOp kernel) {
+  IRRewriter rewriter(kernel);
+  Operation *yield = kernel.getBody()->getTerminator();
+  rewriter.inlineBlockBefore(kernel.getBody(), kernel);
+  rewriter.replaceOp(kernel, yield->getOperands());
+  rewriter.eraseOp(yield);
+}
+
 void plan::splitKernels(Operation *root, function_ref<bool(KernelOp)> keep) {
   root->walk([&](KernelOp kernel) {
-    if (keep && keep(kernel))
-      return;
-    IRRewriter rewriter(kernel);
-    Operation *yield = kernel.getBody()->getTerminator();
-    rewriter.inlineBlockBefore(kernel.getBody(), kernel);
-    rewriter.replaceOp(kernel, yield->getOperands());
-    rewriter.eraseOp(yield);
+    if (!keep || !keep(kernel))
+      inlineKernel(kernel);
   });
   shareCopies(root);
 }

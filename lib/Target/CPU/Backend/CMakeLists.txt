@@ -1,5 +1,7 @@
 logos_add_library(LogosCPUBackend
   BlockEntry.cpp
+  ChipCode.cpp
+  ChipEntry.cpp
   CPUBackend.cpp
   CPUPipeline.cpp
   CPUSearch.cpp

@@ -3,10 +3,12 @@
 #include "logos/Target/CPU/Backend/Backend.h"
 
 #include "CPUSearch.h"
+#include "ChipCode.h"
 #include "Library.h"
 #include "Profile.h"
 
 #include "logos/Dialect/Plan/Transforms/Passes.h"
+#include "logos/Driver/Ranks.h"
 #include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Support/Cores.h"
 #include "logos/Target/CPU/Passes.h"
@@ -23,6 +25,13 @@ LogicalResult logos::lowerForHost(const Job &job, ArrayRef<Plan> plans) {
   if (!job.options.tiers.empty())
     return job.emitError()
            << "a run takes one tier; only logos-compile takes a list";
+  if (int64_t chips = cpu::countChips(job.module); chips > 1) {
+    if (llvm::Error error = joinRanks(chips))
+      return job.emitError() << StringRef(llvm::toString(std::move(error)))
+                                    .split("error: ")
+                                    .second.str();
+    cpu::setRank(job.module, getRank());
+  }
   if (failed(cpu::checkHostRuns(job.module, plans)) ||
       failed(runCodegenPipeline(job.module, buildCpuCodegenPipeline)))
     return failure();
@@ -50,14 +59,16 @@ static SmallVector<std::optional<Tier>> listVariants(const Job &job) {
     return {job.options.knobs.tier};
   SmallVector<std::optional<Tier>> tiers;
   for (const cpu::TierInfo &info : cpu::getTiers())
-    if (!info.family || info.family == cpu::getHostFamily())
+    if (!info.isOnlyByName &&
+        (!info.family || info.family == cpu::getHostFamily()))
       tiers.push_back(info.tier);
   return tiers;
 }
 
 static FailureOr<Variant> lowerVariant(const Job &job, std::optional<Tier> tier,
-                                       Description &description) {
-  Variant variant{job.module.clone()};
+                                       int64_t rank, Description &description) {
+  Variant variant{.module = job.module.clone(), .rank = rank};
+  cpu::setRank(*variant.module, rank);
   CompileOptions options = job.options;
   options.knobs.tier = tier;
   if (failed(planModule({job.backend, *variant.module, job.program, options},
@@ -68,7 +79,7 @@ static FailureOr<Variant> lowerVariant(const Job &job, std::optional<Tier> tier,
     used.push_back(*contraction.tier);
   variant.tier = *llvm::max_element(used);
   for (Tier each : used)
-    variant.features.insert_range(cpu::findTier(each)->features);
+    variant.features.insert_range(cpu::getTierInfo(each).features);
   if (failed(runCodegenPipeline(*variant.module, buildCpuCodegenPipeline)))
     return failure();
   return variant;
@@ -132,10 +143,10 @@ static LogicalResult writeLibrary(const Job &job, Description &description,
       });
   std::optional<cpu::Family> family;
   for (std::optional<Tier> tier : listVariants(job)) {
-    FailureOr<Variant> variant = lowerVariant(job, tier, description);
+    FailureOr<Variant> variant = lowerVariant(job, tier, 0, description);
     if (failed(variant))
       return failure();
-    std::optional<cpu::Family> own = cpu::findTier(variant->tier)->family;
+    std::optional<cpu::Family> own = cpu::getTierInfo(variant->tier).family;
     if (family && own != family)
       return job.emitError() << "one library cannot hold both "
                              << stringifyTier(variants.back().tier) << " and "
@@ -145,21 +156,40 @@ static LogicalResult writeLibrary(const Job &job, Description &description,
     variants.push_back(std::move(*variant));
   }
 
+  size_t tierCount = variants.size();
+  for (int64_t rank :
+       llvm::seq<int64_t>(1, description.outside.chips.value_or(1))) {
+    for (std::optional<Tier> tier : listVariants(job)) {
+      Description unused;
+      FailureOr<Variant> variant = lowerVariant(job, tier, rank, unused);
+      if (failed(variant))
+        return failure();
+      variants.push_back(std::move(*variant));
+    }
+  }
+
   // The description is of the last variant, whose tiers are not the library's.
-  if (variants.size() > 1) {
+  if (tierCount > 1) {
     description.outside.tier.reset();
     for (Contraction &contraction : description.contractions)
       contraction.tier.reset();
   }
 
+  std::optional<ChipEntry> chips;
+  if (description.outside.chips)
+    chips.emplace(*description.outside.chips,
+                  fingerprintProgram(job, description),
+                  job.program.getSignature().arguments, job.options.stationary);
   FailureOr<Library> library = buildLibrary(
       variants, entry, family.value_or(cpu::getHostFamily()), blocked.get(),
-      blocked ? 0 : job.program.countDynamicExtents());
+      blocked ? 0 : job.program.countDynamicExtents(),
+      chips ? &*chips : nullptr);
   if (failed(library))
     return failure();
-  files.push_back(
-      {(entry + ".h").str(), printHeader(job.program, job.options.stationary,
-                                         variants, *library, blocked.get())});
+  files.push_back({(entry + ".h").str(),
+                   printHeader(job.program, job.options.stationary,
+                               ArrayRef(variants).take_front(tierCount),
+                               *library, blocked.get())});
   files.push_back({("lib" + entry + ".a").str(), std::move(library->archive)});
   return success();
 }
@@ -184,8 +214,15 @@ struct CpuBackend final : Backend {
   LogicalResult describe(const Job &job, ArrayRef<Plan> plans,
                          Description &description) const override {
     description.isRewritten = plan::asksToQuantize(job.module);
-    if (description.isRewritten) {
+    func::FuncOp entry = job.getEntry();
+    description.sharesState =
+        description.outside.chips && entry &&
+        llvm::any_of(llvm::seq(entry.getNumArguments()),
+                     std::bind_front(plan::keepsPartOf, entry));
+    if (description.isRewritten || description.outside.chips) {
       OwningOpRef<ModuleOp> module = job.module.clone();
+      if (getRank() != 0)
+        cpu::setRank(*module, getRank());
       if (failed(runPipeline(*module, buildCpuQuantizingPipeline)))
         return failure();
       description.plans +=
@@ -195,7 +232,7 @@ struct CpuBackend final : Backend {
     }
     description.tolerance.dropsSubnormals =
         llvm::any_of(description.contractions, [](const Knobs &knobs) {
-          return bool(cpu::findTier(*knobs.tier)->bfloats);
+          return bool(cpu::getTierInfo(*knobs.tier).bfloats);
         });
     return success();
   }
@@ -205,8 +242,10 @@ struct CpuBackend final : Backend {
   }
 
   std::unique_ptr<Artifact> compile(const Job &job, ArrayRef<Plan> plans,
-                                    Description &) const override {
-    return failed(lowerForHost(job, plans)) ? nullptr : compileHostCode(job);
+                                    Description &description) const override {
+    return failed(lowerForHost(job, plans))
+               ? nullptr
+               : callWithRanks(compileHostCode(job), job, description);
   }
 
   LogicalResult writeFiles(const Job &job, Description &description,
@@ -232,7 +271,8 @@ struct CpuBackend final : Backend {
     std::vector<Tier> tiers;
     for (const cpu::TierInfo &each : cpu::getTiers())
       if (!each.findMissingFeature())
-        tiers.push_back(each.tier);
+        tiers.insert(each.isOnlyByName ? tiers.begin() : tiers.end(),
+                     each.tier);
     return tiers;
   }
 

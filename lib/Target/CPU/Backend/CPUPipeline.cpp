@@ -32,6 +32,7 @@ void logos::buildCpuPlanningPipeline(OpPassManager &pm,
 }
 
 void logos::buildCpuQuantizingPipeline(OpPassManager &pm) {
+  pm.addPass(cpu::createShareAmongChipsPass());
   pm.addPass(plan::createQuantizePass());
   pm.addPass(cpu::createSelectKernelsPass());
 }

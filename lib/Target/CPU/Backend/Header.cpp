@@ -21,7 +21,7 @@ constexpr const char *kHeader = R"(/* Written by logos-compile. Tiers: {2}.
 #define LOGOS_{1}_{5}_H
 
 #include <stdint.h>
-
+{6}
 /* Asks the linker for this very library. If another one also defines logos_{0},
  * linking fails; give each a name of its own with logos-compile --name. */
 #ifdef __GNUC__
@@ -45,6 +45,17 @@ const char *logos_{0}_tier(void);
 #endif
 
 #endif
+)";
+
+constexpr const char *kChipsNote = R"(
+/* All {0} ranks of the communicator make each call together, on the same arrays,
+ * and one thread at a time. A call fails on all of them or on none. `packed` holds
+ * one rank's share, and the tier is null before the first call. */
+#include <mpi.h>
+#if !defined(MPICH_VERSION) && !defined(OPEN_MPI)
+#error "this library needs MPICH, an MPI that has its ABI, or Open MPI"
+#endif
+#define LOGOS_{1}_CHIPS {0}
 )";
 
 /// `void` where C has no such type.
@@ -174,6 +185,10 @@ std::string logos::printHeader(const Program &program,
   else
     append_range(parameters, declareBoundedExtents(signature, names));
 
+  if (library.chips > 1)
+    for (auto *list : {&parameters, &weights})
+      list->insert(list->begin(), "MPI_Comm communicator");
+
   std::string functions;
   if (library.packedBytes) {
     weights.push_back("void *packed");
@@ -202,5 +217,8 @@ std::string logos::printHeader(const Program &program,
   });
   return formatv(kHeader, entry, entry.upper(), join(tiers, ", "),
                  library.usesThreads ? " and -pthread" : "", functions,
-                 library.fingerprint);
+                 library.fingerprint,
+                 library.chips > 1
+                     ? formatv(kChipsNote, library.chips, entry.upper()).str()
+                     : "");
 }

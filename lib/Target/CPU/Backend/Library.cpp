@@ -43,6 +43,7 @@ public:
 
   /// Returns false after a diagnostic.
   bool add(const Variant &variant);
+  /// Defines the functions that choose among the variants since the last call.
   void finish();
   /// Defines a symbol beside the entry that only equal libraries share, and
   /// returns what tells it from others.
@@ -73,6 +74,7 @@ private:
   logos::ConstantPool constants;
   SHA1 digest;
   SmallVector<Constant *> variants;
+  bool isFirst = true;
   Constant *library = nullptr;
 };
 } // namespace
@@ -101,7 +103,7 @@ void LibraryLinker::placeBlobs(Module &code, ArrayRef<logos::Blob> blobs) {
         code.getOrInsertGlobal(constants.add(blob.bytes), b.getInt8Ty());
     constant->setVisibility(GlobalValue::HiddenVisibility);
     slot->setInitializer(constant);
-    if (variants.empty())
+    if (isFirst)
       digest.update(std::to_string(xxh3_64bits(blob.bytes)));
   }
   if (packed.empty())
@@ -144,13 +146,15 @@ bool LibraryLinker::add(const Variant &variant) {
 
   // The functions that the table names are linked under names of their own.
   std::string suffix = "." + stringifyTier(variant.tier).str();
+  if (variant.rank != 0)
+    suffix += "." + std::to_string(variant.rank);
   std::string exported[] = {name, name + logos::abi::kPrepareSuffix.str(),
                             name + ".initialize"};
   for (GlobalValue &value : code->global_values()) {
     if (value.isDeclaration())
       continue;
     // It is the same for every tier, and the first runs wherever any does.
-    if (boundedExtents != 0 && variants.empty() &&
+    if (boundedExtents != 0 && isFirst &&
         value.getName() == name + logos::abi::kExtentsSuffix.str())
       continue;
     if (is_contained(exported, value.getName())) {
@@ -174,6 +178,7 @@ bool LibraryLinker::add(const Variant &variant) {
                  makeList(variant.features.getArrayRef()),
                  makeList(logos::getAssertions(*variant.module))});
   variants.push_back(ConstantStruct::getAnon(fields));
+  isFirst = false;
   return true;
 }
 
@@ -252,6 +257,10 @@ void LibraryLinker::finish() {
       /*isConstant=*/false);
   forward("", 0);
   forward(logos::abi::kPrepareSuffix, 1);
+  variants.clear();
+  // The next rank has a flag of its own.
+  if (GlobalVariable *flag = module.getNamedGlobal(kLacksMemory))
+    flag->setName(kLacksMemory + Twine(".known"));
   startFunction(b, module, name + "_tier",
                 FunctionType::get(b.getPtrTy(), false));
   b.CreateRet(callRuntime("logosNameTier", {}));
@@ -286,6 +295,8 @@ listRuntimeObjects(const Module &module, logos::cpu::Family family) {
     objects.emplace_back("threads.o", runtime.threads);
   if (module.getFunction("logosRunBlocks"))
     objects.emplace_back("blocks.o", runtime.blocks);
+  if (module.getFunction("logosBeginCall"))
+    objects.emplace_back("chips.o", runtime.chips);
   if (module.getFunction(kReserveWeights))
     objects.emplace_back("weights.o", runtime.weights);
   return objects;
@@ -318,24 +329,31 @@ archive(MemoryBufferRef code, const logos::ConstantPool &constants,
   return (*bytes)->getBuffer().str();
 }
 
-mlir::FailureOr<Library> logos::buildLibrary(ArrayRef<Variant> variants,
-                                             StringRef entry,
-                                             cpu::Family family,
-                                             const BlockedEntry *blocked,
-                                             size_t boundedExtents) {
+mlir::FailureOr<Library>
+logos::buildLibrary(ArrayRef<Variant> variants, StringRef entry,
+                    cpu::Family family, const BlockedEntry *blocked,
+                    size_t boundedExtents, const ChipEntry *chips) {
   auto context = std::make_unique<LLVMContext>();
   auto module = std::make_unique<Module>(entry, *context);
   module->setTargetTriple(Triple(cpu::getTriple(family)));
   LibraryLinker linker(*module, entry, blocked, boundedExtents);
-  for (const Variant &variant : variants)
+  for (auto [index, variant] : enumerate(variants)) {
     if (!linker.add(variant))
       return failure();
-  linker.finish();
+    if (index + 1 < variants.size() && variants[index + 1].rank == variant.rank)
+      continue;
+    linker.finish();
+    if (chips)
+      hideRank(*module, abi::getExportedName(entry), variant.rank);
+  }
+  if (chips)
+    defineChipEntry(*module, abi::getExportedName(entry), *chips);
 
   Library library{.fingerprint = linker.defineFingerprint(),
                   .packedBytes = linker.packedBytes,
                   .usesThreads =
-                      module->getFunction(abi::kShareWorkFunction) != nullptr};
+                      module->getFunction(abi::kShareWorkFunction) != nullptr,
+                  .chips = chips ? chips->chips : 1};
   auto runtime = listRuntimeObjects(*module, family);
   auto code = compileToObject(std::move(context), std::move(module),
                               cpu::getTriple(family));

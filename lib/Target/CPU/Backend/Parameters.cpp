@@ -14,7 +14,8 @@ using namespace logos;
 /// the standard headers define.
 constexpr StringLiteral kReservedWords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
-    "char class co_await co_return co_yield compl complex concept const "
+    "char class co_await co_return co_yield communicator compl complex concept "
+    "const "
     "const_cast consteval constexpr constinit continue contract_assert "
     "decltype default delete do double dynamic_cast else enum errno explicit "
     "export extern false float for friend goto i386 if imaginary inline int "

@@ -2,6 +2,9 @@
 
 #include "Profile.h"
 
+#include "ChipCode.h"
+
+#include "logos/Driver/Ranks.h"
 #include "logos/Support/Array.h"
 #include "logos/Support/Timing.h"
 #include "logos/Target/CPU/Backend/Backend.h"
@@ -112,7 +115,8 @@ llvm::Error Profiler::measure(function_ref<llvm::Error()> run, double seconds) {
   // The first run also faults in its memory.
   constexpr int leastRuns = 3;
   Stopwatch total;
-  for (int i = 0; i < leastRuns || total.seconds() < seconds; ++i) {
+  for (int i = 0; adoptChoice(i < leastRuns || total.seconds() < seconds);
+       ++i) {
     stopwatch = {};
     if (llvm::Error error = run())
       return error;
@@ -152,10 +156,10 @@ llvm::Error Profiler::profile(const Program &program,
                               const CompileOptions &options,
                               ArrayRef<void *> arguments,
                               ArrayRef<void *> results, double seconds) {
-  Description unused;
+  Description description;
   std::unique_ptr<Runnable> code;
   auto load = [&](const Job &job) -> LogicalResult {
-    FailureOr<std::vector<Plan>> plans = planModule(job, unused);
+    FailureOr<std::vector<Plan>> plans = planModule(job, description);
     if (failed(plans))
       return failure();
     // A nest's location passes to all that is made for it.
@@ -175,14 +179,15 @@ llvm::Error Profiler::profile(const Program &program,
       return failure();
     instrument(job.module.lookupSymbol<LLVM::LLVMFuncOp>(
         abi::getExportedName(program.getEntry())));
-    std::unique_ptr<Artifact> artifact = compileHostCode(job);
+    std::unique_ptr<Artifact> artifact =
+        callWithRanks(compileHostCode(job), job, description);
     if (!artifact)
       return failure();
     if (llvm::Error error = artifact->load().moveInto(code))
       return job.emitError() << llvm::toString(std::move(error));
     return success();
   };
-  if (llvm::Error error = withJob(program, options, unused, load))
+  if (llvm::Error error = withJob(program, options, description, load))
     return error;
   if (llvm::Error error = code->prepare(arguments))
     return error;

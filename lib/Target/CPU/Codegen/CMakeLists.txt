@@ -6,9 +6,11 @@ logos_add_library(LogosCPUCodegen
   Contraction.cpp
   Dot.cpp
   Entries.cpp
+  Exchange.cpp
   FewRows.cpp
   Fill.cpp
   LogosToVector.cpp
+  OuterProducts.cpp
   PackedTables.cpp
   Packing.cpp
   Records.cpp

@@ -67,6 +67,7 @@ public:
   mlir::Value callPacking(const Plan &plan, const Tiling &tiling);
 
   void call(KernelCall call, KernelTable::Body emit);
+  KernelTable &getKernels() { return shared.kernels; }
 
 private:
   void addRecordBuffer(KernelCall &call, const Rounding &rounding);

@@ -76,6 +76,15 @@ void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
                        intern(std::move(kernel)), operands);
 }
 
+func::FuncOp KernelTable::declare(StringRef name, FunctionType type) {
+  if (auto known = symbols.lookup<func::FuncOp>(name))
+    return known;
+  auto function = func::FuncOp::create(symbols.getOp()->getLoc(), name, type);
+  function.setPrivate();
+  symbols.insert(function);
+  return function;
+}
+
 func::FuncOp KernelTable::intern(OwningOpRef<func::FuncOp> kernel) {
   func::FuncOp known = kernels.intern(*kernel);
   if (known == *kernel) {

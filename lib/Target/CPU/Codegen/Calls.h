@@ -44,6 +44,9 @@ public:
                                        const Values &scratch)>;
   void call(KernelBuilder &b, const KernelCall &call, Body emit);
 
+  /// A function of the runtime.
+  mlir::func::FuncOp declare(llvm::StringRef name, mlir::FunctionType type);
+
 private:
   mlir::func::FuncOp intern(mlir::OwningOpRef<mlir::func::FuncOp> kernel);
 

@@ -2,6 +2,7 @@
 
 #include "Codes.h"
 #include "Kernels.h"
+#include "OuterProducts.h"
 #include "Packing.h"
 #include "Scaled.h"
 
@@ -19,7 +20,7 @@ Cuts::Cuts(KernelBuilder &b, const Tiling &t)
       columnBlocks(countParts(columns, t.blockStrips * t.strip)),
       kBlocks(t.splitsK() ? max(countParts(depth, t.blockK), 1) : 1) {
   if (t.m.limit) {
-    int64_t height = t.dot().height();
+    int64_t height = t.bundle();
     Offset bundles = countParts(rows, height);
     tileCount = countParts(bundles, t.tileRows / height);
     Offset tileBundles = countParts(bundles, tileCount);
@@ -82,7 +83,7 @@ private:
   Offset rowOfTile(const Offset &tile) const {
     if (!t.m.limit && t.tallTiles == t.tileCount)
       return tile * t.tileRows;
-    int64_t height = t.dot().height();
+    int64_t height = t.bundle();
     return tile * (cuts.tileRows - height) + min(tile, cuts.tallTiles) * height;
   }
 
@@ -176,10 +177,9 @@ private:
     Panels panels = t.widensStrips ? widenStrip(width) : getStripColumns();
     firstDone = firstRow;
     endDone = endRow;
-    int64_t lowest = t.m.limit ? t.dot().height()
-                     : t.tallTiles == t.tileCount
-                         ? t.tileRows
-                         : t.tileRows - t.dot().height();
+    int64_t lowest = t.m.limit                    ? t.bundle()
+                     : t.tallTiles == t.tileCount ? t.tileRows
+                                                  : t.tileRows - t.bundle();
     b.forEach(firstTile, endTile, [&](Offset tile) {
       Offset row = rowOfTile(tile), end = rowOfTile(tile + 1);
       if (t.finishesTiles()) {
@@ -202,7 +202,7 @@ private:
       sumTile(index, row, most, width, panels);
       return Values();
     };
-    int64_t lower = most - t.dot().height();
+    int64_t lower = most - t.bundle();
     return lower < least ? sum()
                          : b.ifEqual(
                                height, most, sum,
@@ -409,52 +409,98 @@ private:
                  });
   }
 
+  /// The row and the first column of each vector of a tile's sums.
+  SmallVector<std::pair<int64_t, int64_t>> listVectors(int64_t height,
+                                                       int64_t width) const {
+    SmallVector<std::pair<int64_t, int64_t>> vectors;
+    for (int64_t m = 0; m < height; ++m)
+      for (int64_t n = 0; n < width; n += t.lanes())
+        vectors.emplace_back(m, n);
+    return vectors;
+  }
+
+  Values loadSums(const Offset &at, int64_t height, int64_t width) {
+    Values sums;
+    for (auto [m, n] : listVectors(height, width))
+      sums.push_back(
+          b.load(workspace.partials, at + m * t.strip + n, t.lanes()));
+    return sums;
+  }
+
+  void storeSums(const Values &sums, const Offset &at, int64_t height,
+                 int64_t width) {
+    for (auto [place, sum] : llvm::zip_equal(listVectors(height, width), sums))
+      b.store(sum, workspace.partials,
+              at + place.first * t.strip + place.second);
+  }
+
+  /// Adds the sums of the spans of K that are finished.
+  Values addTotals(Values sums, const Offset &partials, int64_t height,
+                   int64_t width) {
+    for (auto [sum, total] : llvm::zip_equal(
+             sums, loadSums(partials + t.partialsSize() / 2, height, width)))
+      sum = b.add(total, sum);
+    return sums;
+  }
+
+  /// The sums to which the current block of K is added.
+  Values startSums(const Offset &partials, int64_t height, int64_t width) {
+    auto load = [&] { return loadSums(partials, height, width); };
+    auto start = [&] {
+      return correct(Values(height * divideUp(width, t.lanes()),
+                            b.zeros(t.lanes(), t.multiplier.sumType)),
+                     height);
+    };
+    auto resume = [&] {
+      // A block that is packed alone has headers of its own.
+      return t.packing == Packing::ByBlock ? correct(load(), height) : load();
+    };
+    auto startSpan = [&] {
+      storeSums(
+          b.ifEqual(block.kBlock, 0, start,
+                    [&] { return addTotals(load(), partials, height, width); }),
+          partials + t.partialsSize() / 2, height, width);
+      return start();
+    };
+    return t.addsSpans()
+               ? b.ifEqual(block.kBlock % (kContractionSpan / t.blockK), 0,
+                           startSpan, resume)
+               : b.ifEqual(block.kBlock, 0, start, resume);
+  }
+
+  void sumOuterTile(const Offset &index, const Offset &row, int64_t height,
+                    int64_t width, const Panels &panels) {
+    Offset partials = partialsOf(row).opaque();
+    auto updateRows = [&](function_ref<Values(const Offset &)> update) {
+      b.forEach(0, height, [&](Offset m) {
+        Offset at = partials + m * t.strip;
+        storeSums(update(at), at, 1, width);
+      });
+      return Values();
+    };
+    updateRows([&](const Offset &at) { return startSums(at, 1, width); });
+    emitOuterTile(b, workspace.kernels, t,
+                  locateTile(index, row, height, width, panels),
+                  workspace.partials, partials);
+    if (t.addsSpans())
+      b.ifEqual(block.kBlock, cuts.kBlocks - 1, [&] {
+        return updateRows([&](const Offset &at) {
+          return addTotals(loadSums(at, 1, width), at, 1, width);
+        });
+      });
+  }
+
   void sumTile(const Offset &index, const Offset &row, int64_t height,
                int64_t width, const Panels &panels) {
     if (t.scaled)
       return sumScaledTile(index, row, height, width, panels);
+    if (t.usesOuterProducts)
+      return sumOuterTile(index, row, height, width, panels);
     int64_t lanes = t.lanes();
-    SmallVector<std::pair<int64_t, int64_t>> vectors;
-    for (int64_t m = 0; m < height; ++m)
-      for (int64_t n = 0; n < width; n += lanes)
-        vectors.emplace_back(m, n);
-
     if (t.prefetchesColumns && t.packing == Packing::ByBlock)
       prefetchNextBlock(index);
     Offset partials = t.partialsSize() == 0 ? 0 : partialsOf(row).opaque();
-    auto start = [&] {
-      return correct(
-          Values(vectors.size(), b.zeros(lanes, t.multiplier.sumType)), height);
-    };
-    auto load = [&](const Offset &at) {
-      Values sums;
-      for (auto [m, n] : vectors)
-        sums.push_back(b.load(workspace.partials, at + m * t.strip + n, lanes));
-      return sums;
-    };
-    auto resume = [&] {
-      // A block that is packed alone has headers of its own.
-      return t.packing == Packing::ByBlock ? correct(load(partials), height)
-                                           : load(partials);
-    };
-    Offset totals = partials + t.partialsSize() / 2;
-    auto addTotals = [&](Values sums) {
-      for (auto [sum, total] : llvm::zip_equal(sums, load(totals)))
-        sum = b.add(total, sum);
-      return sums;
-    };
-    auto startSpan = [&] {
-      Values finished = b.ifEqual(block.kBlock, 0, start,
-                                  [&] { return addTotals(load(partials)); });
-      for (auto [place, sum] : llvm::zip_equal(vectors, finished))
-        b.store(sum, workspace.partials,
-                totals + place.first * t.strip + place.second);
-      return start();
-    };
-    Values sums = t.addsSpans()
-                      ? b.ifEqual(block.kBlock % (kContractionSpan / t.blockK),
-                                  0, startSpan, resume)
-                      : b.ifEqual(block.kBlock, 0, start, resume);
+    Values sums = startSums(partials, height, width);
 
     Value result = b.buffers.at(plan.result.value);
     Point corner = locateRow(row).at(t.n, strip * t.strip);
@@ -475,13 +521,15 @@ private:
                         });
     if (t.addsSpans())
       sums = b.ifEqual(
-          block.kBlock, cuts.kBlocks - 1, [&] { return addTotals(sums); },
+          block.kBlock, cuts.kBlocks - 1,
+          [&] { return addTotals(sums, partials, height, width); },
           [&] { return sums; });
     auto store = [&](bool direct) {
       SmallVector<Point, 0> rows;
       for (int64_t m = 0; direct && !t.resultIsPlain && m < height; ++m)
         rows.push_back(locateRow(row.opaque() + m));
-      for (auto [place, sum] : llvm::zip_equal(vectors, sums)) {
+      for (auto [place, sum] :
+           llvm::zip_equal(listVectors(height, width), sums)) {
         auto [m, n] = place;
         if (direct && !t.resultIsPlain) {
           Point point = rows[m].along(t.n, strip * t.strip + n, lanes);

@@ -20,7 +20,7 @@ static Value callIntrinsic(KernelBuilder &b, Type type, StringRef name,
 /// Calls the form of the instruction that suits the kept operand's sign.
 static Value callDot(KernelBuilder &b, const Multiplier &x, Type type,
                      DotOperands pair, Value sum = {}) {
-  bool mixesSigns = x.dot.unsignedIntrinsic.empty();
+  bool mixesSigns = x.dot.unsignedIntrinsic.empty() && x.sumType.isInteger();
   // Where signs leave the order free, only the last operand can be a lane.
   Values operands{pair.shifted, pair.kept};
   if (mixesSigns ? x.keptIsUnsigned : x.dot.byLane)

@@ -37,12 +37,16 @@ void emitScan(KernelBuilder &b, const Plan &plan, const Scanning &scanning,
 void emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &tiling,
                      mlir::Value packed);
 
+class KernelTable;
+
 /// The buffers of a contraction, beside the Plan's own. One that the tiling
 /// does not need is null.
 struct Workspace {
   mlir::Value packed, rowCopy, columnCopy, partials;
   /// What the epilogue ends in, if anything.
   std::optional<Rounding> rounding;
+  /// Takes the functions that the contraction calls.
+  KernelTable &kernels;
 };
 
 /// How one call cuts a contraction. Without limits, that is as the tiling says.

@@ -2,6 +2,7 @@
 
 #include "Attention.h"
 #include "CallSite.h"
+#include "Exchange.h"
 #include "Kernels.h"
 #include "Lines.h"
 #include "RowKernel.h"
@@ -126,11 +127,12 @@ static void callKernel(CallSite &site, const Plan &plan, const Tiling &t,
     call.scratch = {{tiling.rowCopySize(), tiling.multiplier.operandType},
                     {tiling.columnCopySize(), tiling.getColumnCopyType()},
                     {tiling.partialsSize(), tiling.getPartialsType()}};
-    site.call(call, [&](KernelBuilder &body, Value packed,
-                        const Values &scratch) {
-      emitContraction(body, plan, tiling,
-                      {packed, scratch[0], scratch[1], scratch[2], rounding});
-    });
+    site.call(call,
+              [&](KernelBuilder &body, Value packed, const Values &scratch) {
+                emitContraction(body, plan, tiling,
+                                {packed, scratch[0], scratch[1], scratch[2],
+                                 rounding, site.getKernels()});
+              });
   };
   if (!single)
     return callWith(t, 1);
@@ -250,13 +252,15 @@ static void lowerAttention(CallSite &site, Attention attention,
   });
 }
 
-/// `op` is a sort or an update.
-static LogicalResult lowerLines(Operation *op, CallSite &site) {
+/// `op` is a sort, an update or an exchange.
+static LogicalResult lowerOther(Operation *op, CallSite &site) {
   std::optional<Machine> machine = Machine::of(op->getParentOfType<ModuleOp>());
   if (!machine)
     return failure();
   if (auto sort = dyn_cast<plan::SortOp>(op))
     lowerSort(site, Sorting(sort, *machine), *machine);
+  else if (auto exchange = dyn_cast<plan::ExchangeOp>(op))
+    lowerExchange(site, exchange, *machine);
   else
     lowerUpdate(site, Updating(cast<plan::UpdateOp>(op), *machine), *machine);
   return success();
@@ -282,10 +286,10 @@ static void eraseUsers(Operation *op) {
   user->erase();
 }
 
-/// `op` is a kernel, a nest that is in none, a sort or an update.
+/// `op` is any op of the plan dialect that is in no other, but a plan.quantize.
 static LogicalResult lowerKernel(Operation *op, CallSite &site) {
-  if (isa<plan::SortOp, plan::UpdateOp>(op))
-    return lowerLines(op, site);
+  if (!isa<plan::NestOp, plan::KernelOp>(op))
+    return lowerOther(op, site);
   auto kernel = dyn_cast<plan::KernelOp>(op);
   std::optional<Machine> machine =
       Machine::of(Plan::of(getLastNest(op)), op->getParentOfType<ModuleOp>());
@@ -346,10 +350,12 @@ struct ConvertLogosToVector
     : cpu::impl::ConvertLogosToVectorPassBase<ConvertLogosToVector> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    convertChainsToNests(module);
+    if (failed(convertChainsToNests(module)))
+      return signalPassFailure();
     SmallVector<Operation *> ops;
     module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (!isa<plan::NestOp, plan::KernelOp, plan::SortOp, plan::UpdateOp>(op))
+      if (!isa<plan::NestOp, plan::KernelOp, plan::SortOp, plan::UpdateOp,
+               plan::ExchangeOp>(op))
         return WalkResult::advance();
       ops.push_back(op);
       return WalkResult::skip();

@@ -273,7 +273,7 @@ void cpu::emitPackColumns(KernelBuilder &b, const Plan &plan, const Tiling &t,
 
 void cpu::emitCopyRow(KernelBuilder &b, const Tiling &t, const Point &point,
                       const Offset &kBlock, Value copy, const Offset &index) {
-  int64_t group = t.dot().group, height = t.dot().height();
+  int64_t group = t.dot().group, height = t.bundle();
   // A gather is a load for each lane, so a wider one would only be more code.
   int64_t width = t.lanes() * group;
   if (!t.isContiguousInK(t.rows))

@@ -342,7 +342,8 @@ struct ConvertLogosToGPU
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    convertChainsToNests(module);
+    if (failed(convertChainsToNests(module)))
+      return signalPassFailure();
     selectKernels(module);
     SmallVector<func::FuncOp> functions = llvm::filter_to_vector(
         module.getOps<func::FuncOp>(),

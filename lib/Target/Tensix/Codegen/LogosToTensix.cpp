@@ -130,7 +130,8 @@ struct ConvertLogosToTensix
     : tensix::impl::ConvertLogosToTensixPassBase<ConvertLogosToTensix> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    convertChainsToNests(module);
+    if (failed(convertChainsToNests(module)))
+      return signalPassFailure();
     PlanAnalysis analysis(module);
     for (const Plan &plan : analysis.getPlans()) {
       Operation *outer = module.getBody()->findAncestorOpInBlock(*plan.anchor);

@@ -27,7 +27,8 @@ def Logos_Dialect : Dialect {
       stream result is at the op's own.
     - **common_c3** An axis has one size in all of the op's types.
     - **common_c4** Chip, cluster and slice are the same in all of the op's
-      types; only `switch` and `vector_reduce` change the slice.
+      types. Only `switch` and `vector_reduce` change the slice, and only the `chip_`
+      ops the chip.
     - **common_c5** The element type is kept, unless the op says otherwise.
   }];
   let useDefaultAttributePrinterParser = 1;
@@ -45,6 +46,8 @@ def Logos_Dialect : Dialect {
     static constexpr llvm::StringLiteral boundsAttrName = "logos.bounds";
     /// On a function argument: the result that replaces it for the next call.
     static constexpr llvm::StringLiteral stateAttrName = "logos.state";
+    /// On state: nothing but the program reads it, so each chip may keep a part.
+    static constexpr llvm::StringLiteral opaqueAttrName = "logos.opaque";
     /// On a function argument: what a library's header calls it.
     static constexpr llvm::StringLiteral nameAttrName = "logos.name";
     /// On the module: the chip, for the targets that have several.

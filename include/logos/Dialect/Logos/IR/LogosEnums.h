@@ -6,10 +6,16 @@
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/OpImplementation.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Error.h"
 
 #include "logos/Dialect/Logos/IR/LogosEnums.h.inc"
 
 namespace logos {
+
+/// How many passes the multiplier makes over each product.
+constexpr int64_t countPasses(Fidelity fidelity) {
+  return int64_t(fidelity) + 1;
+}
 
 /// The keyword of each case of `Enum`, in order.
 template <typename Enum>
@@ -60,6 +66,15 @@ std::optional<Enum> symbolizeLoosely(llvm::StringRef text) {
   return findKeyword<Enum>([&](llvm::StringRef keyword) {
     return normalizeKeyword(keyword) == normalizeKeyword(text);
   });
+}
+
+/// The same, with an error that calls the text `what`.
+template <typename Enum>
+llvm::Expected<Enum> parseKeyword(llvm::StringRef what, llvm::StringRef text) {
+  if (std::optional<Enum> value = symbolizeLoosely<Enum>(text))
+    return *value;
+  return llvm::createStringError("error: invalid " + what + " '" + text +
+                                 "': expected one of " + listKeywords<Enum>());
 }
 
 } // namespace logos

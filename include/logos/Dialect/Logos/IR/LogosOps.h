@@ -11,6 +11,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 #define GET_OP_CLASSES
 #include "logos/Dialect/Logos/IR/LogosOps.h.inc"
@@ -30,6 +31,25 @@ unsigned getLineDimension(mlir::Operation *op);
 inline bool isChainOp(mlir::Operation *op) {
   return op && llvm::isa_and_present<LogosDialect>(op->getDialect()) &&
          !llvm::isa<YieldOp>(op) && !isLineOp(op);
+}
+
+/// What a tile, a commit_view, a dma_gather or a dma_scatter works on.
+struct View {
+  /// Of a verified op.
+  static View of(mlir::Operation *op);
+
+  /// The last is null unless the op has an index.
+  mlir::Value whole, part, index;
+  llvm::SmallVector<Run> along;
+  /// Without an index: the coordinates of each of those that the part has, and
+  /// where in the whole they start.
+  llvm::SmallVector<Run> ranges;
+  llvm::SmallVector<mlir::OpFoldResult> starts;
+  /// With one: the digits that only it gives the part, in its own order.
+  llvm::SmallVector<Run> listed;
+};
+inline bool isViewOp(mlir::Operation *op) {
+  return llvm::isa<TileOp, CommitViewOp, DmaGatherOp, DmaScatterOp>(op);
 }
 
 /// The positions of the streams that `op` accepts; none if it takes no stream

@@ -9,7 +9,8 @@ def Logos_ToDmOp : Logos_Op<"to_dm", [Pure], "`layout` `(` $layout `)`"> {
   let summary = "Places a builtin tensor in data memory";
   let description = [{
     The layout maps the tensor's row-major positions to indices; what lies at
-    its padding is ignored. The data repeats over the result's other digits.
+    its padding is ignored. The data repeats over the result's other digits. A window
+    in the layout, such as `$(W:1, F:1)`, reads each position at several indices.
 
     - **to_dm_c1** The element types are equal, except that an i8 tensor may be
       read as ui8, or as eight i1 to the byte, low bit first.
@@ -47,7 +48,7 @@ def Logos_FromDmOp : Logos_Op<"from_dm", [Pure], "`layout` `(` $layout `)`"> {
     - **from_dm_c1** The element types are equal, except that ui8 may be written
       to an i8 tensor.
     - **from_dm_c2** The layout is a mapping over the operand's axes, with one
-      position for each element. The tensor has no encoding.
+      position for each element, and no window. The tensor has no encoding.
     - **from_dm_c3** The operand has every digit of the layout.
 
     ```mlir
@@ -110,7 +111,8 @@ def Logos_CommitOp : Logos_Op<"commit", [Pure]> {
     `collect`, `accumulate`, `vector_final`, `cast` or `transpose`.
 
     - **commit_c1** `P` is one flit.
-    - **commit_c2** `n = |element| / |T|` is an integer of at most `f`.
+    - **commit_c2** `n = |element| / |T|` is an integer of at most `f`, and the
+      element has no window.
     - **commit_c3** `element % n ≡ P = n`.
     - **commit_c4** `element / n` has exactly the digits of `T`, in any order.
 

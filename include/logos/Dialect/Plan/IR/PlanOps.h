@@ -16,6 +16,11 @@
 
 namespace logos::plan {
 
+/// On a nest whose chain has a `chip`: the number of chips, and then three
+/// numbers for each chip digit of its result. They are the digit's stride in
+/// the result, its count, and its stride among the chips.
+inline constexpr llvm::StringLiteral kChipsAttr = "plan.chips";
+
 /// Whether a nest can read and write tensors of `type`: the element types of
 /// streams, i64 and f64.
 bool isStorable(mlir::Type type);

@@ -282,6 +282,48 @@ def Plan_UpdateOp
   let hasVerifier = 1;
 }
 
+def Plan_ExchangeOp
+    : Op<Plan_Dialect, "exchange", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "Sends each chip a part of a tensor, and gets a part from each";
+  let description = [{
+    Every chip runs its own program, and all run their exchanges in one order. Chip `i` is
+    sent the `sends[i]` elements of `input` from `starts[i]` on. The result has the
+    `receives[i]` elements that came from each chip, in the order of the chips.
+
+    Each part is `rows` equal rows. With a limit, only so many of them travel, and the
+    others may hold anything. If another chip has failed, so does the call.
+
+    - **exchange_c1** The lists have an entry for each chip. `rows` divides each size, and
+      a part has fewer than 2^31 bytes.
+    - **exchange_c2** The parts lie within the tensors, which have one element type.
+
+    ```mlir
+    // Chip 0 of two gathers up to 8 rows, of which it has 3 columns and the other 2.
+    func.func @example(%own: tensor<24xf32>, %n: index) -> tensor<40xf32> {
+      %all = plan.exchange %own rows(8) limit(%n) starts [0, 0] sends [24, 24]
+          receives [24, 16] : tensor<24xf32> -> tensor<40xf32>
+      return %all : tensor<40xf32>
+    }
+    ```
+  }];
+  let arguments = (ins AnyStaticShapeTensor:$input, Optional<Index>:$limit,
+                       ConfinedAttr<I64Attr, [IntPositive]>:$rows,
+                       DenseI64ArrayAttr:$starts, DenseI64ArrayAttr:$sends,
+                       DenseI64ArrayAttr:$receives);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let assemblyFormat = [{
+    $input `rows` `(` $rows `)` (`limit` `(` $limit^ `)`)? `starts` $starts `sends` $sends
+    `receives` $receives attr-dict `:` type($input) `->` type($result)
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// What an element takes in a buffer.
+    int64_t getElementBytes() {
+      return (getType().getElementTypeBitWidth() + 7) / 8;
+    }
+  }];
+}
+
 def Plan_KernelOp : Op<Plan_Dialect, "kernel",
     [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"YieldOp">,
      NoRegionArguments]> {

@@ -5,6 +5,7 @@
 
 #include "logos/Analysis/Plan.h"
 
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
 
 namespace logos {
@@ -47,6 +48,21 @@ void expandIntoNests(QuantizeOp op);
 /// Puts the nests of each kernel under `root` in its place, unless `keep` it.
 void splitKernels(mlir::Operation *root,
                   llvm::function_ref<bool(KernelOp)> keep = nullptr);
+
+/// Whether a share of a nest gives the bits that the whole would. The share has
+/// its own extents and strides, but still names the tensors of the whole.
+using KeepsBits =
+    llvm::function_ref<bool(const Plan &whole, const Plan &share)>;
+
+/// Leaves the nests under `root` with the share of chip `rank`, and adds the
+/// exchanges between the chips. Every chip that is given the same module adds
+/// the same ones.
+void shareAmongChips(mlir::Operation *root, int64_t chips, int64_t rank,
+                     KeepsBits keepsBits);
+
+/// Whether that may leave each chip with only a part of an argument, which is
+/// state.
+bool keepsPartOf(mlir::FunctionOpInterface function, unsigned argument);
 
 /// Refuses a result that has to be stored, and is too large at its bounds.
 mlir::LogicalResult checkPaddedSizes(mlir::Operation *root);
