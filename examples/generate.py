@@ -5,6 +5,7 @@ the folder that --model names.
 """
 
 import argparse
+import io
 import sys
 import time
 from pathlib import Path
@@ -23,6 +24,7 @@ def main() -> None:
     parser.add_argument("--model", default=MODEL, help="a name on the hub, or a folder")
     parser.add_argument("--tokens", type=int, default=128, help="the most to generate")
     parser.add_argument("--threads", type=int, help="by default, every usable core")
+    parser.add_argument("--chips", type=int, help="the number of ranks, under mpiexec")
     parser.add_argument(
         "--export", type=Path, help="write the decoder here for generate.c, and print its arguments"
     )
@@ -40,8 +42,11 @@ def main() -> None:
         print(flags.tokens, tokenizer.eos_token_id, *ids)
         return
 
-    decoder = logos.from_causal_lm(model, len(ids) + flags.tokens, threads=flags.threads)
+    length = len(ids) + flags.tokens
+    decoder = logos.from_causal_lm(model, length, threads=flags.threads, chips=flags.chips)
     del model
+    if logos.rank() != 0:
+        sys.stdout = io.StringIO()
     sequence, streamer = decoder.start(), TextStreamer(tokenizer)
     logits = sequence.feed(ids, last=True)
     start = time.perf_counter()
@@ -53,7 +58,8 @@ def main() -> None:
         logits = sequence.feed([token], last=True)
     streamer.end()
     rate = (len(sequence) - len(ids)) / (time.perf_counter() - start)
-    print(f"{rate:.0f} tokens/s", file=sys.stderr)
+    if logos.rank() == 0:
+        print(f"{rate:.0f} tokens/s", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -68,9 +68,10 @@ config.available_features.update(filter(shutil.which, ["make", "nvcc", "ptxas"])
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
 
-# `./dev test --vendor` downloads Tenstorrent's compiler and wheel.
+# `./dev test --vendor` downloads Tenstorrent's compiler and wheel, and a QEMU that has SME2.
 if vendor := lit_config.params.get("vendor"):
-    config.available_features.add("tensix-vendor")
+    config.available_features.update(["tensix-vendor", "qemu-sme2"])
+    config.environment["PATH"] += os.pathsep + str(Path(vendor, "qemu", "bin"))
     config.substitutions.append(("%vendor", shlex.quote(vendor)))
 
 # Launchers run on the user's own ttsim, under a Python that has ttnn.
@@ -79,6 +80,11 @@ if os.environ.get("TT_METAL_SIMULATOR"):
     config.environment |= {k: v for k, v in os.environ.items() if k.startswith(("TT_", "HOME"))}
     ttnn_python = shutil.which(os.environ.get("TTNN_PYTHON", "python3")) or "python3"
     config.substitutions.append(("%ttnn-python", shlex.quote(ttnn_python)))
+
+# Ranks that wait for each other for ever fail their test.
+if shutil.which("mpiexec") and shutil.which("mpicc"):
+    config.available_features.add("mpi")
+    config.substitutions.append(("%mpiexec", "timeout 600 mpiexec"))
 
 if lit_config.params.get("torch"):
     config.available_features.add("torch")

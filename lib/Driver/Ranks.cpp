@@ -10,8 +10,10 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include <atomic>
+#include <csignal>
 #include <dlfcn.h>
 #include <mutex>
+#include <sys/socket.h>
 #include <thread>
 #include <unistd.h>
 
@@ -122,6 +124,31 @@ Error logos::joinRanks(int64_t count) {
                      "start it with mpiexec -n {0}",
                      count, world.count);
   return Error::success();
+}
+
+/// MPICH's launcher talks to each process that it starts through a socket.
+static bool isChildOfLauncher() {
+  int64_t count = 0, socket = 0;
+  ucred peer{};
+  socklen_t size = sizeof(peer);
+  return !StringRef(std::getenv("PMI_SIZE")).getAsInteger(10, count) &&
+         count > 1 &&
+         !StringRef(std::getenv("PMI_FD")).getAsInteger(10, socket) &&
+         getsockopt(int(socket), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+         peer.pid == getppid();
+}
+
+void logos::reportEarlyFailures() {
+  auto atExit = [](int status, void *) {
+    if (status == 0 || !isChildOfLauncher() ||
+        (dlsym(RTLD_DEFAULT, "MPI_Initialized") && askMpi("MPI_Initialized")))
+      return;
+    std::fflush(nullptr);
+    std::signal(SIGTERM, SIG_DFL);
+    std::raise(SIGTERM);
+  };
+  if (isChildOfLauncher())
+    on_exit(atExit, nullptr);
 }
 
 int64_t logos::getRank() { return getWorld().rank; }

@@ -1,6 +1,7 @@
 //===- Module.cpp - The extension logos._core -----------------------------===//
 
 #include "Bindings.h"
+#include "logos/Driver/Ranks.h"
 #include "logos/Version.h"
 
 #include "llvm/Support/JSON.h"
@@ -50,6 +51,7 @@ NB_MODULE(_core, module) {
   module.def("view_bits", viewBits<>, nb::arg().noconvert());
   module.def("view_bits", viewBits<nb::ro>, nb::arg().noconvert());
   module.def("release_memory", [] { malloc_trim(0); });
+  logos::reportEarlyFailures();
   bindBuilder(module);
   bindCall(module);
   bindDevice(module);

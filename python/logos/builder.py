@@ -83,7 +83,10 @@ class Builder:
         """
         numbers = [self._check(result, Tensor, "a result")._made.number for result in results]
         pairs = [
-            (self._check(old, Tensor, "state")._made.number, self._check(new, Tensor, "state")._made.number)
+            (
+                self._check(old, Tensor, "state")._made.number,
+                self._check(new, Tensor, "state")._made.number,
+            )
             for old, new in (state or {}).items()
         ]
         return self._function.print(self._name, numbers, pairs, bool(locations), find_caller())

@@ -39,6 +39,9 @@ static MlirAttribute testAttributes(MlirContext context) {
          logosAttributeIsAAxes(axes));
   writeLine(logosKeywordAttrGetValue(keyword));
   // CHECK-NEXT: #logos.packer<IntoTheOutput> 1 0 0 1 IntoTheOutput
+  int64_t passes = 0;
+  if (logosFidelityGetPasses("HiFi3", &passes) || passes != 3)
+    puts("wrong passes");
   report(logosKeywordAttrGet(context, "fidelity", "HiFi9", &keyword));
   // CHECK-NEXT: error: invalid fidelity 'HiFi9': expected one of LoFi,
   report(logosKeywordAttrGet(context, "colour", "red", &keyword));
@@ -133,8 +136,8 @@ static LogosKernel *testPipelines(void) {
 
   report(logosRunPipeline(module, "no-such-pass"));
   // CHECK: error: invalid pipeline: {{.*}}no-such-pass
-  report(logosRunPipeline(module, "logos-to-cpu{tier=sme2}"));
-  // CHECK: error: tier Sme2 is reserved
+  report(logosRunPipeline(module, "logos-to-cpu{tier=sse}"));
+  // CHECK: error: invalid tier 'sse'
   report(logosRunPipeline((MlirModule){NULL}, "cse"));
   // CHECK: error: the module is null
   report(logosRunPipeline(module, "cse,logos-to-cpu{tier=scalar}"));

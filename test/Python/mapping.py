@@ -27,6 +27,18 @@ class MappingTest(unittest.TestCase):
         self.assertNotEqual(Mapping("B % 64, B / 64", B=512), whole)
         self.assertNotEqual(whole, "B")
 
+    def test_windows(self):
+        self.assertEqual(Mapping("$(W:2, F:3), C", W=5, F=3, C=2).size, 30)
+        self.assertEqual(Mapping("$(W:1,F:1)", W=5, F=3), Mapping("$(W : 1, F : 1)", W=5, F=3))
+        self.assertNotEqual(Mapping("$(W:1, F:2)", W=3, F=3), Mapping("$(W:2, F:1)", W=3, F=3))
+        for text in "$(W, F)", "$(W:0, F:1)", "$(W:1, F:1) / 2", f"$(W:{2**60}, F:1)", "$(W:1":
+            self.assertRaises(Error, Mapping, text, W=6, F=3)
+
+    def test_kinds_of_padding(self):
+        for kind in "{0}", "{*}", "{!}":
+            self.assertEqual(Mapping(f"A #{kind} 4", A=3), Mapping("A # 4", A=3))
+        self.assertRaises(Error, Mapping, "A #{1} 4", A=3)
+
     def test_errors(self):
         self.assertRaises(Error, Mapping, "A, B", A=2)
         self.assertRaises(Error, Mapping, "A", A=0)

@@ -17,15 +17,16 @@ ZERO_POINTS = ["i8-3*i8", "ui8-128*ui8-128", "i8-100*i8-7", "ui8-200*i4-2"]
 
 # 0, 1, each tile size with its neighbours, and primes. The lengths share no factor.
 ROWS = [0, 1, 2, 3, 4, 5, 6, 7, 9, 11, 12, 13, 37]
+OUTER_ROWS = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 67]
 COLUMNS = [0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 101]
 DEPTHS = [0, 1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 32, 63, 64, 65, 128, 131]
 # 2^17 products of -128 and -128 are exactly 2^31.
 WRAPPING = 2**17 + 2
 
 
-def choose_products(rng):
+def choose_products(rng, rows):
     """Each type meets each kind of kernel, and the extents come round beside ever new ones."""
-    extents = zip(*map(itertools.cycle, (ROWS, COLUMNS, DEPTHS)), strict=False)
+    extents = zip(*map(itertools.cycle, (rows, COLUMNS, DEPTHS)), strict=False)
     extents = itertools.islice(extents, rng.integers(1000), None)
 
     def vary(shape, types, **fixed):
@@ -50,9 +51,9 @@ def choose_products(rng):
             yield vary(between((1, 3), (65, 300), (9, 90)), types, transpose_b=False, stationary=())
 
 
-def choose_extremes():
+def choose_extremes(rows):
     for types in ["i8", "ui8", "i8*ui8", "i8*i4", "bits"]:
-        yield Product(2, 2, WRAPPING, types, stationary=(1,))
+        yield Product(rows, 2, WRAPPING, types, stationary=(1,))
         yield Product(1, 2, WRAPPING - 2, types, transpose_b=True)
 
 
@@ -63,11 +64,13 @@ def fill_with_extremes(a, b, c):
 
 def run(tier, seed="0"):
     rng = np.random.default_rng([int(seed), *tier.encode()])
-    products = [*choose_products(rng), *choose_extremes()]
+    rows, least = (OUTER_ROWS, 8) if tier.startswith("Sme2") else (ROWS, 2)
+    products = [*choose_products(rng, rows), *choose_extremes(least)]
     functions = "".join(product.text(f"f{i}") for i, product in enumerate(products))
     text = f"module attributes {{logos.caches = array<i64: 2048, 24576>}} {{{functions}}}"
     with Machine(text, tier, threads=3) as machine:
         assert "logosShareWork" in machine.ir
+        assert ("sme.mopa" in machine.ir) == tier.startswith("Sme2")
         for i, product in enumerate(products):
             operands = product.draw(rng)
             if product.k > WRAPPING // 2:

@@ -6,6 +6,7 @@ AVX2 with its dot instructions replaced by their definitions. That tests all but
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -25,18 +26,24 @@ EMULATORS = {
     "NeonDotprod": [*ARM, "neoverse-n1"],
     "NeonI8mm": [*ARM, "max"],
 }
+# QEMU has SME2 from version 10.1. A length is in bytes.
+SME = ["qemu-execve-aarch64", *ARM[1:]]
+SME_MACHINES = {
+    f"Sme2-{n}": [*SME, f"max,sme-default-vector-length={n}"] for n in (16, 32, 64, 256)
+}
 NEEDS = {"AvxVnni": {"avx_vnni"}, "Avx512": {"avx512_vnni", "avx512_bf16", "avx512_vpopcntdq"}}
 TIERS = [*EMULATORS, *NEEDS] + ["Avx512Vnni"] * ("avx512_vnni" in HOST_FLAGS)
+TIERS += ["Sme2-32"] * bool(shutil.which(SME[0]))
 
 
 def clang(tier, *arguments):
-    target = "aarch64" if tier.startswith("Neon") else "x86_64"
+    target = "aarch64" if tier.startswith(("Neon", "Sme2")) else "x86_64"
     pipe(["clang", f"--target={target}-linux-gnu", "-fuse-ld=lld", "-O1", *arguments], b"")
 
 
 def lower(text, tier, threads=1):
     """LLVM IR, as text."""
-    pipeline = f"--logos-to-cpu=tier={tier} threads={threads}"
+    pipeline = f"--logos-to-cpu=tier={tier.partition('-')[0]} threads={threads}"
     lowered = pipe(["logos-opt", pipeline, "--verify-each=false"], text.encode())
     return pipe(["mlir-translate", "--mlir-to-llvmir"], lowered).decode()
 
@@ -71,7 +78,7 @@ def without_dot_instructions(ir):
 
 
 class Machine:
-    """A context in which the functions of `text` can be called."""
+    """A context in which the functions of `text` can be called. `Sme2-32` has vectors of 32 bytes."""
 
     def __init__(self, text, tier, threads=1):
         self.ir = lower(text, tier, threads)
@@ -84,7 +91,7 @@ class Machine:
         runtime = [f"-I{ROOT}/include", ROOT / "lib/Runtime/CPU/Threads.c"] * (threads > 1)
         clang(tier, "-shared", "-fPIC", "-Wl,-z,defs", code, *runtime, "-lm", "-o", library)
         clang(tier, SUPPORT / "remote.c", "-o", remote)
-        command = [*EMULATORS.get(tier, []), remote, library]
+        command = [*(EMULATORS | SME_MACHINES).get(tier, []), remote, library]
         # Fresh memory is then not zeros.
         environment = {**os.environ, "MALLOC_PERTURB_": "1"}
         self.process = subprocess.Popen(

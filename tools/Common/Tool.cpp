@@ -70,6 +70,7 @@ int logos::runTool(int argc, char **argv, StringRef overview,
                    cl::OptionCategory &own,
                    function_ref<Error(const SharedFlags &)> action) {
   turnSignalsIntoErrors();
+  reportEarlyFailures();
   cl::opt<std::string> path(cl::Positional, cl::Required, cl::cat(own),
                             cl::desc("<FILE.mlir, or - for standard input>"));
   cl::opt<std::string> entry("entry", cl::cat(own), cl::value_desc("name"),

@@ -43,6 +43,11 @@ void followFirstRank();
 /// if `joinRanks` started it.
 llvm::Error leaveRanks(llvm::Error outcome = llvm::Error::success());
 
+/// MPICH's launcher overlooks a process that exits before it has started MPI,
+/// and the other ranks then wait for ever. After this call, such a process ends
+/// by a signal if it fails.
+void reportEarlyFailures();
+
 } // namespace logos
 
 #endif // LOGOS_DRIVER_RANKS_H

@@ -106,7 +106,7 @@ static Ranks *findRanks(Handle communicator) {
 /// MPI's own waits spin, which stalls ranks that share a core, and heats an
 /// idle one.
 static void pauseAfter(unsigned *tries) {
-  enum { kSpins = 64, kYields = 1 << 16, kMicroseconds = 200 };
+  enum { kSpins = 512, kYields = 1 << 16, kMicroseconds = 200 };
   if (*tries >= kYields)
     usleep(kMicroseconds);
   else if (++*tries > kSpins)
@@ -157,7 +157,7 @@ static void takeOther(Ranks *ranks, int peer, int tag, int size, int ownTag) {
   if (tag == kLeaves)
     ranks->leaver = peer;
   if (tag != kFails && tag != kLeaves) {
-    if (ownTag != kLeaves && ownTag != kFails)
+    if (ownTag != kFails)
       noteOdds(ranks, peer);
   } else if (!ranks->isOver && (size != 0 || ownTag != kLeaves)) {
     if (!ranks->isAtOdds)
@@ -331,5 +331,5 @@ int logosLeaveRanks(LogosCommunicator communicator, const char *failure) {
   ranks->isOver = ranks->isAtOdds = false;
   announceText(ranks, kLeaves, failure);
   ranks->leaver = ranks->rank;
-  return ranks->isOver ? kLogosChipsFailed : 0;
+  return ranks->isOver || ranks->isAtOdds ? kLogosChipsFailed : 0;
 }

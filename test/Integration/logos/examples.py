@@ -36,6 +36,20 @@ def mnist_layer(x, w, bias):
     return np.maximum(product(w, x).astype("f4") + bias.astype("f4"), 0).astype(bfloat16)
 
 
+def rope(x, cos, sin):
+    return x * cos + np.hstack([-x[:, 32:], x[:, :32]]) * sin
+
+
+def convolve(x, w):
+    padded = np.pad(x.astype("f4"), [(1, 1), (1, 1), (0, 0)])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (3, 3), (0, 1))
+    return np.einsum("hwcrs,orsc->hwo", windows, w.astype("f4"))
+
+
+def project(x, w):
+    return x.astype("f4") @ w.astype("f4")
+
+
 # The function, and its arguments.
 KERNELS = {
     "gemm": (product, floats(64, 128), floats(128, 64)),
@@ -46,6 +60,9 @@ KERNELS = {
     "rngd/split_k_gemv": (np.matmul, integers("i1", 4096, 4096), integers("i1", 4096)),
     "rngd/softmax": (softmax, floats(2, 1024, 1024)),
     "rngd/mnist_layer": (mnist_layer, floats(800), floats(256, 800), floats(256)),
+    "streams/rope": (rope, *floats(3, 16, 64).astype("f4")),
+    "streams/convolution": (convolve, floats(16, 16, 16), floats(8, 3, 3, 16)),
+    "streams/reduce_scatter": (project, floats(8, 256), floats(256, 64)),
 }
 
 
@@ -71,3 +88,13 @@ for name, (function, *arguments) in KERNELS.items():
         np.testing.assert_allclose(
             found.astype("f8"), expected.astype("f8"), tolerance, err_msg=f"{name} on {target}"
         )
+
+path = Path(examples) / "streams/cache_update.mlir"
+for target in {"reference", "cpu"} & set(targets):
+    transform_quietly(path, f"--logos-to-{target}")
+    append, cache = logos.compile(path, target), np.zeros((2, 256, 64), bfloat16)
+    for past in 0, 252, 3:
+        keys = floats(4, 2, 64)
+        append(keys, np.int64(past))
+        cache[:, past : past + 4] = keys.swapaxes(0, 1)
+    assert np.array_equal(append.state[2], cache), target

@@ -3,15 +3,15 @@
 // RUN: env LOGOS_TIER=avx2 logos-opt %t --logos-resolve-tiers | FileCheck %s -DTIER=Avx2
 // RUN: env LOGOS_TIER=avx2 logos-opt %t --logos-resolve-tiers=tier=SCALAR \
 // RUN:   | FileCheck %s -DTIER=Scalar
-// RUN: not logos-opt %t --logos-resolve-tiers=tier=sme2 2>&1 | FileCheck %s --check-prefix=RESERVED
+// RUN: logos-opt %t --logos-resolve-tiers=tier=sme2 | FileCheck %s --check-prefix=SME
 // RUN: env LOGOS_TIER=mmx not logos-opt %t --logos-resolve-tiers 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=UNKNOWN
 // RUN: logos-opt %t --logos-resolve-tiers="tier=neon-i8mm-reserved threads=3" \
 // RUN:   | FileCheck %s --check-prefix=ARM
 // RUN: sed 's/tier(Scalar)/tier(NeonI8mmReserved)/' %t | not logos-opt --logos-resolve-tiers 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MIXED
-// RUN: sed 's/"Avx2"/"Sme2Reserved"/' %t | not logos-opt --logos-resolve-tiers 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=RESERVED
+// RUN: sed 's/"Avx2"/"Sme2Reserved"/; s/tier(Scalar)//' %t | logos-opt --logos-resolve-tiers \
+// RUN:   | FileCheck %s --check-prefix=SME
 
 // ARM: llvm.target_triple = "aarch64-{{.*}}logos.threads = 3 : i64, logos.tier = "NeonI8mm"
 // MIXED: error: tier Avx2 is for another architecture than the module's other tiers
@@ -23,7 +23,7 @@
 // CHECK: logos.tier = "[[TIER]]"
 // CHECK-COUNT-2: knobs {order = "{{.*}}", tier = "[[TIER]]"}
 
-// RESERVED: error: tier Sme2 is reserved; the available tiers are Scalar, Avx2
+// SME: llvm.target_triple = "aarch64-{{.*}}logos.tier = "Sme2"
 // UNKNOWN: error: invalid LOGOS_TIER 'mmx': expected one of Scalar, Avx2,
 !t = tensor<4x4xf32>
 module attributes {logos.tier = "Avx2"} {

@@ -311,3 +311,35 @@ func.func @f(%x: tensor<2x64xf32>) {
   %v, %s, %t = plan.quantize %x [3] : tensor<2x64xf32> -> tensor<2x64xi16>, tensor<2x2xf32>, tensor<2x2xf32>
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<24xf32>) {
+  // expected-error @+1 {{breaks exchange_c1: its lists differ}}
+  %y = plan.exchange %x rows(8) starts [0] sends [24, 24] receives [24, 16] : tensor<24xf32> -> tensor<40xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<24xf32>) {
+  // expected-error @+1 {{breaks exchange_c1: a part of 15 elements}}
+  %y = plan.exchange %x rows(8) starts [0, 0] sends [24, 24] receives [24, 15] : tensor<24xf32> -> tensor<40xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<24xf32>) {
+  // expected-error @+1 {{breaks exchange_c2: a part lies outside}}
+  %y = plan.exchange %x rows(8) starts [0, 1] sends [24, 24] receives [24, 16] : tensor<24xf32> -> tensor<40xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<24xf32>) {
+  // expected-error @+1 {{breaks exchange_c2: the parts do not fit}}
+  %y = plan.exchange %x rows(8) starts [0, 0] sends [24, 24] receives [24, 24] : tensor<24xf32> -> tensor<40xf32>
+  return
+}

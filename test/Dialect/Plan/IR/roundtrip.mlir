@@ -71,3 +71,11 @@ func.func @limits_and_shifts(%x: tensor<16xf32>, %into: tensor<32xf32>, %n: inde
     write [4, 1] + 1 at %n into %into : tensor<32xf32>
   return %y : tensor<32xf32>
 }
+
+// CHECK-LABEL: func @exchange(
+// CHECK:         plan.exchange %arg0 rows(8) limit(%arg1) starts [0, 0] sends [24, 24] receives [24, 16]
+func.func @exchange(%x: tensor<24xf32>, %n: index) -> tensor<40xf32> {
+  %y = plan.exchange %x rows(8) limit(%n) starts [0, 0] sends [24, 24] receives [24, 16]
+    : tensor<24xf32> -> tensor<40xf32>
+  return %y : tensor<40xf32>
+}

@@ -1,0 +1,39 @@
+# REQUIRES: mpi
+# RUN: rm -rf %t && mkdir %t && cd %t && %python %s save
+# RUN: %mpiexec -n 2 %python %s
+# RUN: %mpiexec -n 3 %python %s
+"""Decoders on several ranks have the bits of one process."""
+
+import sys
+
+import numpy as np
+from ranks import CHIPS, count_exchanges, count_packed
+
+import logos
+
+IDS = np.random.default_rng(0).integers(101, size=40)
+SIZES = {"hidden_size": 96, "intermediate_size": 192}
+MODELS = {
+    "llama": (SIZES | {"tie_word_embeddings": True}, {"weights": "i4", "activations": "i8"}),
+    "mistral": (SIZES | {"num_key_value_heads": 2, "sliding_window": 9}, {}),
+    "gpt2": (SIZES, {}),
+}
+
+for name, (settings, knobs) in MODELS.items():
+    if sys.argv[1:]:
+        from small_models import make_decoder
+
+        decoder = logos.from_causal_lm(make_decoder(name, **settings), 64, **knobs)
+        decoder.save(f"{name}.logos")
+        continue
+    whole, own = (logos.load(f"{name}.logos", chips=chips, threads=1) for chips in (1, CHIPS))
+    right, sequence = whole.start().feed(IDS), own.start()
+    found = [sequence.feed(part) for part in np.split(IDS, [20, 21, 22])]
+    assert np.array_equal(np.concatenate(found), right), name
+    sequence.truncate(5)
+    assert np.array_equal(sequence.feed(IDS[5:9], last=True), right[8]), name
+    # GPT-2's tables stay whole. Mistral's two key heads do not go into three.
+    tables = (1100 + 101) * 96 * 4 if name == "gpt2" else 0
+    share = (count_packed(own.kernel) - tables) / (count_packed(whole.kernel) - tables)
+    assert share < 1.2 / CHIPS, (name, share)
+    assert count_exchanges(own.kernel) <= (15 if name == "mistral" else 11), name
