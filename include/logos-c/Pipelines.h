@@ -18,6 +18,14 @@ extern "C" {
 LOGOS_FALLIBLE LogosError *logosRunPipeline(MlirModule module,
                                             const char *pipeline);
 
+/// Runs `--logos-kernels-to-cpu` on `module`: replaces the ops that carry the
+/// attribute `only` by calls of private kernels. If `only` is null, it takes
+/// every op that has a kernel. Of `options`, which may be null, it reads the
+/// threads and the CPU's knobs.
+LOGOS_FALLIBLE LogosError *logosKernelsToCpu(MlirModule module,
+                                             const char *only,
+                                             const LogosOptions *options);
+
 /// `logosKernelCompile` on a copy of `module`. The kernel needs neither the
 /// module nor its context afterwards.
 LOGOS_FALLIBLE LogosError *logosKernelCompileModule(MlirModule module,

@@ -3,6 +3,7 @@
 #include "logos-c/Kernel.h"
 
 #include "Errors.h"
+#include "Options.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Compiling.h"
 #include "logos/Driver/Kernel.h"
@@ -10,13 +11,6 @@
 
 using namespace mlir;
 using namespace logos;
-
-struct LogosOptions {
-  llvm::StringMap<std::string> settings;
-  std::string entry;
-  SmallVector<unsigned> stationary;
-  SmallVector<int64_t> extents;
-};
 
 LogosOptions *logosOptionsCreate() { return new LogosOptions; }
 

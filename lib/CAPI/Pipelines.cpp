@@ -3,7 +3,10 @@
 #include "logos-c/Pipelines.h"
 
 #include "Errors.h"
+#include "Options.h"
 #include "logos/Driver/Compiling.h"
+#include "logos/Driver/Options.h"
+#include "logos/Pipelines/CPUPipeline.h"
 #include "logos/Pipelines/Registration.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -32,7 +35,9 @@ static LogosError *withValidModule(MlirModule wrapped,
   });
 }
 
-LogosError *logosRunPipeline(MlirModule module, const char *pipeline) {
+static LogosError *
+runPasses(MlirModule module,
+          function_ref<LogicalResult(OpPassManager &, Location)> build) {
   return withValidModule(module, [&](ModuleOp op) -> LogicalResult {
     static std::once_flag once;
     std::call_once(once, registerAllPasses);
@@ -41,13 +46,39 @@ LogosError *logosRunPipeline(MlirModule module, const char *pipeline) {
     op.getContext()->appendDialectRegistry(registry);
 
     auto pm = PassManager::on<ModuleOp>(op.getContext());
-    std::string reason;
-    llvm::raw_string_ostream os(reason);
-    if (failed(parsePassPipeline(pipeline, pm, os)))
-      return emitError(UnknownLoc::get(op.getContext()))
-             << "invalid pipeline: " << reason;
-    return pm.run(op);
+    return failure(failed(build(pm, UnknownLoc::get(op.getContext()))) ||
+                   failed(pm.run(op)));
   });
+}
+
+LogosError *logosRunPipeline(MlirModule module, const char *pipeline) {
+  return runPasses(module,
+                   [&](OpPassManager &pm, Location loc) -> LogicalResult {
+                     std::string reason;
+                     llvm::raw_string_ostream os(reason);
+                     if (failed(parsePassPipeline(pipeline, pm, os)))
+                       return emitError(loc) << "invalid pipeline: " << reason;
+                     return success();
+                   });
+}
+
+LogosError *logosKernelsToCpu(MlirModule module, const char *only,
+                              const LogosOptions *options) {
+  llvm::Expected<CompileOptions> parsed =
+      parseSettings(options ? options->settings : LogosOptions().settings);
+  if (!parsed)
+    return capi::toC(parsed.takeError());
+  bool namesThreads = options && options->settings.contains("threads");
+  return runPasses(
+      module, [&](OpPassManager &pm, Location loc) -> LogicalResult {
+        if (parsed->target != CompileOptions().target || !parsed->tiers.empty())
+          return emitError(
+              loc, "kernels inside a module are for one tier of the CPU");
+        buildCpuKernelsPipeline(pm, StringRef(only),
+                                {.threads = namesThreads ? parsed->threads : 0,
+                                 .knobs = parsed->getKnobRequest()});
+        return success();
+      });
 }
 
 LogosError *logosKernelCompileModule(MlirModule module,

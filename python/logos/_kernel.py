@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -25,6 +25,16 @@ _CACHED_SHAPES = 128
 
 # Those of all the arguments.
 Shapes = tuple[tuple[int, ...], ...]
+
+
+class MlirModule(Protocol):
+    """A module or an op of MLIR's Python bindings."""
+
+    @property
+    def operation(self) -> Any: ...
+
+
+Source = str | bytes | os.PathLike[str] | MlirModule
 
 
 class Savable:
@@ -254,15 +264,18 @@ class DynamicKernel(Kernel):
         return self._kernels.list_items()
 
 
-def _read(program: str | bytes | os.PathLike[str]) -> tuple[bytes | str, str]:
+def _read(program: Source) -> tuple[bytes | str, str]:
     """Returns a program's source, and the name that diagnostics give it."""
     if isinstance(program, bytes):
         return program, "<bytes>"
+    # Each package has its own copy of MLIR's bindings, and of a newer MLIR only text can be read.
+    if hasattr(operation := getattr(program, "operation", None), "get_asm"):
+        return operation.get_asm(enable_debug_info=True), "<module>"
     # No function can be written without a brace.
     if isinstance(program, str) and ("{" in program or "\n" in program or not program):
         return program, "<string>"
     if not isinstance(program, str | os.PathLike):
-        raise Error(f"error: a program is text, bytes or a path, not {type(program).__name__}")
+        raise Error(f"error: a program is text, bytes, a path or a module, not {type(program).__name__}")
     try:
         return Path(program).read_bytes(), os.fsencode(program).decode(errors="replace")
     except OSError as error:
@@ -299,7 +312,7 @@ def mark_stationary(recipe: _core.Recipe, originals: Mapping[int, Original]) -> 
 
 
 def _parse(
-    program: str | bytes | os.PathLike[str], entry: str | None, knobs: Mapping[str, object]
+    program: Source, entry: str | None, knobs: Mapping[str, object]
 ) -> tuple[_core.Recipe, list[Slot]]:
     settings = {name: str(value) for name, value in knobs.items() if value is not None}
     recipe = _core.Recipe(*_read(program), entry or "", settings)
@@ -336,7 +349,7 @@ def _search(
 
 
 def compile(
-    program: str | bytes | os.PathLike[str],
+    program: Source,
     target: str = "cpu",
     *,
     entry: str | None = None,
@@ -352,7 +365,8 @@ def compile(
     A program whose arguments have `?` extents gives a `DynamicKernel`.
 
     Args:
-        program: MLIR text, bytecode, or the path of a file that holds either.
+        program: MLIR text, bytecode, the path of a file that holds either, or a module of
+            MLIR's Python bindings.
         target: "cpu", "reference", "tensix", "cuda" or "cuda-emulated".
         entry: The function to compile, if several are public.
         bind: Arrays for stationary arguments, by position. They are read once,

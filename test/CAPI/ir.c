@@ -145,6 +145,20 @@ static LogosKernel *testPipelines(void) {
   // CHECK-NOT: error
   // CHECK: llvm.func @logos_dot
   mlirModuleDestroy(module);
+
+  module = mlirModuleCreateParse(context, mlirStringRefCreateFromCString(dot));
+  LogosOptions *options = logosOptionsCreate();
+  logosOptionsSet(options, "target", "tensix");
+  report(logosKernelsToCpu(module, NULL, options));
+  // CHECK: error: kernels inside a module are for one tier of the CPU
+  logosOptionsDestroy(options);
+  report(logosKernelsToCpu(module, "no.such.mark", NULL));
+  report(logosKernelsToCpu(module, NULL, NULL));
+  mlirOperationPrint(mlirModuleGetOperation(module), writeText, NULL);
+  // CHECK-NOT: error
+  // CHECK: func.func @dot
+  // CHECK: call @logos_kernel_0(
+  mlirModuleDestroy(module);
   mlirContextDestroy(context);
   return kernel;
 }

@@ -33,7 +33,8 @@ def folder_of(path):
     name = re.sub(r"^(lib|include/logos)/", "", path.relative_to(root).as_posix())
     if name in ENTRY_POINTS:
         return ENTRY_POINTS[name]
-    name = name.replace("include/logos-c/", "CAPI/").replace("Runtime/Objects", "Runtime/CPU")
+    name = name.replace("include/logos-c/", "CAPI/")
+    name = re.sub("Runtime/(Chips|Objects)", "Runtime/CPU", name)
     found = [folder for folder in rows if re.match(rf"{folder}[/.]", name)]
     assert found, f"architecture.md has no folder for {path}"
     return max(found, key=len)
@@ -93,8 +94,10 @@ def target_of(path):
 
 
 def may_name_targets(path):
-    """The list of registrations, the C API's handles of dialects, and the CPU's benchmark."""
-    return folder_of(path) in ("Target/Builtin", "benchmarks") or path.match("CAPI/Dialects.cpp")
+    """The list of registrations, the C API's dialects and passes, and the CPU's benchmark."""
+    return folder_of(path) in ("Target/Builtin", "benchmarks") or any(
+        path.match(f"CAPI/{name}.cpp") for name in ("Dialects", "Pipelines")
+    )
 
 
 foreign = [

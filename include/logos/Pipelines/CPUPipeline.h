@@ -14,6 +14,8 @@ class OpPassManager;
 
 namespace logos {
 
+struct KernelCompiler;
+
 struct CpuPipelineOptions {
   /// A tier's name, which overrides the environment and the IR; or empty.
   std::string tier;
@@ -40,6 +42,18 @@ void buildCpuCodegenPipeline(mlir::OpPassManager &pm);
 /// Both in a row: `--logos-to-cpu`.
 void buildCpuPipeline(mlir::OpPassManager &pm,
                       const CpuPipelineOptions &options = {});
+
+/// `--logos-kernels-to-cpu`: replaces the ops that carry the attribute `only`,
+/// or if that is empty all that have a kernel, by calls. The rest of the module
+/// stays as it is.
+void buildCpuKernelsPipeline(mlir::OpPassManager &pm, llvm::StringRef only = "",
+                             const CpuPipelineOptions &options = {});
+
+/// For `callKernels`, which does the same to a list of ops.
+KernelCompiler getCpuKernelCompiler(const CpuPipelineOptions &options = {});
+
+/// Adds the op `transform.logos.compile`.
+void registerCpuTransformOps(mlir::DialectRegistry &registry);
 
 /// Registers `--logos-to-cpu`, and the target's passes.
 void registerCpuPipeline();

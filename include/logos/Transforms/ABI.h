@@ -75,6 +75,9 @@ constexpr int64_t kMostCopiedState = 1024;
 /// Returns the C name of the public function `name`.
 std::string getExportedName(const llvm::Twine &name);
 
+/// Whether an argument or a result may have elements of this type.
+bool crossesBoundary(mlir::Type element);
+
 /// Returns the buffer in which an argument or result of `type` crosses the C
 /// boundary. If there is none, reports why at `loc`.
 mlir::FailureOr<mlir::MemRefType> getBufferType(mlir::Type type,

@@ -16,7 +16,7 @@ std::string logos::abi::getExportedName(const Twine &name) {
   return ("logos_" + name).str();
 }
 
-static bool crossesBoundary(Type element) {
+bool logos::abi::crossesBoundary(Type element) {
   if (auto integer = dyn_cast<IntegerType>(element))
     return llvm::is_contained({1U, 4U, 8U, 16U, 32U, 64U}, integer.getWidth());
   return isa<IndexType, Float64Type, Float32Type, Float16Type, BFloat16Type,

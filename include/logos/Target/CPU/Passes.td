@@ -5,6 +5,21 @@
 
 include "mlir/Pass/PassBase.td"
 
+def KernelsToCpuPass : Pass<"logos-kernels-to-cpu", "mlir::ModuleOp"> {
+  let summary = "Replace ops by calls of private CPU kernels, and leave the rest";
+  let description = [{
+    Takes the ops that carry the attribute `only`, or without that option every op for
+    which the CPU has a kernel. Neighbours share a kernel, and fuse. The kernels are added
+    to the op's module as private functions of the LLVM dialect, so upstream's passes
+    can bufferize and lower what remains. The pass takes the CPU's knobs, as
+    `--logos-to-cpu` does.
+  }];
+  let options = [
+    Option<"only", "only", "std::string", "", "The attribute of the ops to compile">,
+    Option<"threads", "threads", "int64_t", "0", "The most threads for a kernel">
+  ];
+}
+
 def ResolveTiersPass : Pass<"logos-resolve-tiers", "mlir::ModuleOp"> {
   let summary = "Write the tier that will run into every contraction";
   let description = [{

@@ -6,12 +6,15 @@ logos_add_library(LogosCPUBackend
   CPUPipeline.cpp
   CPUSearch.cpp
   Header.cpp
+  KernelsToCpu.cpp
   Library.cpp
   Parameters.cpp
   Profile.cpp
+  TransformOps.cpp
 
   LINK
   LogosCPUCodegen
   LogosCPURuntimeObjects
+  LogosEmbedding
   LogosLLVMTarget
 )

@@ -203,6 +203,9 @@ struct CpuBackend final : Backend {
                  .followsBounds = true,
                  .loopsOverExtents = true}) {}
 
+  void registerDialects(DialectRegistry &registry) const override {
+    registerCpuTransformOps(registry);
+  }
   void registerPasses() const override { registerCpuPipeline(); }
 
   void buildPlanningPipeline(OpPassManager &pm,

@@ -1,0 +1,10 @@
+logos_add_library(LogosEmbedding
+  Adapter.cpp
+  Calls.cpp
+  Kernels.cpp
+  Outline.cpp
+
+  LINK
+  LogosDialect
+  LogosTransforms
+)

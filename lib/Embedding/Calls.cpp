@@ -1,0 +1,254 @@
+//===- Calls.cpp - The host's side of a kernel ----------------------------===//
+
+#include "Calls.h"
+
+#include "Adapter.h"
+
+#include "logos/Transforms/ABI.h"
+
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace mlir;
+using namespace logos;
+using namespace logos::embedding;
+
+void embedding::getCallDialects(DialectRegistry &registry) {
+  registry
+      .insert<affine::AffineDialect, arith::ArithDialect,
+              bufferization::BufferizationDialect, cf::ControlFlowDialect,
+              func::FuncDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
+              memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect>();
+}
+
+//===----------------------------------------------------------------------===//
+// Linking
+//===----------------------------------------------------------------------===//
+
+static LogicalResult checkArchitecture(ModuleOp host, ModuleOp kernel) {
+  StringRef name = LLVM::LLVMDialect::getTargetTripleAttrName();
+  auto theirs = host->getAttrOfType<StringAttr>(name),
+       named = kernel->getAttrOfType<StringAttr>(name);
+  llvm::Triple own(named ? named.str() : llvm::sys::getProcessTriple());
+  bool isPortable = llvm::none_of(
+      kernel.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
+        return function.getTargetFeatures().has_value();
+      });
+  if (!theirs || isPortable ||
+      llvm::Triple(theirs.str()).getArch() == own.getArch())
+    return success();
+  return emitError(kernel.getLoc())
+         << "the module is for " << theirs << ", but this kernel's tier is for "
+         << own.getArchName() << "; name a tier of the module's architecture";
+}
+
+/// A name that no symbol of `host` begins with.
+static std::string chooseName(ModuleOp host) {
+  constexpr StringLiteral kStem = "logos_kernel_";
+  uint64_t first = 0;
+  for (auto symbol : host.getOps<SymbolOpInterface>()) {
+    StringRef rest = symbol.getName();
+    if (uint32_t number = 0;
+        rest.consume_front(kStem) && !rest.consumeInteger(10, number))
+      first = std::max<uint64_t>(first, number + 1ULL);
+  }
+  return (kStem + Twine(first)).str();
+}
+
+/// Moves all of `kernel` to the end of `host`, under names of its own.
+static void link(ModuleOp host, ModuleOp kernel, StringRef prefix) {
+  Builder b(host);
+  DenseMap<StringAttr, FlatSymbolRefAttr> names;
+  for (auto symbol :
+       llvm::make_early_inc_range(kernel.getOps<SymbolOpInterface>())) {
+    // The host may declare `malloc` in any dialect, now or later. LLVM drops
+    // this mark from a name.
+    constexpr StringLiteral kVerbatim = "\01";
+    auto function = dyn_cast<LLVM::LLVMFuncOp>(*symbol);
+    bool isImported = function && function.isExternal();
+    StringAttr name =
+        b.getStringAttr(isImported ? (kVerbatim + symbol.getName()).str()
+                                   : (prefix + "." + symbol.getName()).str());
+    names[symbol.getNameAttr()] = FlatSymbolRefAttr::get(name);
+    symbol.setName(name);
+    symbol.setPrivate();
+    if (isImported && host.lookupSymbol(name))
+      symbol.erase();
+    else if (function && !isImported)
+      function.setLinkage(LLVM::Linkage::Internal);
+  }
+  AttrTypeReplacer renamer;
+  renamer.addReplacement([&](FlatSymbolRefAttr old) -> Attribute {
+    return names.lookup_or(old.getAttr(), old);
+  });
+  for (Operation &op : *kernel.getBody())
+    renamer.recursivelyReplaceElementsIn(&op);
+  host.getBody()->getOperations().splice(host.getBody()->end(),
+                                         kernel.getBody()->getOperations());
+}
+
+//===----------------------------------------------------------------------===//
+// Calling
+//===----------------------------------------------------------------------===//
+
+/// The type in which the LLVM dialect holds a scalar, or an address.
+static Type getLLVMType(Type type) {
+  if (isa<IndexType, MemRefType>(type))
+    return IntegerType::get(type.getContext(), 64);
+  return type.isFloat(8) ? IntegerType::get(type.getContext(), 8) : type;
+}
+
+/// Appends to `operands` what stands for `value`. They are fit for either
+/// calling convention of memrefs.
+static Parameter pass(OpBuilder &b, Location loc, Value value,
+                      SmallVectorImpl<Value> &operands) {
+  if (auto tensor = dyn_cast<TensorType>(value.getType()))
+    // Any buffer casts to this layout, so bufferization makes no copy for it.
+    value = bufferization::ToBufferOp::create(
+        b, loc, bufferization::getMemRefTypeWithFullyDynamicLayout(tensor),
+        value,
+        /*read_only=*/true);
+  auto type = dyn_cast<MemRefType>(value.getType());
+  if (!type) {
+    operands.push_back(value);
+    return {Parameter::Kind::Scalar, getLLVMType(value.getType())};
+  }
+  if (type.hasStaticShape() && type.getLayout().isIdentity() &&
+      type.getNumElements() != 0) {
+    operands.push_back(value);
+    return {Parameter::Kind::Dense, type};
+  }
+  llvm::append_range(
+      operands,
+      memref::ExtractStridedMetadataOp::create(b, loc, value).getResults());
+  return {Parameter::Kind::Strided, type};
+}
+
+/// The tensor of the host's that `result` was to be written into; or null if
+/// there is none worth keeping.
+static Value findDestination(Value result, const Outline &outline) {
+  while (!llvm::is_contained(outline.inputs, result)) {
+    auto writer = result.getDefiningOp<DestinationStyleOpInterface>();
+    if (!writer)
+      return nullptr;
+    result = writer.getTiedOpOperand(cast<OpResult>(result))->get();
+  }
+  return result;
+}
+
+/// Defines the function that the host calls. It is never inlined: upstream's
+/// passes cannot see that an address keeps a buffer in use, but they can see
+/// that of a call.
+static func::FuncOp defineCallee(ModuleOp host, StringRef name, TypeRange types,
+                                 LLVM::LLVMFuncOp adapter,
+                                 ArrayAttr assertions) {
+  auto b = ImplicitLocOpBuilder::atBlockEnd(adapter.getLoc(), host.getBody());
+  auto callee = func::FuncOp::create(b, name, b.getFunctionType(types, {}));
+  callee.setPrivate();
+  callee.setNoInline(true);
+  b.setInsertionPointToStart(callee.addEntryBlock());
+  auto operands =
+      llvm::map_to_vector(callee.getArguments(), [&](Value value) -> Value {
+        Type type = getLLVMType(value.getType());
+        if (isa<MemRefType>(value.getType()))
+          value = memref::ExtractAlignedPointerAsIndexOp::create(b, value);
+        if (value.getType().isIndex())
+          return arith::IndexCastOp::create(b, type, value);
+        return value.getType() == type
+                   ? value
+                   : arith::BitcastOp::create(b, type, value);
+      });
+  Value status = LLVM::CallOp::create(b, adapter, operands).getResult();
+
+  int32_t failure = abi::kOutOfMemory;
+  auto require = [&](StringRef message) {
+    Value code = arith::ConstantIntOp::create(b, failure++, 32);
+    cf::AssertOp::create(
+        b, arith::CmpIOp::create(b, arith::CmpIPredicate::ne, status, code),
+        message);
+  };
+  require("a kernel ran out of memory");
+  if (assertions)
+    llvm::for_each(assertions.getAsValueRange<StringAttr>(), require);
+  func::ReturnOp::create(b);
+  return callee;
+}
+
+FailureOr<func::CallOp> embedding::linkAndCall(RewriterBase &rewriter,
+                                               Outline &outline,
+                                               Operation *last) {
+  ModuleOp host = last->getParentOfType<ModuleOp>(), kernel = *outline.module;
+  if (failed(checkArchitecture(host, kernel)))
+    return failure();
+  Location loc = last->getLoc();
+  rewriter.setInsertionPoint(last);
+
+  SmallVector<Value> operands, buffers;
+  auto parameters = llvm::map_to_vector(outline.inputs, [&](Value input) {
+    return pass(rewriter, loc, input, operands);
+  });
+  for (Value output : outline.outputs) {
+    Value &buffer = buffers.emplace_back(output);
+    if (auto type = dyn_cast<RankedTensorType>(output.getType())) {
+      constexpr int64_t kAlignment = 64;
+      SmallVector<Value> sizes;
+      if (!type.hasStaticShape())
+        sizes = tensor::createDynamicDimValues(
+            rewriter, loc, findDestination(output, outline));
+      buffer = memref::AllocOp::create(
+          rewriter, loc,
+          MemRefType::get(type.getShape(), type.getElementType()), sizes,
+          rewriter.getI64IntegerAttr(kAlignment));
+    }
+    parameters.push_back(pass(rewriter, loc, buffer, operands));
+    parameters.back().isOutput = true;
+    parameters.back().mayOverlap = buffer == output;
+  }
+
+  auto entry =
+      kernel.lookupSymbol<LLVM::LLVMFuncOp>(abi::getExportedName(kKernelName));
+  // Inlined by MLIR, its code would lose its instruction set.
+  entry.setNoInline(true);
+  LLVM::LLVMFuncOp adapter = defineAdapter(entry, parameters);
+  adapter.setNoInline(true);
+  auto pm = PassManager::on<ModuleOp>(host.getContext());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertToLLVMPass());
+  if (failed(pm.run(kernel)))
+    return failure();
+  std::string name = chooseName(host);
+  link(host, kernel, name);
+  func::FuncOp callee =
+      defineCallee(host, name, ValueRange(operands).getTypes(), adapter,
+                   kernel->getAttrOfType<ArrayAttr>(abi::kAssertionsAttr));
+  auto call = func::CallOp::create(rewriter, loc, callee, operands);
+
+  SmallVector<std::pair<Value, Value>> replacements;
+  for (auto [output, buffer] : llvm::zip_equal(outline.outputs, buffers)) {
+    if (output == buffer)
+      continue;
+    Value result = bufferization::ToTensorOp::create(
+        rewriter, loc, output.getType(), buffer, /*restrict=*/true,
+        /*writable=*/true);
+    // A loop or a slice may count on the result having its destination's
+    // buffer.
+    if (Value destination = findDestination(output, outline))
+      result = linalg::CopyOp::create(rewriter, loc, result, destination)
+                   .getResult(0);
+    replacements.emplace_back(output, result);
+  }
+  for (auto [output, result] : replacements)
+    rewriter.replaceAllUsesWith(output, result);
+  return call;
+}
