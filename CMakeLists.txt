@@ -18,6 +18,15 @@ find_package(MLIR REQUIRED CONFIG)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "Logos needs MLIR 22, but ${MLIR_DIR} holds ${LLVM_PACKAGE_VERSION}")
 endif()
+# A cross build needs an mlir-tblgen and a clang that run here.
+if(CMAKE_CROSSCOMPILING)
+  find_program(LOGOS_TABLEGEN NAMES mlir-tblgen-22 mlir-tblgen NO_CMAKE_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  set(MLIR_TABLEGEN_EXE ${LOGOS_TABLEGEN})
+else()
+  set(clang_hint ${LLVM_TOOLS_BINARY_DIR})
+endif()
+find_program(LOGOS_CLANG NAMES clang-22 clang NAMES_PER_DIR HINTS ${clang_hint}
+  NO_CMAKE_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 # Only the Python package needs more than the interpreter.
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter
   OPTIONAL_COMPONENTS Development.Module NumPy)

@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED)
+cmake_path(GET Python_EXECUTABLE PARENT_PATH python_tools)
+find_program(LOGOS_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} ${python_tools} REQUIRED)
 
 # lit runs the unit tests through Unit/lit.site.cfg.py. Those of the runtimes need no LLVM.
 add_executable(LogosRuntimeTests Unit/Runtime/ThreadsTest.cpp)
@@ -10,7 +12,7 @@ configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 
 if(LOGOS_SANITIZE STREQUAL thread)
   add_custom_target(check-logos
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}/Unit
+    COMMAND ${LOGOS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/Unit
     DEPENDS LogosRuntimeTests
     USES_TERMINAL)
   return()
@@ -39,7 +41,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 get_property(tools GLOBAL PROPERTY LOGOS_TOOLS)
 add_custom_target(check-logos
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}
+  COMMAND ${LOGOS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS ${tools} LogosC LogosFuzzer LogosPlugin LogosRuntimeTests LogosTests MockCuda
   USES_TERMINAL)
 if(TARGET logos-python)

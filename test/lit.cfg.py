@@ -16,9 +16,10 @@ config.test_exec_root = str(build / "test")
 config.suffixes = [".c", ".mlir", ".py", ".test"]
 config.excludes = ["Inputs", "Support", "lit.cfg.py"]
 
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
-)
+llvm = Path(config.llvm_tools_dir).parent
+# conda keeps FileCheck and its like in libexec.
+tools = [build / "bin", llvm / "bin", llvm / "libexec/llvm", os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, tools))
 config.environment["PYTHONPATH"] = os.pathsep.join(
     [str(build / "python"), str(source / "test" / "Support")]
 )
@@ -39,7 +40,6 @@ if config.asan_runtime:
     config.environment["CC"] = config.c_compiler
     config.environment["CXX"] = str(Path(config.llvm_tools_dir, "clang++"))
 
-llvm = Path(config.llvm_tools_dir).parent
 # Compiles a C file against the build's C API.
 c_client = [config.c_compiler, "-std=c99", "-Wall", "-Werror", f"-I{source}/include"]
 c_client += [

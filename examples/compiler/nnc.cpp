@@ -17,7 +17,7 @@ using namespace mlir;
 namespace cl = llvm::cl;
 
 namespace {
-enum class Action { Run, Cpu, C };
+enum class Action { Run, Cpu, Kernels, C };
 } // namespace
 
 static cl::opt<std::string> path(cl::Positional, cl::Required,
@@ -26,6 +26,8 @@ static cl::opt<Action> action(
     cl::init(Action::Run),
     cl::values(clEnumValN(Action::Run, "run", "Run on seeded arguments"),
                clEnumValN(Action::Cpu, "emit-cpu", "Print the LLVM dialect"),
+               clEnumValN(Action::Kernels, "emit-kernels",
+                          "Print the module with calls of kernels"),
                clEnumValN(Action::C, "emit-c", "Print loops in C")));
 static cl::opt<std::string>
     checked("check", cl::value_desc("target"),
@@ -84,6 +86,8 @@ int main(int argc, char **argv) {
   pm.addPass(nn::createLoweringPass());
   if (action == Action::Cpu)
     logos::buildCpuPipeline(pm);
+  if (action == Action::Kernels)
+    logos::buildCpuKernelsPipeline(pm);
   if (action == Action::C)
     logos::buildFrontPipeline(pm);
   if (!module || failed(pm.run(*module)))
@@ -91,7 +95,7 @@ int main(int argc, char **argv) {
 
   if (action == Action::C)
     return failed(nn::printC(*module, llvm::outs()));
-  if (action == Action::Cpu)
+  if (action != Action::Run)
     module->print(llvm::outs());
   else if (!checked.empty())
     return checkOn(checked, *module) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,6 +2,7 @@ logos_add_library(LogosEmbedding
   Adapter.cpp
   Calls.cpp
   Kernels.cpp
+  Linking.cpp
   Outline.cpp
 
   LINK

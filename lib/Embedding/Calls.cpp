@@ -3,6 +3,7 @@
 #include "Calls.h"
 
 #include "Adapter.h"
+#include "Linking.h"
 
 #include "logos/Transforms/ABI.h"
 
@@ -17,8 +18,6 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/Pass/PassManager.h"
-#include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace mlir;
 using namespace logos;
@@ -31,76 +30,6 @@ void embedding::getCallDialects(DialectRegistry &registry) {
               func::FuncDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
               memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect>();
 }
-
-//===----------------------------------------------------------------------===//
-// Linking
-//===----------------------------------------------------------------------===//
-
-static LogicalResult checkArchitecture(ModuleOp host, ModuleOp kernel) {
-  StringRef name = LLVM::LLVMDialect::getTargetTripleAttrName();
-  auto theirs = host->getAttrOfType<StringAttr>(name),
-       named = kernel->getAttrOfType<StringAttr>(name);
-  llvm::Triple own(named ? named.str() : llvm::sys::getProcessTriple());
-  bool isPortable = llvm::none_of(
-      kernel.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
-        return function.getTargetFeatures().has_value();
-      });
-  if (!theirs || isPortable ||
-      llvm::Triple(theirs.str()).getArch() == own.getArch())
-    return success();
-  return emitError(kernel.getLoc())
-         << "the module is for " << theirs << ", but this kernel's tier is for "
-         << own.getArchName() << "; name a tier of the module's architecture";
-}
-
-/// A name that no symbol of `host` begins with.
-static std::string chooseName(ModuleOp host) {
-  constexpr StringLiteral kStem = "logos_kernel_";
-  uint64_t first = 0;
-  for (auto symbol : host.getOps<SymbolOpInterface>()) {
-    StringRef rest = symbol.getName();
-    if (uint32_t number = 0;
-        rest.consume_front(kStem) && !rest.consumeInteger(10, number))
-      first = std::max<uint64_t>(first, number + 1ULL);
-  }
-  return (kStem + Twine(first)).str();
-}
-
-/// Moves all of `kernel` to the end of `host`, under names of its own.
-static void link(ModuleOp host, ModuleOp kernel, StringRef prefix) {
-  Builder b(host);
-  DenseMap<StringAttr, FlatSymbolRefAttr> names;
-  for (auto symbol :
-       llvm::make_early_inc_range(kernel.getOps<SymbolOpInterface>())) {
-    // The host may declare `malloc` in any dialect, now or later. LLVM drops
-    // this mark from a name.
-    constexpr StringLiteral kVerbatim = "\01";
-    auto function = dyn_cast<LLVM::LLVMFuncOp>(*symbol);
-    bool isImported = function && function.isExternal();
-    StringAttr name =
-        b.getStringAttr(isImported ? (kVerbatim + symbol.getName()).str()
-                                   : (prefix + "." + symbol.getName()).str());
-    names[symbol.getNameAttr()] = FlatSymbolRefAttr::get(name);
-    symbol.setName(name);
-    symbol.setPrivate();
-    if (isImported && host.lookupSymbol(name))
-      symbol.erase();
-    else if (function && !isImported)
-      function.setLinkage(LLVM::Linkage::Internal);
-  }
-  AttrTypeReplacer renamer;
-  renamer.addReplacement([&](FlatSymbolRefAttr old) -> Attribute {
-    return names.lookup_or(old.getAttr(), old);
-  });
-  for (Operation &op : *kernel.getBody())
-    renamer.recursivelyReplaceElementsIn(&op);
-  host.getBody()->getOperations().splice(host.getBody()->end(),
-                                         kernel.getBody()->getOperations());
-}
-
-//===----------------------------------------------------------------------===//
-// Calling
-//===----------------------------------------------------------------------===//
 
 /// The type in which the LLVM dialect holds a scalar, or an address.
 static Type getLLVMType(Type type) {
@@ -189,8 +118,6 @@ FailureOr<func::CallOp> embedding::linkAndCall(RewriterBase &rewriter,
                                                Outline &outline,
                                                Operation *last) {
   ModuleOp host = last->getParentOfType<ModuleOp>(), kernel = *outline.module;
-  if (failed(checkArchitecture(host, kernel)))
-    return failure();
   Location loc = last->getLoc();
   rewriter.setInsertionPoint(last);
 
@@ -227,10 +154,11 @@ FailureOr<func::CallOp> embedding::linkAndCall(RewriterBase &rewriter,
   pm.addPass(createConvertToLLVMPass());
   if (failed(pm.run(kernel)))
     return failure();
-  std::string name = chooseName(host);
-  link(host, kernel, name);
+  FailureOr<std::string> name = link(host, kernel);
+  if (failed(name))
+    return failure();
   func::FuncOp callee =
-      defineCallee(host, name, ValueRange(operands).getTypes(), adapter,
+      defineCallee(host, *name, ValueRange(operands).getTypes(), adapter,
                    kernel->getAttrOfType<ArrayAttr>(abi::kAssertionsAttr));
   auto call = func::CallOp::create(rewriter, loc, callee, operands);
 

@@ -275,7 +275,9 @@ def _read(program: Source) -> tuple[bytes | str, str]:
     if isinstance(program, str) and ("{" in program or "\n" in program or not program):
         return program, "<string>"
     if not isinstance(program, str | os.PathLike):
-        raise Error(f"error: a program is text, bytes, a path or a module, not {type(program).__name__}")
+        raise Error(
+            f"error: a program is text, bytes, a path or a module, not {type(program).__name__}"
+        )
     try:
         return Path(program).read_bytes(), os.fsencode(program).decode(errors="replace")
     except OSError as error:

@@ -14,7 +14,7 @@ import pages
 
 folder = Path(sys.argv[1])
 for page in ("docs/embedding.md", "docs/extending.md"):
-    pages.check_quotes(page, "c", "cmake", "cpp", "tablegen")
+    pages.check_quotes(page, "c", "cmake", "cpp", "tablegen", *["mlir"] * ("embedding" in page))
     pages.run_shell(page, folder)
 shutil.rmtree(folder / "prefix")
 

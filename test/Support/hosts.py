@@ -35,7 +35,9 @@ class Host:
         self.ir = lower(text, *logos_flags, **options)
         path = Path(f"host{next(numbers)}.so").resolve()
         command = ["clang", "-O1", "-shared", "-fPIC", "-Wno-override-module", "-Wl,-z,defs"]
-        subprocess.run([*command, "-xir", "-", "-xnone", *link, "-lm", "-o", path], input=self.ir, check=True)
+        subprocess.run(
+            [*command, "-xir", "-", "-xnone", *link, "-lm", "-o", path], input=self.ir, check=True
+        )
         self.library = ctypes.CDLL(path)
 
     def __call__(self, name, *arrays):

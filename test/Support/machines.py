@@ -26,7 +26,7 @@ EMULATORS = {
     "NeonDotprod": [*ARM, "neoverse-n1"],
     "NeonI8mm": [*ARM, "max"],
 }
-# QEMU has SME2 from version 10.1. A length is in bytes.
+# QEMU has SME2 from version 10.1. `Sme2-32` has vectors of 32 bytes.
 SME = ["qemu-execve-aarch64", *ARM[1:]]
 SME_MACHINES = {
     f"Sme2-{n}": [*SME, f"max,sme-default-vector-length={n}"] for n in (16, 32, 64, 256)
@@ -78,7 +78,7 @@ def without_dot_instructions(ir):
 
 
 class Machine:
-    """A context in which the functions of `text` can be called. `Sme2-32` has vectors of 32 bytes."""
+    """A context in which the functions of `text` can be called."""
 
     def __init__(self, text, tier, threads=1):
         self.ir = lower(text, tier, threads)

@@ -70,7 +70,7 @@ struct TargetInfo {
   llvm::StringRef name;
   /// The owner of its knobs in Knobs.def, if it has any.
   llvm::StringRef knobOwner;
-  /// The chips that `--arch` may name.
+  /// The architectures that `--arch` may name.
   llvm::ArrayRef<llvm::StringRef> archs;
   /// The target that gives its results on a machine that lacks it, if any.
   llvm::StringRef standIn;

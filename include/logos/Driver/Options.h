@@ -58,7 +58,7 @@ struct Setting {
       parse;
 };
 
-/// The target, the threads and the chip, then each knob.
+/// The target, the threads and the architecture, then each knob.
 llvm::ArrayRef<Setting> getSettings();
 
 /// Parses settings by name. Names and values ignore case, `_` and `-`.

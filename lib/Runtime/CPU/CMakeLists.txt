@@ -3,7 +3,6 @@ add_library(LogosCPURuntime STATIC Chips.c Features.c Threads.c)
 set_target_properties(LogosCPURuntime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # logos-compile carries the same code as objects for each architecture.
-find_program(LOGOS_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 foreach(arch x86_64 aarch64)
   foreach(name Blocks Chips Dispatch Features Threads Weights)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}-${arch}.o)

@@ -108,5 +108,5 @@ assert "LOGOS_MM_PASS" in call("rank0/saved.mlir", "--chips=1", "--check", *save
 # Without MPI, which an empty file hides here, only chips are refused.
 for name in "libmpich.so.12", "libmpi.so.12":
     write(name, "")
-assert "install MPICH" in call("p.mlir", "--chips=2", status=1, LD_LIBRARY_PATH=os.getcwd()).stderr
-call("p.mlir", *save(*arrays), LD_LIBRARY_PATH=os.getcwd())
+assert "install MPICH" in call("p.mlir", "--chips=2", status=1, LD_LIBRARY_PATH=".").stderr
+call("p.mlir", *save(*arrays), LD_LIBRARY_PATH=".")

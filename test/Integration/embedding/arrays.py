@@ -30,7 +30,8 @@ def on_tensors(body, *shapes, inputs="xyz"):
         memref = f"memref<{shape}, strided<[{strides}], offset: ?>>"
         arguments.append(f"%{name}_: {memref}")
         lines.append(
-            f"%{name} = bufferization.to_tensor %{name}_ restrict writable : {memref} to tensor<{shape}>"
+            f"%{name} = bufferization.to_tensor %{name}_ restrict writable"
+            f" : {memref} to tensor<{shape}>"
         )
     store = f"""%buffer = bufferization.to_buffer %result read_only : tensor<{shape}> to {memref}
       linalg.copy ins(%buffer : {memref}) outs(%init_ : {memref})"""
@@ -46,7 +47,11 @@ def matmul(a, b, c, mark="{offload}"):
 
 def check_product(host, m, k, n, types=("f4", "f4")):
     """Dense, and then with rows apart, transposed, and backwards."""
-    a, b, c = draw(m, k + 3, dtype=types[0]), draw(n, k, dtype=types[0]), draw(2 * m, n, dtype=types[1])
+    a, b, c = (
+        draw(m, k + 3, dtype=types[0]),
+        draw(n, k, dtype=types[0]),
+        draw(2 * m, n, dtype=types[1]),
+    )
     for x, y, z in (a[:, 3:].copy(), b.T.copy(), c[:m].copy()), (a[:, 3:], b.T, c[::-2]):
         right, others = z + x.astype(z.dtype) @ y, c[::2].copy()
         host("f", x, y, z)
@@ -63,7 +68,8 @@ def memrefs():
     }}
     func.func @logos_kernel_0(%a: memref<?x8xf32>, %b: memref<f32>) {C} {{
       %scale = memref.load %b[] : memref<f32>
-      linalg.map ins(%a : memref<?x8xf32>) outs(%a : memref<?x8xf32>) {{offload}} (%x: f32, %old: f32) {{
+      linalg.map ins(%a : memref<?x8xf32>) outs(%a : memref<?x8xf32>) {{offload}}
+          (%x: f32, %old: f32) {{
         %row = linalg.index 0 : index
         %i = arith.index_cast %row : index to i32
         %f = arith.sitofp %i : i32 to f32
@@ -89,25 +95,35 @@ def tensors():
     # An op that is marked runs even as plain loops.
     check_product(Host(matmul("?x7xf64", "7x9xf64", "?x9xf64"), MARKED), 5, 7, 9, ("f8", "f8"))
     runtime = [f"{sys.argv[1]}/lib/libLogosCPURuntime.a"]
-    host = Host(matmul("200x300xf32", "300x400xf32", "200x400xf32"), MARKED + " threads=2", link=runtime)
+    host = Host(
+        matmul("200x300xf32", "300x400xf32", "200x400xf32"), MARKED + " threads=2", link=runtime
+    )
     assert b"logosShareWork" in host.ir
     check_product(host, 200, 300, 400)
 
 
 def tiles():
-    for tiling in "tile_using_for %op tile_sizes [16, 0, 32]", "tile_using_for %op tile_sizes [8, 25, 0]":
+    for tiling in (
+        "tile_using_for %op tile_sizes [16, 0, 32]",
+        "tile_using_for %op tile_sizes [8, 25, 0]",
+    ):
         script = f"""
         module attributes {{transform.with_named_sequence}} {{
           transform.named_sequence @__transform_main(%root: !transform.any_op) {{
-            %op = transform.structured.match ops{{["linalg.matmul"]}} in %root : (!transform.any_op) -> !transform.any_op
+            %op = transform.structured.match ops{{["linalg.matmul"]}} in %root
+              : (!transform.any_op) -> !transform.any_op
             %tile, %loops:2 = transform.structured.{tiling}
               : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
-            %call = transform.logos.compile %tile with {{tier = "scalar"}} : (!transform.any_op) -> !transform.any_op
+            %call = transform.logos.compile %tile with {{tier = "scalar"}}
+              : (!transform.any_op) -> !transform.any_op
             transform.yield
           }}
         }}"""
         Path("script.mlir").write_text(script)
-        flags = "--transform-preload-library=transform-library-paths=script.mlir", "--transform-interpreter"
+        flags = (
+            "--transform-preload-library=transform-library-paths=script.mlir",
+            "--transform-interpreter",
+        )
         host = Host(matmul("40x70xf32", "70x50xf32", "40x50xf32"), *flags)
         assert count_kernels(host) == 1 and b"avx" not in host.ir
         check_product(host, 40, 70, 50)
@@ -119,10 +135,12 @@ def layers():
     body = f"""
       %w = arith.constant dense<"0x{w.tobytes().hex()}"> : tensor<64x24xf32>
       %zero = arith.constant dense<0.0> : tensor<6x24xf32>
-      %p = linalg.matmul ins(%x, %w : tensor<6x64xf32>, tensor<64x24xf32>) outs(%zero : tensor<6x24xf32>) -> tensor<6x24xf32>
+      %p = linalg.matmul ins(%x, %w : tensor<6x64xf32>, tensor<64x24xf32>)
+        outs(%zero : tensor<6x24xf32>) -> tensor<6x24xf32>
       %r = arith.maximumf %p, %zero : tensor<6x24xf32>
       %flat = tensor.collapse_shape %r [[0, 1]] : tensor<6x24xf32> into tensor<144xf32>
-      %result = linalg.add ins(%flat, %init : tensor<144xf32>, tensor<144xf32>) outs(%init : tensor<144xf32>) -> tensor<144xf32>"""
+      %result = linalg.add ins(%flat, %init : tensor<144xf32>, tensor<144xf32>)
+        outs(%init : tensor<144xf32>) -> tensor<144xf32>"""
     for knobs, tolerance in ("", 0), ("=weights=i8", 1.5):
         host = Host(on_tensors(body, "6x64xf32", "144xf32"), ALL + knobs)
         x, out = draw(6, 64), np.ones(144, "f4")
@@ -133,7 +151,8 @@ def layers():
 
 
 def assertions():
-    body = "%result = linalg.div {offload} ins(%x, %y : tensor<4xi32>, tensor<4xi32>) outs(%init : tensor<4xi32>) -> tensor<4xi32>"
+    body = """%result = linalg.div {offload} ins(%x, %y : tensor<4xi32>, tensor<4xi32>)
+      outs(%init : tensor<4xi32>) -> tensor<4xi32>"""
     host = Host(on_tensors(body, "4xi32", "4xi32", "4xi32"), MARKED)
     x = np.arange(1, 5, dtype="i4")
     host("f", 2 * x, x, out := x.copy())

@@ -50,7 +50,7 @@ def Logos_Dialect : Dialect {
     static constexpr llvm::StringLiteral opaqueAttrName = "logos.opaque";
     /// On a function argument: what a library's header calls it.
     static constexpr llvm::StringLiteral nameAttrName = "logos.name";
-    /// On the module: the chip, for the targets that have several.
+    /// On the module: the architecture, for the targets that have several.
     static constexpr llvm::StringLiteral archAttrName = "logos.arch";
     /// On an `scf.execute_region`: the rows and columns of a row group.
     static constexpr llvm::StringLiteral rowsAttrName = "logos.rows";
