@@ -86,8 +86,8 @@ if shutil.which("mpiexec") and shutil.which("mpicc"):
     config.available_features.add("mpi")
     config.substitutions.append(("%mpiexec", "timeout 600 mpiexec"))
 
-if lit_config.params.get("torch"):
-    config.available_features.add("torch")
+# `./dev test --models` and `--slow` ask for these.
+config.available_features.update(filter(lit_config.params.get, ["torch", "slow"]))
 
 # `REQUIRES: avx2` and the like name a flag of the host's CPU.
 for line in Path("/proc/cpuinfo").read_text().splitlines():

@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s 12
 """--check tells right from wrong through a stack of encoder layers.
 

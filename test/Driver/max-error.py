@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s %examples
 """--max-error, against NumPy's float64 and against trying everything."""
 

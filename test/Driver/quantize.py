@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """The knobs that quantise, through the tools: checking, recording, searching and refusing."""
 

@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: rm -rf %t && mkdir %t && ln -s %examples %t/examples && ln -s %build %t/build
 # RUN: env CMAKE_GENERATOR=Ninja %python %s %t
 """The pages on embedding and extending hold true: their commands build the example compiler

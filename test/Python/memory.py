@@ -1,5 +1,6 @@
 # AddressSanitizer keeps freed memory in quarantine.
 # UNSUPPORTED: asan
+# REQUIRES: slow
 # RUN: %python %s
 """Compiling and dropping kernels, and calling them, does not grow the process."""
 

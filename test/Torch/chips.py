@@ -12,7 +12,7 @@ from ranks import CHIPS, count_exchanges, count_packed
 import logos
 
 IDS = np.random.default_rng(0).integers(101, size=40)
-SIZES = {"hidden_size": 96, "intermediate_size": 192}
+SIZES = {"hidden_size": 96, "intermediate_size": 192, "num_hidden_layers": 1}
 MODELS = {
     "llama": (SIZES | {"tie_word_embeddings": True}, {"weights": "i4", "activations": "i8"}),
     "mistral": (SIZES | {"num_key_value_heads": 2, "sliding_window": 9}, {}),
@@ -36,4 +36,4 @@ for name, (settings, knobs) in MODELS.items():
     tables = (1100 + 101) * 96 * 4 if name == "gpt2" else 0
     share = (count_packed(own.kernel) - tables) / (count_packed(whole.kernel) - tables)
     assert share < 1.2 / CHIPS, (name, share)
-    assert count_exchanges(own.kernel) <= (15 if name == "mistral" else 11), name
+    assert count_exchanges(own.kernel) <= (8 if name == "mistral" else 6), name

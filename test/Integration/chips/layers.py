@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: %mpiexec -n 2 %python %s
 # RUN: %mpiexec -n 3 %python %s
 # RUN: %mpiexec -n 4 %python %s

@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: %mpiexec -n 2 %python %s 0 12
 # RUN: %mpiexec -n 3 %python %s 1 8
 """programs.py SEED COUNT: random programs give one process's bits on every rank."""

@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: %python %s
 """The knobs that quantise give the bits that NumPy does, and no row depends on another."""
 

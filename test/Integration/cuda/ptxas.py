@@ -1,4 +1,4 @@
-# REQUIRES: ptxas
+# REQUIRES: slow, ptxas
 # RUN: %python %s %t
 """The kernels of the other tests assemble for each chip, with no spills, float atomics or calls."""
 

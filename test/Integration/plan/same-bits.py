@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """A random program has the same bits with its kernels split, and after a trip through chains."""
 

@@ -1,3 +1,4 @@
+# REQUIRES: slow
 # RUN: %python %s
 """The innermost loops hold the tier's instruction, keep their sums in registers, and no more."""
 
