@@ -15,7 +15,8 @@ file(CONFIGURE OUTPUT ${metadata}/METADATA
 file(CONFIGURE OUTPUT ${metadata}/entry_points.txt
   CONTENT "[torch_dynamo_backends]\nlogos = logos._torch.backend:compile_graph\n")
 
-logos_add_library(LogosPythonBuilder builder/Function.cpp builder/Steps.cpp LINK LogosDialect)
+logos_add_library(LogosPythonBuilder builder/Function.cpp builder/StepReader.cpp builder/Steps.cpp
+  LINK LogosDialect)
 
 # nanobind needs exceptions, so this target cannot share the precompiled header.
 nanobind_add_module(logos-python NB_DOMAIN logos NB_SUPPRESS_WARNINGS

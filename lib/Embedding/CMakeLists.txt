@@ -1,5 +1,6 @@
 logos_add_library(LogosEmbedding
   Adapter.cpp
+  Bounds.cpp
   Calls.cpp
   Kernels.cpp
   Linking.cpp

@@ -64,16 +64,32 @@ static Parameter pass(OpBuilder &b, Location loc, Value value,
   return {Parameter::Kind::Strided, type};
 }
 
-/// The tensor of the host's that `result` was to be written into; or null if
-/// there is none worth keeping.
-static Value findDestination(Value result, const Outline &outline) {
-  while (!llvm::is_contained(outline.inputs, result)) {
-    auto writer = result.getDefiningOp<DestinationStyleOpInterface>();
-    if (!writer)
-      return nullptr;
-    result = writer.getTiedOpOperand(cast<OpResult>(result))->get();
+/// The tensor of the host's that `result` was to be written into, in the shape
+/// of `result`; or null if there is none worth keeping.
+static Value findDestination(OpBuilder &b, Value result,
+                             const Outline &outline) {
+  if (llvm::is_contained(outline.inputs, result))
+    return result;
+  Operation *maker = result.getDefiningOp();
+  if (auto writer = dyn_cast<DestinationStyleOpInterface>(maker))
+    return findDestination(
+        b, writer.getTiedOpOperand(cast<OpResult>(result))->get(), outline);
+  if (isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(maker)) {
+    Value source = findDestination(b, maker->getOperand(0), outline);
+    return source
+               ? clone(b, maker, maker->getResultTypes(), source)->getResult(0)
+               : nullptr;
   }
-  return result;
+  // Upstream gives such an op its first operand of that type, and a loop may
+  // count on it.
+  auto operand = llvm::find_if(maker->getOperands(), [&](Value value) {
+    return value.getType() == result.getType();
+  });
+  if (OpTrait::hasElementwiseMappableTraits(maker) &&
+      maker->getParentOfType<LoopLikeOpInterface>() &&
+      operand != maker->operand_end())
+    return findDestination(b, *operand, outline);
+  return nullptr;
 }
 
 /// Defines the function that the host calls. It is never inlined: upstream's
@@ -86,6 +102,8 @@ static func::FuncOp defineCallee(ModuleOp host, StringRef name, TypeRange types,
   auto callee = func::FuncOp::create(b, name, b.getFunctionType(types, {}));
   callee.setPrivate();
   callee.setNoInline(true);
+  callee->setAttr("llvm.linkage",
+                  b.getAttr<LLVM::LinkageAttr>(LLVM::Linkage::Internal));
   b.setInsertionPointToStart(callee.addEntryBlock());
   auto operands =
       llvm::map_to_vector(callee.getArguments(), [&](Value value) -> Value {
@@ -130,9 +148,13 @@ FailureOr<func::CallOp> embedding::linkAndCall(RewriterBase &rewriter,
     if (auto type = dyn_cast<RankedTensorType>(output.getType())) {
       constexpr int64_t kAlignment = 64;
       SmallVector<Value> sizes;
-      if (!type.hasStaticShape())
+      if (!type.hasStaticShape()) {
+        auto writer = dyn_cast<DestinationStyleOpInterface>(last);
         sizes = tensor::createDynamicDimValues(
-            rewriter, loc, findDestination(output, outline));
+            rewriter, loc,
+            writer ? writer.getTiedOpOperand(cast<OpResult>(output))->get()
+                   : last->getOperands().back());
+      }
       buffer = memref::AllocOp::create(
           rewriter, loc,
           MemRefType::get(type.getShape(), type.getElementType()), sizes,
@@ -171,7 +193,7 @@ FailureOr<func::CallOp> embedding::linkAndCall(RewriterBase &rewriter,
         /*writable=*/true);
     // A loop or a slice may count on the result having its destination's
     // buffer.
-    if (Value destination = findDestination(output, outline))
+    if (Value destination = findDestination(rewriter, output, outline))
       result = linalg::CopyOp::create(rewriter, loc, result, destination)
                    .getResult(0);
     replacements.emplace_back(output, result);

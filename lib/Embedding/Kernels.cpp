@@ -2,6 +2,7 @@
 
 #include "logos/Embedding/Kernels.h"
 
+#include "Bounds.h"
 #include "Calls.h"
 
 #include "logos/Dialect/Logos/IR/LogosOps.h"
@@ -36,7 +37,7 @@ static bool isComputation(Operation *op) {
           op->getNumResults() != 0 &&
           llvm::all_of(op->getResultTypes(),
                        llvm::IsaPred<RankedTensorType>)) ||
-         (OpTrait::hasElementwiseMappableTraits(op) && isOnStaticTensors(op) &&
+         (OpTrait::hasElementwiseMappableTraits(op) &&
           llvm::any_of(op->getResultTypes(), llvm::IsaPred<RankedTensorType>));
 }
 
@@ -64,7 +65,7 @@ static bool isHostCode(Operation *op) {
 
 static bool hasKernel(Operation *op, const KernelCompiler &compiler) {
   std::optional<Outline> outline =
-      llvm::expectedToOptional(Outline::of(op, /*assumesBounds=*/true));
+      llvm::expectedToOptional(Outline::of(op, /*isTrial=*/true));
   ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
   if (!outline || failed(runPasses(*outline, compiler.buildFront)))
     return false;
@@ -76,33 +77,47 @@ static bool hasKernel(Operation *op, const KernelCompiler &compiler) {
   return !outline->module->walk(findPlainLoops).wasInterrupted();
 }
 
-/// The ops that `roots` stand for.
+/// Reports why `op` cannot be compiled, if it cannot.
+static LogicalResult checkRequired(Operation *op) {
+  auto refuse = [&](StringRef reason) {
+    return op->emitOpError("cannot become a kernel: ") << reason;
+  };
+  if (!isComputation(op) && !isRearrangement(op))
+    return refuse("it is not a structured op of linalg, a softmax, or an op of "
+                  "arith, math or logos on tensors");
+  if (!isHostCode(op))
+    return refuse("it is not in a CPU function of a builtin module");
+  if (llvm::Error error = Outline::of(op, /*isTrial=*/true).takeError())
+    return refuse(llvm::toString(std::move(error)));
+  return success();
+}
+
+/// The ops that `roots` stand for. The kernels that use a fill have their own
+/// copies of it.
 static FailureOr<SetVector<Operation *>>
 select(ArrayRef<Operation *> roots, const KernelCompiler &compiler) {
-  SetVector<Operation *> selected;
+  SetVector<Operation *> selected, required;
   for (Operation *root : roots) {
-    if (!isComputation(root) && !isRearrangement(root) &&
-        root->getNumRegions() != 0) {
-      root->walk([&](Operation *op) {
-        if (isHostCode(op) && (isRearrangement(op) || isComputation(op)) &&
-            !isa<linalg::FillOp>(op) && hasKernel(op, compiler))
-          selected.insert(op);
-      });
+    if (isComputation(root) || isRearrangement(root) ||
+        root->getNumRegions() == 0) {
+      required.insert(root);
       continue;
     }
-    if (!isComputation(root) && !isRearrangement(root))
-      return root->emitOpError("cannot become a kernel: it is not a "
-                               "computation on tensors or memrefs");
-    if (!isHostCode(root))
-      return root->emitOpError("cannot become a kernel: it is not in a CPU "
-                               "function of a builtin module");
-    if (llvm::Error error =
-            Outline::of(root, /*assumesBounds=*/true).takeError())
-      return root->emitOpError("cannot become a kernel: ")
-             << llvm::toString(std::move(error));
-    // The kernels that use a fill have their own copies of it.
-    if (!isAbsorbed(root))
-      selected.insert(root);
+    root->walk([&](Operation *op) {
+      if (!isHostCode(op) || !(isComputation(op) || isRearrangement(op)))
+        return;
+      // The host could not lower these itself.
+      if (isa<LogosDialect>(op->getDialect()))
+        required.insert(op);
+      else if (!isa<linalg::FillOp>(op) && hasKernel(op, compiler))
+        selected.insert(op);
+    });
+  }
+  for (Operation *op : required) {
+    if (failed(checkRequired(op)))
+      return failure();
+    if (!isAbsorbed(op))
+      selected.insert(op);
   }
   return selected;
 }

@@ -2,15 +2,15 @@
 
 #include "Outline.h"
 
+#include "Bounds.h"
+
 #include "logos/Dialect/Logos/IR/LogosOps.h"
 #include "logos/Transforms/ABI.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/Transforms/TileUsingInterface.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -34,72 +34,6 @@ bool embedding::isAbsorbed(Operation *op) {
   return isa_and_present<LogosDialect>(op->getDialect()) &&
          llvm::any_of(op->getResultTypes(), llvm::IsaPred<MappedType>);
 }
-
-//===----------------------------------------------------------------------===//
-// Bounds
-//===----------------------------------------------------------------------===//
-
-/// The extent of a tile of `op` in each dynamic loop. An operand's tile then
-/// has about 2^18 elements.
-static int64_t chooseTile(Operation *op) {
-  constexpr size_t kBits = 18, kMostBits = 10;
-  size_t most = 1;
-  for (Type type : op->getOperandTypes())
-    if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
-      most = std::max(most, shaped.getNumDynamicDims());
-  return int64_t(1) << std::min(kBits / most, kMostBits);
-}
-
-/// The most that each `?` of `value` can be, if that is known and no more than
-/// a tile might have.
-static std::optional<SmallVector<int64_t>> findBounds(Value value) {
-  constexpr int64_t kMostElements = int64_t(1) << 24;
-  SmallVector<int64_t> bounds;
-  auto type = dyn_cast<ShapedType>(value.getType());
-  int64_t room = kMostElements;
-  for (int64_t dim : llvm::seq(type && type.hasRank() ? type.getRank() : 0)) {
-    if (!type.isDynamicDim(dim))
-      continue;
-    FailureOr<int64_t> bound = ValueBoundsConstraintSet::computeConstantBound(
-        presburger::BoundType::UB, {value, dim}, /*stopCondition=*/nullptr,
-        /*closedUB=*/true);
-    if (failed(bound) || *bound > room)
-      return std::nullopt;
-    room /= bounds.emplace_back(std::max<int64_t>(*bound, 1));
-  }
-  return bounds;
-}
-
-FailureOr<Operation *> embedding::boundByTiling(RewriterBase &rewriter,
-                                                Operation *op) {
-  auto structured = dyn_cast<linalg::LinalgOp>(op);
-  if (!structured || llvm::all_of(op->getOperands(), findBounds))
-    return op;
-  SmallVector<int64_t> sizes(structured.getNumLoops());
-  for (OpOperand &operand : op->getOpOperands())
-    for (auto [extent, index] :
-         llvm::zip(structured.getShape(&operand),
-                   structured.getMatchingIndexingMap(&operand).getResults()))
-      for (auto [loop, size] : llvm::enumerate(sizes))
-        if (ShapedType::isDynamic(extent) && index.isFunctionOfDim(loop))
-          size = chooseTile(op);
-
-  rewriter.setInsertionPoint(op);
-  FailureOr<scf::SCFTilingResult> tiled =
-      scf::tileUsingSCF(rewriter, cast<TilingInterface>(op),
-                        scf::SCFTilingOptions().setTileSizes(
-                            getAsIndexOpFoldResult(op->getContext(), sizes)));
-  if (failed(tiled) || tiled->tiledOps.size() != 1)
-    return op->emitOpError(
-        "has a `?` with no bound, and cannot be cut into tiles");
-  rewriter.replaceAllOpUsesWith(op, tiled->replacements);
-  rewriter.eraseOp(op);
-  return tiled->tiledOps.front();
-}
-
-//===----------------------------------------------------------------------===//
-// Copying
-//===----------------------------------------------------------------------===//
 
 static Type getTensorType(Type type) {
   auto buffer = dyn_cast<MemRefType>(type);
@@ -147,6 +81,10 @@ public:
           return isa<BaseMemRefType>(value.getType());
         }))
       return refuse("its body uses a memref");
+    if (op->walk([](CallOpInterface) {
+            return WalkResult::interrupt();
+          }).wasInterrupted())
+      return refuse("its body has a call; inline that first");
     used.insert_range(op->getOperands());
     for (Value value : used)
       if (llvm::Error error = take(value))
@@ -213,9 +151,40 @@ private:
 };
 } // namespace
 
-llvm::Expected<Outline> Outline::of(ArrayRef<Operation *> ops,
-                                    bool assumesBounds) {
+static bool isSameView(Value x, Value y) {
+  return x == y ||
+         (x.getDefiningOp<ViewLikeOpInterface>() && y.getDefiningOp() &&
+          OperationEquivalence::isEquivalentTo(
+              x.getDefiningOp(), y.getDefiningOp(),
+              OperationEquivalence::IgnoreLocations));
+}
+
+static Value findBase(Value buffer) {
+  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
+    buffer = view.getViewSource();
+  return buffer;
+}
+
+/// Whether `op` may read what another of its iterations has written, which
+/// upstream's loops happen to do in order.
+static bool readsOwnWrites(linalg::LinalgOp op) {
+  for (OpOperand &init : op.getDpsInitsMutable())
+    for (OpOperand *input : op.getDpsInputOperands())
+      if (findBase(input->get()) == findBase(init.get()) &&
+          (!isSameView(input->get(), init.get()) ||
+           !op.getMatchingIndexingMap(&init).isPermutation() ||
+           op.getMatchingIndexingMap(input) !=
+               op.getMatchingIndexingMap(&init)))
+        return true;
+  return false;
+}
+
+llvm::Expected<Outline> Outline::of(ArrayRef<Operation *> ops, bool isTrial) {
   Operation *last = ops.back();
+  if (auto structured = dyn_cast<linalg::LinalgOp>(last);
+      isTrial && structured && structured.hasPureBufferSemantics() &&
+      readsOwnWrites(structured))
+    return refuse("it reads and writes different views of one memref");
   Outline outline{ModuleOp::create(last->getLoc())};
   for (NamedAttribute attribute :
        last->getParentOfType<ModuleOp>()->getDiscardableAttrs())
@@ -236,16 +205,22 @@ llvm::Expected<Outline> Outline::of(ArrayRef<Operation *> ops,
   for (Value value : llvm::concat<Value>(outline.inputs, outline.outputs))
     if (!canCross(value.getType()))
       return refuse("a kernel cannot take or return " +
-                    llvm::to_string(value.getType()));
+                    llvm::to_string(value.getType()) +
+                    (isa<MappedType>(value.getType())
+                         ? "; a chain must be whole, so inline its calls first"
+                         : ""));
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(last->getRegions(), captured);
+  std::optional<int64_t> tile = isTrial ? chooseTile(last) : std::nullopt;
   for (auto [position, input] : llvm::enumerate(outline.inputs)) {
     std::optional<SmallVector<int64_t>> bounds = findBounds(input);
-    if (!bounds && assumesBounds &&
-        llvm::is_contained(last->getOperands(), input))
+    if (!bounds && tile && !captured.contains(input))
       bounds.emplace(cast<ShapedType>(input.getType()).getNumDynamicDims(),
-                     chooseTile(last));
+                     *tile);
     if (!bounds)
       return refuse("no bound is known for " +
-                    llvm::to_string(input.getType()));
+                    llvm::to_string(input.getType()) +
+                    ", and the op cannot be cut into tiles");
     if (!bounds->empty())
       function.setArgAttr(position, abi::kBoundsAttr,
                           b.getDenseI64ArrayAttr(*bounds));

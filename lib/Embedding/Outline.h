@@ -5,7 +5,6 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/PatternMatch.h"
 
 namespace logos::embedding {
 
@@ -15,10 +14,10 @@ constexpr llvm::StringLiteral kKernelName = "kernel";
 /// tensors, even for memrefs.
 struct Outline {
   /// `ops` are of one block, in order. The error says what cannot cross to a
-  /// kernel. With `assumesBounds`, a `?` needs no bound, and the module is good
-  /// only for asking about.
+  /// kernel. A trial is of an op as the host wrote it: its operands get the
+  /// bounds that tiling would give, so the module is only for asking about.
   static llvm::Expected<Outline> of(llvm::ArrayRef<mlir::Operation *> ops,
-                                    bool assumesBounds = false);
+                                    bool isTrial = false);
 
   mlir::OwningOpRef<mlir::ModuleOp> module;
   /// The host's value for each argument.
@@ -37,11 +36,6 @@ bool isAbsorbed(mlir::Operation *op);
 /// Whether all that `op` takes and makes is static, and none of it a memref.
 /// Only such ops share a kernel.
 bool isOnStaticTensors(mlir::Operation *op);
-
-/// Cuts a linalg op that has a `?` with no known bound into a loop over tiles.
-/// Returns the op of one tile, or `op` if it needs none.
-mlir::FailureOr<mlir::Operation *> boundByTiling(mlir::RewriterBase &rewriter,
-                                                 mlir::Operation *op);
 
 } // namespace logos::embedding
 

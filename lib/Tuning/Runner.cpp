@@ -72,7 +72,12 @@ Error Runner::execute(ArrayRef<Array> given) {
   Stopwatch stopwatch;
   Error error = kernel->run(argumentPointers, resultPointers);
   record.runSeconds = stopwatch.seconds();
-  return error;
+  if (!error || !request.inputs.empty() || arguments.empty())
+    return error;
+  return joinErrors(
+      std::move(error),
+      createStringError(
+          "note: the arguments were random; --input gives your own"));
 }
 
 Expected<Verdict> Runner::judge(ArrayRef<Array> results) const {

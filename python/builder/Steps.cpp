@@ -7,19 +7,14 @@
 
 #include "Steps.h"
 
-#include "logos/Dialect/Logos/IR/Knobs.h"
-#include "mlir/IR/ImplicitLocOpBuilder.h"
+#include "StepReader.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace logos;
 using python::Step;
-
-Location python::locate(const Place &place, MLIRContext *context) {
-  return FileLineColLoc::get(context, place.file, place.line, place.column);
-}
 
 /// The live digits of `mapping` that `other` lacks, in their order.
 static Mapping subtract(const Mapping &mapping, const DigitSet &other) {
@@ -51,29 +46,13 @@ static Mapping foldAxes(const Mapping &mapping, const DigitSet &folded,
   return Mapping::join(parts);
 }
 
-/// Cuts a mapping's text at the commas outside brackets.
-static SmallVector<StringRef> splitTerms(StringRef text) {
-  SmallVector<StringRef> terms;
-  size_t start = 0;
-  int depth = 0;
-  for (auto [at, c] : llvm::enumerate(text)) {
-    depth += (c == '[' || c == '(') - (c == ']' || c == ')');
-    if (c == ',' && depth == 0)
-      terms.push_back(text.slice(std::exchange(start, at + 1), at));
-  }
-  terms.push_back(text.drop_front(start));
-  return terms;
-}
-
 namespace {
-/// A reader that fails reports why, and returns nothing, as if that had not
-/// been given. The op is then made anyway, and erased.
-class StepMaker {
+/// If a clause cannot be read, the op is made anyway, and erased.
+class StepMaker : python::StepReader {
 public:
   StepMaker(OpBuilder &builder, AxesAttr axes, const Step &step,
             ValueRange operands)
-      : b(python::locate(step.place, axes.getContext()), builder), axes(axes),
-        step(step), operands(operands) {}
+      : StepReader(builder, axes, step), operands(operands) {}
 
   Value make() {
     if (step.op == "argument")
@@ -97,109 +76,6 @@ public:
   }
 
 private:
-  template <typename... Ts>
-  std::nullopt_t fail(const char *format, Ts &&...values) {
-    if (!std::exchange(hasFailed, true))
-      b.emitError(llvm::formatv(format, std::forward<Ts>(values)...));
-    return std::nullopt;
-  }
-
-  const std::string *find(StringRef name) const {
-    auto found = step.given.find(name.str());
-    return found == step.given.end() ? nullptr : &found->second;
-  }
-
-  std::optional<Mapping> getMapping(StringRef name) {
-    const std::string *text = find(name);
-    if (!text)
-      return std::nullopt;
-    llvm::Expected<Mapping> mapping = Mapping::parse(*text, axes.getAxes());
-    if (mapping)
-      return *mapping;
-    return fail("invalid {0}: {1}", name, llvm::toString(mapping.takeError()));
-  }
-
-  template <typename Enum>
-  std::optional<Enum> getKeyword(StringRef name) {
-    const std::string *text = find(name);
-    if (!text)
-      return std::nullopt;
-    if (std::optional<Enum> value = symbolizeLoosely<Enum>(*text))
-      return value;
-    return fail("invalid {0} '{1}': expected one of {2}", name, *text,
-                listKeywords<Enum>());
-  }
-
-  std::optional<int64_t> getInteger(StringRef name, int64_t least = 1) {
-    const std::string *text = find(name);
-    if (!text)
-      return std::nullopt;
-    if (int64_t value = 0; llvm::to_integer(*text, value, 10) && value >= least)
-      return value;
-    return fail("invalid {0} '{1}': expected an integer of at least {2}", name,
-                *text, least);
-  }
-
-  /// The step names a knob as its attribute would.
-  void setKnobs(Operation *op) {
-    Knobs knobs;
-    for (const auto &[key, text] : step.given) {
-      StringRef name = key;
-      if (!name.consume_front("logos."))
-        continue;
-      const KnobInfo *knob = findKnob(name);
-      if (!knob || !knob->appliesTo(op))
-        fail("{0} has no knob '{1}'", step.op, name);
-      else if (llvm::Error error = knob->parse(text, knobs))
-        fail("invalid {0} '{1}': {2}", name, text,
-             llvm::toString(std::move(error)));
-    }
-    knobs.writeTo(op);
-  }
-
-  std::optional<Type> findType(StringRef name) {
-    Type types[] = {b.getI1Type(),
-                    b.getI4Type(),
-                    b.getI8Type(),
-                    b.getIntegerType(8, /*isSigned=*/false),
-                    b.getI16Type(),
-                    b.getI32Type(),
-                    b.getType<Float8E4M3FNType>(),
-                    b.getType<Float8E5M2Type>(),
-                    b.getF16Type(),
-                    b.getBF16Type(),
-                    b.getF32Type()};
-    for (Type type : types)
-      if (llvm::to_string(type) == name)
-        return type;
-    return fail("invalid dtype '{0}': expected one of {1}", name,
-                llvm::make_range(std::begin(types), std::end(types)));
-  }
-
-  Type getDtype(Type otherwise) {
-    const std::string *name = find("dtype");
-    return name ? findType(*name).value_or(otherwise) : otherwise;
-  }
-
-  RankedTensorType getTensorType(Type otherwise) {
-    SmallVector<int64_t> shape;
-    std::optional<Mapping> layout = getMapping("layout");
-    if (step.shape) {
-      shape.assign(step.shape->begin(), step.shape->end());
-    } else if (layout && layout->size() > INT64_MAX) {
-      fail("layout '{0}' is too large for a tensor", layout->str());
-    } else if (layout && layout->str() != "1") {
-      for (StringRef term : splitTerms(*find("layout")))
-        shape.push_back(int64_t(
-            llvm::cantFail(Mapping::parse(term, axes.getAxes())).size()));
-    }
-    if (llvm::any_of(shape, [](int64_t extent) { return extent < 1; })) {
-      fail("invalid shape: every extent must be at least 1");
-      shape.clear();
-    }
-    return RankedTensorType::get(shape, getDtype(otherwise));
-  }
-
   /// The digits of "over". Without it, the result's mappings must say what is
   /// folded.
   DigitSet getFolded(bool foldsAll = false) {
@@ -219,13 +95,6 @@ private:
            "over='{2}', and fold chips with chip_reduce",
            step.op, missed.str(), folded.subtract(beyond).str());
     return folded;
-  }
-
-  Frame applyGiven(Frame frame) {
-    for (auto [name, field] : kFrameFields)
-      if (std::optional<Mapping> mapping = getMapping(name))
-        frame.*field = *mapping;
-    return frame;
   }
 
   Type withFrame(MappedType type, const Frame &frame) {
@@ -554,12 +423,8 @@ private:
     return ChipScatterOp::create(b, getOnChips(/*gathers=*/false), input);
   }
 
-  ImplicitLocOpBuilder b;
-  AxesAttr axes;
-  const Step &step;
   ValueRange operands;
   Value input;
-  bool hasFailed = false;
 };
 } // namespace
 

@@ -48,6 +48,13 @@ func.func @left(%d: tensor<8x8xf64>, %x: !t, %m: memref<8xf32>, %n: index) -> (t
   return %p, %q : tensor<8x8xf64>, !t
 }
 
+// CHECK-LABEL: func.func @unbounded(
+// CHECK-NEXT:    linalg.softmax
+func.func @unbounded(%x: tensor<?x8xf32>) -> tensor<?x8xf32> {
+  %y = linalg.softmax dimension(1) ins(%x : tensor<?x8xf32>) outs(%x : tensor<?x8xf32>) -> tensor<?x8xf32>
+  return %y : tensor<?x8xf32>
+}
+
 // A mark on a function stands for the ops in it. A nested module gets its own kernels.
 // CHECK-LABEL: module @inner
 // CHECK:         func.func private @hidden(
@@ -61,4 +68,4 @@ module @inner {
 }
 
 // CHECK: llvm.func internal @[[KERNEL]].logos_kernel({{.*}}target_features = #llvm.target_features<[{{.*}}"+fma"
-// CHECK: func.func private @[[KERNEL]](
+// CHECK: func.func private @[[KERNEL]]({{.*}}llvm.linkage = #llvm.linkage<internal>

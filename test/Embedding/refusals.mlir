@@ -2,7 +2,7 @@
 // RUN:   --logos-kernels-to-cpu='only=offload tier=avx2' -o /dev/null
 
 func.func @f(%x: f32) -> f32 {
-  // expected-error @below {{cannot become a kernel: it is not a computation on tensors or memrefs}}
+  // expected-error @below {{cannot become a kernel: it is not a structured op of linalg}}
   %y = "nn.swish"(%x) {offload} : (f32) -> f32
   return %y : f32
 }
@@ -31,6 +31,39 @@ func.func @f(%m: memref<8xf32>, %other: memref<f32>) {
     %x = memref.load %other[] : memref<f32>
     linalg.yield %x : f32
   }
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<?xf32>, %y: memref<?xf32>) {
+  // expected-error @below {{cannot be cut into tiles}}
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i floordiv 3)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : memref<?xf32>) outs(%y : memref<?xf32>) attrs = {offload} {
+  ^bb0(%a: f32, %b: f32):
+    linalg.yield %a : f32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<2x?xf32>, %y: memref<f32>) {
+  // expected-error @below {{cannot be cut into tiles}}
+  linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ()>], iterator_types = ["reduction", "reduction"]}
+      ins(%x : memref<2x?xf32>) outs(%y : memref<f32>) attrs = {offload} {
+  ^bb0(%a: f32, %b: f32):
+    %c = arith.subf %a, %b : f32
+    linalg.yield %c : f32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<8x8xf32>) {
+  // expected-error @below {{reads and writes different views of one memref}}
+  linalg.transpose ins(%x : memref<8x8xf32>) outs(%x : memref<8x8xf32>) permutation = [1, 0] {offload}
   return
 }
 

@@ -150,6 +150,26 @@ def layers():
         assert b"global_ctors" in host.ir and np.array_equal(out, right) == (not knobs)
 
 
+def loops():
+    """What a loop carries stays in its buffer, through reshapes and ops with no destination."""
+    body = """
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c3 = arith.constant 3 : index
+      %result = scf.for %i = %c0 to %c3 step %c1 iter_args(%sum = %init) -> tensor<4x6xf32> {
+        %next = arith.addf %sum, %x : tensor<4x6xf32>
+        %flat = tensor.collapse_shape %next [[0, 1]] : tensor<4x6xf32> into tensor<24xf32>
+        %abs = math.absf %flat : tensor<24xf32>
+        %back = tensor.expand_shape %abs [[0, 1]] output_shape [4, 6]
+          : tensor<24xf32> into tensor<4x6xf32>
+        scf.yield %back : tensor<4x6xf32>
+      }"""
+    x, out = draw(2, 4, 6)
+    right = abs(abs(abs(out + x) + x) + x)
+    Host(on_tensors(body, "4x6xf32", "4x6xf32"), ALL)("f", x, out)
+    assert_array_equal(out, right)
+
+
 def assertions():
     body = """%result = linalg.div {offload} ins(%x, %y : tensor<4xi32>, tensor<4xi32>)
       outs(%init : tensor<4xi32>) -> tensor<4xi32>"""
@@ -168,4 +188,5 @@ memrefs()
 tensors()
 tiles()
 layers()
+loops()
 assertions()

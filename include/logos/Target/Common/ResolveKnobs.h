@@ -90,8 +90,8 @@ private:
                       llvm::toString(std::move(error)));
       return this->signalPassFailure();
     }
-    convertChainsToNests(this->getOperation());
-    if (mlir::failed(resolve(this->getOperation(), request)))
+    if (mlir::failed(convertChainsToNests(this->getOperation())) ||
+        mlir::failed(resolve(this->getOperation(), request)))
       this->signalPassFailure();
   }
 
