@@ -156,7 +156,8 @@ def loops():
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %c3 = arith.constant 3 : index
-      %result = scf.for %i = %c0 to %c3 step %c1 iter_args(%sum = %init) -> tensor<4x6xf32> {
+      %first = math.absf %init : tensor<4x6xf32>
+      %result = scf.for %i = %c0 to %c3 step %c1 iter_args(%sum = %first) -> tensor<4x6xf32> {
         %next = arith.addf %sum, %x : tensor<4x6xf32>
         %flat = tensor.collapse_shape %next [[0, 1]] : tensor<4x6xf32> into tensor<24xf32>
         %abs = math.absf %flat : tensor<24xf32>
@@ -165,7 +166,7 @@ def loops():
         scf.yield %back : tensor<4x6xf32>
       }"""
     x, out = draw(2, 4, 6)
-    right = abs(abs(abs(out + x) + x) + x)
+    right = abs(abs(abs(abs(out) + x) + x) + x)
     Host(on_tensors(body, "4x6xf32", "4x6xf32"), ALL)("f", x, out)
     assert_array_equal(out, right)
 
