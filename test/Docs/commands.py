@@ -8,6 +8,8 @@ import pages
 
 for page in ("README.md", "docs/running.md", "docs/libraries.md", "docs/tensix.md"):
     pages.run_shell(page, sys.argv[1])
+for name in "checking", "gpu-testing", "linalg", "quantising":
+    pages.run_shell(f"docs/{name}.md", sys.argv[1])
 
 # CHECK: LOGOS_MM_PASS target=cpu
 # CHECK: LOGOS_MM_PASS target=tensix
