@@ -269,7 +269,8 @@ def _read(program: Source) -> tuple[bytes | str, str]:
     if isinstance(program, bytes):
         return program, "<bytes>"
     # Each package has its own copy of MLIR's bindings, and of a newer MLIR only text can be read.
-    if hasattr(operation := getattr(program, "operation", None), "get_asm"):
+    operation: Any = getattr(program, "operation", None)
+    if hasattr(operation, "get_asm"):
         return operation.get_asm(enable_debug_info=True), "<module>"
     # No function can be written without a brace.
     if isinstance(program, str) and ("{" in program or "\n" in program or not program):
