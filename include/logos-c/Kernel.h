@@ -54,7 +54,7 @@ typedef struct LogosArrayType {
   size_t rank;
   const int64_t *shape;
   uint64_t bytes;
-  /// Whether it is a memref argument, which the program may write.
+  /// Whether it is an argument that the program may write: a memref, or state.
   bool writable;
   /// Whether it is an argument that `logosKernelPrepare` takes.
   bool stationary;

@@ -78,7 +78,7 @@ static bool readsOwnRows(const Plan &output, const RowKernel &middle) {
   std::optional<RowPlan> fitted =
       RowPlan::fit(reader, middle.shape,
                    [&](Value tensor) { return middle.findProducer(tensor); });
-  return weights && weights->columns.loop && !weights->folds() && fitted &&
+  return weights && weights->hasWideResult() && fitted &&
          output.loops.back().extent == middle.shape.columns &&
          RowPlan{reader}.walksInOrder(reader.input);
 }
@@ -93,7 +93,7 @@ static LogicalResult findRowValues(Attention &attention) {
     const RowPlan *member = attention.middle.findProducer(operand->value);
     if (!member)
       continue;
-    if ((member->columns.loop && !member->folds()) ||
+    if (member->hasWideResult() ||
         member->result.strides != getDenseStrides(member->loops) ||
         operand == &output.contraction->weights || operand->isTable ||
         !operand->storedType.isF32() || operand->offset != 0 ||

@@ -57,10 +57,6 @@ SmallVector<Dimension> RowPlan::getRowLoops() const {
   return dimensions;
 }
 
-static bool isWideResult(const RowPlan &member) {
-  return member.columns.loop && !member.folds();
-}
-
 /// Whether each row of `member` walks its own row of a dense tensor, which is
 /// `wide` or has one element in each row.
 static bool walksOwnRow(const RowPlan &member, const Plan::Operand &operand,
@@ -103,7 +99,7 @@ std::optional<RowPlan> RowPlan::fit(const Plan &plan, const RowShape &shape,
   // A map that also transposes runs in the order of the rows that it reads.
   for (const Operand *operand : member.getOperands())
     if (const RowPlan *producer = findProducer(operand->value);
-        producer && isWideResult(*producer) && !member.folds())
+        producer && producer->hasWideResult() && !member.folds())
       normalizeLoops(member, Operand(*operand));
   if (!cutToShape(member, shape))
     return std::nullopt;
@@ -116,7 +112,7 @@ std::optional<RowPlan> RowPlan::fit(const Plan &plan, const RowShape &shape,
     const RowPlan *producer = findProducer(operand->value);
     if (!producer)
       continue;
-    bool wide = isWideResult(*producer);
+    bool wide = producer->hasWideResult();
     if (operand->isTable || !producer->writesAll() ||
         operand->storedType.getIntOrFloatBitWidth() !=
             producer->result.storedType.getIntOrFloatBitWidth() ||

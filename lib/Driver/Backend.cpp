@@ -114,7 +114,9 @@ llvm::Error logos::withJob(const Program &program, CompileOptions options,
       &description.remarks);
 }
 
-void logos::describeContractions(const Job &job, ArrayRef<Plan> plans,
+/// Sets the contractions of `description` to those of the job's module, with
+/// the knobs of its target.
+static void describeContractions(const Job &job, ArrayRef<Plan> plans,
                                  Description &description) {
   description.contractions.clear();
   for (const ContractionSite &site : listContractions(job.module, plans)) {

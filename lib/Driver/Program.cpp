@@ -13,6 +13,7 @@
 #include "logos/Support/Files.h"
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Parser/Parser.h"
@@ -134,8 +135,7 @@ static ElementType getElementType(Type type) {
   using Kind = ElementType::Kind;
   ElementType element;
   element.name = llvm::formatv("{0}", type);
-  element.width = type.isIndex() ? IndexType::kInternalStorageBitWidth
-                                 : type.getIntOrFloatBitWidth();
+  element.width = getScalarWidth(type);
   if (auto real = dyn_cast<FloatType>(type)) {
     element.kind = Kind::Float;
     element.semantics = &real.getFloatSemantics();

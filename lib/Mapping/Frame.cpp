@@ -6,10 +6,8 @@ using namespace logos;
 
 static std::string spell(const Frame &frame) {
   std::string text;
-  for (const Mapping *mapping :
-       {&frame.chip, &frame.cluster, &frame.slice, &frame.row, &frame.time,
-        &frame.packet, &frame.element})
-    text += mapping->str() + "|";
+  for (const FrameField &field : kFrameFields)
+    text += (frame.*field.mapping).str() + "|";
   return text;
 }
 

@@ -18,6 +18,11 @@ Type logos::toSignless(Type type) {
   return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
 }
 
+unsigned logos::getScalarWidth(Type type) {
+  return type.isIndex() ? IndexType::kInternalStorageBitWidth
+                        : type.getIntOrFloatBitWidth();
+}
+
 uint64_t logos::countElements(ArrayRef<int64_t> shape) {
   uint64_t count = 1;
   for (int64_t extent : shape)
@@ -49,6 +54,11 @@ TypedAttr logos::getUniformConstant(Value value) {
 bool logos::isPlainTensor(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && tensor.hasStaticShape() && !tensor.getEncoding();
+}
+
+bool logos::isDynamic(Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return shaped && !shaped.hasStaticShape();
 }
 
 Value logos::getReshapeSource(Operation *op) {
@@ -218,6 +228,14 @@ void logos::assertAtRunTime(Operation *op) {
     verifiable.generateRuntimeVerification(
         b, op->getLoc(),
         [](Operation *, StringRef message) { return message.str(); });
+}
+
+void logos::replaceByBlock(Operation *op, Block *block) {
+  IRRewriter rewriter(op);
+  Operation *yield = block->getTerminator();
+  rewriter.inlineBlockBefore(block, op);
+  rewriter.replaceOp(op, yield->getOperands());
+  rewriter.eraseOp(yield);
 }
 
 void logos::eraseUnusedOps(Operation *root,

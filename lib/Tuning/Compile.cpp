@@ -3,6 +3,7 @@
 #include "logos/Tuning/Compile.h"
 
 #include "Progress.h"
+#include "logos/Dialect/Logos/IR/Names.h"
 #include "logos/Driver/Arguments.h"
 #include "logos/Driver/Backend.h"
 #include "logos/Driver/Saving.h"
@@ -20,8 +21,7 @@ using namespace logos;
 
 /// The entry's name becomes part of file names and of generated source.
 static Error checkEntryName(StringRef name) {
-  if (!name.empty() &&
-      all_of(name, [](char c) { return isAlnum(c) || c == '_'; }))
+  if (!name.empty() && isWord(name))
     return Error::success();
   return makeError("the name '{0}' may hold only ASCII letters, digits and "
                    "underscores, since it names files and functions; choose "

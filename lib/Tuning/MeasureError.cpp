@@ -102,9 +102,9 @@ llvm::Expected<std::vector<Array>>
 logos::computeInFloat64(const Program &program, ArrayRef<void *> arguments) {
   for (auto [index, type] : llvm::enumerate(program.getSignature().arguments))
     if (type.writable)
-      return makeError("argument {0} is a memref, but an error against float64 "
-                       "is measured only for a program on tensors",
-                       index);
+      return makeError("argument {0} is {1}, but an error against float64 is "
+                       "measured only for a program that writes no argument",
+                       index, type.isState ? "state" : "a memref");
   llvm::Expected<Program> promoted = promoteProgram(program);
   if (!promoted)
     return promoted.takeError();

@@ -75,7 +75,6 @@ static Expected<bool> replayRun(const RecordedRun &run, RunRequest request,
   // A record may lack this field.
   if (!run.records.front().fields.get("stationary"))
     options.stationary = request.options.stationary;
-  append_range(options.stationary, program.getMarkedStationary());
   if (request.fixesThreads)
     options.threads = request.options.threads;
   // Chips change no bit, so a row needs no more processes than the replay has.

@@ -118,7 +118,7 @@ static Error judgeSweep(const RunRequest &request, ArrayRef<Measurement> points,
       return budget.getDistance({point.error, point.pcc});
     };
     const Measurement *found = find_if(points, [&](const Measurement &point) {
-      return getDistance(point) <= budget.getLimit();
+      return budget.isMetBy({point.error, point.pcc});
     });
     bool isMet = found != points.end();
     if (!isMet)

@@ -134,7 +134,7 @@ using Bytes = nb::ndarray<const uint8_t, nb::c_contig, nb::device::cpu>;
 static std::tuple<Recipe, double, double, std::vector<double>>
 search(const Recipe &recipe, std::optional<double> maxError,
        std::optional<double> minPcc, const std::map<size_t, Bytes> &given) {
-  // The search overwrites a memref, and outlives the arrays if interrupted.
+  // A search that is interrupted outlives the caller's arrays.
   auto copies = std::make_shared<std::map<size_t, Buffer>>();
   for (const auto &[index, bytes] : given) {
     Buffer &copy = (*copies)[index] = unwrap(Buffer::allocate(bytes.size()));

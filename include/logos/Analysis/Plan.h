@@ -72,6 +72,10 @@ struct Plan {
     mlir::Type getType() const {
       return widenings.empty() ? storedType : widenings.back().type;
     }
+    /// What its last widening subtracts.
+    int64_t getZeroPoint() const {
+      return widenings.empty() ? 0 : widenings.back().zeroPoint;
+    }
     /// Whether it is stored as i4 or as bytes.
     bool holdsCodes() const {
       return storedType.isInteger(4) || storedType.isInteger(8);

@@ -41,6 +41,8 @@ struct RowPlan : Plan {
 
   /// Whether `operand` has an element for each iteration, in their order.
   bool walksInOrder(const Operand &operand) const;
+  /// Whether its result has an element for each column, and not just each row.
+  bool hasWideResult() const { return columns.loop && !folds(); }
   /// The loops that count the rows.
   llvm::SmallVector<Dimension> getRowLoops() const;
   /// The last loop if it is wide, and otherwise none.

@@ -191,11 +191,6 @@ mlir::FailureOr<std::vector<Plan>> planModule(const Job &job,
 std::unique_ptr<Artifact> compileModule(const Job &job,
                                         Description &description);
 
-/// Sets the contractions of `description` to those of the job's module, with
-/// the knobs of its target.
-void describeContractions(const Job &job, llvm::ArrayRef<Plan> plans,
-                          Description &description);
-
 /// Runs the passes that `build` adds, and verifies after each.
 mlir::LogicalResult
 runPipeline(mlir::ModuleOp module,

@@ -27,10 +27,6 @@ struct Frame {
   /// A stored value on the same slices.
   Frame stored(Mapping newElement, Mapping newRow = {}) const;
 
-  /// Whether each mapping is equivalent to the other frame's.
-  bool isEquivalent(const Frame &other) const {
-    return mappings() == other.mappings();
-  }
   /// Compares spellings, so that a type prints as it was written.
   bool operator==(const Frame &other) const;
 };

@@ -24,8 +24,8 @@ struct CudaPipelineOptions {
   KnobRequest knobs;
 };
 
-/// Converts what it can to the logos dialect, checks the result, and writes
-/// every knob that a GPU uses into it.
+/// Converts the program to nests, refuses what has none, and writes in every
+/// knob that a GPU uses.
 void buildCudaPlanningPipeline(mlir::OpPassManager &pm,
                                const CudaPipelineOptions &options = {});
 

@@ -21,8 +21,7 @@ struct TensixPipelineOptions {
 /// gives.
 void buildTensixFrontPipeline(mlir::OpPassManager &pm);
 
-/// Converts to the logos dialect, checks the result, and writes every knob that
-/// Tensix uses into it.
+/// Runs that, and writes in every knob that Tensix uses.
 void buildTensixPlanningPipeline(mlir::OpPassManager &pm,
                                  const TensixPipelineOptions &options = {});
 

@@ -13,6 +13,9 @@ namespace logos {
 /// `type` as arith wants it: ui8 is i8.
 mlir::Type toSignless(mlir::Type type);
 
+/// The bits of an integer, a float or an index.
+unsigned getScalarWidth(mlir::Type type);
+
 /// The most elements that can be addressed. Their bytes fit in 63 bits.
 inline constexpr uint64_t kMaxAddressable = uint64_t(1) << 56;
 
@@ -32,6 +35,8 @@ mlir::Value getReshapeSource(mlir::Operation *op);
 mlir::Value stripReshapes(mlir::Value value);
 /// Whether `type` is a tensor with a static shape and no encoding.
 bool isPlainTensor(mlir::Type type);
+/// Whether `type` has a shape, and that is not static.
+bool isDynamic(mlir::Type type);
 
 /// The same row-major elements in another static shape, by collapses and
 /// expansions, which cost nothing as the layout of their reader.
@@ -86,6 +91,10 @@ std::string describeFailure(mlir::Operation *op, llvm::StringRef message);
 
 /// Puts before `op` the assertions that upstream has for it, if any.
 void assertAtRunTime(mlir::Operation *op);
+
+/// Replaces `op` by the ops of `block`, which is one of its own, and its
+/// results by what that yields.
+void replaceByBlock(mlir::Operation *op, mlir::Block *block);
 
 /// Erases the ops in `root` that have neither uses nor effects, and folds
 /// nothing. `mayErase`, if given, limits which.

@@ -66,10 +66,9 @@ private:
                             AxesAttr::get(b.getContext(), axes),
                             {.element = getDigits(operand)});
     Value dm = ToDmOp::create(b, type, operand.value, getLayout(operand).str());
-    int64_t zeroPoint =
-        operand.widenings.empty() ? 0 : operand.widenings.back().zeroPoint;
-    return CollectOp::create(
-        b, FetchOp::create(b, dm, steps, packet, operand.getType(), zeroPoint));
+    Value fetched = FetchOp::create(b, dm, steps, packet, operand.getType(),
+                                    operand.getZeroPoint());
+    return CollectOp::create(b, fetched);
   }
 
   /// The last folded loop runs along the lanes.

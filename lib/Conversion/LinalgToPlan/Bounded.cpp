@@ -248,9 +248,7 @@ private:
             UnrealizedConversionCastOp::create(b, TypeRange(), own));
     }
 
-    for (PaddedAxis &axis : *axes)
-      for (AxisDigit &digit : axis)
-        digit.limit = digit.limit ? extents.find(digit.limit) : nullptr;
+    layouts.renewLimits(*axes);
     if (std::optional<Computation> computation =
             llvm::expectedToOptional(match(copy))) {
       OpOperand &init = op->getOpOperand(computation->init->getOperandNumber());

@@ -60,6 +60,12 @@ std::optional<PaddedAxis> Layouts::findAxis(OpFoldResult size) {
       {std::max<int64_t>(extents.getRange(known).second, 2), known}};
 }
 
+void Layouts::renewLimits(Layout &layout) {
+  for (PaddedAxis &axis : layout)
+    for (AxisDigit &digit : axis)
+      digit.limit = digit.limit ? extents.find(digit.limit) : nullptr;
+}
+
 Value Layouts::getSize(const PaddedAxis &axis) {
   Value size = extents.getConstant(1);
   for (auto [extent, limit] : axis)
@@ -154,9 +160,7 @@ std::optional<Layout> Layouts::find(Value tensor) {
   if (!layout || countElements(llvm::map_to_vector(*layout, getBound)) >
                      kMaxPaddedElements)
     return std::nullopt;
-  for (PaddedAxis &axis : *layout)
-    for (AxisDigit &digit : axis)
-      digit.limit = digit.limit ? extents.find(digit.limit) : nullptr;
+  renewLimits(*layout);
   return layout;
 }
 
@@ -234,9 +238,7 @@ Value Layouts::getPadded(ImplicitLocOpBuilder &b, Value tensor,
       extents.requireEqual(b.getLoc(), getSize(own), getSize(axis));
   // The assertions may have shown some limits to be one.
   Layout own = *find(tensor), wanted = given;
-  for (PaddedAxis &axis : wanted)
-    for (AxisDigit &digit : axis)
-      digit.limit = digit.limit ? extents.find(digit.limit) : nullptr;
+  renewLimits(wanted);
 
   Type element = getElementTypeOrSelf(tensor);
   RankedTensorType type = getPaddedType(wanted, element);

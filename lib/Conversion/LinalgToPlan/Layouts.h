@@ -48,6 +48,8 @@ public:
   std::optional<Layout> find(mlir::Value tensor);
   /// The one digit for `size`, if that follows from the arguments' extents.
   std::optional<PaddedAxis> findAxis(mlir::OpFoldResult size);
+  /// Replaces each limit by the earliest value that is known to equal it.
+  void renewLimits(Layout &layout);
   /// The elements of `axis` that are in use.
   mlir::Value getSize(const PaddedAxis &axis);
   /// Whether `tensor` is one number repeated, and so takes any layout for free.

@@ -106,9 +106,7 @@ static FailureOr<BlockNest> buildNest(func::FuncOp function,
                                         function.getResultTypes());
   for (auto [type, given] : llvm::zip_equal(types, tracer.boundary)) {
     RowTensor tensor = given;
-    Type element = getElementTypeOrSelf(type);
-    int64_t bits = element.isIndex() ? IndexType::kInternalStorageBitWidth
-                                     : element.getIntOrFloatBitWidth();
+    int64_t bits = getScalarWidth(getElementTypeOrSelf(type));
     if (bits == 4 && !tensor.axes.empty()) {
       Monomial last = tensor.axes.back().radix.getExtent();
       if (last.symbols) {

@@ -71,9 +71,6 @@ FailureOr<MemRefType> logos::abi::getDynamicBufferType(Type type,
 
 bool logos::abi::hasBounds(Operation *op) {
   auto function = cast<func::FuncOp>(op);
-  auto isDynamic = [](Type type) {
-    return isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape();
-  };
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isDynamic(type)
             ? !function.getArgAttr(index, kBoundsAttr) ||

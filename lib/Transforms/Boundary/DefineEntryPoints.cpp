@@ -2,6 +2,7 @@
 
 #include "logos/Transforms/ABI.h"
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -102,10 +103,6 @@ static Value detachFrom(ImplicitLocOpBuilder &b, Value buffer,
     scf::YieldOp::create(b);
   });
   return arith::SelectOp::create(b, overlaps, copy, buffer);
-}
-
-static bool isDynamic(Type type) {
-  return isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape();
 }
 
 /// The start of the flat `buffer`, as a dense array of `type`.

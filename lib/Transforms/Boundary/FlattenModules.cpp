@@ -1,6 +1,7 @@
 //===- FlattenModules.cpp - One module, from modules within modules -------===//
 
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -73,15 +74,9 @@ static LogicalResult flatten(ModuleOp outer) {
 /// Stored IR may hold a row kernel's linalg in a region that is marked so. The
 /// fuser groups those ops again.
 static void openRowGroup(scf::ExecuteRegionOp op) {
-  if (!op->hasAttr("logos.rows") || !op.getRegion().hasOneBlock())
-    return;
-  IRRewriter rewriter(op);
-  Operation *yield = op.getRegion().front().getTerminator();
-  if (!isa<scf::YieldOp>(yield))
-    return;
-  rewriter.inlineBlockBefore(yield->getBlock(), op);
-  rewriter.replaceOp(op, yield->getOperands());
-  rewriter.eraseOp(yield);
+  if (op->hasAttr("logos.rows") && op.getRegion().hasOneBlock() &&
+      isa<scf::YieldOp>(op.getRegion().front().getTerminator()))
+    logos::replaceByBlock(op, &op.getRegion().front());
 }
 
 namespace {

@@ -142,10 +142,7 @@ static LogicalResult decompose(Operation *op) {
       })
       .Case([&](memref::AllocaScopeOp scope) {
         // Its buffers have moved to the heap, and it could hold no guard.
-        Operation *exit = scope.getBody()->getTerminator();
-        rewriter.inlineBlockBefore(scope.getBody(), scope);
-        rewriter.replaceOp(scope, exit->getOperands());
-        rewriter.eraseOp(exit);
+        replaceByBlock(scope, scope.getBody());
         return success();
       })
       .Default([](Operation *) { return success(); });

@@ -35,6 +35,10 @@ public:
   mlir::Value multiply(mlir::Value a, mlir::Value b) {
     return createOrFold<mlir::arith::MulIOp>(a, b);
   }
+  mlir::Value clamp(mlir::Value a, mlir::Value least, mlir::Value most) {
+    return createOrFold<mlir::arith::MaxSIOp>(
+        createOrFold<mlir::arith::MinSIOp>(a, most), least);
+  }
   /// Requires that no extent is negative. The product saturates above all that
   /// can be addressed.
   mlir::Value count(llvm::ArrayRef<mlir::OpFoldResult> extents);

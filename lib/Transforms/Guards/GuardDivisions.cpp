@@ -36,8 +36,7 @@ LogicalResult logos::guardDivision(Operation *op) {
   Guard b(op);
   Value dividend = op->getOperand(0), divisor = op->getOperand(1);
   Type element = getElementTypeOrSelf(divisor);
-  unsigned width = element.isIndex() ? IndexType::kInternalStorageBitWidth
-                                     : element.getIntOrFloatBitWidth();
+  unsigned width = getScalarWidth(element);
   auto constant = [&](const APInt &bits) -> Value {
     TypedAttr value = b.getIntegerAttr(element, bits);
     if (auto lanes = dyn_cast<VectorType>(divisor.getType()))

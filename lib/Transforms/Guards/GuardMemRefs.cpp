@@ -63,15 +63,11 @@ struct Reach {
     // Each span is limited, so that their sum cannot wrap.
     Value zero = b.number(0), least = b.number(INT64_MIN),
           most = b.number(INT64_MAX);
-    auto clamp = [&](Value value, Value from, Value to) {
-      return b.createOrFold<arith::MaxSIOp>(
-          b.createOrFold<arith::MinSIOp>(value, to), from);
-    };
     for (auto [size, stride] : llvm::zip_equal(sizes, strides)) {
       Value span =
           b.multiply(b.add(b.number(size), b.number(-1)), b.number(stride));
-      low = b.add(low, clamp(span, least, zero));
-      high = b.add(high, clamp(span, zero, most));
+      low = b.add(low, b.clamp(span, least, zero));
+      high = b.add(high, b.clamp(span, zero, most));
     }
   }
 

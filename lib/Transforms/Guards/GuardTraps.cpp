@@ -35,10 +35,6 @@ bool logos::mayFail(Operation *op) {
       slice &&
       op->getNumOperands() > slice.getOffsetSizeAndStrideStartOperandIndex())
     return true;
-  auto isDynamic = [](Type type) {
-    auto shaped = dyn_cast<ShapedType>(type);
-    return shaped && !shaped.hasStaticShape();
-  };
   return llvm::any_of(op->getOperandTypes(), isDynamic) ||
          llvm::any_of(op->getResultTypes(), isDynamic) ||
          isa<LoopLikeOpInterface, tensor::ExtractOp, tensor::InsertOp,

@@ -25,10 +25,7 @@ using namespace logos::shapes;
 
 using Extents = SmallVector<int64_t>;
 
-static bool isStatic(Value value) {
-  auto type = dyn_cast<ShapedType>(value.getType());
-  return !type || type.hasStaticShape();
-}
+static bool isStatic(Value value) { return !isDynamic(value.getType()); }
 
 Value shapes::lookThroughCasts(Value value) {
   Operation *op = value.getDefiningOp();

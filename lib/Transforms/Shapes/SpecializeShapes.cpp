@@ -198,12 +198,9 @@ private:
         b.eraseOp(branch);
         return success();
       }
-      Operation *yield = block->getTerminator();
       auto ops = llvm::to_vector(
           llvm::make_pointer_range(block->without_terminator()));
-      b.inlineBlockBefore(block, branch);
-      b.replaceOp(branch, yield->getOperands());
-      b.eraseOp(yield);
+      replaceByBlock(branch, block);
       return success(llvm::all_of(
           ops, [&](Operation *op) { return succeeded(visit(op)); }));
     }

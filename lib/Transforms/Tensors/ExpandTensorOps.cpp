@@ -35,10 +35,7 @@ static Value toIndex(Guard &b, OpFoldResult value) {
 static void expandConcat(tensor::ConcatOp concat) {
   Guard b(concat);
   RankedTensorType type = concat.getType();
-  auto isStatic = [](Type part) {
-    return cast<ShapedType>(part).hasStaticShape();
-  };
-  if (!llvm::all_of(concat->getOperandTypes(), isStatic)) {
+  if (llvm::any_of(concat->getOperandTypes(), isDynamic)) {
     for (auto [axis, extent] : llvm::enumerate(type.getShape())) {
       SmallVector<Value> parts;
       for (Value input : concat.getInputs())
@@ -72,10 +69,6 @@ static void expandPad(tensor::PadOp pad) {
     return;
 
   Guard b(pad);
-  auto clamp = [&](Value value, Value least, Value most) {
-    return b.createOrFold<arith::MaxSIOp>(
-        b.createOrFold<arith::MinSIOp>(value, most), least);
-  };
   auto narrow = [&](Value number) {
     return getAsOpFoldResult(
         b.createOrFold<arith::IndexCastOp>(b.getIndexType(), number));
@@ -93,11 +86,11 @@ static void expandPad(tensor::PadOp pad) {
       dynamicExtents.push_back(toIndex(b, narrow(total)));
     else
       b.require(b.equals(total, b.number(declared)), kDisagreement);
-    Value start = clamp(b.multiply(low, b.number(-1)), zero, extent);
+    Value start = b.clamp(b.multiply(low, b.number(-1)), zero, extent);
     starts.push_back(narrow(start));
     sizes.push_back(narrow(
-        b.createOrFold<arith::SubIOp>(clamp(reach, start, extent), start)));
-    places.push_back(narrow(clamp(low, zero, total)));
+        b.createOrFold<arith::SubIOp>(b.clamp(reach, start, extent), start)));
+    places.push_back(narrow(b.clamp(low, zero, total)));
   }
 
   auto filler = tensor::GenerateOp::create(b, pad.getType(), dynamicExtents);

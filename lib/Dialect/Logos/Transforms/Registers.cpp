@@ -11,14 +11,10 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::registers;
 
-Count registers::countBytes(const Count &elements, Type type) {
-  return ceilDiv(elements * int64_t(type.getIntOrFloatBitWidth()), Count(8));
-}
-
 Count registers::countBytes(MappedType type) {
   const Frame &frame = type.getFrame();
-  return countBytes(frame.row.size() * frame.element.size(),
-                    type.getElementType());
+  int64_t bits = type.getElementType().getIntOrFloatBitWidth();
+  return ceilDiv(frame.row.size() * frame.element.size() * bits, Count(8));
 }
 
 namespace {

@@ -10,8 +10,6 @@ namespace logos::registers {
 inline constexpr int64_t trfBytes = 64 * 1024;
 inline constexpr int64_t trfHalfBytes = trfBytes / 2;
 
-/// The bytes that `elements` of `type` take, rounded up.
-Count countBytes(const Count &elements, mlir::Type type);
 /// The bytes that a stored value takes in each slice, padding included.
 Count countBytes(MappedType type);
 

@@ -119,7 +119,7 @@ public:
     normalizeLoops(plan);
     if (isOpen && plan.contraction)
       pairSides(plan);
-    if (onlyChains && (isOpen || changed)) {
+    if (onlyChains) {
       OpBuilder b(nest);
       changed |= computeOnce(b, plan);
     }

@@ -10,12 +10,8 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
 
-static bool variesInGroup(const Plan::Operand *operand) {
-  return operand->strides.back() != 0;
-}
-
 static const Plan::Operand &getGivenCodes(const Plan &view) {
-  return **llvm::find_if(view.getOperands(), variesInGroup);
+  return **llvm::find_if(view.getOperands(), changesWithinRuns);
 }
 
 std::optional<GivenCodes> GivenCodes::find(const Matrix &weights) {
@@ -44,7 +40,7 @@ std::optional<GivenCodes> GivenCodes::find(const Matrix &weights) {
     given.depth = weights.depth;
     for (Plan::Operand *operand : given.view.getOperands())
       *operand = map->apply(*operand);
-    if (llvm::count_if(given.view.getOperands(), variesInGroup) == 1 &&
+    if (llvm::count_if(given.view.getOperands(), changesWithinRuns) == 1 &&
         getGivenCodes(given.view).holdsCodes())
       return given;
   }

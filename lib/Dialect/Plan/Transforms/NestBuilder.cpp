@@ -14,19 +14,15 @@ using namespace logos::plan;
 // Operands
 //===----------------------------------------------------------------------===//
 
-static int64_t getZeroPoint(const Plan::Operand &operand) {
-  return operand.widenings.empty() ? 0 : operand.widenings.back().zeroPoint;
-}
-
 void plan::widenTo(Plan::Operand &operand, Type type) {
   operand.widenings.assign(type != operand.storedType,
-                           {type, getZeroPoint(operand)});
+                           {type, operand.getZeroPoint()});
 }
 
 /// The narrowest type in which a side's values are exact.
 static Type getExactType(const Plan::Operand &side) {
   Type stored = side.storedType;
-  int64_t zeroPoint = getZeroPoint(side);
+  int64_t zeroPoint = side.getZeroPoint();
   if (zeroPoint == 0)
     return stored;
   bool fits = stored.getIntOrFloatBitWidth() <= 8 && llvm::isInt<15>(zeroPoint);

@@ -2,6 +2,8 @@
 
 #include "Fuse.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Math/IR/Math.h"
 
 namespace logos::plan {
@@ -34,11 +36,7 @@ static void shareCopies(Operation *root) {
 }
 
 void plan::inlineKernel(KernelOp kernel) {
-  IRRewriter rewriter(kernel);
-  Operation *yield = kernel.getBody()->getTerminator();
-  rewriter.inlineBlockBefore(kernel.getBody(), kernel);
-  rewriter.replaceOp(kernel, yield->getOperands());
-  rewriter.eraseOp(yield);
+  replaceByBlock(kernel, kernel.getBody());
 }
 
 void plan::splitKernels(Operation *root, function_ref<bool(KernelOp)> keep) {
