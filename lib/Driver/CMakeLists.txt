@@ -17,6 +17,7 @@ logos_add_library(LogosDriver
   Registration.cpp
   Registry.cpp
   Saving.cpp
+  Tosa.cpp
 
   LINK
   LogosCPURuntime

@@ -54,6 +54,7 @@ logos_add_library(LogosTransforms
   Numerics/RoundingModes.cpp
   Numerics/RoundingNoise.cpp
   Numerics/ValueFlow.cpp
+  Numerics/WalkAlongRows.cpp
   Numerics/WidenAccumulators.cpp
   Recursion.cpp
   Shapes/RaiseBroadcasts.cpp

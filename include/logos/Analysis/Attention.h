@@ -12,6 +12,9 @@
 
 #include "logos/Analysis/Rows.h"
 
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
 namespace logos {
 
 struct Attention {
@@ -41,6 +44,20 @@ struct Attention {
   size_t groupLoops = 0;
   int64_t groupRows = 1;
 };
+
+/// The loops of `scores` or of `output` that count its rows.
+inline llvm::SmallVector<Dimension> getRowLoops(const Plan &plan) {
+  return llvm::map_to_vector(
+      llvm::seq<unsigned>(plan.loops.size() - 2),
+      [&](unsigned loop) { return Dimension::of(plan, loop); });
+}
+/// The loop that only its weights walk, and the folded one.
+inline Dimension getAcross(const Plan &plan) {
+  return Dimension::of(plan, plan.loops.size() - 2);
+}
+inline Dimension getFolded(const Plan &plan) {
+  return Dimension::of(plan, plan.loops.size() - 1);
+}
 
 } // namespace logos
 

@@ -10,7 +10,7 @@
 using namespace logos::tensix;
 using namespace logos::tensix::sim;
 
-constexpr int kFaceSide = 16;
+constexpr int kFaceSide = logos::tensix::mover::kFaceSide;
 constexpr int kSharedExponents = kTileSize / kFaceSide;
 
 template <typename T>
@@ -25,6 +25,12 @@ template <typename T>
 static void storeElement(void *array, int64_t index, T value) {
   std::memcpy(static_cast<char *>(array) + index * sizeof(T), &value,
               sizeof(T));
+}
+
+void sim::transposeTile(Tile &tile) {
+  for (int row = 0; row < kTileSide; ++row)
+    for (int column = 0; column < row; ++column)
+      std::swap(tile[row * kTileSide + column], tile[column * kTileSide + row]);
 }
 
 uint32_t sim::roundToBf16(uint32_t word) {

@@ -98,10 +98,8 @@ private:
     if (format == Format::U16)
       for (uint32_t &word : tile)
         word |= kBf16Mask;
-    for (int row = 0; transpose && row < kTileSide; ++row)
-      for (int column = 0; column < row; ++column)
-        std::swap(tile[row * kTileSide + column],
-                  tile[column * kTileSide + row]);
+    if (transpose)
+      transposeTile(tile);
   }
 
   void multiply(Thread &thread, int64_t left, int64_t right,

@@ -206,8 +206,8 @@ Strips::Strips(const Attention &attention, const Machine &machine)
   const RowShape &shape = attention.middle.shape;
   work.chunks =
       shape.rows / attention.groupRows * divideUp(attention.groupRows, width);
-  int64_t depth = attention.scores.loops.back().extent +
-                  attention.output.loops.end()[-2].extent;
+  int64_t depth =
+      attention.scores.loops.back().extent + getAcross(attention.output).extent;
   double cycles = double(work.chunks) * double(shape.columns) *
                   double(depth * width) / double(2 * narrowWidth);
   work.threads = std::min(machine.getThreadsFor(cycles), work.chunks);

@@ -11,6 +11,13 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
+static void printTitle(raw_ostream &os, StringRef kind, size_t number,
+                       Location loc) {
+  os << kind << " " << number;
+  if (auto place = loc->findInstanceOf<FileLineColLoc>())
+    os << ", line " << place.getLine();
+}
+
 static void printThreads(raw_ostream &os, Work work, const Machine &machine) {
   if (work.threads > 1)
     os << "  threads  " << work.threads << ", sharing " << work.chunks
@@ -34,9 +41,7 @@ static void printMethod(raw_ostream &os, const Plan &plan, const Method &method,
 
 static void printRowKernel(raw_ostream &os, const RowKernel &kernel,
                            size_t number, const Machine &machine) {
-  os << "rows " << number;
-  if (auto place = kernel.op->getLoc()->findInstanceOf<FileLineColLoc>())
-    os << ", line " << place.getLine();
+  printTitle(os, "rows", number, kernel.op->getLoc());
   os << "\n  shape    " << kernel.shape.rows << " rows of "
      << kernel.shape.columns << "\n";
   for (const RowPlan &member : kernel.members)
@@ -78,9 +83,7 @@ static void printLineKernels(raw_ostream &os, ModuleOp module) {
     std::optional<Machine> machine = Machine::of(module);
     if (!machine)
       return;
-    os << op->getName().stripDialect() << " " << number++;
-    if (auto place = op->getLoc()->template findInstanceOf<FileLineColLoc>())
-      os << ", line " << place.getLine();
+    printTitle(os, op->getName().stripDialect(), number++, op->getLoc());
     os << "\n";
     How how(op, *machine);
     how.print(os);
@@ -103,9 +106,7 @@ static void printExchanges(raw_ostream &os, ModuleOp module) {
       totals[1] += bytes / int64_t(op.getRows());
       return bytes / int64_t(op.getRows());
     };
-    os << "exchange " << count++;
-    if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
-      os << ", line " << place.getLine();
+    printTitle(os, "exchange", count++, op->getLoc());
     os << "\n  bytes    " << measure(op.getSends(), sent) << " sent, "
        << measure(op.getReceives(), received) << " received";
     if (op.getLimit())

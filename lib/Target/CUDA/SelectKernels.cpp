@@ -16,7 +16,7 @@ using namespace logos::cuda;
 static bool runsAttention(const Attention &attention) {
   constexpr int64_t mostWindows = 8;
   int64_t writers = getSharing(attention.output).writers;
-  int64_t features = attention.output.loops.end()[-2].extent;
+  int64_t features = getAcross(attention.output).extent;
   Type score = attention.scores.result.storedType;
   return countWarps(attention.middle) == writers &&
          score.getIntOrFloatBitWidth() <= 32 &&

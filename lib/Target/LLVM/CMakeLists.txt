@@ -3,6 +3,7 @@ logos_add_library(LogosLLVMTarget
   Blobs.cpp
   Codegen.cpp
   Executable.cpp
+  Functions.cpp
   HostCode.cpp
   Listing.cpp
   OptimizeLoops.cpp

@@ -8,12 +8,10 @@
 #include "logos/Transforms/ABI.h"
 
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
-#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Support/BuryPointer.h"
@@ -36,58 +34,10 @@ SmallVector<StringRef> logos::getAssertions(mlir::ModuleOp module) {
   return texts;
 }
 
-LogicalResult logos::reportFailure(mlir::ModuleOp module, StringRef step,
-                                   Error error) {
+LogicalResult logos::reportFailure(mlir::ModuleOp module, Error error) {
   return mlir::emitError(mlir::UnknownLoc::get(module.getContext()))
-         << step
-         << " failed: " << StringRef(toString(std::move(error))).rtrim().str();
-}
-
-GlobalVariable *logos::definePrivate(Module &module, Constant *value,
-                                     bool isConstant) {
-  return new GlobalVariable(module, value->getType(), isConstant,
-                            GlobalValue::PrivateLinkage, value);
-}
-
-Function *logos::startFunction(IRBuilderBase &b, Module &module,
-                               const Twine &name, FunctionType *type) {
-  auto *function =
-      Function::Create(type, Function::ExternalLinkage, name, module);
-  function->setDoesNotThrow();
-  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", function));
-  return function;
-}
-
-void logos::gatherConstructors(Module &module, const Twine &name) {
-  auto *function = Function::Create(
-      FunctionType::get(Type::getVoidTy(module.getContext()), false),
-      Function::ExternalLinkage, name, module);
-  function->setDoesNotThrow();
-  IRBuilder<> b(BasicBlock::Create(module.getContext(), "", function));
-  for (orc::CtorDtorIterator::Element constructor :
-       orc::getConstructors(module))
-    b.CreateCall(constructor.Func);
-  b.CreateRetVoid();
-  if (GlobalVariable *list = module.getGlobalVariable("llvm.global_ctors"))
-    list->eraseFromParent();
-}
-
-Function *logos::defineArrayAdapter(Function &callee, const Twine &name) {
-  IRBuilder<> b(callee.getContext());
-  auto *adapter = Function::Create(
-      FunctionType::get(callee.getReturnType(), b.getPtrTy(), false),
-      Function::ExternalLinkage, name, callee.getParent());
-  adapter->setDoesNotThrow();
-  b.SetInsertPoint(BasicBlock::Create(b.getContext(), "", adapter));
-  SmallVector<Value *> arguments;
-  for (Argument &pointer : callee.args())
-    arguments.push_back(
-        b.CreateLoad(pointer.getType(),
-                     b.CreateConstGEP1_64(b.getPtrTy(), adapter->getArg(0),
-                                          pointer.getArgNo())));
-  Value *result = b.CreateCall(&callee, arguments);
-  b.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
-  return adapter;
+         << "code generation failed: "
+         << StringRef(toString(std::move(error))).rtrim().str();
 }
 
 namespace {

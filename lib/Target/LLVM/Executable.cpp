@@ -118,7 +118,7 @@ logos::HostObject::compile(mlir::ModuleOp module) {
   gatherConstructors(*translated, kConstruct);
   if (Error error = compileToObject(std::move(context), std::move(translated))
                         .moveInto(object.code))
-    return reportFailure(module, "code generation", std::move(error));
+    return reportFailure(module, std::move(error));
   for (StringRef message : getAssertions(module))
     object.assertions.push_back(message.str());
   return object;

@@ -24,13 +24,8 @@ int64_t Blocking::countL1Bytes(const TiledProduct &product) const {
          2 * product.epilogueBytes + product.scratchBytes;
 }
 
-/// The fewest of `workers` that finish `tasks` in as many rounds as all would.
-static int64_t countNeeded(int64_t tasks, int64_t workers) {
-  return countParts(tasks, countParts(tasks, workers));
-}
-
 Blocking tensix::coverCores(int64_t cores, const Chip &chip) {
-  cores = countNeeded(cores, chip.gridX * chip.gridY);
+  cores = evenPart(cores, chip.gridX * chip.gridY);
   Blocking best{
       .layout = Layout::Dealt, .gridX = chip.gridX, .gridY = chip.gridY};
   for (int64_t y = countParts(cores, chip.gridX); y <= chip.gridY; ++y) {
@@ -58,8 +53,8 @@ static Blocking placeBlocks(const TiledProduct &product, const Chip &chip,
                             Layout layout, int64_t rows, int64_t columns) {
   int64_t down = countParts(product.m, rows);
   int64_t across = countParts(product.n, columns);
-  Blocking blocking{.gridX = countNeeded(across, chip.gridX),
-                    .gridY = countNeeded(down, chip.gridY)};
+  Blocking blocking{.gridX = evenPart(across, chip.gridX),
+                    .gridY = evenPart(down, chip.gridY)};
   if (layout != Layout::TwoD)
     blocking = coverCores(
         layout == Layout::OneD ? across : product.batch * down * across, chip);

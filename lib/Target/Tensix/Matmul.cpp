@@ -2,6 +2,8 @@
 
 #include "Tiler.h"
 
+#include "logos/Target/Tensix/Passes.h"
+
 using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
@@ -31,14 +33,11 @@ public:
       : workload(workload), blockings(blockings), plan(*workload.plan),
         knobs(workload.knobs), weights(plan.contraction->weights),
         loc(plan.contraction->op->getLoc()) {
-    knobs = plan.contraction->knobs;
+    knobs = plan.contraction->knobs.ownedBy(kKnobOwner);
     if (knobs.activations == ActivationFormat::Own)
       knobs.activations.reset();
     if (knobs.weights == WeightFormat::Own)
       knobs.weights.reset();
-    knobs.tier.reset();
-    knobs.schedule.reset();
-    knobs.writers.reset();
     for (auto [index, loop] : llvm::enumerate(plan.loops))
       std::array{&batch, &m, &n, &k}[llvm::to_underlying(plan.getRole(index))]
           ->push_back({static_cast<unsigned>(index), loop.extent});
@@ -158,8 +157,8 @@ private:
     TiledProduct &product = workload.product;
     product.k = countTiles(getExtent(k));
     int64_t longest = onIntegers() ? kLongestIntegerBlock : kDefaultKBlock;
-    knobs.kBlock = knobs.kBlock.value_or(
-        countParts(product.k, countParts(product.k, longest)) * kTileSide);
+    knobs.kBlock =
+        knobs.kBlock.value_or(evenPart(product.k, longest) * kTileSide);
     product.kBlock = std::min(*knobs.kBlock / kTileSide, product.k);
 
     Format output = workload.result.type.getFormat();

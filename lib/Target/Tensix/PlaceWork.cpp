@@ -152,9 +152,7 @@ struct GroupRows : tensix::impl::GroupRowsPassBase<GroupRows> {
   void runOnOperation() override {
     plan::recomputeRows(getOperation(), [](const Plan &plan) {
       // The packer rounds a lone cast to bf16.
-      bool onlyCasts = plan.result.storedType.isBF16() &&
-                       plan.stages.size() == 1 &&
-                       std::holds_alternative<Plan::Cast>(plan.stages[0]);
+      bool onlyCasts = plan.result.storedType.isBF16() && isLoneCast(plan);
       return !onlyCasts && runsOnDevice(plan);
     });
   }

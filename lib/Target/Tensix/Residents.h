@@ -19,7 +19,7 @@ public:
 
   /// Gives each part that `writes` an output, and adds the launch.
   void launch(Launch &launch, llvm::ArrayRef<bool> writes);
-  /// Notes that `pieces` are what the current Plan's nest writes of `value`.
+  /// Notes that `pieces` are what the nest of `plan` writes of `value`.
   void write(const Plan &plan, mlir::Value value, llvm::ArrayRef<Piece> pieces);
   /// Notes the result of a Plan that only moves, with no launch if it can.
   void move(const Workload &workload, mlir::Value value);

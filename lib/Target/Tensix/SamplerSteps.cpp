@@ -113,9 +113,8 @@ const Tile &Sampler::load(Input &input, Patch patch) {
   }
   if (input.dst)
     sim::narrowToSrc(tile, toSim(*input.dst));
-  for (int row = 0; input.transposed && row < kTileSide; ++row)
-    for (int column = 0; column < row; ++column)
-      std::swap(tile[row * kTileSide + column], tile[column * kTileSide + row]);
+  if (input.transposed)
+    sim::transposeTile(tile);
   return tile;
 }
 

@@ -42,11 +42,6 @@ static std::vector<Knobs> listKnobValues(const std::set<int64_t> &tiles) {
   return all;
 }
 
-/// The shortest block that cuts `tiles` into no more blocks than `wanted` does.
-static int64_t balance(int64_t tiles, int64_t wanted) {
-  return countParts(tiles, countParts(tiles, wanted));
-}
-
 /// All that a contraction's options depend on.
 static std::string describe(const Plan &plan, const Surroundings &around) {
   std::string text;
@@ -80,7 +75,7 @@ public:
   /// The option that takes from `wanted` what is not fixed, if that is legal.
   std::optional<unsigned> find(Knobs wanted) {
     Type weights = plan.contraction->weights.storedType;
-    wanted.kBlock = balance(tiles, *wanted.kBlock / kTileSide) * kTileSide;
+    wanted.kBlock = evenPart(tiles, *wanted.kBlock / kTileSide) * kTileSide;
     if (plan.input.storedType.isBF16() &&
         wanted.activations == ActivationFormat::BF16)
       wanted.activations.reset();
@@ -161,7 +156,7 @@ FailureOr<Settings> Settings::list(ArrayRef<Plan> plans, const Agenda &agenda,
         getChip(plan.anchor).l1Bytes / (2 * getPageBytes(Format::Bfp4B));
     int64_t tiles = countTiles(plan.getShape().k);
     for (int64_t wanted = std::min(most, tiles); wanted > 0; --wanted)
-      blocks.insert(balance(tiles, wanted));
+      blocks.insert(evenPart(tiles, wanted));
   }
   if (collectors.empty())
     return Settings{.uniform = {{}}};

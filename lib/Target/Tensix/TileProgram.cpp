@@ -104,7 +104,7 @@ private:
 } // namespace
 
 int64_t TileProgram::countSteps() const {
-  // Halves take a second copy, a shift, a mask and a bitwise or.
+  // Halves take a second copy, a shift, a mask and an exclusive or.
   return steps.size() + 4 * llvm::count_if(steps, [](const Step &step) {
                           return step.operand && step.slots.size() > 1;
                         });

@@ -54,13 +54,11 @@ static LogicalResult planMap(Workload &workload) {
   const Plan &plan = *workload.plan;
   MatrixLoops loops = groupMapLoops(workload);
   TileGraph graph(workload.dst, workload.unpack);
-  bool onlyCasts = plan.stages.size() == 1 &&
-                   std::holds_alternative<Plan::Cast>(plan.stages[0]);
   FailureOr<TileProgram> program =
       finish(workload, graph,
              graph.applyStages(plan.stages, graph.read(&plan.input),
                                plan.anchor->getLoc()),
-             loops, /*packerRounds=*/onlyCasts);
+             loops, /*packerRounds=*/isLoneCast(plan));
   if (failed(program) || failed(addOperands(workload, *program, loops, 0)))
     return failure();
   workload.kind = Workload::Kind::Map;

@@ -8,6 +8,8 @@
 #ifndef LOGOS_RUNTIME_TENSIX_PAGES_H
 #define LOGOS_RUNTIME_TENSIX_PAGES_H
 
+#include "logos/Runtime/Tensix/Mover.h"
+
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -42,9 +44,10 @@ struct alignas(64) Tile : std::array<uint32_t, kTileSize> {};
 
 /// The place in a page of the element at a row-major position of its tile.
 constexpr int getFacePosition(int position) {
-  int row = position / kTileSide, column = position % kTileSide;
-  return (row / 16 * 2 + column / 16) * 256 + row % 16 * 16 + column % 16;
+  return int(mover::locate(position / kTileSide, position % kTileSide));
 }
+
+void transposeTile(Tile &tile);
 
 /// The word of the nearest bf16, ties to even.
 uint32_t roundToBf16(uint32_t word);

@@ -1,7 +1,7 @@
 //===- Tier.h - The table of CPU instruction sets -------------------------===//
 //
-// Kernels are generated from a row of this table, and from nothing else that is
-// known of the instruction set.
+// A row of this table chooses a kernel's instructions and its tile of
+// registers.
 //
 //===----------------------------------------------------------------------===//
 

@@ -17,6 +17,8 @@ class GlobalVariable;
 class IRBuilderBase;
 class LLVMContext;
 class Module;
+class Type;
+class Value;
 namespace orc {
 class LLJIT;
 } // namespace orc
@@ -27,9 +29,8 @@ namespace logos {
 /// The message of each assertion of a lowered module, in order.
 llvm::SmallVector<llvm::StringRef> getAssertions(mlir::ModuleOp module);
 
-/// Reports that `step` failed on `module`.
-mlir::LogicalResult reportFailure(mlir::ModuleOp module, llvm::StringRef step,
-                                  llvm::Error error);
+/// Reports why no code could be generated for `module`.
+mlir::LogicalResult reportFailure(mlir::ModuleOp module, llvm::Error error);
 
 /// A private global that holds `value`.
 llvm::GlobalVariable *definePrivate(llvm::Module &module, llvm::Constant *value,
@@ -39,6 +40,16 @@ llvm::GlobalVariable *definePrivate(llvm::Module &module, llvm::Constant *value,
 llvm::Function *startFunction(llvm::IRBuilderBase &b, llvm::Module &module,
                               const llvm::Twine &name,
                               llvm::FunctionType *type);
+
+/// Calls the function `name`, and declares it if the module lacks it.
+llvm::Value *callByName(llvm::IRBuilderBase &b, llvm::StringRef name,
+                        llvm::Type *result,
+                        llvm::ArrayRef<llvm::Value *> arguments);
+
+/// Returns what `result` builds where `condition` holds, and leaves `b` where
+/// it does not.
+void returnIf(llvm::IRBuilderBase &b, llvm::Value *condition,
+              llvm::function_ref<llvm::Value *()> result);
 
 /// Replaces the list of constructors by a function `name` that calls them.
 void gatherConstructors(llvm::Module &module, const llvm::Twine &name);

@@ -34,7 +34,6 @@ struct Surroundings {
     Supply supply = Supply::Early;
     Format stored = Format::F32;
     bool isOnDevice() const { return supply > Supply::Uploaded; }
-    auto operator<=>(const Source &) const = default;
   };
 
   /// Of the product, and of bringing its inputs in the formats that it wants.

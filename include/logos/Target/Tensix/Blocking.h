@@ -19,6 +19,11 @@ inline int64_t countParts(int64_t whole, int64_t part) {
   return llvm::divideCeilSigned(whole, part);
 }
 
+/// The least part that cuts `whole` into no more parts than `most` does.
+inline int64_t evenPart(int64_t whole, int64_t most) {
+  return countParts(whole, countParts(whole, most));
+}
+
 /// A batch of matrix products, in tiles and in the bytes of a page.
 struct TiledProduct {
   int64_t batch = 1, m = 1, n = 1, k = 1, kBlock = 1;

@@ -70,6 +70,12 @@ inline bool isWide(Format format) {
   return format == Format::F32 || format == Format::I32Twos;
 }
 
+/// Whether a map is one cast, whose rounding to bf16 is then the packer's.
+inline bool isLoneCast(const Plan &plan) {
+  return plan.stages.size() == 1 &&
+         std::holds_alternative<Plan::Cast>(plan.stages[0]);
+}
+
 struct Workload {
   enum class Kind {
     /// Only a change of layout.

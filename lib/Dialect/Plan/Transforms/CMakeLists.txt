@@ -16,6 +16,7 @@ logos_add_library(LogosPlanTransforms
   MergeLayers.cpp
   NarrowWeights.cpp
   NestBuilder.cpp
+  PaddedSizes.cpp
   Quantize.cpp
   QuantizeTables.cpp
   RecomputeRows.cpp

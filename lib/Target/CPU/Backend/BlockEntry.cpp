@@ -140,16 +140,14 @@ void BlockEntryBuilder::defineEntry(ArrayRef<uint64_t> offsets) {
       b, module, name,
       FunctionType::get(b.getInt32Ty(), parameters, /*isVarArg=*/false));
   auto arguments = to_vector_of<Value *>(make_pointer_range(function->args()));
-  FunctionCallee run =
-      module.getOrInsertFunction("logosRunBlocks", b.getInt32Ty(), b.getPtrTy(),
-                                 b.getPtrTy(), b.getPtrTy(), b.getPtrTy());
-  b.CreateRet(b.CreateCall(
-      run, {describeNest(arrayCount - entry.resultCount),
-            definePrivate(module, ConstantStruct::getAnon(code)),
-            logos::spill(b, b.getPtrTy(),
-                         ArrayRef(arguments).take_front(arrayCount)),
-            logos::spill(b, b.getInt64Ty(),
-                         ArrayRef(arguments).drop_front(arrayCount))}));
+  b.CreateRet(logos::callByName(
+      b, "logosRunBlocks", b.getInt32Ty(),
+      {describeNest(arrayCount - entry.resultCount),
+       definePrivate(module, ConstantStruct::getAnon(code)),
+       logos::spill(b, b.getPtrTy(),
+                    ArrayRef(arguments).take_front(arrayCount)),
+       logos::spill(b, b.getInt64Ty(),
+                    ArrayRef(arguments).drop_front(arrayCount))}));
 }
 
 void logos::defineBlockedEntry(Module &module, const BlockedEntry &entry) {

@@ -15,7 +15,9 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using logos::callByName;
 using logos::ChipEntry;
+using logos::returnIf;
 
 static std::string nameForRank(const Twine &name, int64_t rank) {
   return (name + ".rank" + Twine(rank)).str();
@@ -53,18 +55,18 @@ public:
         to_vector_of<Value *>(make_pointer_range(drop_begin(function->args())));
     Value *hash = prepares ? hashWeights(arguments) : hashArguments(arguments);
     Value *begun =
-        callRuntime("logosBeginCall", b.getInt32Ty(),
-                    {function->getArg(0), b.getInt64(entry.chips), hash, rank});
-    returnIf(b.CreateIsNeg(begun), [&] { return begun; });
+        callByName(b, "logosBeginCall", b.getInt32Ty(),
+                   {function->getArg(0), b.getInt64(entry.chips), hash, rank});
+    returnIf(b, b.CreateIsNeg(begun), [&] { return begun; });
     Value *status = callRank(suffix, arguments);
-    b.CreateRet(callRuntime("logosEndCall", b.getInt32Ty(),
-                            {status, callRank("_error", status)}));
+    b.CreateRet(callByName(b, "logosEndCall", b.getInt32Ty(),
+                           {status, callRank("_error", status)}));
   }
 
   void defineQueries() {
     logos::startFunction(b, module, name + "_tier",
                          FunctionType::get(b.getPtrTy(), false));
-    returnIf(b.CreateIsNeg(loadRank()),
+    returnIf(b, b.CreateIsNeg(loadRank()),
              [&] { return Constant::getNullValue(b.getPtrTy()); });
     b.CreateRet(callRank("_tier", {}));
 
@@ -73,23 +75,15 @@ public:
                         FunctionType::get(b.getPtrTy(), b.getInt32Ty(), false))
                         ->getArg(0);
     returnIf(
+        b,
         b.CreateICmpEQ(
             status, ConstantInt::getSigned(b.getInt32Ty(), kLogosChipsFailed)),
-        [&] { return callRuntime("logosDescribeChips", b.getPtrTy(), {}); });
+        [&] { return callByName(b, "logosDescribeChips", b.getPtrTy(), {}); });
     b.CreateRet(callRank("_error", status));
   }
 
 private:
   Value *loadRank() { return b.CreateLoad(b.getInt64Ty(), rank); }
-
-  Value *callRuntime(StringRef function, Type *result,
-                     ArrayRef<Value *> arguments) {
-    auto types =
-        map_to_vector(arguments, [](Value *value) { return value->getType(); });
-    return b.CreateCall(module.getOrInsertFunction(
-                            function, FunctionType::get(result, types, false)),
-                        arguments);
-  }
 
   /// Before the first call, that is rank 0's.
   Value *callRank(StringRef suffix, ArrayRef<Value *> arguments) {
@@ -104,18 +98,9 @@ private:
                         b.CreateLoad(b.getPtrTy(), slot), arguments);
   }
 
-  void returnIf(Value *condition, function_ref<Value *()> result) {
-    Function *function = b.GetInsertBlock()->getParent();
-    auto *leave = BasicBlock::Create(b.getContext(), "", function);
-    auto *stay = BasicBlock::Create(b.getContext(), "", function);
-    b.CreateCondBr(condition, leave, stay);
-    b.SetInsertPoint(leave);
-    b.CreateRet(result());
-    b.SetInsertPoint(stay);
-  }
-
   Value *hashBytes(Value *hash, Value *address, Value *size) {
-    return callRuntime("logosHashBytes", b.getInt64Ty(), {hash, address, size});
+    return callByName(b, "logosHashBytes", b.getInt64Ty(),
+                      {hash, address, size});
   }
 
   Value *hashWeights(ArrayRef<Value *> arguments) {

@@ -187,11 +187,7 @@ Value *LibraryLinker::callRuntime(StringRef function,
                                   ArrayRef<Value *> arguments) {
   SmallVector<Value *> operands{library};
   append_range(operands, arguments);
-  auto *type = FunctionType::get(
-      b.getPtrTy(),
-      map_to_vector(operands, [](Value *value) { return value->getType(); }),
-      /*isVarArg=*/false);
-  return b.CreateCall(module.getOrInsertFunction(function, type), operands);
+  return logos::callByName(b, function, b.getPtrTy(), operands);
 }
 
 /// Defines a function that calls the chosen variant's, if the variants have it.
@@ -216,12 +212,9 @@ void LibraryLinker::forward(StringRef suffix, unsigned field) {
   }
   Value *variant = callRuntime("logosChooseVariant", {});
   auto failIf = [&](Value *condition, int32_t status) {
-    auto *refuse = BasicBlock::Create(b.getContext(), "", function);
-    auto *run = BasicBlock::Create(b.getContext(), "", function);
-    b.CreateCondBr(condition, refuse, run);
-    b.SetInsertPoint(refuse);
-    b.CreateRet(ConstantInt::getSigned(b.getInt32Ty(), status));
-    b.SetInsertPoint(run);
+    logos::returnIf(b, condition, [&] {
+      return ConstantInt::getSigned(b.getInt32Ty(), status);
+    });
   };
   failIf(b.CreateIsNull(variant), logos::abi::kNoTier);
   if (GlobalVariable *flag = module.getNamedGlobal(kLacksMemory))
@@ -361,7 +354,6 @@ logos::buildLibrary(ArrayRef<Variant> variants, StringRef entry,
                                    cpu::getTriple(family))
                                .moveInto(library.archive)
                          : code.takeError())
-    return reportFailure(*variants.front().module, "code generation",
-                         std::move(error));
+    return reportFailure(*variants.front().module, std::move(error));
   return library;
 }

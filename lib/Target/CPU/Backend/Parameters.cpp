@@ -10,13 +10,12 @@
 using namespace llvm;
 using namespace logos;
 
-/// The keywords of C and C++, and the macros in lower case that compilers and
-/// the standard headers define.
+/// The keywords of C and C++, the macros in lower case that compilers and the
+/// standard headers define, and the header's `communicator` and `packed`.
 constexpr StringLiteral kReservedWords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
     "char class co_await co_return co_yield communicator compl complex concept "
-    "const "
-    "const_cast consteval constexpr constinit continue contract_assert "
+    "const const_cast consteval constexpr constinit continue contract_assert "
     "decltype default delete do double dynamic_cast else enum errno explicit "
     "export extern false float for friend goto i386 if imaginary inline int "
     "linux long math_errhandling mutable namespace new noexcept noreturn not "

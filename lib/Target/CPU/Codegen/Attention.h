@@ -27,20 +27,6 @@ namespace logos::cpu {
 /// Rows are turned into lanes, and back, this many columns at a time.
 inline constexpr int64_t kTurnedColumns = 64;
 
-/// The loops of a contraction of attention that count its rows.
-inline llvm::SmallVector<Dimension> getRowLoops(const Plan &plan) {
-  return llvm::map_to_vector(
-      llvm::seq<unsigned>(plan.loops.size() - 2),
-      [&](unsigned loop) { return Dimension::of(plan, loop); });
-}
-/// The loop that only its weights walk, and the folded one.
-inline Dimension getAcross(const Plan &plan) {
-  return Dimension::of(plan, plan.loops.size() - 2);
-}
-inline Dimension getFolded(const Plan &plan) {
-  return Dimension::of(plan, plan.loops.size() - 1);
-}
-
 /// What happens between the two contractions, and where its values wait.
 struct ScoreGraph : RowGraph {
   explicit ScoreGraph(const Attention &attention);

@@ -4,7 +4,6 @@
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -38,13 +37,6 @@ Value Entries::select(Value condition, Value x, Value y) {
 
 Offset Entries::asIndex(Value integer) {
   return {b, arith::IndexCastUIOp::create(b, b.getIndexType(), integer)};
-}
-
-void Entries::when(Value condition, function_ref<void()> body) {
-  auto branch = scf::IfOp::create(b, condition, /*withElseRegion=*/false);
-  OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(branch.thenBlock());
-  body();
 }
 
 Value Entries::load(const EntrySpan &run, const Offset &index) {
@@ -168,8 +160,8 @@ void Entries::offer(const EntrySpan &heap, Value lanes, const Offset &position,
                     int64_t step) {
   auto offerOne = [&](Value value, const Offset &lane) {
     Value entry = encode(value, position + lane * step);
-    when(compare(CmpIPredicate::ult, entry, load(heap, 0)),
-         [&] { replaceGreatest(heap, entry); });
+    b.when(compare(CmpIPredicate::ult, entry, load(heap, 0)),
+           [&] { replaceGreatest(heap, entry); });
   };
   int64_t count = countLanes(lanes);
   if (count == 1)
@@ -180,7 +172,7 @@ void Entries::offer(const EntrySpan &heap, Value lanes, const Offset &position,
       vector::BroadcastOp::create(b, keys.getType(), getKey(load(heap, 0)));
   Value mayEnter = vector::ReductionOp::create(
       b, vector::CombiningKind::OR, compare(CmpIPredicate::ule, keys, worst));
-  when(mayEnter, [&] {
+  b.when(mayEnter, [&] {
     EntrySpan aside{b.allocateOnStack(count, element)};
     b.store(lanes, aside.buffer, 0);
     b.forEach(0, count,

@@ -61,7 +61,6 @@ private:
   mlir::Value isLess(const Offset &x, const Offset &y);
   mlir::Value select(mlir::Value condition, mlir::Value x, mlir::Value y);
   Offset asIndex(mlir::Value integer);
-  void when(mlir::Value condition, llvm::function_ref<void()> body);
 
   /// Of an element, or of a vector of them.
   mlir::Value getBits(mlir::Value elements);

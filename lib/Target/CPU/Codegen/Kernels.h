@@ -14,6 +14,13 @@
 
 namespace logos::cpu {
 
+/// Visits the units of work in the builder's share, of `count` in all.
+inline void forUnits(KernelBuilder &b, const Split &split, const Offset &count,
+                     llvm::function_ref<void(Offset)> visit) {
+  b.forEach(b.share.first * split.size, min(b.share.second * split.size, count),
+            visit);
+}
+
 void emitTraversal(KernelBuilder &b, const Plan &plan,
                    const Traversal &traversal);
 

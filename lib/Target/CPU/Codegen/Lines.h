@@ -15,14 +15,6 @@ void lowerSort(CallSite &site, Sorting sorting, const Machine &machine);
 void lowerUpdate(CallSite &site, const Updating &updating,
                  const Machine &machine);
 
-/// Visits the units of work in the body's share, of `count` in all.
-inline void forUnits(KernelBuilder &body, const Split &split,
-                     const Offset &count,
-                     llvm::function_ref<void(Offset)> visit) {
-  body.forEach(body.share.first * split.size,
-               min(body.share.second * split.size, count), visit);
-}
-
 } // namespace logos::cpu
 
 #endif // LOGOS_LIB_TARGET_CPU_CODEGEN_LINES_H

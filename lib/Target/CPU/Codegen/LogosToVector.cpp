@@ -235,7 +235,7 @@ static void lowerAttention(CallSite &site, Attention attention,
                   .scratch = listAttentionScratch(graph, strips),
                   .detail = summarize(attention.middle),
                   .operations = 2.0 * double(batch * m) * double(n) *
-                                double(k + output.loops.end()[-2].extent)};
+                                double(k + getAcross(output).extent)};
   site.addResult(call, output, attention.middle.op.getResult(0));
   addMembers(site, call, attention.middle);
   site.addOperand(call, scores.contraction->weights);
@@ -243,7 +243,7 @@ static void lowerAttention(CallSite &site, Attention attention,
     if (!llvm::is_contained(attention.rowValues, operand->value))
       site.addOperand(call, *operand);
   std::optional<Rounding> rounding;
-  if (Rounding::suits(output, Dimension::of(output, output.loops.size() - 2)))
+  if (Rounding::suits(output, getAcross(output)))
     rounding = site.addRounding(call, attention.middle.op.getResult(0));
   if (!attention.middle.shape.rowLimits.empty())
     call.chunks = countStrips(site, attention, strips);

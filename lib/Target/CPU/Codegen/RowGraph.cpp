@@ -197,6 +197,6 @@ RowGraph::RowGraph(const RowKernel &kernel, ValueRange stored)
       add({.kind = NodeKind::Store,
            .member = &member,
            .inputs = {results.at(member.result.value)},
-           .varies = member.columns.loop && !member.folds()});
+           .varies = member.hasWideResult()});
   formPasses();
 }

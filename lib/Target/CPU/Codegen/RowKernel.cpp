@@ -7,6 +7,7 @@
 
 #include "RowKernel.h"
 
+#include "Kernels.h"
 #include "Reduction.h"
 
 #include "logos/Transforms/Summation.h"
@@ -164,9 +165,8 @@ void cpu::emitRows(KernelBuilder &b, const RowGraph &graph, const Split &split,
                    const Values &scratch,
                    function_ref<void(const Offset &)> finish) {
   Offset rows = b.count(graph.kernel.members.front().getRowLoops());
-  b.forEach(b.share.first * split.size, min(b.share.second * split.size, rows),
-            [&](Offset row) {
-              RowEmitter(b, graph, scratch, row).emit();
-              finish(row);
-            });
+  forUnits(b, split, rows, [&](Offset row) {
+    RowEmitter(b, graph, scratch, row).emit();
+    finish(row);
+  });
 }

@@ -223,8 +223,7 @@ int64_t Softmax::countKeysAtOnce(const RowGraph::Pass &pass) const {
   bool hasMath = false;
   for (unsigned index : pass.computed) {
     const Node &node = graph.nodes[index];
-    if (node.kind == Node::Kind::Load && node.inputs.empty() &&
-        !graph.isScores(node))
+    if (node.kind == Node::Kind::Load && !graph.isScores(node))
       return 1;
     hasMath |= node.op && isa<math::MathDialect>(node.op->getDialect());
   }

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Kernels.h"
 #include "Lines.h"
 
 #include "logos/Target/Common/Codegen/Updates.h"

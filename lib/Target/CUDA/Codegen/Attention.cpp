@@ -52,35 +52,21 @@ static Operation *makeLazy(ThreadBuilder &b, arith::SelectOp select,
 }
 
 namespace {
-/// The loops of one of the two contractions.
-struct ProductLoops {
-  explicit ProductLoops(const Plan &plan)
-      : across(Dimension::of(plan, plan.loops.size() - 2)),
-        folded(Dimension::of(plan, plan.loops.size() - 1)) {
-    for (unsigned loop : llvm::seq<unsigned>(plan.loops.size() - 2))
-      rows.push_back(Dimension::of(plan, loop));
-  }
-
-  SmallVector<Dimension> rows;
-  /// The one that only the keys or the values walk, and the last.
-  Dimension across, folded;
-};
-
 class AttentionRow {
 public:
   AttentionRow(ThreadBuilder &b, const Attention &attention, const Offset &row)
-      : b(b), scores(attention.scores), output(attention.output), first(scores),
-        second(output), middle(attention.middle), values(b, middle, row),
-        query(b.locate(Point(scores), first.rows, row)),
-        result(b.locate(Point(output), second.rows, row)),
+      : b(b), scores(attention.scores), output(attention.output),
+        middle(attention.middle), values(b, middle, row),
+        query(b.locate(Point(scores), getRowLoops(scores), row)),
+        result(b.locate(Point(output), getRowLoops(output), row)),
         sharing(getSharing(output)), threads(sharing.writers * warpSize),
         thread(b.thread()), lane(thread % warpSize),
-        keys(b.count(first.across)) {}
+        keys(b.count(getAcross(scores))) {}
 
   void emit() {
     keepScores();
     values.summarize(/*run=*/1);
-    int64_t features = second.across.extent;
+    int64_t features = getAcross(output).extent;
     Value accumulator;
     if (sharing.writers > 1)
       accumulator = smem::OpenOp::create(
@@ -117,13 +103,13 @@ private:
   Value sumScore(const Offset &key) {
     // Unrolled further, the loop would keep the whole query in registers.
     constexpr int64_t mostLanes = 16;
-    int64_t lanes = std::gcd(first.folded.extent, mostLanes);
+    int64_t lanes = std::gcd(getFolded(scores).extent, mostLanes);
     Type f32 = b.getF32Type();
-    Point start = query.at(first.across, key);
+    Point start = query.at(getAcross(scores), key);
     Value score = b.fold(
-        0, first.folded.extent / lanes, {b.zeros(1, f32)},
+        0, getFolded(scores).extent / lanes, {b.zeros(1, f32)},
         [&](Offset chunk, Values sum) {
-          Point at = start.along(first.folded, chunk * lanes, lanes);
+          Point at = start.along(getFolded(scores), chunk * lanes, lanes);
           Value lhs = b.read(scores.input, at, f32);
           Value rhs = b.read(scores.contraction->weights, at, f32);
           for (int64_t i = 0; i < lanes; ++i) {
@@ -165,7 +151,7 @@ private:
       const RowPlan &maps = middle.members.front();
       return emitStages(b, maps.stages, sumScore(key), values.locate(maps));
     };
-    int64_t room = std::min(keptScores, first.across.extent);
+    int64_t room = std::min(keptScores, getAcross(scores).extent);
     Value kept = b.kernel.addWorkgroupAttribution(
         MemRefType::get(
             room, toSignless(getMasked().result.storedType), AffineMap(),
@@ -176,7 +162,7 @@ private:
     values.kept = &getMasked();
     values.readKept = [this, room, kept](const Offset &key) {
       auto load = [&] { return b.load(kept, key, 1); };
-      if (room == first.across.extent)
+      if (room == getAcross(scores).extent)
         return load();
       return b.choose(b.isBelow(key, room), load,
                       [&] { return getScore(key); });
@@ -194,13 +180,13 @@ private:
           arith::ConstantOp::create(b, b.getF32FloatAttr(0)));
     };
     auto addKey = [&](Value sums, Value weight, const Offset &key) -> Value {
-      Point row = result.at(second.folded, min(key, keys - 1));
+      Point row = result.at(getFolded(output), min(key, keys - 1));
       const Plan::Operand &table = output.contraction->weights;
       auto offsets = llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
         return row
-            .at(second.across,
-                clampIndex(lane + (start + i * warpSize), second.across.extent,
-                           start + (i + 1) * warpSize))
+            .at(getAcross(output), clampIndex(lane + (start + i * warpSize),
+                                              getAcross(output).extent,
+                                              start + (i + 1) * warpSize))
             .offsetIn(table);
       });
       Value more = math::FmaOp::create(
@@ -238,13 +224,14 @@ private:
       b.keepRolled(after[0]);
       return after;
     };
-    return b.cascade(
-        b.makeDimension(countParts(keys, threads),
-                        llvm::divideCeilSigned(first.across.extent, threads)),
-        1, kContractionSpan / warpSize, {b.zeros(count, f32)}, addBlock,
-        [&](const Values &sum, const Values &part) -> Values {
-          return {b.add(sum[0], part[0])};
-        })[0];
+    return b.cascade(b.makeDimension(countParts(keys, threads),
+                                     llvm::divideCeilSigned(
+                                         getAcross(scores).extent, threads)),
+                     1, kContractionSpan / warpSize, {b.zeros(count, f32)},
+                     addBlock,
+                     [&](const Values &sum, const Values &part) -> Values {
+                       return {b.add(sum[0], part[0])};
+                     })[0];
   }
 
   /// It is zero past the last key.
@@ -268,13 +255,12 @@ private:
   }
 
   void finish(const Offset &feature, Value sum) {
-    Point point = result.at(second.across, feature);
+    Point point = result.at(getAcross(output), feature);
     b.write(emitStages(b, output.stages, sum, point), output.result, point);
   }
 
   ThreadBuilder &b;
   const Plan &scores, &output;
-  ProductLoops first, second;
   const RowKernel &middle;
   RowValues values;
   Point query, result;
@@ -288,7 +274,7 @@ Grid cuda::emitAttentionKernel(ThreadBuilder &b, const Attention &attention) {
   int64_t rows = attention.middle.shape.rows;
   b.useAllRegisters();
   Offset row = b.workgroup();
-  b.ifBelow(row, b.count(ProductLoops(attention.scores).rows), rows,
+  b.ifBelow(row, b.count(getRowLoops(attention.scores)), rows,
             [&] { AttentionRow(b, attention, row).emit(); });
   return {rows, getSharing(attention.output).writers * warpSize};
 }

@@ -20,9 +20,7 @@ public:
   RowValues(const RowValues &) = delete;
   ~RowValues() { b.compute = nullptr; }
 
-  static bool isWide(const RowPlan &member) {
-    return member.columns.loop && !member.folds();
-  }
+  static bool isWide(const RowPlan &member) { return member.hasWideResult(); }
 
   /// Computes the members that are not wide. Threads fold them in runs of
   /// `run`.

@@ -70,12 +70,6 @@ void ThreadBuilder::ifBelow(const Offset &index, const Offset &bound,
   when(isBelow(index, bound), body);
 }
 
-void ThreadBuilder::when(Value condition, function_ref<void()> body) {
-  InsertionGuard guard(*this);
-  setInsertionPointToStart(scf::IfOp::create(*this, condition).thenBlock());
-  body();
-}
-
 Value ThreadBuilder::choose(Value condition, function_ref<Value()> then,
                             function_ref<Value()> otherwise) {
   auto branch = [&](function_ref<Value()> body) {

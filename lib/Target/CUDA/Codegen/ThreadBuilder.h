@@ -44,7 +44,6 @@ public:
   /// `reach`, so there is a branch only if that may be greater.
   void ifBelow(const Offset &index, const Offset &bound, int64_t reach,
                llvm::function_ref<void()> body);
-  void when(mlir::Value condition, llvm::function_ref<void()> body);
   /// What `then` gives where `condition` holds, and elsewhere `otherwise`.
   mlir::Value choose(mlir::Value condition,
                      llvm::function_ref<mlir::Value()> then,

@@ -167,6 +167,12 @@ Values KernelBuilder::repeat(const Values &initial,
       .getResults();
 }
 
+void KernelBuilder::when(Value condition, function_ref<void()> body) {
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(scf::IfOp::create(*this, condition).thenBlock());
+  body();
+}
+
 Values KernelBuilder::ifEqual(const Offset &a, const Offset &b,
                               function_ref<Values()> equal,
                               function_ref<Values()> otherwise) {

@@ -37,10 +37,8 @@ public:
   /// Where a fold starts, in its type. Null if the Plan does not fold.
   mlir::TypedAttr identity;
 
-protected:
-  KernelBuilder &b;
-
 private:
+  KernelBuilder &b;
   const Plan &plan;
   llvm::ArrayRef<Plan::Stage> before, after;
 };

@@ -75,6 +75,7 @@ public:
   Values ifEqual(const Offset &a, const Offset &b,
                  llvm::function_ref<Values()> equal,
                  llvm::function_ref<Values()> otherwise = nullptr);
+  void when(mlir::Value condition, llvm::function_ref<void()> body);
   /// A loop that ends once `test` gives false.
   Values repeat(const Values &initial,
                 llvm::function_ref<mlir::Value(const Values &)> test,
@@ -121,8 +122,6 @@ public:
   /// value that the operand has after its widenings.
   mlir::Value read(const Plan::Operand &operand, const Point &point,
                    mlir::Type type);
-  /// The same, for an operand that is an index.
-  mlir::Value readIndices(const Plan::Operand &operand, const Point &point);
   /// The same for lanes that lie anywhere.
   mlir::Value gather(const Plan::Operand &operand,
                      llvm::ArrayRef<Offset> offsets, mlir::Type type);
@@ -145,6 +144,8 @@ public:
                     mlir::Type type);
 
 private:
+  /// `read`, for an operand that is an index.
+  mlir::Value readIndices(const Plan::Operand &operand, const Point &point);
   /// Widens nibbles, each in the low half of a byte.
   mlir::Value widenNibbles(mlir::Value bytes, Plan::Operand operand,
                            mlir::Type type);
