@@ -181,7 +181,7 @@ Error logos::runOnRanks(uint64_t fingerprint, function_ref<Error()> work) {
   std::string text = toString(std::move(error));
   StringRef reason = text;
   reason.consume_front("error: ");
-  status = logosEndCall(status, reason.data());
+  status = logosEndCall(status, reason.str().c_str());
   if (status == kLogosChipsFailed)
     return makeError("{0}", logosDescribeChips());
   return status == 0 ? Error::success() : createStringError(text);
@@ -223,7 +223,7 @@ Error logos::leaveRanks(Error outcome) {
   std::string text = toString(std::move(outcome));
   StringRef reason = text;
   reason.consume_front("error: ");
-  int status = logosLeaveRanks(world.communicator, reason.data());
+  int status = logosLeaveRanks(world.communicator, reason.str().c_str());
   if (world.startedMpi && !askMpi("MPI_Finalized"))
     callMpi("MPI_Finalize");
   if (hasFailed)

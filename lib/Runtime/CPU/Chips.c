@@ -190,7 +190,7 @@ static void post(Ranks *ranks, int peer, int tag, const void *from, int size) {
 
 /// The other ranks, from the next on, so that not all turn to one at once.
 #define FOR_PEERS(ranks, peer)                                                 \
-  for (int peer = ((ranks)->rank + 1) % (ranks)->size;                         \
+  for (int(peer) = ((ranks)->rank + 1) % (ranks)->size;                        \
        (peer) != (ranks)->rank; (peer) = ((peer) + 1) % (ranks)->size)
 
 /// A round in which all say the same, unless they fail or leave.

@@ -54,20 +54,20 @@ static inline bool findMpi(Mpi *mpi) {
   const struct {
     void *field;
     const char *name;
-  } functions[] = {{&mpi->initialized, "MPI_Initialized"},
-                   {&mpi->finalized, "MPI_Finalized"},
-                   {&mpi->rank, "MPI_Comm_rank"},
-                   {&mpi->size, "MPI_Comm_size"},
-                   {&mpi->duplicate, "MPI_Comm_dup"},
-                   {&mpi->release, "MPI_Comm_free"},
-                   {&mpi->createKey, "MPI_Comm_create_keyval"},
-                   {&mpi->getAttribute, "MPI_Comm_get_attr"},
-                   {&mpi->setAttribute, "MPI_Comm_set_attr"},
-                   {&mpi->send, "MPI_Isend"},
-                   {&mpi->receive, "MPI_Irecv"},
-                   {&mpi->probe, "MPI_Iprobe"},
-                   {&mpi->count, "MPI_Get_count"},
-                   {&mpi->test, "MPI_Test"}};
+  } functions[] = {{(void *)&mpi->initialized, "MPI_Initialized"},
+                   {(void *)&mpi->finalized, "MPI_Finalized"},
+                   {(void *)&mpi->rank, "MPI_Comm_rank"},
+                   {(void *)&mpi->size, "MPI_Comm_size"},
+                   {(void *)&mpi->duplicate, "MPI_Comm_dup"},
+                   {(void *)&mpi->release, "MPI_Comm_free"},
+                   {(void *)&mpi->createKey, "MPI_Comm_create_keyval"},
+                   {(void *)&mpi->getAttribute, "MPI_Comm_get_attr"},
+                   {(void *)&mpi->setAttribute, "MPI_Comm_set_attr"},
+                   {(void *)&mpi->send, "MPI_Isend"},
+                   {(void *)&mpi->receive, "MPI_Irecv"},
+                   {(void *)&mpi->probe, "MPI_Iprobe"},
+                   {(void *)&mpi->count, "MPI_Get_count"},
+                   {(void *)&mpi->test, "MPI_Test"}};
   for (size_t i = 0; i < sizeof(functions) / sizeof(functions[0]); ++i) {
     void *address = dlsym(NULL, functions[i].name);
     if (!address)

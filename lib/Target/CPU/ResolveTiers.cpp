@@ -70,8 +70,9 @@ struct ResolveTiers
     FailureOr<int64_t> chips = chooseChips(module, plans, request);
     if (failed(chips))
       return failure();
-    std::optional<int64_t> chipsKnob =
-        *chips == 1 ? std::nullopt : std::optional(*chips);
+    std::optional<int64_t> chipsKnob = chips;
+    if (chipsKnob == 1)
+      chipsKnob.reset();
     plan::QuantizationResolver quantization(plans);
     auto complete = [&](const Plan *plan, Location loc, Knobs &knobs) {
       knobs.chips = chipsKnob;

@@ -1,7 +1,7 @@
 // Kernels among the ops that no chain takes, against the reference.
 // RUN: %python -m check_functions %s
 // RUN: logos-run %s --entry tensor_arithmetic --explain | FileCheck %s
-// RUN: logos-run %s --entry alone_across_a_branch --check \
+// RUN: logos-run %s --entry across_a_branch --check \
 // RUN:   | FileCheck %s --check-prefix=SHAPE
 
 !bytes = tensor<16x16xi8>
@@ -54,7 +54,7 @@ func.func @empty_parts(%a: !floats, %none: tensor<0x8xf32>) -> !floats {
   return %r : !floats
 }
 
-// A dm value that passes through a foreign op has no Plan, but is still recorded.
+// A dm value that passes through a select keeps its kernel.
 // SHAPE: LOGOS_MM_PASS target=cpu m=4 n=2 k=8
 #ax = #logos.axes<M = 4, N = 2, K = 8>
 !a = !logos.dm<f32, #ax, element = "M, K">
@@ -68,7 +68,7 @@ func.func @empty_parts(%a: !floats, %none: tensor<0x8xf32>) -> !floats {
 !dots = !logos.stream<contract, f32, #ax, row = "N", time = "M">
 !sums = !logos.stream<accumulate, f32, #ax, time = "M", packet = "N # 8">
 !c = !logos.dm<f32, #ax, element = "M, N">
-func.func @alone_across_a_branch(%x: tensor<4x8xf32>, %w: tensor<2x8xf32>, %flip: i1) -> tensor<4x2xf32> {
+func.func @across_a_branch(%x: tensor<4x8xf32>, %w: tensor<2x8xf32>, %flip: i1) -> tensor<4x2xf32> {
   %a = logos.to_dm %x layout("M, K") : tensor<4x8xf32> -> !a
   %flipped = logos.to_dm %x layout("K, M") : tensor<4x8xf32> -> !a
   %chosen = arith.select %flip, %flipped, %a : !a

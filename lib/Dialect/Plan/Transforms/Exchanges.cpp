@@ -93,9 +93,9 @@ public:
   }
 
 private:
-  Trade(const Sharing &sharing, const Plan &maker, const Cuts &wanted)
+  Trade(const Sharing &sharing, const Plan &maker, Cuts target)
       : sharing(sharing), held(sharing.find(maker.result.value)->cuts),
-        wanted(wanted), count(maker.resultType.getNumElements()) {
+        wanted(std::move(target)), count(maker.resultType.getNumElements()) {
     copy.resultType = maker.resultType;
     copy.result.storedType = maker.resultType.getElementType();
     if (!maker.writesAll()) {
