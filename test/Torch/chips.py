@@ -32,8 +32,10 @@ for name, (settings, knobs) in MODELS.items():
     assert np.array_equal(np.concatenate(found), right), name
     sequence.truncate(5)
     assert np.array_equal(sequence.feed(IDS[5:9], last=True), right[8]), name
-    # GPT-2's tables stay whole. Mistral's two key heads do not go into three.
-    tables = (1100 + 101) * 96 * 4 if name == "gpt2" else 0
-    share = (count_packed(own.kernel) - tables) / (count_packed(whole.kernel) - tables)
-    assert share < 1.2 / CHIPS, (name, share)
+    # The tables stay whole, and Llama's is also a layer.
+    tables = {"llama": 101 * 102, "mistral": 101 * 96 * 4, "gpt2": (1100 + 101) * 96 * 4}[name]
+    layers = count_packed(whole.kernel) - tables * (name != "llama")
+    share = (count_packed(own.kernel) - tables) / layers
+    assert share < 1.15 / CHIPS, (name, share)
+    # Mistral's two key heads do not go into three.
     assert count_exchanges(own.kernel) <= (8 if name == "mistral" else 6), name
