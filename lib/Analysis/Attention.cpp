@@ -89,7 +89,8 @@ static LogicalResult findRowValues(Attention &attention) {
   Plan &output = attention.output;
   SmallVector<Plan::Loop> rows = output.loops;
   rows.end()[-2].folded = true;
-  for (Plan::Operand *operand : llvm::drop_begin(output.getOperands())) {
+  auto operands = output.getOperands();
+  for (Plan::Operand *operand : llvm::drop_begin(operands)) {
     const RowPlan *member = attention.middle.findProducer(operand->value);
     if (!member)
       continue;
