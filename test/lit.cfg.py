@@ -34,6 +34,8 @@ if config.asan_runtime:
     config.python = str(build / "test" / "python")
     config.environment["PYTHONPATH"] += os.pathsep + config.python_packages
     config.environment["ASAN_OPTIONS"] = config.asan_options
+    # MPICH's transport would patch functions that the sanitizer has replaced.
+    config.environment |= {"UCX_MEM_EVENTS": "no", "UCX_MEM_MMAP_HOOK_MODE": "none"}
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
     config.environment["LDFLAGS"] = shlex.join(sanitize)
     config.environment["PRELOAD"] = " ".join(preload)

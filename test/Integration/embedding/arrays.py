@@ -1,4 +1,4 @@
-# RUN: rm -rf %t && mkdir %t && cd %t && %python %s %build
+# RUN: rm -rf %t && mkdir %t && cd %t && %python %s %build %sanitize
 """Kernels take a host's strided and dynamic arrays, its tiles and its constants."""
 
 import subprocess
@@ -94,7 +94,7 @@ def tensors():
     check_product(Host(matmul("5x?xf32", "7x9xf32", "?x9xf32"), MARKED), 5, 7, 9)
     # An op that is marked runs even as plain loops.
     check_product(Host(matmul("?x7xf64", "7x9xf64", "?x9xf64"), MARKED), 5, 7, 9, ("f8", "f8"))
-    runtime = [f"{sys.argv[1]}/lib/libLogosCPURuntime.a"]
+    runtime = [f"{sys.argv[1]}/lib/libLogosCPURuntime.a", *sys.argv[2:]]
     host = Host(
         matmul("200x300xf32", "300x400xf32", "200x400xf32"), MARKED + " threads=2", link=runtime
     )

@@ -239,7 +239,8 @@ static void lowerAttention(CallSite &site, Attention attention,
   site.addResult(call, output, attention.middle.op.getResult(0));
   addMembers(site, call, attention.middle);
   site.addOperand(call, scores.contraction->weights);
-  for (const Plan::Operand *operand : llvm::drop_begin(output.getOperands()))
+  auto outputOperands = output.getOperands();
+  for (const Plan::Operand *operand : llvm::drop_begin(outputOperands))
     if (!llvm::is_contained(attention.rowValues, operand->value))
       site.addOperand(call, *operand);
   std::optional<Rounding> rounding;
