@@ -13,8 +13,9 @@ std::optional<FewRows> FewRows::find(const Strip &strip,
   const Plan &scores = attention.scores, &output = attention.output;
   int64_t lanes = strip.tier.lanes, rows = 1;
   Dimension keys = getAcross(scores);
-  for (const Dimension &loop : ArrayRef<Dimension>(getRowLoops(scores))
-                                   .take_back(attention.groupLoops)) {
+  SmallVector<Dimension> rowLoops = getRowLoops(scores);
+  for (const Dimension &loop :
+       ArrayRef(rowLoops).take_back(attention.groupLoops)) {
     // Where every token is a key of its own call, there is no cache.
     if (loop.limit && loop.limit == keys.limit)
       return std::nullopt;
