@@ -70,12 +70,12 @@ for text in (odd, Stack(1).text()):
     assert matches(program, "last.jsonl") == [1]
     assert record("saved.mlir")[0]["output_sha256"] == first["output_sha256"]
 
-# A contraction whose operand comes through a select has a tier and a row too.
-selected = [INPUTS.parents[1] / "cpu/surroundings.mlir", "--entry=across_a_branch"]
-(row,) = record(*selected, "--max-error=1e-3", "--save-ir=saved.mlir")
+# A CPU's contraction has a tier and a row even if it has no Plan.
+unplanned = [INPUTS.parents[1] / "cpu/surroundings.mlir", "--entry=alone_across_a_call"]
+(row,) = record(*unplanned, "--max-error=1e-3", "--save-ir=saved.mlir")
 assert row["tier"] in Path("saved.mlir").read_text()
-assert matches(selected[0], "last.jsonl", selected[1]) == [1]
-assert "Scalar" in {row["tier"] for row in record(*selected, "--sweep", "--threads=1")}
+assert matches(unplanned[0], "last.jsonl", unplanned[1]) == [1]
+assert "Scalar" in {row["tier"] for row in record(*unplanned, "--sweep", "--threads=1")}
 
 # The hash is that of the first run, whatever a benchmark then leaves in a memref.
 COUNTER = """func.func @count(%seen: memref<i32>) -> i32 {

@@ -1,7 +1,7 @@
 // Kernels among the ops that no chain takes, against the reference.
 // RUN: %python -m check_functions %s
 // RUN: logos-run %s --entry tensor_arithmetic --explain | FileCheck %s
-// RUN: logos-run %s --entry across_a_branch --check \
+// RUN: logos-run %s --entry alone_across_a_call --check \
 // RUN:   | FileCheck %s --check-prefix=SHAPE
 
 !bytes = tensor<16x16xi8>
@@ -72,6 +72,29 @@ func.func @across_a_branch(%x: tensor<4x8xf32>, %w: tensor<2x8xf32>, %flip: i1) 
   %a = logos.to_dm %x layout("M, K") : tensor<4x8xf32> -> !a
   %flipped = logos.to_dm %x layout("K, M") : tensor<4x8xf32> -> !a
   %chosen = arith.select %flip, %flipped, %a : !a
+  %b = logos.to_dm %w layout("N, K") : tensor<2x8xf32> -> !b
+  %b1 = logos.fetch %b : !b -> !b1
+  %b2 = logos.collect %b1 : !b1 -> !b2
+  %trf = logos.to_trf %b2 : !b2 -> !trf
+  %a1 = logos.fetch %chosen : !a -> !a1
+  %a2 = logos.collect %a1 : !a1 -> !a2
+  %pairs = logos.align %a2, %trf : !a2, !trf -> !pairs
+  %dots = logos.contract %pairs : !pairs -> !dots
+  %sums = logos.accumulate %dots kind(Interleaved) : !dots -> !sums
+  %c = logos.commit %sums : !sums -> !c
+  %y = logos.from_dm %c layout("M, N") : !c -> tensor<4x2xf32>
+  return %y : tensor<4x2xf32>
+}
+
+// One that comes from a call has no Plan, but is still recorded.
+func.func private @choose(%flip: i1, %x: !a, %y: !a) -> !a attributes {no_inline} {
+  %chosen = arith.select %flip, %x, %y : !a
+  return %chosen : !a
+}
+func.func @alone_across_a_call(%x: tensor<4x8xf32>, %w: tensor<2x8xf32>, %flip: i1) -> tensor<4x2xf32> {
+  %a = logos.to_dm %x layout("M, K") : tensor<4x8xf32> -> !a
+  %flipped = logos.to_dm %x layout("K, M") : tensor<4x8xf32> -> !a
+  %chosen = call @choose(%flip, %flipped, %a) : (i1, !a, !a) -> !a
   %b = logos.to_dm %w layout("N, K") : tensor<2x8xf32> -> !b
   %b1 = logos.fetch %b : !b -> !b1
   %b2 = logos.collect %b1 : !b1 -> !b2
