@@ -8,13 +8,14 @@
 import atexit
 
 from logos import _core, scalar
+from logos._compile import compile
 from logos._core import Error, Mapping, fidelity_passes, rank
 from logos._core import version as __version__
 from logos._decoder import Decoder, Sequence, export_causal_lm, from_causal_lm
 from logos._device import DeviceArray, on_stream
 from logos._einsum import einsum
 from logos._jax import export_jax, from_jax
-from logos._kernel import DynamicKernel, Kernel, compile
+from logos._kernel import DynamicKernel, Kernel
 from logos._onnx import export_onnx, from_onnx
 from logos._saving import load
 from logos._torch import export_torch, from_torch

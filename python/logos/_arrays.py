@@ -1,6 +1,6 @@
 """Matches the caller's arrays to a kernel's signature."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import ml_dtypes
@@ -96,6 +96,11 @@ def is_dense(array: Array) -> bool:
     return flags.c_contiguous and flags.aligned and array.dtype.isnative
 
 
+def view_bytes(array: Array) -> NDArray[np.uint8]:
+    """Those of a dense array."""
+    return array.reshape(-1).view(np.uint8)
+
+
 def _fits(shape: tuple[int, ...], wanted: tuple[int, ...]) -> bool:
     return shape == wanted or (
         len(shape) == len(wanted)
@@ -178,3 +183,19 @@ class Slot:
             if nibble:
                 value &= 0xF
         return np.array(value, dtype)
+
+
+def make_slots(types: list[_core.ArrayType]) -> list[Slot]:
+    return [Slot(f"argument {i}", each) for i, each in enumerate(types)]
+
+
+def view_all(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
+    for index in arrays:
+        if index >= len(slots):
+            raise Error(f"error: there is no argument {index}: the entry takes {len(slots)}")
+    return {i: slots[i].view(value) for i, value in arrays.items()}
+
+
+def snapshot(slots: list[Slot], arrays: Mapping[int, object]) -> dict[int, Array]:
+    """Returns a dense copy of each of the arrays."""
+    return {i: slots[i].copy(array) for i, array in view_all(slots, arrays).items()}

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from logos import _core
-from logos._arrays import Array
+from logos._arrays import make_slots, snapshot, view_bytes
 from logos._core import Error
 
 BUDGETS = ("max_error", "min_pcc")
@@ -50,9 +48,10 @@ class Budget:
         return self != Budget()
 
     def search(
-        self, recipe: _core.Recipe, arrays: Mapping[int, Array]
+        self, recipe: _core.Recipe, arrays: Mapping[int, object]
     ) -> tuple[_core.Recipe, Measured]:
-        """Returns the program with the knobs that meet it on `arrays`, which are dense."""
-        inputs = {index: array.reshape(-1).view(np.uint8) for index, array in arrays.items()}
+        """Returns the program with the knobs that meet it on `arrays`."""
+        copies = snapshot(make_slots(recipe.read_arguments()), arrays)
+        inputs = {index: view_bytes(array) for index, array in copies.items()}
         chosen, error, pcc, shares = recipe.search(self.max_error, self.min_pcc, inputs)
         return chosen, Measured(error, pcc, tuple(shares))

@@ -10,7 +10,7 @@ import numpy as np
 
 from logos import _core
 from logos._archive import Bytes, Stored
-from logos._arrays import Array, Slot, is_dense
+from logos._arrays import Array, Slot, is_dense, make_slots
 from logos._core import Error
 from logos._device import DeviceArray, DeviceView, find_stream, share_memory, view_for
 from logos._originals import Original, borrow_originals, read_originals
@@ -79,7 +79,7 @@ class Code:
             with showing("compiling"):
                 core, self._image = recipe.compile(_MOST_KEPT_IMAGE)
         self.core = core
-        arguments = [Slot(f"argument {i}", t) for i, t in enumerate(core.arguments)]
+        arguments = make_slots(core.arguments)
         omitted = {*originals, *state.arrays}
         self._arguments, self.device = arguments, core.accelerator
         self._places = [i for i in range(len(arguments)) if i not in omitted]

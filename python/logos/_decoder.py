@@ -15,9 +15,10 @@ import numpy as np
 from logos import _core
 from logos._arrays import Array, view_memory
 from logos._budget import name_budget
+from logos._compile import compile_for_any_state
 from logos._core import Error
 from logos._device import DeviceArray
-from logos._kernel import Kernel, Savable, compile_for_any_state
+from logos._kernel import Kernel, Savable
 from logos._torch import require_extra
 
 if TYPE_CHECKING:

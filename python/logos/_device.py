@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from logos import _core
-from logos._arrays import Array, Slot, find_dlpack_code, read_dlpack_type, view_memory
+from logos._arrays import Array, Slot, find_dlpack_code, read_dlpack_type, view_bytes, view_memory
 from logos._core import Error
 
 # As DLPack numbers them.
@@ -46,10 +46,6 @@ def find_stream() -> int:
     return handle or _DEFAULT_STREAM
 
 
-def _as_bytes(array: Array) -> Array:
-    return array.reshape(-1).view(np.uint8)
-
-
 class DeviceArray:
     """A dense array on a GPU, which a kernel has returned or keeps as state.
 
@@ -75,7 +71,7 @@ class DeviceArray:
     @classmethod
     def _upload(cls, device: _core.Accelerator, source: Array) -> "DeviceArray":
         array = cls(device, source.shape, source.dtype)
-        array._memory.upload(_as_bytes(np.ascontiguousarray(source)))
+        array._memory.upload(view_bytes(np.ascontiguousarray(source)))
         return array
 
     def _use_on(self, stream: int) -> None:
@@ -106,7 +102,7 @@ class DeviceArray:
         if copy is False:
             raise ValueError("a DeviceArray cannot reach the host without a copy")
         array = np.empty(self.shape, self.dtype)
-        self._memory.download(_as_bytes(array))
+        self._memory.download(view_bytes(array))
         return np.asarray(array, dtype)
 
     def __getitem__(self, index: Any) -> Any:
@@ -119,7 +115,7 @@ class DeviceArray:
     def __setitem__(self, index: Any, value: Any) -> None:
         array = np.asarray(self)
         array[index] = value
-        self._memory.upload(_as_bytes(array))
+        self._memory.upload(view_bytes(array))
 
     def __repr__(self) -> str:
         return f"DeviceArray(shape={self.shape}, dtype={self.dtype})"

@@ -12,8 +12,9 @@ from numpy.typing import DTypeLike
 
 from logos import _core, _generic, _subscripts
 from logos._arrays import Array, get_dtype, name_element, view_memory
+from logos._compile import compile
 from logos._core import Error
-from logos._kernel import Kernel, compile
+from logos._kernel import Kernel
 
 _VARIABLES = [variable for variable in _core.knobs.values() if variable]
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from logos import _core
 from logos._archive import BLOCK, Bytes, Chunk, Held, borrow_together, read_together
-from logos._arrays import Array, get_dtype, name_element
+from logos._arrays import Array, get_dtype, name_element, view_bytes
 from logos._core import Error
 
 
@@ -71,7 +71,7 @@ class _Lost:
 
 def _flatten(array: Array, narrow: str) -> Bytes:
     dtype = _require_dtype(narrow or _name(array))
-    return np.ascontiguousarray(array, dtype).reshape(-1).view(np.uint8)
+    return view_bytes(np.ascontiguousarray(array, dtype))
 
 
 def _spool(parts: Iterable[Bytes]) -> list[Bytes]:
@@ -131,3 +131,7 @@ def keep_originals(arrays: Mapping[int, Array], *, savable: bool) -> dict[int, O
         index: Original(_name(array), array.shape, narrow[index], chunk)
         for (index, array), chunk in zip(arrays.items(), chunks, strict=True)
     }
+
+
+def mark_stationary(recipe: _core.Recipe, originals: Mapping[int, Original]) -> _core.Recipe:
+    return recipe.with_stationary({index: each.narrow for index, each in originals.items()})

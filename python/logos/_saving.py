@@ -16,8 +16,8 @@ from logos._budget import Budget, Measured
 from logos._code import Cached, Code, State
 from logos._core import Error
 from logos._decoder import Decoder, Extents
-from logos._kernel import DynamicKernel, Kernel, Savable, Shapes, mark_stationary
-from logos._originals import Original, hold, read_originals, view_original
+from logos._kernel import DynamicKernel, Kernel, Savable, Shapes
+from logos._originals import Original, hold, mark_stationary, read_originals, view_original
 from logos._torch.calls import Convention, Detour, ModuleKernel, adapt
 
 Record = dict[str, Any]

@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from logos._compile import compile
 from logos._core import Error
-from logos._kernel import Kernel, compile
+from logos._kernel import Kernel
 
 __all__ = ["predict_matmul", "ttnn_configs"]
 

@@ -37,7 +37,7 @@ def count_packed(kernel):
 def draw_arguments(text, rng):
     """Small numbers for each argument of a static program."""
     recipe = logos._core.Recipe(text, "", "", {})
-    slots = logos._kernel._make_slots(recipe.read_arguments())
+    slots = logos._arrays.make_slots(recipe.read_arguments())
     return [
         (rng.standard_normal(slot.shape) * 3).astype(slot.dtypes[0])
         if slot.dtypes[0].kind not in "iu"

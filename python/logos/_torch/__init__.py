@@ -11,8 +11,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from logos._budget import name_budget
+from logos._compile import compile
 from logos._core import Error
-from logos._kernel import Kernel, compile
+from logos._kernel import Kernel
 from logos._torch.calls import adapt
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from torch.fx.experimental.symbolic_shapes import ShapeEnv
 from torch.utils import _pytree as pytree
 
 from logos._cache import Cache
+from logos._compile import rebind
 from logos._core import Error
-from logos._kernel import rebind
 from logos._torch import Model, places, require_extra
 from logos._torch.calls import ModuleKernel, adapt
 from logos._torch.fast_paths import PLAIN_FORMS
