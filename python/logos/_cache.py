@@ -9,12 +9,13 @@ from weakref import WeakSet
 
 T = TypeVar("T")
 
+_MOST_KEYS = 128
+
 
 class Cache(Generic[T]):
-    """The values of the last `size` keys. Each is made once, and a hit never waits for that."""
+    """The values of the latest keys. Each is made once, and a hit never waits for that."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self) -> None:
         self._values: OrderedDict[Hashable, T] = OrderedDict()
         self.renew_locks()
         _CACHES.add(self)
@@ -33,7 +34,7 @@ class Cache(Generic[T]):
             value = make()
             with self._using:
                 self._values[key] = value
-                if len(self._values) > self._size:
+                if len(self._values) > _MOST_KEYS:
                     self._values.popitem(last=False)
             return value
 

@@ -17,8 +17,6 @@ from logos._core import Error
 from logos._device import DeviceView, find_stream, view_for
 from logos._originals import Original, read_originals
 
-_CACHED_SHAPES = 128
-
 # Those of all the arguments.
 Shapes = tuple[tuple[int, ...], ...]
 
@@ -168,7 +166,7 @@ class DynamicKernel(Kernel):
         """`bound` is as for `Code`. `saved` restores the kernels of some shapes."""
         self._recipe, self._originals, self._state = recipe, originals, state
         self._budget, self._samples, self._saved = budget, samples, saved or {}
-        self._kernels = Cache[Kernel](_CACHED_SHAPES)
+        self._kernels = Cache[Kernel]()
         self._last = self._for_all_shapes = for_all_shapes
         self._bound: dict[int, Array] = {}
         if for_all_shapes:

@@ -23,8 +23,6 @@ from logos._torch.fast_paths import PLAIN_FORMS
 from logos._torch.translating import to_tensor
 from logos._torch.watching import find_stamp
 
-_CACHED_SHAPES = 128
-
 
 class _Locating(torch.fx.Interpreter):  # type: ignore[misc]
     """Keeps the line that each node came from."""
@@ -219,7 +217,7 @@ def compile_graph(
             raise Error(f"error: the logos back end takes tensors on the CPU, not {example.device}")
     nodes = graph.graph.find_nodes(op="placeholder")
     weights = {i for i, pair in enumerate(zip(nodes, examples, strict=True)) if _is_weight(*pair)}
-    compiled, knobs = Cache[_Compiled](_CACHED_SHAPES), dict(options or {})
+    compiled, knobs = Cache[_Compiled](), dict(options or {})
 
     def run(*inputs: Any) -> list[Any]:
         key = tuple(map(_describe, inputs))

@@ -19,8 +19,6 @@ from logos._torch.calls import Detour, Extents
 from logos._torch.program import Program
 from logos._torch.weights import view_bytes
 
-_CACHED_SHAPES = 128
-
 
 class _Retracer(Detour):
     """Holds a copy of the module that shares its tensors, and notices if those change."""
@@ -40,7 +38,7 @@ class _Retracer(Detour):
         self._checksums = self._find_checksums()
         self._examples, self._structure = pytree.tree_flatten(program.examples)
         self._assumptions, self._build, self._takes_all = program.assumptions, build, takes_all
-        self._kernels = Cache[list[Kernel]](_CACHED_SHAPES)
+        self._kernels = Cache[list[Kernel]]()
 
     def list_kernels(self) -> list[tuple[Extents, Kernel]]:
         return [(key, kernel) for key, found in self._kernels.list_items() for kernel in found]
