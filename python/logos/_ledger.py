@@ -8,15 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from logos import _core
+from logos._core import Error
 
 SCHEMA = 1
 TIME_SOURCES = ("measured", "modelled")
 
 Row = dict[str, Any]
-
-
-class LedgerError(ValueError):
-    """The ledger cannot be used. The text is a whole diagnostic."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +118,7 @@ def read_ledger(path: Path, warn: Callable[[str], None]) -> list[Run]:
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
-        raise LedgerError(f"error: cannot read {path}: {error.strerror}") from error
+        raise Error(f"error: cannot read {path}: {error.strerror}") from error
     runs: list[Run] = []
     skipped = []
     for number, line in enumerate(text.split("\n"), 1):
@@ -129,13 +126,13 @@ def read_ledger(path: Path, warn: Callable[[str], None]) -> list[Run]:
             if row is None:
                 skipped.append(number)
             elif fault := find_fault(row):
-                raise LedgerError(f"{path}:{number}: error: {fault}")
+                raise Error(f"{path}:{number}: error: {fault}")
             elif runs and continues(runs[-1], row):
                 runs[-1].rows.append(row)
             else:
                 runs.append(Run([row]))
     if not runs:
-        raise LedgerError(
+        raise Error(
             f"error: {path} has no rows: a ledger is UTF-8 text, with a JSON object on each line"
         )
     for number in skipped:

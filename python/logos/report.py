@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import math
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -23,7 +22,9 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from logos._ledger import LedgerError, Run, read_ledger
+from logos._archive import replacing
+from logos._core import Error
+from logos._ledger import Run, read_ledger
 
 # Okabe and Ito's, which the colour-blind can tell apart.
 COLOURS = ("#CC79A7", "#E69F00", "#009E73", "#0072B2", "#D55E00", "#56B4E9", "#000000")
@@ -260,26 +261,14 @@ def draw(programs: Sequence[Sequence[Run]]) -> Figure:
     return figure
 
 
-def write_whole(output: Path, write: Callable[[Path], None]) -> None:
-    """If writing fails, an earlier file stays as it was."""
-    destination = output.resolve()
-    try:
-        with tempfile.TemporaryDirectory(prefix=".logos-", dir=destination.parent) as folder:
-            draft = Path(folder, output.name)
-            write(draft)
-            draft.replace(destination)
-    except OSError as error:
-        raise LedgerError(f"error: cannot write {output}: {error.strerror}") from error
-
-
 def write_report(ledger: Path, output: Path, warn: Callable[[str], None]) -> None:
     """Plots every run. The file's suffix chooses SVG or PNG."""
     kind = output.suffix.lower().removeprefix(".")
     if kind not in ("svg", "png"):
-        raise LedgerError(f"error: {output} must end in .svg or .png")
+        raise Error(f"error: {output} must end in .svg or .png")
     runs = read_ledger(ledger, warn)
     if output.exists() and output.samefile(ledger):
-        raise LedgerError(f"error: {output} is the ledger itself")
+        raise Error(f"error: {output} is the ledger itself")
     if bare := sum(not run.has_error for run in runs):
         warn(
             f"warning: {bare} run(s) have no rel_err, and show only their time; "
@@ -292,10 +281,8 @@ def write_report(ledger: Path, output: Path, warn: Callable[[str], None]) -> Non
         # A long ledger's PNG is coarser, rather than larger than matplotlib allows.
         dpi = min(130, 30000 / figure.get_figheight())
         metadata = {"Date": None} if kind == "svg" else {}
-        write_whole(
-            output,
-            lambda path: figure.savefig(path, dpi=dpi, metadata=metadata, bbox_inches="tight"),
-        )
+        with replacing(output) as file:
+            figure.savefig(file, format=kind, dpi=dpi, metadata=metadata, bbox_inches="tight")
 
 
 class Parser(argparse.ArgumentParser):
@@ -313,7 +300,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     flags = parser.parse_args(arguments)
     try:
         write_report(flags.ledger, flags.output, lambda text: print(text, file=sys.stderr))
-    except LedgerError as error:
+    except Error as error:
         print(error, file=sys.stderr)
         return 1
     return 0
