@@ -48,7 +48,8 @@ def _read(program: Source) -> tuple[bytes | str, str]:
         raise Error(f"error: cannot read {program}: {error.strerror}") from error
 
 
-def _by_position(arrays: Mapping[int, object] | None, name: str) -> dict[int, object]:
+def by_position(arrays: object, name: str) -> dict[int, object]:
+    """Checks the option `name`, and returns it with keys that are plain integers."""
     if not isinstance(arrays, Mapping | None):
         raise Error(f"error: {name} takes a dict of arrays by position")
     for key in arrays or {}:
@@ -130,7 +131,7 @@ def compile(
     Raises:
         Error: With the diagnostic, if anything is wrong.
     """
-    bound, sampled = _by_position(bind, "bind"), _by_position(samples, "samples")
+    bound, sampled = by_position(bind, "bind"), by_position(samples, "samples")
     budget = Budget.of(max_error, min_pcc)
     if sampled and not budget:
         raise Error("error: samples are for max_error or min_pcc, and neither is given")

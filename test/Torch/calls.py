@@ -42,6 +42,10 @@ def python_values_are_fixed():
     assert "expected 1 argument" in refusal(logos.compile(text), X, 0.5)
     bound = logos.from_torch(Call(lambda a, n, b: a * n + b), (X, 2, X), bind={2: X})
     assert bound(X, 2).tolist() == (3 * X).tolist()
+    subtract = Call(lambda n, a, b: (a - b) * n)
+    bound = logos.from_torch(subtract, (2, X, X), bind={np.int64(1): 3 * X})
+    assert bound(X).tolist() == (4 * X).tolist()
+    assert "bind takes a dict" in refusal(logos.from_torch, subtract, (2, X, X), bind=1)
 
 
 def assertions_are_kept():

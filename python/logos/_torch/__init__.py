@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from logos._budget import name_budget
-from logos._compile import compile
+from logos._compile import by_position, compile
 from logos._core import Error
 from logos._kernel import Kernel
 from logos._torch.calls import adapt
@@ -56,11 +56,14 @@ class Model:
 
         program = program or self.export(is_whole=False)
         convention = program.convention
-        arrays = {key: convention.renumber(options.get(key)) for key in ("bind", "samples")}
-        bound = set(options.get("bind") or ())
-        arrays["bind"] = _add_tensors(arrays["bind"], program)
-        if name_budget(options) and isinstance(arrays["samples"], Mapping | None):
-            arrays["samples"] = {**_list_examples(program), **(arrays["samples"] or {})}
+        given, sampled = (by_position(options.get(key), key) for key in ("bind", "samples"))
+        bound, samples = convention.renumber(given), convention.renumber(sampled)
+        for position in bound.keys() & program.tensors.keys():
+            count = convention.inputs
+            raise Error(f"error: there is no argument {position}: the module takes {count}")
+        if name_budget(options):
+            samples = _list_examples(program) | samples
+        arrays: dict[str, Any] = {"bind": bound | program.tensors, "samples": samples}
         kernel = compile(program.text, **options | arrays)
 
         changes = self.changes
@@ -69,7 +72,7 @@ class Model:
             return Model(module, arguments, keywords, None, changes).compile(options)
 
         detour = make_detour(self.module, program, retrace, takes_all=self.takes_all)
-        return adapt(kernel, convention, bound, detour, program.states)
+        return adapt(kernel, convention, set(given), detour, program.states)
 
 
 def _read_model(module: Any, examples: object, keywords: object, dynamic_shapes: Any) -> Model:
@@ -130,17 +133,8 @@ def from_torch(
     return _read_model(module, example_inputs, kwargs, dynamic_shapes).compile(options)
 
 
-def _list_examples(program: "Program") -> Any:
+def _list_examples(program: "Program") -> dict[int, object]:
     """By position among the program's arguments."""
     from torch.utils._pytree import tree_leaves
 
     return program.convention.renumber(dict(enumerate(tree_leaves(program.examples))))
-
-
-def _add_tensors(bound: Any, program: "Program") -> Any:
-    if not isinstance(bound, Mapping | None):
-        return bound
-    for position in (bound or {}).keys() & program.tensors.keys():
-        count = program.convention.inputs
-        raise Error(f"error: there is no argument {position}: the module takes {count}")
-    return {**(bound or {}), **program.tensors}

@@ -40,10 +40,8 @@ class Convention:
         is_flat = all(part is None for part in self.parts)
         return is_flat and not (self.fixed or self.written or self.absent or self.layouts)
 
-    def renumber(self, arrays: Any) -> Any:
+    def renumber(self, arrays: dict[int, object]) -> dict[int, object]:
         """Turns positions among the module's inputs into positions among the program's."""
-        if not isinstance(arrays, dict) or not all(isinstance(key, int) for key in arrays):
-            return arrays
         self._check_fixed(arrays)
         return {
             position - sum(other < position for other in self.fixed): array
