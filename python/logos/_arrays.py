@@ -182,7 +182,12 @@ class Slot:
                 raise Error(f"error: {self.name} is {self.type}, which cannot hold {value}")
             if nibble:
                 value &= 0xF
-        return np.array(value, dtype)
+        try:
+            return np.array(value, dtype)
+        except (OverflowError, TypeError) as error:
+            raise Error(
+                f"error: {self.name} is {self.type}, and the number is too large"
+            ) from error
 
 
 def make_slots(types: list[_core.ArrayType]) -> list[Slot]:

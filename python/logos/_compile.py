@@ -44,8 +44,9 @@ def _read(program: Source) -> tuple[bytes | str, str]:
         )
     try:
         return Path(program).read_bytes(), os.fsencode(program).decode(errors="replace")
-    except OSError as error:
-        raise Error(f"error: cannot read {program}: {error.strerror}") from error
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise Error(f"error: cannot read {program}: {reason}") from error
 
 
 def by_position(arrays: object, name: str) -> dict[int, object]:
@@ -61,6 +62,8 @@ def by_position(arrays: object, name: str) -> dict[int, object]:
 def _parse(
     program: Source, entry: str | None, knobs: Mapping[str, object]
 ) -> tuple[_core.Recipe, list[Slot]]:
+    if not isinstance(entry, str | None):
+        raise Error(f"error: entry takes the name of a function, but got {entry!r}")
     settings = {name: str(value) for name, value in knobs.items() if value is not None}
     recipe = _core.Recipe(*_read(program), entry or "", settings)
     recipe.parse()

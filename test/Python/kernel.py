@@ -147,6 +147,11 @@ class KernelTest(unittest.TestCase):
             for value in (low - 1, high + 1):
                 self.assertRaisesRegex(logos.Error, "cannot hold", kernel, value)
 
+    def test_a_number_must_fit_a_float(self):
+        for element in ("f32", "bf16"):
+            kernel = logos.compile(f"!t = {element} func.func @f(%x: !t) -> !t {{ return %x: !t }}")
+            self.assertRaisesRegex(logos.Error, "too large", kernel, 10**400)
+
     def test_eight_threads_compile_and_call(self):
         start = threading.Barrier(8)
 
@@ -175,6 +180,8 @@ class KernelTest(unittest.TestCase):
             r"out needs 1 array": lambda: matmul(a, b, out=(a, b)),
             r"<string>:1:\d+: error:": lambda: logos.compile("func.func {"),
             r"cannot read missing.mlir": lambda: logos.compile("missing.mlir"),
+            r"cannot read .* null byte": lambda: logos.compile("a\0.mlir"),
+            r"entry takes the name": lambda: logos.compile(MATMUL, entry=1),
             r"a program is text": lambda: logos.compile(3),
             r"unknown knob 'teir'": lambda: logos.compile(MATMUL, teir="avx2"),
             r"expected one of Scalar": lambda: logos.compile(MATMUL, tier="best"),
