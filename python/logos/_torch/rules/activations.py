@@ -1,4 +1,4 @@
-"""Activations and normalisations. Narrow floats are rounded once, at the end."""
+"""Activations and softmax. Narrow floats are rounded once, at the end."""
 
 import math
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from logos._torch import folds, layout
 from logos._torch.rules.arithmetic import promote
 from logos._torch.rules.registry import rule
-from logos._torch.values import Value, cast, maximum, where, widen
+from logos._torch.values import Value, maximum, where, widen
 from logos._torch.writer import Refusal, Type
 
 
@@ -78,40 +78,3 @@ def _safe_softmax(out: Type, x: Value, dim: int) -> Value:
 def _log_softmax(out: Type, x: Value, dim: int, half_to_float: bool) -> Value:
     x, _, dims = _center_on_max(out, x, dim)
     return x - folds.total(x.map("exp"), dims).map("log")
-
-
-def _standardize(x: Value, dims: list[int], epsilon: float) -> tuple[Value, Value, Value]:
-    """Returns it with the mean and the reciprocal of the deviation."""
-    mean = folds.mean(x, dims)
-    centered = x - mean
-    scale = (folds.mean(centered * centered, dims) + epsilon).map("rsqrt")
-    return centered * scale, mean, scale
-
-
-def _scale_and_shift(x: Value, weight: Value | None, bias: Value | None, trailing: int) -> Value:
-    def align(parameter: Value) -> Value:
-        return layout.reshape(cast(parameter, x.dtype), [*parameter.shape, *[1] * trailing])
-
-    x = x if weight is None else x * align(weight)
-    return x if bias is None else x + align(bias)
-
-
-@rule("native_layer_norm")
-def _layer_norm(
-    out: list[Type], x: Value, shape: list[Any], weight: Any, bias: Any, epsilon: float
-) -> tuple[Value, ...]:
-    dims = list(range(x.rank - len(shape), x.rank))
-    x, mean, scale = _standardize(widen(x), dims, epsilon)
-    if x.is_empty:
-        mean = layout.full(mean.shape, 0, mean.dtype)
-    return _scale_and_shift(x, weight, bias, 0), mean, scale
-
-
-@rule("native_group_norm")
-def _group_norm(
-    out: list[Type], x: Value, weight: Any, bias: Any, *sizes_and_epsilon: Any
-) -> tuple[Value, ...]:
-    batch, channels, area, groups, epsilon = sizes_and_epsilon
-    grouped = layout.reshape(widen(x), [batch, groups, channels // groups * area])
-    grouped, mean, scale = _standardize(grouped, [2], epsilon)
-    return _scale_and_shift(layout.reshape(grouped, x.shape), weight, bias, x.rank - 2), mean, scale

@@ -1,4 +1,4 @@
-"""The norms of images. As in PyTorch, each ends in a product and a sum for each channel."""
+"""Normalisations. As in PyTorch, those of images end in a product and a sum for each channel."""
 
 from typing import Any
 
@@ -39,3 +39,18 @@ def _group_norm(out: list[Type], x: Value, *arguments: Any) -> tuple[Value, Valu
     scale = 1 / (folds.mean(variances + offsets * offsets, [2]) + epsilon).map("sqrt")
     spread = (layout.reshape(layout.expand(each, grouped), means.shape) for each in (mean, scale))
     return _normalize(x, next(spread), next(spread), weight, bias), mean, scale
+
+
+@rule("native_layer_norm")
+def _layer_norm(
+    out: list[Type], x: Value, shape: list[Any], weight: Any, bias: Any, epsilon: float
+) -> tuple[Value, Value, Value]:
+    x, dims = widen(x), list(range(x.rank - len(shape), x.rank))
+    mean = folds.mean(x, dims)
+    centred = x - mean
+    scale = (folds.mean(centred * centred, dims) + epsilon).map("rsqrt")
+    x = centred * scale
+    if x.is_empty:
+        mean = layout.full(mean.shape, 0, mean.dtype)
+    x = x if weight is None else x * cast(weight, x.dtype)
+    return x if bias is None else x + cast(bias, x.dtype), mean, scale

@@ -1,4 +1,4 @@
-"""Pools, and upsampling by the nearest element.
+"""Pools.
 
 Windows that slide evenly are one fold. For the others, and for the places of maxima, each
 dimension's windows are gathered and reduced in turn.
@@ -183,27 +183,6 @@ def _adaptive_avg_pool(spatial: int, out: Type, x: Value, shape: Any) -> Value:
 
 def _adaptive_max_pool(spatial: int, out: list[Type], x: Value, shape: Any) -> tuple[Value, Value]:
     return _find_maxima(x, _adapt(spatial, out[0], x))
-
-
-@rule("upsample_nearest1d.vec", "upsample_nearest2d.vec", "upsample_nearest3d.vec")
-def _upsample(out: Type, x: Value, shape: Any, factors: list[float] | None) -> Value:
-    # On a small image, PyTorch ignores a factor that only keeps or doubles an extent.
-    sides = [side for side in out.shape[2:] if isinstance(side, int)]
-    is_small = x.rank == 4 and len(sides) == 2 and sum(sides) <= 128
-    for dim, factor in enumerate(factors or [None] * (x.rank - 2), 2):
-        extent, count = x.shape[dim], out.shape[dim]
-        # PyTorch finds each source in float32, which is exact for these.
-        times = next((n for n in (1, 2, 4, 8) if sizes.are_same(count, n * extent)), None)
-        if times and (factor in (None, times) or (is_small and times <= 2)):
-            x = layout.unsqueeze(x, dim + 1)
-            x = layout.expand(x, layout.replace(x.shape, dim + 1, times))
-            x = layout.reshape(x, layout.replace(layout.replace(x.shape, dim + 1), dim, count))
-            continue
-        step = cast(1 / factor if factor else extent, torch.float32)
-        step = step if factor else step / cast(count, torch.float32)
-        sources = cast(cast(layout.count(count), torch.float32) * step, torch.int64)
-        x = layout.select_along(x, dim, minimum(sources, extent - 1))
-    return x
 
 
 for _spatial in (2, 3):

@@ -1,12 +1,13 @@
-"""Resizes images with antialiasing, as a weighted sum along each dimension in turn."""
+"""Resizes images along each dimension in turn: by the nearest element, or with antialiasing."""
 
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 
-from logos._torch import layout
+from logos._torch import layout, sizes
 from logos._torch.rules.registry import rule
 from logos._torch.values import Value, absolute, cast, maximum, minimum, where, widen
 from logos._torch.writer import Refusal, Type
@@ -49,7 +50,7 @@ def _resize(
     reach: int,
     out: Type,
     x: Value,
-    sizes: list[int],
+    shape: list[int],
     aligns_corners: bool,
     *factors: float | None,
 ) -> Value:
@@ -68,3 +69,24 @@ def _resize(
 
 rule("_upsample_bilinear2d_aa.default")(partial(_resize, _weigh_linearly, 1))
 rule("_upsample_bicubic2d_aa.default")(partial(_resize, _weigh_cubically, 2))
+
+
+@rule("upsample_nearest1d.vec", "upsample_nearest2d.vec", "upsample_nearest3d.vec")
+def _upsample(out: Type, x: Value, shape: Any, factors: list[float] | None) -> Value:
+    # On a small image, PyTorch ignores a factor that only keeps or doubles an extent.
+    sides = [side for side in out.shape[2:] if isinstance(side, int)]
+    is_small = x.rank == 4 and len(sides) == 2 and sum(sides) <= 128
+    for dim, factor in enumerate(factors or [None] * (x.rank - 2), 2):
+        extent, count = x.shape[dim], out.shape[dim]
+        # PyTorch finds each source in float32, which is exact for these.
+        times = next((n for n in (1, 2, 4, 8) if sizes.are_same(count, n * extent)), None)
+        if times and (factor in (None, times) or (is_small and times <= 2)):
+            x = layout.unsqueeze(x, dim + 1)
+            x = layout.expand(x, layout.replace(x.shape, dim + 1, times))
+            x = layout.reshape(x, layout.replace(layout.replace(x.shape, dim + 1), dim, count))
+            continue
+        step = cast(1 / factor if factor else extent, torch.float32)
+        step = step if factor else step / cast(count, torch.float32)
+        sources = cast(cast(layout.count(count), torch.float32) * step, torch.int64)
+        x = layout.select_along(x, dim, minimum(sources, extent - 1))
+    return x
