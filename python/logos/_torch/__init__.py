@@ -5,7 +5,7 @@ the `rules`, in terms of a few `primitives` whose lowering is checked. `exporter
 turn these into linalg.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -47,7 +47,7 @@ class Model:
         from logos._torch.capture import capture
         from logos._torch.program import write_program
 
-        captured = capture(self.module, self.arguments, self.dynamic_shapes, self.keywords)
+        captured = capture(self.module, (self.arguments, self.keywords), self.dynamic_shapes)
         return write_program(replace(captured, **self.changes), is_whole=is_whole)
 
     def compile(self, options: dict[str, Any], program: "Program | None" = None) -> Kernel:
@@ -75,14 +75,24 @@ class Model:
         return adapt(kernel, convention, set(given), detour, program.states)
 
 
+def _split_call(examples: object, keywords: object) -> tuple[tuple[object, ...], dict[str, object]]:
+    if not isinstance(keywords, Mapping | None):
+        raise Error(f"error: kwargs takes a dict by name, but got {type(keywords).__name__}")
+    named = dict(keywords or {})
+    if isinstance(examples, Mapping):
+        return (), {**examples, **named}
+    if examples is None:
+        return (), named
+    return tuple(examples) if isinstance(examples, Sequence) else (examples,), named
+
+
 def _read_model(module: Any, examples: object, keywords: object, dynamic_shapes: Any) -> Model:
     require_extra()
     import torch
 
-    from logos._torch.capture import split_call
     from logos._torch.exported import unpack
 
-    call = split_call(examples, keywords)
+    call = _split_call(examples, keywords)
     if isinstance(module, torch.export.ExportedProgram):
         module, call, dynamic_shapes = unpack(module, call, dynamic_shapes)
     return Model(module, call[0], call[1], dynamic_shapes)

@@ -2,7 +2,6 @@
 
 import operator
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
@@ -65,17 +64,6 @@ def _list_decompositions(is_dynamic: bool) -> dict[Any, Any]:
 torch.fx.node.has_side_effect(torch.ops.aten._assert_async.default)
 
 
-def split_call(examples: object, keywords: object) -> tuple[tuple[object, ...], dict[str, object]]:
-    if not isinstance(keywords, Mapping | None):
-        raise Error(f"error: kwargs takes a dict by name, but got {type(keywords).__name__}")
-    named = dict(keywords or {})
-    if isinstance(examples, Mapping):
-        return (), {**examples, **named}
-    if examples is None:
-        return (), named
-    return tuple(examples) if isinstance(examples, Sequence) else (examples,), named
-
-
 def _copy_example(tensor: Any, *, keeps_gaps: bool) -> Any:
     """Examples that share memory would become one input. A copy also has no lazy negation."""
     copy = tensor.detach().clone()
@@ -124,11 +112,11 @@ def _find_layouts(program: Any) -> dict[int, bool]:
     return layouts
 
 
-def capture(module: Any, examples: object, dynamic_shapes: Any, keywords: object = None) -> Capture:
+def capture(module: Any, call: Any, dynamic_shapes: Any) -> Capture:
+    """`call` is a tuple of example arguments, and a dict of keywords."""
     if not isinstance(module, torch.nn.Module):
         raise Error(f"error: expected a torch.nn.Module, but got {type(module).__name__}")
     try:
-        call = split_call(examples, keywords)
         # A collection knows its tensors by their identity.
         if isinstance(
             dynamic_shapes, torch.export.ShapesCollection | torch.export.AdditionalInputs

@@ -238,7 +238,7 @@ def trace_step(model: Any, max_length: int, max_tokens: int, *, is_whole: bool) 
         extents = [{0: torch.export.Dim.DYNAMIC(max=n)} for n in (max_tokens, max_tokens, capacity)]
         examples = [torch.zeros(length, dtype=torch.int64) for length in (3, 2, 4)]
         try:
-            captured = capture(stepper, [*examples, caches], (*extents, [None] * len(caches)))
+            captured = capture(stepper, ((*examples, caches), {}), (*extents, [None] * len(caches)))
         except Error as error:
             raise Error(str(error).replace("_Stepper", type(model).__name__)) from error.__cause__
         stepped = _run_steps(stepper, ids)

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from logos._torch import layout, sizes
-from logos._torch.values import Value, cast, get_type, is_nan, primitive, where
+from logos._torch.values import Value, cast, get_type, is_nan, primitive, where, widen
 from logos._torch.writer import DType, Type
 
 Dims = Sequence[int]
@@ -19,6 +19,11 @@ def _reduce_type(x: Value, dims: Dims, dtype: DType = None) -> Type:
 
 def count_terms(x: Value, dims: Dims) -> Any:
     return math.prod(x.shape[dim] for dim in dims)
+
+
+def widen_terms(x: Value) -> Value:
+    """In the dtype in which PyTorch sums them."""
+    return widen(x) if x.dtype.is_floating_point else cast(x, torch.int64)
 
 
 def total(x: Value, dims: Dims) -> Value:
@@ -67,8 +72,12 @@ def find_first(found: Value, dim: int) -> Value:
     return extreme("min", where(found, layout.positions(found, dim), found.shape[dim]), [dim])
 
 
-def get_limit(kind: str, dtype: DType) -> float:
-    """The value that changes no "max", or no "min"."""
+def get_limit(how: str, dtype: DType) -> Any:
+    """What a "sum", "prod", "max" or "min" of nothing gives."""
+    if how in ("sum", "prod"):
+        return int(how == "prod")
+    if dtype == torch.bool:
+        return how == "min"
     if dtype.is_floating_point:
-        return -math.inf if kind == "max" else math.inf
-    return int(torch.iinfo(dtype).min if kind == "max" else torch.iinfo(dtype).max)
+        return torch.inf if how == "min" else -torch.inf
+    return torch.iinfo(dtype).max if how == "min" else torch.iinfo(dtype).min

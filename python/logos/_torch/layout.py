@@ -4,7 +4,6 @@ Reshapes, slices and indexing are written in MLIR's own dialects, with the sizes
 knows. torch-mlir guesses at the dynamic ones, or gives up.
 """
 
-import json
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -22,6 +21,7 @@ from logos._torch.values import (
     get_type,
     nothing,
     primitive,
+    write_generic,
 )
 from logos._torch.writer import (
     DType,
@@ -29,9 +29,7 @@ from logos._torch.writer import (
     Size,
     Type,
     define,
-    new_name,
     quote,
-    spell_all,
     write,
 )
 
@@ -237,29 +235,21 @@ def pick(x: Value, indices: dict[int, Value], place: int, *, wraps: bool = False
         ]
         for i in inputs
     ]
-    maps = [f"affine_map<({', '.join(loops)}) -> ({', '.join(a)})>" for a in (*accesses, loops)]
-    name, elements = new_name(), [new_name() for _ in inputs]
-    write(
-        f"{name} = linalg.generic {{indexing_maps = [{', '.join(maps)}], "
-        f"iterator_types = {json.dumps(['parallel'] * result.rank)}}} "
-        f"ins({', '.join(each.name for each in inputs)} : {spell_all(inputs)}) "
-        f"outs({start.name} : {result.spell()}) {{"
-    )
-    arguments = "".join(f"{element}: i64, " for element in elements)
-    write(f"^bb0({arguments}{new_name()}: {x.element}):")
-    coordinates = {}
-    for dim, element in zip(indices, elements, strict=True):
-        if wraps:
-            is_negative = define(f"arith.cmpi slt, {element}, {sizes.compute(0)} : i64")
-            from_end = define(f"arith.addi {element}, {sizes.compute(x.shape[dim])} : i64")
-            element = define(f"arith.select {is_negative}, {from_end}, {element} : i64")
-        coordinates[dim] = define(f"arith.index_cast {element} : i64 to index")
-    for i, dim in enumerate(kept):
-        coordinates[dim] = define(f"linalg.index {i + len(inserted) * (i >= place)} : index")
-    at = ", ".join(coordinates[dim] for dim in range(x.rank))
-    write(f"linalg.yield {define(f'tensor.extract {x.name}[{at}] : {x.spell()}')} : {x.element}")
-    write(f"}} -> {result.spell()}")
-    return Value(result.shape, x.dtype, name)
+
+    def read(*elements: str) -> str:
+        coordinates = {}
+        for dim, element in zip(indices, elements[:-1], strict=True):
+            if wraps:
+                is_negative = define(f"arith.cmpi slt, {element}, {sizes.compute(0)} : i64")
+                from_end = define(f"arith.addi {element}, {sizes.compute(x.shape[dim])} : i64")
+                element = define(f"arith.select {is_negative}, {from_end}, {element} : i64")
+            coordinates[dim] = define(f"arith.index_cast {element} : i64 to index")
+        for i, dim in enumerate(kept):
+            coordinates[dim] = define(f"linalg.index {i + len(inserted) * (i >= place)} : index")
+        at = ", ".join(coordinates[dim] for dim in range(x.rank))
+        return define(f"tensor.extract {x.name}[{at}] : {x.spell()}")
+
+    return write_generic(start, loops, [], list(zip(inputs, accesses, strict=True)), read)
 
 
 def select_along(x: Value, dim: int, index: Value) -> Value:

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from logos._arrays import name_element, view_memory
 from logos._core import Error
+from logos._torch.folds import get_limit
 
 Tensor = Any
 # Before and after, for each of the last dimensions.
@@ -54,17 +55,6 @@ def resize(example: Tensor, shape: Sequence[int]) -> Tensor:
         if example.shape[dim] != size:
             example = example.index_select(dim, torch.arange(size) % example.shape[dim])
     return example
-
-
-def get_limit(how: str, dtype: Any) -> Any:
-    """What a fold of nothing gives."""
-    if how in ("sum", "prod"):
-        return int(how == "prod")
-    if dtype == torch.bool:
-        return how == "min"
-    if dtype.is_floating_point:
-        return torch.inf if how == "min" else -torch.inf
-    return torch.iinfo(dtype).max if how == "min" else torch.iinfo(dtype).min
 
 
 def fold(how: str, x: Tensor, axes: Sequence[int]) -> Tensor:

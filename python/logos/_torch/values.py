@@ -3,7 +3,8 @@
 Nothing here promotes: the tensors of one op have one dtype, and a number takes that dtype.
 """
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -19,6 +20,9 @@ from logos._torch.writer import (
     define,
     get_stored,
     is_integer,
+    new_name,
+    spell_all,
+    write,
 )
 
 # PyTorch's numbers for the dtypes, as `to.dtype` takes them.
@@ -100,6 +104,36 @@ class Value(Tensor):
 def define_value(op: str, like: Type) -> Value:
     """Writes an op on builtin tensors."""
     return Value(like.shape, like.dtype, define(op))
+
+
+def write_generic(
+    out: Value,
+    kept: list[str],
+    folded: list[str],
+    inputs: Sequence[tuple[Value, list[str]]],
+    step: Callable[..., str],
+) -> Value:
+    """Writes a `linalg.generic` over the loops `kept`, which index `out`, and `folded`.
+
+    Each input comes with its indices. `step` takes the inputs' elements and then that of `out`.
+    """
+    tensors, accesses = zip(*inputs, strict=True)
+    maps = [
+        f"affine_map<({', '.join(kept + folded)}) -> ({', '.join(access)})>"
+        for access in (*accesses, kept)
+    ]
+    iterators = ["parallel"] * len(kept) + ["reduction"] * len(folded)
+    name, elements = new_name(), {new_name(): each.element for each in (*tensors, out)}
+    write(
+        f"{name} = linalg.generic {{indexing_maps = [{', '.join(maps)}], "
+        f"iterator_types = {json.dumps(iterators)}}} "
+        f"ins({', '.join(each.name for each in tensors)} : {spell_all(tensors)}) "
+        f"outs({out.name} : {out.spell()}) {{"
+    )
+    write(f"^bb0({', '.join(f'{own}: {element}' for own, element in elements.items())}):")
+    write(f"linalg.yield {step(*elements)} : {out.element}")
+    write(f"}} -> {out.spell()}")
+    return Value(out.shape, out.dtype, name)
 
 
 def get_type(shape: Sequence[Any], dtype: DType) -> Type:

@@ -31,7 +31,7 @@ class Weights:
         parts = {f"{name}.real": tensor.real, f"{name}.imag": tensor.imag}
         return Complex(*(self.write(*part, is_learned=False) for part in parts.items()))
 
-    def write(self, name: str, tensor: Any, *, is_learned: bool = True) -> Value:
+    def write(self, name: str, tensor: Any, *, is_learned: bool) -> Value:
         """A value that holds `tensor`. Tied weights share one."""
         if tensor.is_meta:
             raise Refusal("it is on the meta device, and has no values")

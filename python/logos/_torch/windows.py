@@ -1,13 +1,12 @@
 """Folds over sliding windows, written as linalg whose indices are sums of loops."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from logos._torch import layout
-from logos._torch.values import Value, cast, define_value, get_type, nothing
-from logos._torch.writer import Size, Type, define, new_name, spell_all, write
+from logos._torch.values import Value, cast, define_value, get_type, nothing, write_generic
+from logos._torch.writer import Size, Type, define
 
 
 @dataclass(frozen=True)
@@ -41,27 +40,10 @@ def _fold(
     inputs: list[tuple[Value, list[str]]],
     step: Callable[..., str],
 ) -> Value:
-    """`kept` index the result. `step` takes the inputs' elements and then the result's."""
+    """As `write_generic`, into a tensor that is filled with `start`."""
     first, empty = layout.extract(cast(start, out.dtype)), nothing(out)
     fill = f"linalg.fill ins({first} : {out.element}) outs({empty.name} : {out.spell()})"
-    filled = define_value(f"{fill} -> {out.spell()}", out)
-    tensors, accesses = zip(*inputs, strict=True)
-    maps = [
-        f"affine_map<({', '.join(kept + folded)}) -> ({', '.join(access)})>"
-        for access in (*accesses, kept)
-    ]
-    iterators = ["parallel"] * len(kept) + ["reduction"] * len(folded)
-    name, elements = new_name(), [new_name() for _ in maps]
-    write(
-        f"{name} = linalg.generic {{indexing_maps = [{', '.join(maps)}], "
-        f"iterator_types = {json.dumps(iterators)}}} "
-        f"ins({', '.join(each.name for each in tensors)} : {spell_all(tensors)}) "
-        f"outs({filled.name} : {out.spell()}) {{"
-    )
-    write(f"^bb0({', '.join(f'{element}: {out.element}' for element in elements)}):")
-    write(f"linalg.yield {step(*elements)} : {out.element}")
-    write(f"}} -> {out.spell()}")
-    return Value(out.shape, out.dtype, name)
+    return write_generic(define_value(f"{fill} -> {out.spell()}", out), kept, folded, inputs, step)
 
 
 def convolve(x: Value, weight: Value, slidings: Sequence[Sliding], counts: Sequence[Size]) -> Value:

@@ -8,7 +8,8 @@ import torch
 from logos._jax.primitives.elementwise import flip_negatives, order_totally
 from logos._jax.primitives.registry import Tensor, primitive
 from logos._jax.primitives.shapes import dilate
-from logos._torch.translating import fold, get_limit, pool
+from logos._torch.folds import get_limit
+from logos._torch.translating import fold, pool
 from logos._torch.writer import Refusal
 
 

@@ -30,7 +30,7 @@ def _average(scores: Value, values: Value) -> Value:
     weights = (scores - where(peak.eq(-math.inf), 0, peak)).map("exp")
     total = folds.total(weights, keys)
     scale = where(total.eq(0), 0, 1 / total)
-    return multiply(None, weights, values) * scale
+    return multiply(weights, values) * scale
 
 
 # PyTorch's own decomposition scales the keys too, which would be a pass over the whole cache.
@@ -52,7 +52,7 @@ def _attend(
         return layout.full(out.shape, 0, out.dtype)
     if shares_heads:
         key, value = (_share_heads(x, query.shape[-3]) for x in (key, value))
-    scores = multiply(None, query, layout.move_dim(key, key.rank - 1, key.rank - 2))
+    scores = multiply(query, layout.move_dim(key, key.rank - 1, key.rank - 2))
     depth = cast(query.shape[-1], torch.float64)
     if scale is None:
         scale = query.shape[-1] ** -0.5 if isinstance(query.shape[-1], int) else depth.map("rsqrt")

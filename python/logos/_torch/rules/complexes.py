@@ -205,7 +205,7 @@ complex_rule("ne")(lambda out, a, b: ~_eq(out, a, b))
 
 @complex_rule("mm", "bmm", "matmul.default", "mv.default", "dot.default")
 def _multiply(out: Type, a: Complex, b: Complex) -> Complex:
-    return a.multiply(partial(multiply, None), b)
+    return a.multiply(multiply, b)
 
 
 @complex_rule("addmm.default")

@@ -1,7 +1,6 @@
 """Discrete Fourier transforms. A long one is split into short ones, which are matrix products."""
 
 import math
-from functools import partial
 
 import torch
 
@@ -45,7 +44,7 @@ def _transform(z: Complex, dim: int, sign: int) -> Complex:
         raise Refusal(f"its length has the prime factor {length}, which is over {_LONGEST_PRIME}")
     elif length > 1:
         roots = _get_roots(length, length, sign * length, dtype)
-        z = _reshape(z, math.prod(batch), length).multiply(partial(multiply, None), roots)
+        z = _reshape(z, math.prod(batch), length).multiply(multiply, roots)
     return _reshape(z, *batch, length).map(lambda part: layout.move_dim(part, last, dim))
 
 

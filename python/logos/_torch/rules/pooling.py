@@ -99,13 +99,9 @@ def _fold(
     return windows.pool(x, [each for each, _ in settings], out.shape[leading:], op, start)
 
 
-def _widen_terms(x: Value) -> Value:
-    return widen(x) if x.dtype.is_floating_point else cast(x, torch.int64)
-
-
 def _add_up(out: Type, x: Value, settings: list[tuple[Sliding, int]], rounds_up: bool) -> Value:
     op = "addf" if x.dtype.is_floating_point else "addi"
-    return _fold(out, _widen_terms(x), settings, rounds_up, op, 0)
+    return _fold(out, folds.widen_terms(x), settings, rounds_up, op, 0)
 
 
 def _divide(sums: Value, count: Any) -> Value:
@@ -177,7 +173,7 @@ def _adaptive_avg_pool(spatial: int, out: Type, x: Value, shape: Any) -> Value:
         if all(isinstance(each, int) for each in taps):
             return _avg_pool(spatial, out, x, taps, taps, [0], False, False, None)
     dimensions = _adapt(spatial, out, x)
-    sums = reduce(lambda terms, each: each.add_up(terms), dimensions, _widen_terms(x))
+    sums = reduce(lambda terms, each: each.add_up(terms), dimensions, folds.widen_terms(x))
     return _divide(sums, _count_terms(sums, dimensions, False))
 
 

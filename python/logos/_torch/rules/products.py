@@ -33,8 +33,7 @@ def _multiply_words(result: Type, a: Value, b: Value) -> Value:
     return define_value(f"linalg.{op} {operands} -> {result.spell()}", result)
 
 
-@rule("mm", "bmm", "matmul.default", "mv.default", "_int_mm")
-def multiply(out: Type | None, a: Value, b: Value) -> Value:
+def multiply(a: Value, b: Value) -> Value:
     a, b = _widen_factor(a), _widen_factor(b)
     a = layout.unsqueeze(a, 0) if a.rank == 1 else a
     b = layout.unsqueeze(b, 1) if b.rank == 1 else b
@@ -45,20 +44,19 @@ def multiply(out: Type | None, a: Value, b: Value) -> Value:
     a, b = (layout.expand(side, batch + side.shape[-2:]) for side in (a, b))
     if len(batch) > 1 and not a.dtype.is_floating_point:
         a, b = (layout.reshape(side, [math.prod(batch), *side.shape[-2:]]) for side in (a, b))
-        return layout.reshape(multiply(None, a, b), result.shape)
+        return layout.reshape(multiply(a, b), result.shape)
     if a.dtype == torch.int32:
         return _multiply_words(result, a, b)
     return primitive({0: "mm", 1: "bmm"}.get(len(batch), "matmul"), a.dtype, result, a, b)
 
 
-def _sum_batch(x: Value) -> Value:
-    return folds.total(x if x.dtype.is_floating_point else cast(x, torch.int64), [0])
+rule("mm", "bmm", "matmul.default", "mv.default", "_int_mm")(lambda out, a, b: multiply(a, b))
 
 
 @rule("addmm.default", "addbmm.default")
 def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) -> Value:
-    result = multiply(None, a, b)
-    result = result if a.rank == 2 else _sum_batch(result)
+    result = multiply(a, b)
+    result = result if a.rank == 2 else folds.total(folds.widen_terms(result), [0])
     result = result if alpha == 1 else result * alpha
     # A beta of 0 hides even NaN.
     if beta == 0:
@@ -69,6 +67,6 @@ def _addmm(out: Type, bias: Value, a: Value, b: Value, beta: Any, alpha: Any) ->
 
 @rule("linear.default")
 def _linear(out: Type, x: Value, weight: Value, bias: Value | None) -> Value:
-    result = multiply(None, x, layout.permute(weight, range(weight.rank)[::-1]))
+    result = multiply(x, layout.permute(weight, range(weight.rank)[::-1]))
     result = layout.reshape(result, out.shape)
     return result if bias is None else result + cast(bias, result.dtype)

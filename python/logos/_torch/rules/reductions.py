@@ -32,8 +32,7 @@ def _list_dims(x: Value, dims: Any) -> list[int]:
 
 
 def _get_terms(out: Type, x: Value) -> Value:
-    x = cast(x, out.dtype)
-    return widen(x) if out.dtype.is_floating_point else cast(x, torch.int64)
+    return folds.widen_terms(cast(x, out.dtype))
 
 
 @rule("sum")
@@ -84,7 +83,7 @@ def _find_extreme(kind: str, out: Type, x: Value, dims: Any = None, keep: bool =
 def _locate_extreme(kind: str, out: Any, x: Value, dim: int | None, keep: bool) -> Any:
     """Returns the extreme and its first index."""
     x = widen(x)
-    x, dim = (layout.flatten(x), 0) if dim is None or not x.rank else (x, dim % x.rank)
+    x, dim = (layout.flatten(x), 0) if dim is None else lines.as_lines(x, dim)
     if dim == x.rank - 1 and isinstance(x.shape[dim], int) and x.shape[dim] >= _LONG_LINE:
         # A NaN is the least too, but sorts as the greatest.
         if kind == "min" and x.dtype.is_floating_point:

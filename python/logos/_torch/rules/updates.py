@@ -69,9 +69,7 @@ def _reduce(scatter: Scatter, x: Value, updates: Any, how: str, include_self: bo
         counts = _reduce(scatter, layout.full(x.shape, 1, x.dtype), 1, "sum", include_self)
         return sums / counts if x.dtype.is_floating_point else divide_down(sums, counts)
     if not include_self:
-        is_extreme = how in ("amax", "amin")
-        identity = folds.get_limit(how[1:], x.dtype) if is_extreme else int(how == "prod")
-        x = scatter(x, identity, None)
+        x = scatter(x, folds.get_limit(how.removeprefix("a"), x.dtype), None)
     return scatter(x, updates, _KINDS[how])
 
 

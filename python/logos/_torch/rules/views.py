@@ -131,13 +131,18 @@ def _order_for_diagonal(x: Value, first: int, second: int) -> list[int]:
     return [dim for dim in range(x.rank) if dim not in pair] + pair
 
 
+def _locate_diagonal(x: Value, offset: int) -> tuple[Value, Size, Size]:
+    """`x` with its last two dimensions as one, and the start and the step of the diagonal there."""
+    *batch, rows, columns = x.shape
+    start = offset if offset >= 0 else -offset * columns
+    return layout.reshape(x, [*batch, rows * columns]), start, columns + 1
+
+
 @rule("diagonal")
 def _diagonal(out: Type, x: Value, offset: int, first: int, second: int) -> Value:
     x = layout.permute(x, _order_for_diagonal(x, first, second))
-    *batch, rows, columns = x.shape
-    start = offset if offset >= 0 else -offset * columns
-    flat = layout.reshape(x, [*batch, rows * columns])
-    return layout.take_slice(flat, len(batch), start, out.shape[-1], columns + 1)
+    flat, start, step = _locate_diagonal(x, offset)
+    return layout.take_slice(flat, flat.rank - 1, start, out.shape[-1], step)
 
 
 @rule("diagonal_scatter")
@@ -148,10 +153,8 @@ def _diagonal_scatter(
         return x
     order = _order_for_diagonal(x, first, second)
     x = layout.permute(x, order)
-    *batch, rows, columns = x.shape
-    start = offset if offset >= 0 else -offset * columns
-    flat = layout.reshape(x, [*batch, rows * columns])
-    flat = layout.put_slice(flat, cast(part, x.dtype), len(batch), start, columns + 1)
+    flat, start, step = _locate_diagonal(x, offset)
+    flat = layout.put_slice(flat, cast(part, x.dtype), flat.rank - 1, start, step)
     return layout.permute(layout.reshape(flat, x.shape), [order.index(d) for d in range(x.rank)])
 
 
