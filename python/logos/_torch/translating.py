@@ -10,6 +10,7 @@ from torch.nn import functional
 from logos._arrays import name_element, view_memory
 from logos._core import Error
 from logos._torch.folds import get_limit
+from logos._torch.writer import Refusal
 
 Tensor = Any
 # Before and after, for each of the last dimensions.
@@ -55,6 +56,28 @@ def resize(example: Tensor, shape: Sequence[int]) -> Tensor:
         if example.shape[dim] != size:
             example = example.index_select(dim, torch.arange(size) % example.shape[dim])
     return example
+
+
+def along(values: Tensor, axis: int, rank: int) -> Tensor:
+    """A vector, in a shape that broadcasts along that axis of a tensor of that rank."""
+    return values.view([-1] + [1] * (rank - axis - 1))
+
+
+def widen(x: Tensor) -> Tensor:
+    """Narrow floats are computed on in float32."""
+    return x.float() if x.dtype.itemsize < 4 else x
+
+
+def overflow_to_nan(x: Tensor) -> Tensor:
+    """Prepares for float8_e4m3fn, which has no infinity, and to which PyTorch would saturate."""
+    # This is half way from its greatest value to the next.
+    return torch.where(x.abs() > 464, torch.nan, x)
+
+
+def reinterpret(x: Tensor, dtype: Any) -> Tensor:
+    if dtype.itemsize != x.dtype.itemsize:
+        raise Refusal("its two types differ in width")
+    return x.view(dtype)
 
 
 def fold(how: str, x: Tensor, axes: Sequence[int]) -> Tensor:

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from logos._jax.primitives.registry import Result, Tensor, primitive
-from logos._torch.translating import divide, shift
+from logos._torch.translating import divide, overflow_to_nan, reinterpret, shift, widen
 from logos._torch.writer import SIGNED, Refusal
 
 _UNSIGNED = {signed: unsigned for unsigned, signed in SIGNED.items()}
@@ -125,14 +125,13 @@ def _convert(x: Tensor, *, new_dtype: Any, out: Result) -> Tensor:
         return x
     x = x.real if x.is_complex() and out.dtype != torch.bool else x
     if out.dtype == torch.float8_e4m3fn:
-        # It has no infinity. This is half way from its greatest value to the next.
-        return torch.where(x.float().abs() > 464, torch.nan, x.float())
+        return overflow_to_nan(x.float())
     if not x.is_floating_point() or out.dtype.is_floating_point or out.dtype == torch.bool:
         return x
     if out.dtype == torch.uint64:
         raise Refusal("Logos has no arithmetic on uint64")
     # It saturates, and NaN gives zero.
-    x, limits = x.float() if x.dtype.itemsize < 4 else x, torch.iinfo(out.dtype)
+    x, limits = widen(x), torch.iinfo(out.dtype)
     is_above, is_below = x >= float(limits.max + 1), x < float(limits.min)
     whole = torch.where(is_above | is_below | (x != x), 0, x).long()
     return torch.where(is_above, limits.max, torch.where(is_below, limits.min, whole))
@@ -140,9 +139,7 @@ def _convert(x: Tensor, *, new_dtype: Any, out: Result) -> Tensor:
 
 @primitive("bitcast_convert_type")
 def _reinterpret(x: Tensor, *, new_dtype: Any, out: Result) -> Tensor:
-    if out.dtype.itemsize != x.dtype.itemsize:
-        raise Refusal("its two types differ in width")
-    return x.view(out.dtype)
+    return reinterpret(x, out.dtype)
 
 
 @primitive("reduce_precision")

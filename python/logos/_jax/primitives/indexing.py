@@ -8,6 +8,7 @@ import torch
 from torch.nn import functional
 
 from logos._jax.primitives.registry import Tensor, primitive
+from logos._torch.translating import along
 from logos._torch.writer import Refusal
 
 
@@ -22,7 +23,7 @@ def _take_windows(
         starts[dim] = start.clamp(0, x.shape[dim] - sizes[dim])
         is_inside = is_inside & (starts[dim] == start)
     for dim, paired in zip(x_batch, indices_batch, strict=True):
-        starts[dim] = torch.arange(outer[paired]).view([-1] + [1] * (len(outer) - paired - 1))
+        starts[dim] = along(torch.arange(outer[paired]), paired, len(outer))
     kept = [dim for dim in range(x.ndim) if dim not in (*collapsed, *x_batch)]
     sliding, whole = [dim for dim in kept if dim in starts], [d for d in kept if d not in starts]
     for dim in set(range(x.ndim)) - starts.keys():
@@ -34,8 +35,8 @@ def _take_windows(
     for dim, start in starts.items():
         positions.append(start.reshape([*start.shape, *[1] * len(sliding)]))
         if dim in sliding:
-            trailing = [1] * (len(sliding) - sliding.index(dim) - 1)
-            positions[-1] = positions[-1] + torch.arange(sizes[dim]).view([-1, *trailing])
+            steps = along(torch.arange(sizes[dim]), sliding.index(dim), len(sliding))
+            positions[-1] = positions[-1] + steps
     if len(positions) == 1 and x.ndim == 2:
         taken = functional.embedding(positions[0], x)
     else:
@@ -120,6 +121,6 @@ def _put_slice(x: Tensor, update: Tensor, *starts: Tensor) -> Tensor:
     for dim, start in _list_partial(x, starts, update.shape):
         offsets = torch.arange(x.shape[dim]) - start
         clamped = offsets.clamp(0, update.shape[dim] - 1)
-        is_inside = is_inside & (clamped == offsets).view([-1] + [1] * (x.ndim - dim - 1))
+        is_inside = is_inside & along(clamped == offsets, dim, x.ndim)
         update = update.index_select(dim, clamped)
     return torch.where(is_inside, update, x)

@@ -12,8 +12,7 @@ from logos._onnx import known
 from logos._onnx.known import Known
 from logos._onnx.model import get_dtype
 from logos._onnx.ops.registry import Raw, Scalar, Tensor, as_tensor, op
-from logos._torch.translating import divide, shift
-from logos._torch.writer import Refusal
+from logos._torch.translating import divide, overflow_to_nan, reinterpret, shift
 
 
 def _add_unary(name: str, function: Callable[..., Any], on_sizes: Any = None) -> None:
@@ -113,8 +112,7 @@ def convert(x: Tensor, dtype: Any, *, saturate: int) -> Tensor:
         if saturate:
             x = x.clamp(-most, most)
         elif dtype == torch.float8_e4m3fn:
-            # It has no infinity. This is half way from its greatest value to the next.
-            x = torch.where(x.abs() > 464, torch.nan, x)
+            x = overflow_to_nan(x)
     return x.to(dtype)
 
 
@@ -140,9 +138,7 @@ def _cast_like(x: Raw, like: Raw, *, saturate: int = 1, round_mode: str = "up") 
 
 @op("BitCast")
 def _bit_cast(x: Tensor, *, to: int) -> Tensor:
-    if (dtype := get_dtype(to)).itemsize != x.dtype.itemsize:
-        raise Refusal("its two types differ in width")
-    return x.view(dtype)
+    return reinterpret(x, get_dtype(to))
 
 
 @op("Gelu")

@@ -7,6 +7,7 @@ from torch.nn import functional
 
 from logos._onnx.ops.registry import Scalar, Static, Tensor, as_number, op
 from logos._onnx.ops.shapes import wrap_axis
+from logos._torch.translating import along
 from logos._torch.writer import Refusal
 
 _REDUCTIONS = {"add": "sum", "mul": "prod", "max": "amax", "min": "amin"}
@@ -38,8 +39,7 @@ def _gather_elements(x: Tensor, indices: Tensor, *, axis: int = 0) -> Tensor:
 def _gather_tuples(x: Tensor, indices: Tensor, *, batch_dims: int = 0) -> Tensor:
     outer = indices.shape[:-1]
     batch = [
-        torch.arange(size).view([-1] + [1] * (len(outer) - axis - 1))
-        for axis, size in enumerate(outer[:batch_dims])
+        along(torch.arange(size), axis, len(outer)) for axis, size in enumerate(outer[:batch_dims])
     ]
     if not indices.shape[-1]:
         spread = [*outer[:batch_dims], *[1] * (len(outer) - batch_dims), *x.shape[batch_dims:]]
@@ -80,9 +80,9 @@ def _update_cache(
     cache: Tensor, update: Tensor, starts: Tensor = None, *, axis: int = -2, mode: str = "linear"
 ) -> Tensor:
     axis = wrap_axis(axis, cache.ndim)
-    positions = torch.arange(update.shape[axis]).view([-1] + [1] * (cache.ndim - axis - 1))
+    positions = along(torch.arange(update.shape[axis]), axis, cache.ndim)
     if starts is not None:
-        positions = positions + starts.view([-1] + [1] * (cache.ndim - 1))
+        positions = positions + along(starts, 0, cache.ndim)
     if {"linear": False, "circular": True}[mode]:
         positions = positions % cache.shape[axis]
     return cache.scatter(axis, positions.expand_as(update), update)
@@ -94,17 +94,15 @@ def _one_hot(
 ) -> Any:
     depth, axis = as_number(depth), wrap_axis(axis, indices.ndim + 1)
     depth = int(depth) if isinstance(depth, float) else depth
-    classes = torch.arange(depth).view([-1] + [1] * (indices.ndim - axis))
+    classes = along(torch.arange(depth), axis, indices.ndim + 1)
     indices = _wrap(indices, depth) if version >= 11 else indices.long()
     return torch.where(indices.unsqueeze(axis) == classes, values[1], values[0])
 
 
 @op("ReverseSequence")
 def _reverse(x: Tensor, lengths: Tensor, *, batch_axis: int = 1, time_axis: int = 0) -> Tensor:
-    def along(values: Tensor, axis: int) -> Tensor:
-        return values.view([-1] + [1] * (x.ndim - axis - 1))
-
-    time, lengths = along(torch.arange(x.shape[time_axis]), time_axis), along(lengths, batch_axis)
+    time = along(torch.arange(x.shape[time_axis]), time_axis, x.ndim)
+    lengths = along(lengths, batch_axis, x.ndim)
     return x.gather(time_axis, torch.where(time < lengths, lengths - 1 - time, time).expand_as(x))
 
 

@@ -5,6 +5,7 @@ from torch.nn import functional
 
 from logos._onnx.ops.registry import Static, Tensor, as_number, op
 from logos._onnx.ops.shapes import wrap_axis
+from logos._torch.translating import along, widen
 from logos._torch.writer import Refusal
 
 
@@ -50,10 +51,6 @@ def _dropout(
     return x, torch.ones_like(x, dtype=torch.bool if version >= 10 else x.dtype)
 
 
-def _along_channels(values: Tensor, x: Tensor) -> Tensor:
-    return values.view([-1] + [1] * (x.ndim - 2))
-
-
 @op("BatchNormalization")
 def _batch_norm(
     x: Tensor,
@@ -79,7 +76,7 @@ def _batch_norm(
 @op("InstanceNormalization")
 def _instance_norm(x: Tensor, scale: Tensor, bias: Tensor, *, epsilon: float = 1e-5) -> Tensor:
     normal = functional.layer_norm(x, x.shape[2:], eps=epsilon)
-    return normal * _along_channels(scale, x) + _along_channels(bias, x)
+    return normal * along(scale, 1, x.ndim) + along(bias, 1, x.ndim)
 
 
 @op("GroupNormalization")
@@ -137,6 +134,6 @@ def _unit_norm(x: Tensor, *, axis: int = -1, p: int = 2) -> Tensor:
 def _local_norm(
     x: Tensor, *, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1.0
 ) -> Tensor:
-    wide = x.float() if x.dtype.itemsize < 4 else x
+    wide = widen(x)
     squares = functional.pad(wide * wide, [0, 0] * (x.ndim - 2) + [(size - 1) // 2, size // 2])
     return (wide / (squares.unfold(1, size, 1).sum(-1) * (alpha / size) + bias) ** beta).to(x.dtype)

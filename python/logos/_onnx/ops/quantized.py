@@ -9,6 +9,7 @@ from logos._onnx.ops.elementwise import convert
 from logos._onnx.ops.registry import Tensor, op
 from logos._onnx.ops.shapes import wrap_axis
 from logos._onnx.ops.windows import convolve_node
+from logos._torch.translating import along
 from logos._torch.writer import Refusal
 
 
@@ -18,7 +19,7 @@ def _spread(values: Tensor, x: Tensor, axis: int, block_size: int = 0) -> Tensor
         return values.repeat_interleave(block_size, axis).narrow(axis, 0, x.shape[axis])
     if values.numel() == 1:
         return values.reshape([])
-    return values.view([-1] + [1] * (x.ndim - wrap_axis(axis, x.ndim) - 1))
+    return along(values, wrap_axis(axis, x.ndim), x.ndim)
 
 
 def _saturate(x: Tensor, zero: Tensor, dtype: Any) -> Tensor:

@@ -9,7 +9,7 @@ import torch
 from logos._onnx.known import Known
 from logos._onnx.ops.registry import Raw, Static, Tensor, as_number, as_tensor, find_op, op
 from logos._onnx.ops.shapes import wrap_axis
-from logos._torch.translating import fold
+from logos._torch.translating import along, fold, widen
 
 
 def _total(x: Tensor, axes: list[int]) -> Tensor:
@@ -17,9 +17,7 @@ def _total(x: Tensor, axes: list[int]) -> Tensor:
 
 
 def _widen(x: Tensor) -> Tensor:
-    if not x.is_floating_point():
-        return x.double()
-    return x.float() if x.dtype.itemsize < 4 else x
+    return widen(x) if x.is_floating_point() else x.double()
 
 
 def _mean(x: Tensor, axes: list[int]) -> Tensor:
@@ -103,7 +101,7 @@ def _top(x: Raw, k: Static, *, axis: int = -1, largest: int = 1, sorted: int = 1
 
 
 def _mark_greatest(x: Tensor, axis: int) -> Tensor:
-    positions = torch.arange(x.shape[axis]).view([-1] + [1] * (x.ndim - axis - 1))
+    positions = along(torch.arange(x.shape[axis]), axis, x.ndim)
     return (positions == x.argmax(axis, keepdim=True)).to(x.dtype)
 
 

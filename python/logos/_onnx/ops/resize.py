@@ -10,6 +10,7 @@ import torch
 
 from logos._onnx.ops.registry import Static, Tensor, op, require_fixed
 from logos._onnx.ops.shapes import wrap_axis
+from logos._torch.translating import along, widen
 from logos._torch.writer import Refusal
 
 _ROUNDINGS = {
@@ -57,11 +58,11 @@ class _Axis:
             case "align_corners":
                 return torch.where(is_long, x * (size - 1) / (x.new_full([], self.resized) - 1), 0)
             case "tf_crop_and_resize":
-                along = (
+                spread = (
                     x * (size - 1) * (self.end - self.start) / (x.new_full([], self.resized) - 1)
                 )
                 middle = x.new_full([], size - 1) * (self.end - self.start) / 2
-                return torch.where(is_long, along, middle) + x.new_full([], size - 1) * self.start
+                return torch.where(is_long, spread, middle) + x.new_full([], size - 1) * self.start
         raise Refusal(f"Logos does not know its transformation '{transformation}'")
 
 
@@ -81,10 +82,10 @@ def _interpolate(
     weights = [_weigh((tap - at) * narrowing, cubic) for tap in taps]
     if is_inside:
         weights = [w * (tap >= 0) * (tap < size) for w, tap in zip(weights, taps, strict=True)]
-    total, trailing = sum(weights), [1] * (x.ndim - dim - 1)
+    total = sum(weights)
     terms = [
         x.index_select(dim, tap.long().clamp(0, size - 1))
-        * (w / total).to(x.dtype).view(-1, *trailing)
+        * along((w / total).to(x.dtype), dim, x.ndim)
         for w, tap in zip(weights, taps, strict=True)
     ]
     return sum(terms[1:], terms[0])
@@ -149,7 +150,7 @@ def _resize(
     if mode != "nearest":
         if not x.is_floating_point():
             raise Refusal("it interpolates integers, whose rounding ONNX leaves open")
-        x = x.float() if dtype.itemsize < 4 else x
+        x = widen(x)
     dims = [wrap_axis(axis, x.ndim) for axis in (range(x.ndim) if axes is None else axes)]
     lengths = [x.shape[dim] for dim in dims]
     found = _list_axes(lengths, roi if crops else None, scales, sizes, keep_aspect_ratio_policy)
@@ -163,7 +164,7 @@ def _resize(
             continue
         at = axis.locate(transformation)
         if crops:
-            outside.append(((at < 0) | (at > axis.size - 1)).view([-1] + [1] * (x.ndim - dim - 1)))
+            outside.append(along((at < 0) | (at > axis.size - 1), dim, x.ndim))
         if mode == "nearest":
             x = x.index_select(dim, _ROUNDINGS[nearest_mode](at).long().clamp(0, axis.size - 1))
             continue

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from logos._onnx.ops.registry import Tensor, op
-from logos._torch.translating import convolve, fold, pad, pool
+from logos._torch.translating import along, convolve, fold, pad, pool, widen
 from logos._torch.writer import Refusal
 
 Numbers = list[int] | None
@@ -106,7 +106,7 @@ def _convolve_transposed(
     settings = window.strides, zeros, window.dilations, True, zeros, group
     amounts = [(-before, more - after) for (before, after), more in zip(cuts, extra, strict=True)]
     result = pad(torch.convolution(x, weight, None, *settings), amounts, 0)
-    return result if bias is None else result + bias.view([-1] + [1] * count)
+    return result if bias is None else result + along(bias, 1, result.ndim)
 
 
 @op("MaxPool")
@@ -145,7 +145,7 @@ def _average_pool(
     overhangs = (end > after for (_, end), (_, after) in zip(amounts, own, strict=True))
     if ceil_mode and count_include_pad and pads is None and any(overhangs):
         raise Refusal("ONNX and ONNX Runtime count its last window differently; give it pads")
-    wide = x.float() if x.dtype.itemsize < 4 else x
+    wide = widen(x)
     counted, rest = wide.new_ones(1, 1, *x.shape[2:]), amounts
     if count_include_pad:
         counted = pad(counted, own, 1)
@@ -172,7 +172,7 @@ def _norm_pool(
     window = _Window.make(kernel_shape, strides, dilations)
     amounts = window.find_pads(x, auto_pad, pads)
     amounts = window.round_up(x, amounts) if ceil_mode else amounts
-    powers = (x.float() if x.dtype.itemsize < 4 else x).abs() ** p
+    powers = widen(x).abs() ** p
     sums = pool("sum", powers, window.shape, window.strides, amounts, window.dilations)
     return (sums ** (1 / p)).to(x.dtype)
 
