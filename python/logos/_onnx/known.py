@@ -42,6 +42,10 @@ class Known:
         return Known(_gather(tensor.reshape(-1).tolist(), tensor.shape), tensor.dtype)
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        return self.elements.shape
+
+    @property
     def is_symbolic(self) -> bool:
         return any(isinstance(each, torch.SymInt) for each in self.elements.flat)
 
@@ -49,9 +53,9 @@ class Known:
         items = list(self.elements.flat)
         if self.is_symbolic:
             flat = torch.cat([torch.full([1], each, dtype=self.dtype) for each in items])
-            return flat.reshape(self.elements.shape)
+            return flat.reshape(self.shape)
         if not items:
-            return torch.zeros(self.elements.shape, dtype=self.dtype)
+            return torch.zeros(self.shape, dtype=self.dtype)
         return torch.tensor(self.elements.tolist(), dtype=self.dtype)
 
 
@@ -70,6 +74,6 @@ def move_elements(move: Callable[[list[Any]], list[Any]], data: Sequence[Known])
     table = [item for each in data for item in each.elements.flat]
     with untraced():
         parts = torch.arange(len(table)).split([each.elements.size for each in data])
-        moved = move([part.view(x.elements.shape) for part, x in zip(parts, data, strict=True)])
+        moved = move([part.view(x.shape) for part, x in zip(parts, data, strict=True)])
         places = [(each.reshape(-1).tolist(), each.shape) for each in moved]
     return [Known(_gather([table[i] for i in at], shape), data[0].dtype) for at, shape in places]

@@ -86,8 +86,13 @@ class Source:
     outputs: list[Port]
 
 
+def get_domain(item: Any) -> str:
+    """That of a node or an opset. ONNX's own has two names, of which this gives the empty one."""
+    return "" if item.domain == "ai.onnx" else str(item.domain)
+
+
 def read_opsets(imports: Any) -> dict[str, int]:
-    return {"" if each.domain == "ai.onnx" else each.domain: each.version for each in imports}
+    return {get_domain(each): each.version for each in imports}
 
 
 def _read_port(info: Any) -> Port:

@@ -37,12 +37,8 @@ def _read_constant(proto: Any) -> Any:
         return Known.of_tensor(tensor) if _is_known(tensor) else tensor
 
 
-def _get_domain(node: Any) -> str:
-    return "" if node.domain == "ai.onnx" else str(node.domain)
-
-
 def _find_schema(node: Any, opsets: dict[str, int]) -> Any:
-    domain = _get_domain(node)
+    domain = model.get_domain(node)
     if domain not in opsets or not onnx.defs.has(node.op_type, opsets[domain], domain):
         raise Refusal(f"it is not an op of {domain or 'ONNX'} that Logos knows")
     schema = onnx.defs.get_schema(node.op_type, opsets[domain], domain)
@@ -68,8 +64,7 @@ def _describe_type(value: Any) -> bytes:
         element = onnx.TypeProto.FromString(_describe_type(value[0]))
         described = onnx.helper.make_sequence_type_proto(element)
     elif value is not None and not isinstance(value, list):
-        sizes = value.elements.shape if isinstance(value, Known) else value.shape
-        shape = [size if isinstance(size, int) else None for size in sizes]
+        shape = [size if isinstance(size, int) else None for size in value.shape]
         described = onnx.helper.make_tensor_type_proto(model.get_code(value.dtype), shape)
     return bytes(described.SerializeToString())
 
@@ -114,12 +109,12 @@ class _Scope:
             results = self._call(function, node, inputs)
         else:
             schema = _find_schema(node, self.opsets)
-            if not _get_domain(node) and (op := ops.find_op(node.op_type)):
+            if not model.get_domain(node) and (op := ops.find_op(node.op_type)):
                 attributes = {each.name: self._read_attribute(each) for each in node.attribute}
                 count = max((i + 1 for i, name in enumerate(node.output) if name), default=0)
                 results = op.apply(inputs, attributes, schema.since_version, count)
             else:
-                version = self.opsets[_get_domain(node)]
+                version = self.opsets[model.get_domain(node)]
                 results = self._call(_find_definition(schema, node, version, inputs), node, inputs)
         for index, name in enumerate(node.output):
             if name and index >= len(results):
@@ -217,7 +212,7 @@ class Runner(torch.nn.Module):  # type: ignore[misc]
         return places.Place(f"{self.source.name}({name})", number + 1)
 
     def _complain(self, number: int, node: Any, reason: object) -> str:
-        op = f"{_get_domain(node)}.{node.op_type}".removeprefix(".")
+        op = f"{model.get_domain(node)}.{node.op_type}".removeprefix(".")
         return str(places.complain(self._locate(number), f"cannot compile {op}: {reason}"))
 
     def _refuse_unknown_ops(self) -> None:

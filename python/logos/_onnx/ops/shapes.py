@@ -51,19 +51,15 @@ def _identity(x: Raw) -> Any:
     return x
 
 
-def _get_shape(x: Any) -> list[Any]:
-    return list(x.elements.shape if isinstance(x, Known) else x.shape)
-
-
 @op("Shape")
 def _shape(x: Raw, *, start: int = 0, end: int | None = None) -> Known:
-    sizes = _get_shape(x)[start:end]
+    sizes = x.shape[start:end]
     return Known.of_sizes(sizes, [len(sizes)])
 
 
 @op("Size")
 def _size(x: Raw) -> Known:
-    return Known.of_sizes([math.prod(_get_shape(x))], [])
+    return Known.of_sizes([math.prod(x.shape)], [])
 
 
 @op("ConstantOfShape")
@@ -87,11 +83,9 @@ def _range(start: Raw, limit: Raw, delta: Raw, *, stash_type: int = 1) -> Any:
             raise Refusal("it counts in a narrow float")
         count, wide = math.ceil((end - first) / step), torch.promote_types(dtype, torch.float32)
         return (torch.arange(max(count, 0)).to(wide) * step + first).to(dtype)
-    if not all(isinstance(each, int) for each in (first, end, step)):
-        return torch.arange(first, end, step).to(dtype)
     # A short one may be a list of axes.
-    items = range(first, end, step)
-    if len(items) <= 16:
+    is_fixed = all(isinstance(each, int) for each in (first, end, step))
+    if is_fixed and len(items := range(first, end, step)) <= 16:
         return Known(np.array(items, object), dtype)
     return torch.arange(first, end, step).to(dtype)
 
