@@ -4,21 +4,16 @@ A sample is right, refused with a logos.Error, or a failure: a wrong result, any
 or a dead process. The exit status is 1 if any failed.
 """
 
-import argparse
 import gc
-import io
-import json
-import os
 import re
-import signal
 import sys
-import traceback
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 import modules
 import numpy as np
+import surveys
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.utils import _pytree as pytree
@@ -160,30 +155,23 @@ def describe_extent(extent, dynamic):
     return torch.export.Dim.AUTO(max=2 * extent + 3 if dynamic == "bounded" else None)
 
 
-def judge(op, cases, dynamic):
-    """Yields each case with its outcome and the reason. They are split only after an error."""
-    if not cases:
-        return
+def grade(op, dynamic, cases):
     inputs = [case.tensors for case in cases]
     example = tuple(pytree.tree_leaves(inputs))
     shapes = {"inputs": tuple([describe_extent(n, dynamic) for n in x.shape] for x in example)}
-    try:
-        kernel = logos.from_torch(
-            join(cases), example, dynamic_shapes=shapes if dynamic and example else None
-        )
-        differences = list(find_differences(op, kernel, cases, inputs))
-    except logos.Error as error:
-        found = re.findall(r"<cases>:(\d+)(?::\d+)?: (?:error: )?(.*)", str(error))
-        reasons = {int(line) - 1: reason for line, reason in reversed(found)}
-        if len(cases) == 1:
-            reasons.setdefault(0, str(error).partition("\n")[0])
-        yield from ((cases[number], "refused", reason) for number, reason in reasons.items())
-        rest = [case for number, case in enumerate(cases) if number not in reasons]
-        for part in [rest] if reasons else (rest[: len(rest) // 2], rest[len(rest) // 2 :]):
-            yield from judge(op, part, dynamic)
-        return
-    for case, difference in zip(cases, differences, strict=True):
-        yield case, "failed" if difference else "right", difference
+    kernel = logos.from_torch(
+        join(cases), example, dynamic_shapes=shapes if dynamic and example else None
+    )
+    differences = find_differences(op, kernel, cases, inputs)
+    return [("failed" if each else "right", each) for each in differences]
+
+
+def blame(cases, message):
+    found = re.findall(r"<cases>:(\d+)(?::\d+)?: (?:error: )?(.*)", message)
+    reasons = {int(line) - 1: reason for line, reason in reversed(found)}
+    if len(cases) == 1:
+        reasons.setdefault(0, message.partition("\n")[0])
+    return reasons
 
 
 def call(kernel, cases, inputs):
@@ -221,26 +209,16 @@ def find_differences(op, kernel, cases, inputs):
 
 
 def run_op(op, flags):
-    """Returns a row for each case. The op runs in a child, which shares the imported modules."""
-    reader, writer = os.pipe()
-    if not (child := os.fork()):
-        signal.alarm(SECONDS_AN_OP)
-        # torch.export prints the graph so far when it fails.
-        sys.stderr = io.StringIO()
-        try:
-            cases = choose_cases(op, flags.times, flags.dtypes)
-            judged = {case.label: rest for case, *rest in judge(op, cases, flags.dynamic)}
-            rows = [(case.label, *judged[case.label]) for case in cases]
-        except Exception:
-            rows = [("all", "failed", traceback.format_exc())]
-        with os.fdopen(writer, "w") as pipe:
-            json.dump(rows, pipe)
-        os._exit(0)
-    os.close(writer)
-    with os.fdopen(reader) as pipe:
-        text = pipe.read()
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    return [("all", "failed", f"the process died, with {status}")] if status else json.loads(text)
+    """Returns a row for each case."""
+
+    def list_rows():
+        cases = choose_cases(op, flags.times, flags.dtypes)
+        rows = surveys.judge(cases, partial(grade, op, flags.dynamic), blame)
+        judged = {case.label: rest for case, *rest in rows}
+        return [(case.label, *judged[case.label]) for case in cases]
+
+    rows = surveys.run_apart(list_rows, SECONDS_AN_OP)
+    return [("all", "failed", rows)] if isinstance(rows, str) else rows
 
 
 def counts_sample(label, reason):
@@ -254,9 +232,8 @@ def summarize(records):
         outcomes = {outcome for _, outcome, _ in rows}
         kind = "failed" if "failed" in outcomes else " and ".join(sorted(outcomes)) or "no sample"
         ops[kind] += 1
-    for title, counts in (("samples", samples), ("ops", ops)):
-        listed = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-        print(f"{counts.total()} {title}: {listed}")
+    surveys.print_counts("samples", samples)
+    surveys.print_counts("ops", ops)
     counted = [
         [outcome == "right" for label, outcome, reason in rows if counts_sample(label, reason)]
         for name, rows in records.items()
@@ -273,8 +250,7 @@ def summarize(records):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ops", nargs="?", default=".*", help="a regular expression for whole names")
+    parser = surveys.make_parser(__doc__)
     parser.add_argument("--times", type=int, default=1, help="take this many times the samples")
     parser.add_argument(
         "--f32",
@@ -288,17 +264,9 @@ def main():
     parser.add_argument(
         "--bounded", action="store_const", const="bounded", dest="dynamic", help="with a bound, too"
     )
-    parser.add_argument("--log", type=Path, help="write each op's outcomes here, as JSON lines")
-    parser.add_argument("--resume", action="store_true", help="skip the ops that passed in the log")
-    parser.add_argument("--verbose", action="store_true", help="print each refusal too")
     flags = parser.parse_args()
+    records = {name: rows for entry in surveys.start_log(flags) for name, rows in entry.items()}
 
-    records = {}
-    if flags.resume and flags.log.exists():
-        for line in flags.log.read_text().splitlines():
-            records |= json.loads(line)
-    elif flags.log:
-        flags.log.write_text("")
     # The first export imports much, and the children's collections would copy every page.
     modules.agree(torch.nn.LayerNorm(3), (torch.ones(2, 3),))
     gc.freeze()
@@ -306,15 +274,12 @@ def main():
     for op in op_db:
         name = get_name(op)
         has_passed = name in records and all(row[1] != "failed" for row in records[name])
-        if has_passed or not re.fullmatch(flags.ops, name):
+        if has_passed or not re.fullmatch(flags.names, name):
             continue
         records[name] = rows = run_op(op, flags)
-        if flags.log:
-            with flags.log.open("a") as log:
-                print(json.dumps({name: rows}), file=log)
-        for label, outcome, reason in rows:
-            if outcome == "failed" or (flags.verbose and outcome == "refused"):
-                print(f"{name}, {label}: {outcome}: {reason}", flush=True)
+        surveys.record(flags, {name: rows})
+        for label, *result in rows:
+            surveys.report(flags, f"{name}, {label}", *result)
     gc.unfreeze()
     return bool(summarize(records))
 

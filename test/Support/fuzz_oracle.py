@@ -1,7 +1,6 @@
 """Compares the CPU and the reference with NumPy, on programs that carry their own meaning."""
 
 import collections
-import multiprocessing
 import random
 import resource
 import time
@@ -14,7 +13,6 @@ from oracle.program import Program
 import logos
 
 CALLS = 4
-FORKS = multiprocessing.get_context("fork")
 
 
 def compare(program, target, seed):
@@ -50,18 +48,12 @@ def judge(program, target, seed):
 
     def answer():
         resource.setrlimit(resource.RLIMIT_CPU, (limited.CPU_SECONDS,) * 2)
-        sender.send(compare(program, target, seed))
+        return compare(program, target, seed)
 
-    receiver, sender = FORKS.Pipe(duplex=False)
-    child = FORKS.Process(target=answer)
-    child.start()
-    sender.close()
     try:
-        return receiver.recv()
-    except EOFError:
+        return limited.call_in_child(answer)
+    except ChildProcessError:
         return "crash\n"
-    finally:
-        child.join()
 
 
 def try_program(seed, options):
@@ -99,8 +91,8 @@ def fuzz_with_oracle(seeds, deadline, options):
             tally += try_program(seed, options)
         tallies.put(tally)
 
-    tallies = FORKS.SimpleQueue()
-    workers = [FORKS.Process(target=work, args=[job]) for job in range(options.jobs)]
+    tallies = limited.FORKS.SimpleQueue()
+    workers = [limited.FORKS.Process(target=work, args=[job]) for job in range(options.jobs)]
     for worker in workers:
         worker.start()
     for worker in workers:

@@ -43,26 +43,34 @@ def to_numpy(value):
     return value.numpy()
 
 
-def find_difference(got, right, slack=1):
-    """Says how an array differs from PyTorch's result, or returns None."""
-    if got is None or right is None:
-        return None if got is right else f"got {got}, right is {right}"
-    tolerance = slack * TOLERANCES.get(getattr(right, "dtype", torch.float64), 0)
-    right = to_numpy(right)
+def compare_arrays(got, right, find_tolerances):
+    """Says how they differ, or returns None.
+
+    For floats, `find_tolerances` takes the largest finite size in `right`, and returns the relative
+    and the absolute tolerance.
+    """
     if (got.dtype, got.shape) != (right.dtype, right.shape):
         return f"got {got.dtype}{list(got.shape)}, right is {right.dtype}{list(right.shape)}"
     if right.dtype.kind in "biu":
         same = got == right
     else:
         got, right = got.astype(float), right.astype(float)
-        scale = np.abs(right[np.isfinite(right)]).max(initial=0)
-        same = np.isclose(
-            got, right, tolerance, tolerance * np.clip(scale, 1e-3, 10), equal_nan=True
-        )
+        largest = np.abs(right[np.isfinite(right)]).max(initial=0)
+        same = np.isclose(got, right, *find_tolerances(largest), equal_nan=True)
     if same.all():
         return None
     at = tuple(map(int, np.argwhere(~same)[0]))
     return f"{(~same).sum()} of {same.size} differ: at {at}, got {got[at]}, right is {right[at]}"
+
+
+def find_difference(got, right, slack=1):
+    """Says how an array differs from PyTorch's result, or returns None."""
+    if got is None or right is None:
+        return None if got is right else f"got {got}, right is {right}"
+    tolerance = slack * TOLERANCES.get(getattr(right, "dtype", torch.float64), 0)
+    return compare_arrays(
+        got, to_numpy(right), lambda largest: (tolerance, tolerance * np.clip(largest, 1e-3, 10))
+    )
 
 
 def check(kernel, module, inputs, slack=1):

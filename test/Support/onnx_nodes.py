@@ -5,22 +5,16 @@ expects another result than Logos and ONNX's own evaluator agree on; refused wit
 a failure: a wrong result, any other exception, or a dead process. Any failure sets the exit status.
 """
 
-import argparse
 import gc
-import io
-import json
-import os
 import re
-import signal
 import sys
-import traceback
 from collections import Counter
-from pathlib import Path
 
 import ml_dtypes
-import modules  # noqa: F401 (it quietens PyTorch)
+import modules
 import numpy as np
 import onnx
+import surveys
 from onnx.backend.test.case.node import collect_testcases
 from onnx.reference import ReferenceEvaluator
 
@@ -38,21 +32,14 @@ def read_array(value):
 
 def find_difference(case, got, right, roundings=0):
     """By the test's own tolerance, as ONNX's runner has it, or by some roundings if more."""
-    if (got.dtype, got.shape) != (right.dtype, right.shape):
-        return f"got {got.dtype}{list(got.shape)}, right is {right.dtype}{list(right.shape)}"
-    if right.dtype.kind in "biu":
-        same = got == right
-    else:
+
+    def find_tolerances(largest):
         relative = max(case.rtol, 2.0**-6 * (right.dtype.name == "bfloat16"))
         slack = roundings * float(ml_dtypes.finfo(right.dtype).eps) * (right.itemsize > 1)
-        got, right = got.astype(float), right.astype(float)
         # Where terms cancel, the error is relative to the terms.
-        scale = min(np.abs(right[np.isfinite(right)]).max(initial=0), 10) * bool(case.atol)
-        same = np.isclose(got, right, max(relative, slack), max(case.atol, slack * scale), True)
-    if same.all():
-        return None
-    at = tuple(map(int, np.argwhere(~same)[0]))
-    return f"{(~same).sum()} of {same.size} differ: at {at}, got {got[at]}, right is {right[at]}"
+        return max(relative, slack), max(case.atol, slack * min(largest, 10) * bool(case.atol))
+
+    return modules.compare_arrays(got, right, find_tolerances)
 
 
 def grade(case, got):
@@ -124,46 +111,20 @@ def run(cases):
     return [grade(case, [next(got) for _ in case.data_sets[0][1]]) for case in cases]
 
 
-def judge(cases):
-    """Yields each case's name, with its outcome and the reason. They are split after an error."""
-    if not cases:
-        return
-    try:
-        grades = run(cases)
-    except logos.Error as error:
-        found = re.findall(r"case(\d+)/[^\n]*?(?:error|'): (.*)", str(error))
-        reasons = {int(number): reason for number, reason in reversed(found)}
-        if len(cases) == 1:
-            reasons = {0: str(error).partition("\n")[0].partition("error: ")[2]}
-        yield from ((cases[number].name, "refused", reason) for number, reason in reasons.items())
-        rest = [case for number, case in enumerate(cases) if number not in reasons]
-        for part in [rest] if reasons else (rest[: len(rest) // 2], rest[len(rest) // 2 :]):
-            yield from judge(part)
-        return
-    for case, graded in zip(cases, grades, strict=True):
-        yield case.name, *graded
+def blame(cases, message):
+    if len(cases) == 1:
+        return {0: message.partition("\n")[0].partition("error: ")[2]}
+    found = re.findall(r"case(\d+)/[^\n]*?(?:error|'): (.*)", message)
+    return {int(number): reason for number, reason in reversed(found)}
 
 
 def run_group(cases):
-    """The group runs in a child, which shares the imported modules."""
-    reader, writer = os.pipe()
-    if not (child := os.fork()):
-        signal.alarm(SECONDS_A_GROUP)
-        # torch.export prints the graph so far when it fails.
-        sys.stderr = io.StringIO()
-        try:
-            rows = list(judge(cases))
-        except Exception:
-            rows = traceback.format_exc()
-        with os.fdopen(writer, "w") as pipe:
-            json.dump(rows, pipe)
-        os._exit(0)
-    os.close(writer)
-    with os.fdopen(reader) as pipe:
-        text = pipe.read()
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    rows = f"the process died, with {status}" if status else json.loads(text)
-    if isinstance(rows, list):
+    """Returns each case's name, with its outcome and the reason."""
+
+    def list_rows():
+        return [(case.name, *rest) for case, *rest in surveys.judge(cases, run, blame)]
+
+    if isinstance(rows := surveys.run_apart(list_rows, SECONDS_A_GROUP), list):
         return rows
     if len(cases) == 1:
         return [(cases[0].name, "failed", rows)]
@@ -180,26 +141,14 @@ def list_groups(cases):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "tests", nargs="?", default=".*", help="a regular expression for whole names"
-    )
-    parser.add_argument("--log", type=Path, help="write each test's outcome here, as JSON lines")
-    parser.add_argument("--resume", action="store_true", help="skip what was right in the log")
-    parser.add_argument("--verbose", action="store_true", help="print all that is not right")
-    flags = parser.parse_args()
-
-    outcomes = {}
-    if flags.resume and flags.log.exists():
-        outcomes = {name: kind for name, kind, _ in map(json.loads, flags.log.open())}
-    elif flags.log:
-        flags.log.write_text("")
+    flags = surveys.make_parser(__doc__).parse_args()
+    outcomes = {name: outcome for name, outcome, _ in surveys.start_log(flags)}
     np.random.seed(0)
     collected = collect_testcases()
     cases = [
         case
         for case in collected
-        if re.fullmatch(flags.tests, case.name) and outcomes.get(case.name) != "right"
+        if re.fullmatch(flags.names, case.name) and outcomes.get(case.name) != "right"
     ]
     # The first export imports much, and the children's collections would copy every page.
     run([next(case for case in collected if case.name == "test_relu")])
@@ -208,14 +157,10 @@ def main():
     for group in list_groups(cases):
         for name, outcome, reason in run_group(group):
             outcomes[name] = outcome
-            if flags.log:
-                with flags.log.open("a") as log:
-                    print(json.dumps([name, outcome, reason]), file=log)
-            if outcome == "failed" or (flags.verbose and outcome != "right"):
-                print(f"{name}: {outcome}: {reason}", flush=True)
+            surveys.record(flags, [name, outcome, reason])
+            surveys.report(flags, name, outcome, reason)
     counts = Counter(outcomes.values())
-    listed = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-    print(f"{counts.total()} node tests of ONNX: {listed}")
+    surveys.print_counts("node tests of ONNX", counts)
     return bool(counts["failed"])
 
 
