@@ -14,7 +14,7 @@ class Dynamic(Function):
         index = self.emit(f"arith.constant {axis} : index", [], "index")
         return self.emit(f"tensor.dim {x.name}, {index.name} : {x.type}", [], "index").name
 
-    def generic(self, spec, inputs, element, body, init=None, extents=None):
+    def generic(self, spec, inputs, element, body, init=None):
         operands, result = spec.split("->")
         sources = {}
         for indices, x in zip(operands.split(","), inputs, strict=True):
@@ -28,21 +28,7 @@ class Dynamic(Function):
             start = self.emit(f"arith.constant {init} : {element}", [], element)
             text = f"linalg.fill ins({start.name} : {element}) outs({out.name} : $type) -> $type"
             out = self.emit(text, shape, element)
-        loops = sorted(sources)
-        maps = ", ".join(
-            f"affine_map<({', '.join(loops)}) -> ({', '.join(side)})>"
-            for side in [*operands.split(","), result]
-        )
-        kinds = ", ".join('"parallel"' if i in result else '"reduction"' for i in loops)
-        ins = ", ".join(x.name for x in inputs) + " : " + ", ".join(x.type for x in inputs)
-        scalars = ", ".join(f"%{a}: {x.element}" for a, x in zip("abc", inputs, strict=False))
-        text = f"""linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}
-            ins({ins}) outs({out.name} : $type) {{
-          ^bb0({scalars}, %out: {element}):
-            {body.replace(";", chr(10))}
-            linalg.yield %r : {element}
-          }} -> $type"""
-        return self.emit(text, shape, element)
+        return super().generic(spec, inputs, element, body, out)
 
 
 def product(spec, left, right):

@@ -57,7 +57,7 @@ def choose_extremes(rows):
         yield Product(1, 2, WRAPPING - 2, types, transpose_b=True)
 
 
-def fill_with_extremes(a, b, c):
+def fill_with_extremes(a, b):
     """The first row and column are all lowest, and the last all highest."""
     a[-1], a[0], b[:, -1], b[:, 0] = a.max(), a.min(), b.max(), b.min()
 
@@ -74,7 +74,7 @@ def run(tier, seed="0"):
         for i, product in enumerate(products):
             operands = product.draw(rng)
             if product.k > WRAPPING // 2:
-                fill_with_extremes(*operands)
+                fill_with_extremes(*operands[:2])
             for at_end in (False, True):
                 out = np.full_like(operands[2], 77)
                 arguments = product.arguments(*operands)

@@ -39,12 +39,3 @@ def assert_same_bits(found, expected, label=""):
         np.ascontiguousarray(expected).view(np.uint8),
         err_msg=str(label),
     )
-
-
-def failure(action):
-    """The message with which `action` fails."""
-    try:
-        action()
-    except logos.Error as error:
-        return str(error)
-    raise AssertionError("it did not fail")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import generics
 import ml_dtypes
 import numpy as np
 
@@ -16,7 +17,7 @@ FOLDS = {"Add": np.add, "Mul": np.multiply, "Max": np.maximum, "Min": np.minimum
 
 def spell(shape, element, dynamic=False):
     """With `dynamic`, every extent but 1 is a `?`."""
-    return f"tensor<{''.join('?x' if dynamic and n != 1 else f'{n}x' for n in shape)}{element}>"
+    return generics.tensor(["?" if dynamic and n != 1 else n for n in shape], element)
 
 
 def declare(name, shape, element, dynamic):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import matmul
 import numpy as np
+from digit_arrays import encode
 
 
 def random(rng, shape, element):
@@ -16,12 +17,7 @@ def random(rng, shape, element):
 
 
 def in_memory(array, element):
-    if element != "i4":
-        return np.ascontiguousarray(array)
-    nibbles = np.pad(
-        array.astype(np.int8) & 15, [(0, 0)] * (array.ndim - 1) + [(0, array.shape[-1] % 2)]
-    )
-    return np.ascontiguousarray(nibbles[..., 0::2] | nibbles[..., 1::2] << 4).astype(np.uint8)
+    return np.ascontiguousarray(encode(array.astype(np.int8), "i4") if element == "i4" else array)
 
 
 @dataclass

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 import matmul
 import numpy as np
 import quantizing
-
-
-def spell(shape, element):
-    return f"tensor<{'x'.join([*map(str, shape), element])}>"
+from generics import tensor
 
 
 @dataclass
@@ -72,10 +69,10 @@ class Convolution:
         kinds = ", ".join(['"parallel"'] * len(kept) + ['"reduction"'] * len(folded))
         element, lead = self.element, [self.batch, self.groups, self.inputs]
         total, kind = ("i32", "i") if element == "i8" else ("f32", "f")
-        x = spell(self.order([*lead, *self.image]), element)
-        padded = spell(self.order(lead + [n + 2 * self.padding for n in self.image]), element)
-        w = spell(self.order([self.groups, self.outputs, self.inputs, *self.taps], True), element)
-        y = spell(self.order([self.batch, self.groups, self.outputs, *self.places]), total)
+        x = tensor(self.order([*lead, *self.image]), element)
+        padded = tensor(self.order(lead + [n + 2 * self.padding for n in self.image]), element)
+        w = tensor(self.order([self.groups, self.outputs, self.inputs, *self.taps], True), element)
+        y = tensor(self.order([self.batch, self.groups, self.outputs, *self.places]), total)
         amounts = self.order([0, 0, 0] + [self.padding] * len(axes))
         extend = "arith.extsi" if kind == "i" else "arith.extf"
         casts = [f"%{n}2 = {extend} %{n} : {element} to {total}" for n in "ab" if element != total]

@@ -3,6 +3,7 @@
 import subprocess
 
 import matmul
+import runs
 
 import logos
 
@@ -14,11 +15,7 @@ def lower(text, options=""):
 
 def refusal(text, **knobs):
     """The error that compiling must raise."""
-    try:
-        logos.compile(text, "tensix", **knobs)
-    except logos.Error as error:
-        return str(error)
-    raise AssertionError(f"it compiled, with {knobs}:\n{text}")
+    return runs.refusal(logos.compile, text, "tensix", **knobs)
 
 
 def layer(m, n, k, body, operands=(), *, element="bf16", output="f32", batch=""):

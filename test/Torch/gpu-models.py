@@ -6,7 +6,7 @@ import re
 import gpu
 import numpy as np
 import torch
-from runs import call, save, write
+from runs import call, refusal, save, write
 from small_models import VOCABULARY, Embedder, make_decoder
 
 import logos
@@ -26,7 +26,7 @@ def encoder():
         whole = kernel(ids, mask)
         np.testing.assert_allclose(whole, model(ids, mask), 0, 1e-4)
         assert gpu.launches(kernel).count("attention") == 1
-        assert "index must be" in gpu.failure(lambda k=kernel: k(ids + VOCABULARY, mask))
+        assert "index must be" in refusal(lambda k=kernel: k(ids + VOCABULARY, mask))
     assert (
         kernel.specialize(ids, mask)._kernel is kernel.specialize(ids[:, :4], mask[:, :4])._kernel
     )

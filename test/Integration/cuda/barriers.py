@@ -10,6 +10,7 @@ import numpy as np
 import smem_kernels
 from generics import Function
 from row_ops import softmax
+from runs import refusal
 
 import logos
 
@@ -25,7 +26,7 @@ def delete_each(text, arrays, expected):
     barriers = list(re.finditer(r"gpu\.barrier", text))
     assert len(barriers) == expected, len(barriers)
     for barrier in barriers:
-        message = gpu.failure(lambda b=barrier: run(text[: b.start()] + text[b.end() :]))
+        message = refusal(lambda b=barrier: run(text[: b.start()] + text[b.end() :]))
         assert re.search("shared memory, which (.*a race|is uninitialised)", message), message
 
 

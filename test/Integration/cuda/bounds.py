@@ -7,6 +7,7 @@ import gpu
 import matmul
 import numpy as np
 from dynamic import Dynamic, bound, product
+from runs import refusal
 
 rng = np.random.default_rng(0)
 
@@ -41,8 +42,8 @@ for spec, order in ("mk,kn->mn", 1), ("mk,nk->mn", -1):
     calls = [[(m, k), (k, n)[::order]] for m, n, k in shapes]
     bounds = {"arg0": [13, 90], "arg1": [90, 90]}
     kernel = check(text, bounds, calls, lambda a, b, spec=spec: np.einsum(spec, a, b))
-assert "past its bound of 13" in gpu.failure(lambda: kernel(draw(14, 2), draw(5, 2)))
-assert "assertion failed" in gpu.failure(lambda: kernel(draw(1, 2), draw(5, 3)))
+assert "past its bound of 13" in refusal(lambda: kernel(draw(14, 2), draw(5, 2)))
+assert "assertion failed" in refusal(lambda: kernel(draw(1, 2), draw(5, 3)))
 
 for spec, axis in ("ij->i", 1), ("ij->j", 0):
     f = Dynamic()
@@ -55,7 +56,7 @@ for spec, axis in ("ij->i", 1), ("ij->j", 0):
 f = Dynamic()
 text = f.finish(f.generic("ij->j", [f.argument(["?", 2])], "f32", add, "0.0"))
 kernel = gpu.build(bound(text, arg0=[4]))
-assert "past its bound of 4" in gpu.failure(lambda: kernel(draw(5, 2)))
+assert "past its bound of 4" in refusal(lambda: kernel(draw(5, 2)))
 assert (kernel(np.ones((4, 2), np.float32)) == 4).all()
 
 # Tensor cores give a row the bits that it has in a static program.

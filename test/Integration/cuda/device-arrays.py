@@ -7,8 +7,8 @@ import pickle
 
 import mock_gpu
 import numpy as np
-from gpu import failure
 from mock_gpu import Foreign
+from runs import refusal
 
 import logos
 
@@ -61,20 +61,20 @@ def arrays_and_streams():
     add.state[1][0] = 0
     assert (pickle.loads(pickle.dumps(add))(0 * ROWS) == ROWS * [[0], [1]]).all()
 
-    assert "overlaps argument 0" in failure(lambda: add(x, out=x))
-    assert "overlaps" in failure(lambda: add(add.state[1]))
-    assert "needs float32 of shape (2, 4)" in failure(
+    assert "overlaps argument 0" in refusal(lambda: add(x, out=x))
+    assert "overlaps" in refusal(lambda: add(add.state[1]))
+    assert "needs float32 of shape (2, 4)" in refusal(
         lambda: add(logos.compile(LOG, "cuda").state[2])
     )
-    assert "in the CPU's memory" in failure(lambda: logos.compile(SUM)(x))
-    assert "expected a CUDA stream" in failure(lambda: logos.on_stream("x").__enter__())
+    assert "in the CPU's memory" in refusal(lambda: logos.compile(SUM)(x))
+    assert "expected a CUDA stream" in refusal(lambda: logos.on_stream("x").__enter__())
 
 
 def graphs():
     log, x, y = logos.compile(LOG, "cuda", bind={2: 294}), upload(ROWS), upload(0 * ROWS)
     assert log(ROWS[:1]).shape == (1, 4) and log.state[2][()] == 295
     with logos.on_stream(40):
-        assert "only arrays that are on the GPU" in failure(
+        assert "only arrays that are on the GPU" in refusal(
             lambda: mock_gpu.capture(40, lambda: log(ROWS))
         )
         launch = mock_gpu.capture(40, lambda: log(x, out=y))
@@ -86,8 +86,8 @@ def graphs():
         np.testing.assert_array_equal(log.state[1][295:299], np.concatenate([ROWS, -ROWS]))
         np.testing.assert_array_equal(y, -2 * ROWS)
         launch()
-        assert "a slice runs out of bounds" in failure(log.wait)
-    assert "a slice runs out of bounds" in failure(lambda: log(x))
+        assert "a slice runs out of bounds" in refusal(log.wait)
+    assert "a slice runs out of bounds" in refusal(lambda: log(x))
     assert log.state[2][()] == 299 and not log.state[1][299].any()
 
 

@@ -1,8 +1,8 @@
 # RUN: %python %s
 """Each fault that the emulator knows becomes an error, after which it works again."""
 
-import gpu
 import numpy as np
+from runs import refusal
 
 import logos
 
@@ -86,10 +86,10 @@ for body, index, message in [
 ]:
     kernel, sound, data = build(body), np.arange(64, dtype=np.int32), np.zeros(64, np.int32)
     faulty = np.where(sound == 5, np.int32(index), sound)
-    found = gpu.failure(lambda k=kernel, f=faulty, d=data: k(f, d))
+    found = refusal(lambda k=kernel, f=faulty, d=data: k(f, d))
     assert found.startswith("error: in kernel k, thread") and message in found, (found, message)
     kernel(sound, data)
 
 atomic = f"%old = memref.atomic_rmw addi %n, %data[%i] : (i32, {BUFFER}) -> i32"
-assert "has no atomics" in gpu.failure(lambda: build(atomic))
-assert "cannot run llvm.nvvm" in gpu.failure(lambda: build("%c = nvvm.read.ptx.sreg.clock : i32"))
+assert "has no atomics" in refusal(lambda: build(atomic))
+assert "cannot run llvm.nvvm" in refusal(lambda: build("%c = nvvm.read.ptx.sreg.clock : i32"))

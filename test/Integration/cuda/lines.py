@@ -4,6 +4,7 @@
 import gpu
 import numpy as np
 from line_ops import SMALL, Sort, check, shrink
+from runs import refusal
 
 rng = np.random.default_rng(0)
 
@@ -15,7 +16,7 @@ def run(case, kernel):
 
 for case in SMALL:
     if getattr(case, "logarithmic", False):
-        assert "needs a math library for 'f64'" in gpu.failure(lambda c=case: gpu.build(c.text()))
+        assert "needs a math library for 'f64'" in refusal(lambda c=case: gpu.build(c.text()))
     else:
         run(case, gpu.build(case.text()))
 for case in [Sort((3, 17), "f32", 1, True), *SMALL[2:4], *SMALL[10:12], *SMALL[19:22]]:
@@ -28,5 +29,5 @@ for case, dynamic in (SMALL[18], False), (SMALL[20], "bounded"):
     kernel, arguments = gpu.build(case.text(dynamic)), case.draw(rng)
     for wrong in (-1, case.shape[0], np.iinfo(arguments[1].dtype).min):
         arguments[1].flat[-2] = wrong
-        assert "out-of-bounds" in gpu.failure(lambda k=kernel, a=arguments: k(*a)), case
+        assert "out-of-bounds" in refusal(lambda k=kernel, a=arguments: k(*a)), case
     run(case, kernel)

@@ -8,6 +8,7 @@ import matmul
 import ml_dtypes
 import numpy as np
 import quantizing
+import runs
 from dynamic import integers, product
 from generics import Function
 
@@ -40,7 +41,7 @@ def quantised():
         assert group == 6 or f"packed as i{bits}" in kernel.explain(), kernel.explain()
         if (n, k) == (32, 256):
             assert packed_bytes(kernel) == n * k // 2 + 2 * n * k // group
-    refusal = gpu.failure(lambda: gpu.build(text, bind={1: w}, weights="i8", activations="i8"))
+    refusal = runs.refusal(lambda: gpu.build(text, bind={1: w}, weights="i8", activations="i8"))
     assert "the GPU cannot run activations=i8" in refusal
 
 

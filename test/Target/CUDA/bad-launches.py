@@ -2,6 +2,7 @@
 """A hand-written launch that no driver could make is a located error."""
 
 import gpu
+from runs import refusal
 
 PROGRAM = """
 module attributes {gpu.container_module} {
@@ -31,7 +32,7 @@ for old, new, message in [
     text = PROGRAM.replace(old, new)
     if "k*/" in new:
         text = text.replace("::@k ", '::@"k*/" ')
-    found = gpu.failure(lambda t=text: gpu.build(t))
+    found = refusal(lambda t=text: gpu.build(t))
     assert found.startswith("<string>:") and message in found, found
 
 
@@ -94,5 +95,5 @@ for sizes, message in [
     ({"dynamic": 64}, "asks for 64 bytes of dynamic shared memory"),
     ({"arguments": 513}, "passes 513 arguments"),
 ]:
-    found = gpu.failure(lambda s=sizes: gpu.build(launch(**s)))
+    found = refusal(lambda s=sizes: gpu.build(launch(**s)))
     assert found.startswith("<string>:") and message in found, found
