@@ -1,8 +1,6 @@
 """Checks a decoder on 2, 3 and 4 local ranks, and times two ranks beside one process."""
 
 import argparse
-import ctypes
-import re
 import subprocess
 import sys
 import tempfile
@@ -11,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from racing import build_reader, require
+from racing import require
+from streaming import build_reader, count_packed
 
 import logos
 
@@ -19,11 +18,6 @@ FORMATS: dict[str, dict[str, Any]] = {"16": {}, "i4": {"weights": "i4", "activat
 IDS = np.random.default_rng(0).integers(100, 10000, 128)
 STEPS = 64
 ROUNDS = 15
-
-
-def count_packed(decoder: logos.Decoder) -> int:
-    hoisted = decoder.kernel.ir("logos-hoist-packing")
-    return int(re.findall(r"memref<(\d+)xi8> {logos.packed}", hoisted)[0])
 
 
 def time_feeding(decoder: logos.Decoder, parts: Any) -> float:
@@ -41,7 +35,7 @@ def race(path: Path, whole: logos.Decoder | None, own: logos.Decoder) -> None:
     def time_reading() -> float:
         start = time.perf_counter()
         for _ in range(20):
-            read(*map(ctypes.c_size_t, (memory.ctypes.data, memory.size, 4)))
+            read(memory, 4)
         return time.perf_counter() - start
 
     for job, parts in ("a prompt", IDS[None]), ("steps", IDS[:STEPS, None]):

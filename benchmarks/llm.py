@@ -1,9 +1,7 @@
 """Checks a decoder against PyTorch, and times it beside llama.cpp in 16, 8 and 4 bits."""
 
 import argparse
-import ctypes
 import gc
-import re
 import tempfile
 import time
 import timeit
@@ -15,7 +13,8 @@ from typing import Any
 import llama_peer
 import numpy as np
 import torch
-from racing import build_reader, race, require
+from racing import race, require
+from streaming import build_reader, count_packed
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import logos
@@ -77,8 +76,7 @@ def check(name: str, form: str, path: Path) -> tuple[logos.Decoder, int]:
         own, peer = decoder.start().feed(ids), llama_peer.score(path, ids)
         accuracy = f"KL {measure_divergence(own, expected):.4f}"
         accuracy += f" against {measure_divergence(peer, expected):.4f}"
-    hoisted = decoder.kernel.ir("logos-hoist-packing")
-    packed = int(re.findall(r"memref<(\d+)xi8> {logos.packed}", hoisted)[0])
+    packed = count_packed(decoder)
     print(
         f"{name} in {form} beside {FORMATS[form][1]}: {accuracy}, {packed / 1e6:.2f} MB",
         f"against {llama_peer.count_bytes(path) / 1e6:.2f}, first token after {seconds:.1f} s",
@@ -118,7 +116,7 @@ def compare_with_reading(decoder: logos.Decoder, packed: int) -> None:
 
     def read_often(streams: int) -> None:
         for _ in range(STEPS):
-            read(*map(ctypes.c_size_t, (memory.ctypes.data, packed, streams)))
+            read(memory, streams)
 
     fastest = choose_fastest([partial(read_often, streams) for streams in (1, 2, 4, 8)])
     own, peer, ratio = race(partial(feed, decoder, [[100]] * STEPS), fastest, ROUNDS)

@@ -1,12 +1,8 @@
 """Times two calls in turn, so that both meet the same noise."""
 
-import ctypes
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from statistics import median
 
 
@@ -37,15 +33,6 @@ def report(
     own, peer, ratio = race(ours, theirs, rounds)
     print(f"Logos {1e3 * own:8.2f} ms, {name} {1e3 * peer:8.2f} ms, {ratio:.2f}x", flush=True)
     return ratio
-
-
-def build_reader() -> Callable[..., object]:
-    """The function of read.c, compiled for this machine."""
-    with tempfile.TemporaryDirectory() as folder:
-        library, source = Path(folder, "read.so"), Path(__file__).with_name("read.c")
-        flags = ["-O2", "-march=native", "-shared", "-fPIC"]
-        subprocess.run(["cc", *flags, source, "-o", library], check=True)
-        return ctypes.CDLL(str(library)).readStreams
 
 
 def require(condition: object, claim: str) -> None:

@@ -1,13 +1,13 @@
 """Times vector search beside a loop that only reads, and sorts and updates beside PyTorch."""
 
 import argparse
-import ctypes
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from racing import build_reader, race, report, require
+from racing import race, report, require
+from streaming import build_reader
 
 import logos
 
@@ -36,10 +36,7 @@ def search() -> None:
     require((best == scores[places]).all(), "the scores are exact")
     require("scores are not stored" in kernel.explain(), "the top-k is fused")
 
-    def read_rows(streams: int) -> None:
-        read(*map(ctypes.c_size_t, (rows.ctypes.data, rows.nbytes, streams)))
-
-    races = [race(partial(kernel, rows, query), partial(read_rows, n), 9) for n in (1, 2, 4, 8)]
+    races = [race(partial(kernel, rows, query), partial(read, rows, n), 9) for n in (1, 2, 4, 8)]
     own, peer, ratio = min(races, key=lambda outcome: outcome[2])
     print(
         f"Top-{KEPT} of {ROWS} rows of {DEPTH} i8, on one thread: {1e3 * own:.1f} ms,",
