@@ -88,7 +88,9 @@ def nesting():
 
 
 def damaged_bytecode():
-    call(sys.argv[1], "--emit-bytecode", "-o=whole.mlirbc", tool="logos-opt")
+    # The file's name is in the bytecode, and must not depend on where the checkout is.
+    write("whole.mlir", Path(sys.argv[1]).read_text())
+    call("whole.mlir", "--emit-bytecode", "-o=whole.mlirbc", tool="logos-opt")
     whole, rng, fatal = Path("whole.mlirbc").read_bytes(), random.Random(0), 0
     for _ in range(200):
         damaged = bytearray(whole)
