@@ -37,8 +37,7 @@ static Contraction describeUnplanned(ContractOp op,
     return int64_t(std::min(product, Count(INT64_MAX)));
   };
   Operation *sum = findEndOfSum(op);
-  Knobs knobs;
-  knobs.readFrom(op);
+  Knobs knobs = Knobs::of(op);
   knobs.readFrom(sum);
   auto align = op.getInput().getDefiningOp<AlignOp>();
   Value input = align ? align.getInput() : op.getInput();
@@ -55,6 +54,12 @@ static Contraction describeUnplanned(ContractOp op,
           llvm::to_string(typeOf(input).getElementType()),
           llvm::to_string(typeOf(weights).getElementType()),
           llvm::to_string(op.getType().getElementType())};
+}
+
+Knobs ContractionSite::getWrittenKnobs() const {
+  Knobs knobs = Knobs::of(op->getParentOfType<ModuleOp>());
+  knobs.overlay(contraction);
+  return knobs;
 }
 
 void ContractionSite::setKnobs(const Knobs &knobs) const {

@@ -20,19 +20,18 @@ bool Plan::Operand::isStationary() const {
   auto function =
       dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
   return function && argument.getOwner()->isEntryBlock() &&
-         function.getArgAttr(argument.getArgNumber(),
-                             LogosDialect::stationaryAttrName);
+         function.getArgAttr(argument.getArgNumber(), kStationaryAttr);
 }
 
 bool Plan::Operand::changesRarely() const {
-  constexpr size_t maxValues = 128;
+  constexpr size_t kMaxValues = 128;
   SetVector<Value> sources;
   if (value)
     sources.insert(value);
   for (size_t i = 0; i < sources.size(); ++i) {
     if (Operand{.value = sources[i]}.isStationary())
       continue;
-    if (!sources[i].getDefiningOp() || sources.size() > maxValues)
+    if (!sources[i].getDefiningOp() || sources.size() > kMaxValues)
       return false;
     Operation *op = sources[i].getDefiningOp();
     // What other chips send does not follow from its operands.
@@ -248,4 +247,11 @@ void Plan::print(raw_ostream &os) const {
         printOperand(os, "  with", operand);
   }
   printOperand(os, destination ? "into" : "result", result);
+}
+
+int64_t logos::countPoints(ArrayRef<Dimension> dimensions) {
+  int64_t count = 1;
+  for (const Dimension &dimension : dimensions)
+    count *= dimension.extent;
+  return count;
 }

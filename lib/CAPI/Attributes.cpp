@@ -70,7 +70,7 @@ static constexpr KeywordKind describeKind() {
       }};
 }
 
-static constexpr KeywordKind keywordKinds[] = {
+static constexpr KeywordKind kKeywordKinds[] = {
     describeKind<AccumulateKindAttr>(), describeKind<FidelityAttr>(),
     describeKind<PackerAttr>(),         describeKind<ProductAttr>(),
     describeKind<ReduceKindAttr>(),     describeKind<ReloadAttr>(),
@@ -81,7 +81,7 @@ static constexpr KeywordKind keywordKinds[] = {
 LogosError *logosKeywordAttrGet(MlirContext context, const char *mnemonic,
                                 const char *keyword, MlirAttribute *result) {
   unwrap(context)->loadDialect<LogosDialect>();
-  for (const KeywordKind &kind : keywordKinds) {
+  for (const KeywordKind &kind : kKeywordKinds) {
     if (kind.mnemonic != mnemonic)
       continue;
     llvm::Expected<Attribute> attribute = kind.get(unwrap(context), keyword);
@@ -90,7 +90,7 @@ LogosError *logosKeywordAttrGet(MlirContext context, const char *mnemonic,
     return capi::toC(attribute.takeError());
   }
   auto known = llvm::map_range(
-      keywordKinds, [](const KeywordKind &kind) { return kind.mnemonic; });
+      kKeywordKinds, [](const KeywordKind &kind) { return kind.mnemonic; });
   return capi::toC(makeError("unknown mnemonic '{0}': expected one of {1}",
                              StringRef(mnemonic), llvm::join(known, ", ")));
 }
@@ -100,7 +100,7 @@ bool logosAttributeIsAKeyword(MlirAttribute attribute) {
 }
 
 MlirStringRef logosKeywordAttrGetValue(MlirAttribute attribute) {
-  for (const KeywordKind &kind : keywordKinds)
+  for (const KeywordKind &kind : kKeywordKinds)
     if (StringRef keyword = kind.spell(unwrap(attribute)); !keyword.empty())
       return wrap(keyword);
   return wrap(StringRef());

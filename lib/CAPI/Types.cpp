@@ -13,7 +13,7 @@ using namespace mlir;
 using namespace logos;
 
 /// In the order of `kFrameFields`.
-static constexpr const char *LogosFrame::*frameTexts[] = {
+static constexpr const char *LogosFrame::*kFrameTexts[] = {
     &LogosFrame::chip,   &LogosFrame::cluster, &LogosFrame::slice,
     &LogosFrame::row,    &LogosFrame::time,    &LogosFrame::packet,
     &LogosFrame::element};
@@ -29,7 +29,7 @@ static LogosError *getMappedType(MlirType elementType, MlirAttribute attribute,
     return capi::toC(makeError(
         "expected an element type and a #logos.axes of the same context"));
   Frame frame;
-  for (auto [field, member] : llvm::zip_equal(kFrameFields, frameTexts))
+  for (auto [field, member] : llvm::zip_equal(kFrameFields, kFrameTexts))
     if (const char *text = texts.*member)
       if (llvm::Error error = Mapping::parse(text, axes.getAxes())
                                   .moveInto(frame.*field.mapping))
@@ -103,7 +103,7 @@ LogosFrame logosTypeGetFrame(MlirType type) {
   auto mapped = cast<MappedType>(unwrap(type));
   LogosFrame texts{};
   // A StringAttr's bytes end in a null, and last as long as the context.
-  for (auto [field, member] : llvm::zip_equal(kFrameFields, frameTexts)) {
+  for (auto [field, member] : llvm::zip_equal(kFrameFields, kFrameTexts)) {
     std::string text = (mapped.getFrame().*field.mapping).str();
     texts.*member = StringAttr::get(mapped.getContext(), text).data();
   }

@@ -103,7 +103,7 @@ llvm::Error logos::withJob(const Program &program, CompileOptions options,
   Builder b(entry);
   for (auto [index, narrow] : options.narrowFloats)
     if (narrow != NarrowFloat::None && llvm::binary_search(stationary, index))
-      entry.setArgAttr(index, abi::kStationaryAttr,
+      entry.setArgAttr(index, kStationaryAttr,
                        TypeAttr::get(narrow == NarrowFloat::BF16
                                          ? b.getBF16Type()
                                          : b.getF16Type()));

@@ -2,12 +2,8 @@
 
 #include "logos/Driver/Limits.h"
 
-#include "logos/Support/Errors.h"
-
 #include "mlir/IR/TypeUtilities.h"
-
-#include <sys/resource.h>
-#include <sys/sysinfo.h>
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace logos;
@@ -54,36 +50,4 @@ LogicalResult logos::checkTensorSizes(ModuleOp module) {
                               })));
   });
   return failure(walk.wasInterrupted());
-}
-
-/// The most memory that this process could ever hold.
-static uint64_t getMemoryLimit() {
-  struct sysinfo machine = {};
-  uint64_t bytes = UINT64_MAX;
-  if (sysinfo(&machine) == 0)
-    bytes = (machine.totalram + machine.totalswap) * machine.mem_unit;
-  for (int resource : {RLIMIT_AS, RLIMIT_DATA})
-    if (rlimit limit = {}; getrlimit(resource, &limit) == 0)
-      bytes = std::min<uint64_t>(bytes, limit.rlim_cur);
-  return bytes;
-}
-
-llvm::Error logos::checkMemory(const Program &program, bool withReference) {
-  auto countBytes = [](ArrayRef<ArrayType> types) {
-    uint64_t bytes = 0;
-    for (const ArrayType &type : types)
-      bytes = llvm::SaturatingAdd(bytes, type.getByteSize());
-    return bytes;
-  };
-  uint64_t arguments = countBytes(program.getSignature().arguments);
-  uint64_t results = countBytes(program.getSignature().results);
-  uint64_t limit = getMemoryLimit();
-  if (llvm::SaturatingAdd(arguments, results, withReference ? results : 0) <
-      limit)
-    return llvm::Error::success();
-  return makeError("'{0}' needs {1} bytes for its arguments and {2} for its "
-                   "results{3}, but this process can have at most {4}",
-                   program.getEntry(), arguments, results,
-                   withReference ? ", and as many again to check them" : "",
-                   limit);
 }

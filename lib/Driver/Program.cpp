@@ -163,15 +163,15 @@ static LogicalResult readTypes(TypeRange types, Location loc,
 
 LogicalResult Program::readSignature(func::FuncOp function) {
   for (unsigned i = 0; i < function.getNumArguments(); ++i)
-    if (function.removeArgAttr(i, abi::kStationaryAttr))
+    if (function.removeArgAttr(i, kStationaryAttr))
       markedStationary.push_back(i);
   Location loc = function.getLoc();
   if (failed(readTypes(function.getArgumentTypes(), loc, signature.arguments)))
     return failure();
   SmallVector<Type> results(function.getResultTypes());
   for (auto [index, array] : llvm::enumerate(signature.arguments)) {
-    if (auto bounds = function.getArgAttrOfType<DenseI64ArrayAttr>(
-            index, abi::kBoundsAttr))
+    if (auto bounds =
+            function.getArgAttrOfType<DenseI64ArrayAttr>(index, kBoundsAttr))
       array.bounds.assign(bounds.asArrayRef());
     if (std::optional<unsigned> next = abi::findNextState(function, index)) {
       array.writable = array.isState = true;
@@ -183,8 +183,7 @@ LogicalResult Program::readSignature(func::FuncOp function) {
 }
 
 StringRef Program::getArgumentName(unsigned index) const {
-  auto name = getFunction().getArgAttrOfType<StringAttr>(
-      index, LogosDialect::nameAttrName);
+  auto name = getFunction().getArgAttrOfType<StringAttr>(index, kNameAttr);
   return name ? name.getValue() : "";
 }
 
@@ -194,8 +193,7 @@ OwningOpRef<ModuleOp> Program::clone(ArrayRef<unsigned> stationary) const {
   OwningOpRef<ModuleOp> copy = module.get().clone();
   auto function = copy->lookupSymbol<func::FuncOp>(entry);
   for (unsigned index : stationary)
-    function.setArgAttr(index, abi::kStationaryAttr,
-                        UnitAttr::get(context.get()));
+    function.setArgAttr(index, kStationaryAttr, UnitAttr::get(context.get()));
   return copy;
 }
 

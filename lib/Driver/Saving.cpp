@@ -88,10 +88,8 @@ static LogicalResult writeResolved(const Job &job,
 
   if (resolved.arch)
     job.module->setAttr(
-        LogosDialect::archAttrName,
-        StringAttr::get(job.module.getContext(), *resolved.arch));
-  Knobs outside;
-  outside.readFrom(job.module);
+        kArchAttr, StringAttr::get(job.module.getContext(), *resolved.arch));
+  Knobs outside = Knobs::of(job.module);
   outside.overlay(resolved.outside);
   outside.writeTo(job.module);
 
@@ -116,8 +114,7 @@ static LogicalResult writeResolved(const Job &job,
     // The ops run as one, so what one of them says holds for all.
     Knobs written;
     for (Operation *op : ops) {
-      Knobs own;
-      own.readFrom(op);
+      Knobs own = Knobs::of(op);
       written.overlay(own);
     }
     std::optional<size_t> position;

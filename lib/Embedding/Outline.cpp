@@ -222,7 +222,7 @@ llvm::Expected<Outline> Outline::of(ArrayRef<Operation *> ops, bool isTrial) {
                     llvm::to_string(input.getType()) +
                     ", and the op cannot be cut into tiles");
     if (!bounds->empty())
-      function.setArgAttr(position, abi::kBoundsAttr,
+      function.setArgAttr(position, kBoundsAttr,
                           b.getDenseI64ArrayAttr(*bounds));
   }
   return outline;

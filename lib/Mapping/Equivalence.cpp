@@ -124,7 +124,7 @@ findDifference(const Mapping &one, const Mapping &other, bool mustBeFirst) {
     b.consume_front();
   }
   count /= place;
-  Count limit(Mapping::maxEnumeratedPositions);
+  Count limit(Mapping::kMaxEnumeratedPositions);
   if (!mustBeFirst && count > limit)
     return limit * place;
 

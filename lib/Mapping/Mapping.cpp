@@ -81,7 +81,7 @@ static Digits normalize(ArrayRef<Digit> digits, bool rejoin) {
 /// One digit that counts through all of `digits`.
 static Digit wrap(ArrayRef<Digit> digits) {
   auto group = std::make_shared<const Mapping>(Mapping(digits).strip());
-  int64_t size = int64_t(std::min(group->size(), Count(maxAxisSize)));
+  int64_t size = int64_t(std::min(group->size(), Count(kMaxAxisSize)));
   Axis axis{"[" + group->str() + "]", size, group};
   return {{axis, 1, size}, sizeOf(digits)};
 }

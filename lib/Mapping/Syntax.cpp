@@ -38,9 +38,9 @@ public:
       : text(text), rest(text), axes(axes) {}
 
   Expected<Mapping> parseAll() {
-    if (text.size() > maxLength)
+    if (text.size() > kMaxLength)
       return fail(llvm::formatv("a mapping has at most {0} characters, not {1}",
-                                maxLength, text.size()));
+                                kMaxLength, text.size()));
     Expected<Mapping> mapping = parseList();
     if (mapping && !rest.ltrim().empty())
       return expected("',', '/', '%', '=' or '#'");
@@ -52,19 +52,19 @@ public:
 
 private:
   /// These bound every recursion over a mapping, and the time of every step.
-  static constexpr size_t maxLength = 2048, maxDepth = 64, maxDigits = 64;
-  static constexpr int maxSizeBits = 256;
+  static constexpr size_t kMaxLength = 2048, kMaxDepth = 64, kMaxDigits = 64;
+  static constexpr int kMaxSizeBits = 256;
 
   static Expected<Mapping> checkLimits(Mapping mapping) {
-    if (size_t count = countDigits(mapping); count > maxDigits)
+    if (size_t count = countDigits(mapping); count > kMaxDigits)
       return fail(llvm::formatv("a mapping has at most {0} digits, not {1}",
-                                maxDigits, count));
+                                kMaxDigits, count));
     static const Count maxSize(
-        llvm::APInt::getOneBitSet(maxSizeBits + 2, maxSizeBits));
+        llvm::APInt::getOneBitSet(kMaxSizeBits + 2, kMaxSizeBits));
     if (Count size = mapping.size(); size > maxSize)
       return fail(
           llvm::formatv("a mapping has at most 2^{0} positions, not {1}",
-                        maxSizeBits, toString(size)));
+                        kMaxSizeBits, toString(size)));
     return mapping;
   }
 
@@ -134,7 +134,7 @@ private:
       if (term->digits().size() < 2)
         names.back() = term->str() + ":" + toString(*stride);
       size += (term->size() - 1) * *stride;
-      if (size > maxAxisSize)
+      if (size > kMaxAxisSize)
         return fail("a window has at most 2^56 positions");
       std::optional<llvm::SmallVector<StridedRun>> own = term->strides();
       if (!own)
@@ -174,7 +174,7 @@ private:
       return refuse("and a window that would be cut at",
                     "cut the terms within the window instead");
     for (const Digit &digit : result.digits())
-      if (digit.axis.group && digit.axis.group->size() > maxAxisSize)
+      if (digit.axis.group && digit.axis.group->size() > kMaxAxisSize)
         return refuse("too many to cut between its digits at",
                       "pad or cut one of its terms instead");
     return checkLimits(std::move(result));
@@ -185,10 +185,10 @@ private:
          {std::pair<StringRef, StringRef>("[", "]"), {"(", ")"}, {"$(", ")"}}) {
       if (!consume(open, open))
         continue;
-      if (++depth > maxDepth)
+      if (++depth > kMaxDepth)
         return fail(llvm::formatv("brackets nest at most {0} deep, but the one "
                                   "at column {1} is number {2}",
-                                  maxDepth, text.size() - rest.size(), depth));
+                                  kMaxDepth, text.size() - rest.size(), depth));
       Expected<Mapping> list = open == "$(" ? parseWindow() : parseList();
       --depth;
       if (list && !consume(close, close))

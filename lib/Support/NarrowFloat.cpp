@@ -16,20 +16,20 @@ static bool fitsBfloat(float number) {
 }
 
 static bool fitsHalf(float number) {
-  constexpr float greatest = 65504;
+  constexpr float kGreatest = 65504;
   float size = std::abs(number);
   // A float from 0.5 to 1 is a multiple of 2^-24, as every f16 is.
   return ((llvm::bit_cast<uint32_t>(number) & 0x1FFF) == 0) &
-         ((size <= greatest) | (size == INFINITY)) &
+         ((size <= kGreatest) | (size == INFINITY)) &
          ((size >= 0.5F) | ((size + 0.5F) - 0.5F == size));
 }
 
 template <bool (*Fits)(float)>
 static bool allFit(llvm::ArrayRef<float> numbers) {
-  constexpr size_t block = 4096;
-  for (size_t start = 0; start < numbers.size(); start += block) {
+  constexpr size_t kBlock = 4096;
+  for (size_t start = 0; start < numbers.size(); start += kBlock) {
     unsigned misfits = 0;
-    for (float number : numbers.drop_front(start).take_front(block))
+    for (float number : numbers.drop_front(start).take_front(kBlock))
       misfits |= unsigned(!Fits(number));
     if (misfits != 0)
       return false;

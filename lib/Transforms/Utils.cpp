@@ -61,6 +61,14 @@ bool logos::isDynamic(Type type) {
   return shaped && !shaped.hasStaticShape();
 }
 
+ArrayRef<char> logos::getStoredBytes(Attribute constant) {
+  if (auto dense = dyn_cast_if_present<DenseIntOrFPElementsAttr>(constant))
+    return dense.getRawData();
+  if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(constant))
+    return resource.getData();
+  return {};
+}
+
 Value logos::getReshapeSource(Operation *op) {
   if (!isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
                        tensor::ReshapeOp, tensor::CastOp>(op))
@@ -236,6 +244,13 @@ void logos::replaceByBlock(Operation *op, Block *block) {
   rewriter.inlineBlockBefore(block, op);
   rewriter.replaceOp(op, yield->getOperands());
   rewriter.eraseOp(yield);
+}
+
+void logos::moveToHeap(RewriterBase &rewriter, memref::AllocaOp alloca) {
+  rewriter.setInsertionPoint(alloca);
+  rewriter.replaceOpWithNewOp<memref::AllocOp>(
+      alloca, alloca.getType(), alloca.getDynamicSizes(),
+      alloca.getSymbolOperands(), alloca.getAlignmentAttr());
 }
 
 void logos::eraseUnusedOps(Operation *root,

@@ -7,6 +7,7 @@
 #include "logos/Pipelines/MeaningPipeline.h"
 #include "logos/Support/Errors.h"
 #include "logos/Transforms/RoundingNoise.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -67,13 +68,7 @@ static void promoteFloats(ModuleOp module, func::FuncOp entry) {
                                                     type.getResults())
                                        : type);
   }
-  module.walk([](Operation *op) {
-    if (isa<arith::ExtFOp, arith::TruncFOp>(op) &&
-        llvm::equal(op->getOperandTypes(), op->getResultTypes())) {
-      op->replaceAllUsesWith(op->getOperands());
-      op->erase();
-    }
-  });
+  eraseIdentityCasts<arith::ExtFOp, arith::TruncFOp>(module);
 }
 
 static llvm::Expected<Program> promoteProgram(const Program &program) {

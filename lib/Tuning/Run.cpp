@@ -4,7 +4,6 @@
 
 #include "Runner.h"
 #include "logos/Driver/Arguments.h"
-#include "logos/Driver/Limits.h"
 #include "logos/Driver/Ranks.h"
 #include "logos/Support/Errors.h"
 #include "logos/Support/Npy.h"

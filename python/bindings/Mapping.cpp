@@ -16,10 +16,10 @@ static Mapping parse(const std::string &text, const nb::kwargs &sizes) {
   for (auto [name, size] : sizes) {
     Axis &axis = axes.emplace_back(Axis{.name = nb::cast<std::string>(name)});
     if (!nb::try_cast(size, axis.size) || axis.size < 1 ||
-        axis.size > maxAxisSize)
+        axis.size > kMaxAxisSize)
       python::unwrap(
           makeError("the size of {0} must be an integer from 1 to {1}",
-                    axis.name, maxAxisSize));
+                    axis.name, kMaxAxisSize));
   }
   llvm::Expected<Mapping> mapping = Mapping::parse(text, axes);
   if (!mapping)

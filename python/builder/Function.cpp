@@ -104,7 +104,7 @@ Function::print(const std::string &name, const std::vector<unsigned> &results,
       return llvm::createStringError(
           llvm::formatv("{0}:{1}:{2}: error: only an argument can be state",
                         place.file, place.line, place.column));
-    function->setArgAttr(given.getArgNumber(), LogosDialect::stateAttrName,
+    function->setArgAttr(given.getArgNumber(), kStateAttr,
                          Builder(given.getContext())
                              .getI64IntegerAttr(int64_t(returned.size())));
     returned.push_back(state->values[next]);
@@ -118,8 +118,7 @@ Function::print(const std::string &name, const std::vector<unsigned> &results,
   function->setFunctionType(b.getFunctionType(
       function->front().getArgumentTypes(), ValueRange(returned).getTypes()));
   for (unsigned index : state->stationary)
-    function->setArgAttr(index, LogosDialect::stationaryAttrName,
-                         b.getUnitAttr());
+    function->setArgAttr(index, kStationaryAttr, b.getUnitAttr());
   if (llvm::Error error = state->diagnose([&] { return verify(*function); }))
     return error;
 

@@ -84,10 +84,10 @@ readRows(StringRef text) {
 }
 
 void fuzz::checkLedger(StringRef input) {
-  constexpr StringRef byteOrderMark = "\xEF\xBB\xBF";
+  constexpr StringRef kByteOrderMark = "\xEF\xBB\xBF";
   std::string saved = llvm::join(llvm::split(input, '\n'), "\r\n");
-  if (!input.starts_with(byteOrderMark))
-    saved.insert(0, byteOrderMark);
+  if (!input.starts_with(kByteOrderMark))
+    saved.insert(0, kByteOrderMark);
   require(readRows(input) == readRows(saved),
           "CRLF and a byte-order mark change no row");
 }

@@ -20,7 +20,7 @@ struct FuzzTarget {
 };
 } // namespace
 
-static constexpr FuzzTarget fuzzTargets[] = {
+static constexpr FuzzTarget kFuzzTargets[] = {
     {"mapping", checkMappings, true},
     {"npy", checkNpy, false},
     {"ledger", checkLedger, true},
@@ -32,13 +32,13 @@ static const FuzzTarget *chosenTarget = nullptr;
 extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   for (StringRef argument : llvm::ArrayRef(*argv, *argc))
     if (argument.consume_front("--target="))
-      for (const FuzzTarget &target : fuzzTargets)
+      for (const FuzzTarget &target : kFuzzTargets)
         if (target.name == argument)
           chosenTarget = &target;
   if (chosenTarget)
     return 0;
   llvm::errs() << "error: give --target=NAME, with one of:";
-  for (const FuzzTarget &target : fuzzTargets)
+  for (const FuzzTarget &target : kFuzzTargets)
     llvm::errs() << " " << target.name;
   llvm::errs() << "\n";
   std::exit(EXIT_FAILURE);

@@ -20,7 +20,7 @@ static std::vector<Axis> parseAxes(StringRef line) {
     auto [name, size] = entry.split('=');
     Axis axis{name.trim().str()};
     if (llvm::to_integer(size.trim(), axis.size, 10) && axis.size >= 1 &&
-        axis.size <= maxAxisSize)
+        axis.size <= kMaxAxisSize)
       axes.push_back(axis);
   }
   return axes;
@@ -28,12 +28,12 @@ static std::vector<Axis> parseAxes(StringRef line) {
 
 /// The first positions, and others from all over the mapping.
 static std::vector<Count> samplePositions(const Mapping &mapping) {
-  constexpr int64_t samples = 12;
+  constexpr int64_t kSamples = 12;
   std::vector<Count> positions;
   Count size = mapping.size();
-  for (int64_t i = 1; i <= samples; ++i) {
+  for (int64_t i = 1; i <= kSamples; ++i) {
     positions.push_back(Count(i) % size);
-    positions.push_back((size - 1) * i / samples);
+    positions.push_back((size - 1) * i / kSamples);
   }
   return positions;
 }

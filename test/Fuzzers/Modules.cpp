@@ -19,10 +19,10 @@ using OwnedModule = mlir::OwningOpRef<mlir::ModuleOp>;
 
 /// A context never frees a type, and takes longer to make than an input to run.
 static mlir::MLIRContext *getSharedContext() {
-  constexpr int inputsPerContext = 4096;
+  constexpr int kInputsPerContext = 4096;
   static std::optional<mlir::MLIRContext> context;
   static int inputs = 0;
-  if (inputs++ % inputsPerContext == 0) {
+  if (inputs++ % kInputsPerContext == 0) {
     mlir::DialectRegistry registry;
     logos::registerDialects(registry);
     context.emplace(registry, mlir::MLIRContext::Threading::DISABLED);

@@ -31,6 +31,8 @@ struct ContractionSite {
   /// The op to which errors refer.
   mlir::Operation *op = nullptr;
 
+  /// Its own knobs, over those of its module.
+  Knobs getWrittenKnobs() const;
   /// Replaces all its knobs in the IR.
   void setKnobs(const Knobs &knobs) const;
 };

@@ -211,6 +211,9 @@ struct Dimension {
   }
 };
 
+/// The most iterations of a nest of loops.
+int64_t countPoints(llvm::ArrayRef<Dimension> dimensions);
+
 /// The Plans under an op, after `buildFrontPipeline`.
 class PlanAnalysis {
 public:

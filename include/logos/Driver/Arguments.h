@@ -22,6 +22,10 @@ llvm::Expected<Program> specializeToRequest(const Program &program,
                                             llvm::ArrayRef<int64_t> extents,
                                             llvm::ArrayRef<std::string> files);
 
+/// Fails if the arguments and results of a static program cannot fit in memory.
+/// The system would grant them, and kill the process as it filled them.
+llvm::Error checkMemory(const Program &program, bool withReference = false);
+
 /// Reads the .npy files, or seeds the arguments if there are none.
 llvm::Expected<std::vector<Array>>
 loadArguments(const Program &program, Target target,

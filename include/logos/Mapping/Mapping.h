@@ -37,7 +37,7 @@ struct StridedRun;
 using Count = llvm::DynamicAPInt;
 
 /// The largest size of an axis, which keeps sums of coordinates within 64 bits.
-inline constexpr int64_t maxAxisSize = int64_t(1) << 56;
+inline constexpr int64_t kMaxAxisSize = int64_t(1) << 56;
 
 /// A named dimension.
 struct Axis {
@@ -146,9 +146,9 @@ public:
   bool operator==(const Mapping &other) const;
   /// The first position at which two mappings of one size differ. Irregular
   /// cuts are compared position by position, and only up to
-  /// `maxEnumeratedPositions`; past that they are taken to differ.
+  /// `kMaxEnumeratedPositions`; past that they are taken to differ.
   std::optional<Count> firstDifference(const Mapping &other) const;
-  static constexpr int64_t maxEnumeratedPositions = int64_t(1) << 19;
+  static constexpr int64_t kMaxEnumeratedPositions = int64_t(1) << 19;
 
   /// The text that was parsed, evenly spaced, or else the normal form.
   std::string str() const;

@@ -3,6 +3,8 @@
 #ifndef LOGOS_TRANSFORMS_ABI_H
 #define LOGOS_TRANSFORMS_ABI_H
 
+#include "logos/Dialect/Logos/IR/Names.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -25,14 +27,6 @@ constexpr llvm::StringLiteral kInitializerAttr = "logos.initializer";
 constexpr llvm::StringLiteral kEntryAttr = "logos.entry";
 /// On a function: it runs one static block of an entry that has `?` extents.
 constexpr llvm::StringLiteral kBlockAttr = "logos.block";
-/// On an argument: it changes rarely, so a back end may pack it.
-constexpr llvm::StringLiteral kStationaryAttr = "logos.stationary";
-/// On an argument: the most that each of its `?` may be.
-constexpr llvm::StringLiteral kBoundsAttr = "logos.bounds";
-/// On an argument: the position of the result that replaces it.
-constexpr llvm::StringLiteral kStateAttr = "logos.state";
-/// On an argument: the buffer that stands for all the stationary ones.
-constexpr llvm::StringLiteral kPackedAttr = "logos.packed";
 /// On an entry point's argument: it receives a result.
 constexpr llvm::StringLiteral kResultAttr = "bufferize.result";
 /// On an entry point's argument: it holds state, and receives its next value.

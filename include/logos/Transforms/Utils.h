@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 
@@ -28,6 +29,10 @@ mlir::Value lookThroughFill(mlir::Value value);
 
 /// The constant that `value`, or each of its elements, is; or null.
 mlir::TypedAttr getUniformConstant(mlir::Value value);
+
+/// The bytes that a dense or a resource constant is stored in, which for a
+/// splat are one element's. They are empty for anything else, and for null.
+llvm::ArrayRef<char> getStoredBytes(mlir::Attribute constant);
 
 /// The tensor that `op`, which may be null, reshapes, if both are static.
 mlir::Value getReshapeSource(mlir::Operation *op);
@@ -95,6 +100,21 @@ void assertAtRunTime(mlir::Operation *op);
 /// Replaces `op` by the ops of `block`, which is one of its own, and its
 /// results by what that yields.
 void replaceByBlock(mlir::Operation *op, mlir::Block *block);
+
+/// Erases the ops of these kinds in `root` that cast a type to itself.
+template <typename... Casts>
+void eraseIdentityCasts(mlir::Operation *root) {
+  root->walk([](mlir::Operation *op) {
+    if (llvm::isa<Casts...>(op) &&
+        llvm::equal(op->getOperandTypes(), op->getResultTypes())) {
+      op->replaceAllUsesWith(op->getOperands());
+      op->erase();
+    }
+  });
+}
+
+/// Replaces a buffer on the stack by one on the heap.
+void moveToHeap(mlir::RewriterBase &rewriter, mlir::memref::AllocaOp alloca);
 
 /// Erases the ops in `root` that have neither uses nor effects, and folds
 /// nothing. `mayErase`, if given, limits which.

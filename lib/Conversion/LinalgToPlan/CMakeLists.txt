@@ -1,5 +1,6 @@
 logos_add_library(LogosLinalgToPlan
   Bounded.cpp
+  ChannelsLast.cpp
   Computations.cpp
   Extents.cpp
   Extremes.cpp

@@ -56,6 +56,11 @@ mlir::Value resolveExtent(Layouts &layouts, mlir::Operation *op);
 /// Fails with an error if one of its linalg ops has an extent without a bound.
 mlir::LogicalResult convertBoundedOps(mlir::func::FuncOp function);
 
+/// Rewrites each convolution under `root` as one whose image and result have
+/// their channels last, between transposes. So it sums tap by tap, and within a
+/// tap channel by channel, whichever layout the program has.
+void putChannelsLast(mlir::Operation *root);
+
 } // namespace logos::from_linalg
 
 #endif // LOGOS_LIB_CONVERSION_LINALGTOPLAN_CONVERT_H

@@ -27,8 +27,8 @@ Extents::Extents(func::FuncOp function)
   b.setInsertionPoint(arith::ConstantIndexOp::create(b, 0));
   for (BlockArgument argument : function.getArguments()) {
     unsigned index = argument.getArgNumber();
-    auto bounds = function.getArgAttrOfType<DenseI64ArrayAttr>(
-        index, LogosDialect::boundsAttrName);
+    auto bounds =
+        function.getArgAttrOfType<DenseI64ArrayAttr>(index, kBoundsAttr);
     if (!bounds)
       continue;
     auto type = cast<TensorType>(argument.getType());
@@ -182,8 +182,7 @@ Value Extents::mirrorScalar(BlockArgument argument) {
   Type type = argument.getType();
   if (argument.getOwner() != &function.front() ||
       !(type.isIndex() || type.isInteger(64)) ||
-      function.getArgAttr(argument.getArgNumber(),
-                          LogosDialect::stationaryAttrName))
+      function.getArgAttr(argument.getArgNumber(), kStationaryAttr))
     return nullptr;
   Value number = argument;
   if (type.isIndex())

@@ -299,7 +299,7 @@ static llvm::Error checkShapes(LinalgOp op, OpOperand *init) {
       return because("loop {0} is {1}, which its result's map contradicts",
                      loop, stringifyEnum(iterators[loop]));
   }
-  if (iterations > maxAxisSize)
+  if (iterations > kMaxAxisSize)
     return because("it takes {0} steps, too many to count",
                    toString(iterations));
   return llvm::Error::success();

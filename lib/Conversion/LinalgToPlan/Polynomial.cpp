@@ -9,10 +9,10 @@ using namespace logos;
 using from_linalg::Polynomial;
 
 static bool isSmall(const Polynomial &polynomial) {
-  constexpr size_t most = 8;
-  return polynomial.size() <= most &&
+  constexpr size_t kMost = 8;
+  return polynomial.size() <= kMost &&
          llvm::all_of(polynomial, [](const auto &term) {
-           return term.first.size() <= most && llvm::isInt<29>(term.second);
+           return term.first.size() <= kMost && llvm::isInt<29>(term.second);
          });
 }
 

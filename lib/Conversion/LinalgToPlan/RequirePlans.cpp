@@ -58,8 +58,7 @@ struct RequirePlans : logos::impl::RequirePlansPassBase<RequirePlans> {
                       "its extents are not static; specialise the program");
     for (auto function : module.getOps<FunctionOpInterface>())
       for (unsigned index : llvm::seq(function.getNumArguments()))
-        if (onlyStaticNests &&
-            function.getArgAttr(index, LogosDialect::stateAttrName))
+        if (onlyStaticNests && function.getArgAttr(index, kStateAttr))
           return refuse(function, "it has state");
     // A fill that remains is the accumulator of an op that says more.
     linalg::LinalgOp left;

@@ -24,11 +24,6 @@ struct LinearIndex {
 /// loop, or null.
 mlir::OpOperand *findImage(mlir::linalg::LinalgOp op);
 
-/// Rewrites each convolution under `root` as one whose image and result have
-/// their channels last, between transposes. So it sums tap by tap, and within a
-/// tap channel by channel, whichever layout the program has.
-void putChannelsLast(mlir::Operation *root);
-
 } // namespace logos::from_linalg
 
 #endif // LOGOS_LIB_CONVERSION_LINALGTOPLAN_WINDOWS_H

@@ -4,6 +4,7 @@
 #include "Lowering.h"
 
 #include "logos/Conversion/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -24,11 +25,11 @@ using namespace logos;
 using namespace logos::meaning;
 
 /// Leaves room to count the bytes of a pair of f32 tensors in 63 bits.
-static constexpr int64_t maxElements = int64_t(1) << 59;
+static constexpr int64_t kMaxElements = int64_t(1) << 59;
 
 static LogicalResult checkSize(Operation *op, const Count &elements,
                                StringRef digits) {
-  if (elements <= maxElements)
+  if (elements <= kMaxElements)
     return success();
   return op->emitOpError() << "needs a tensor over \"" << digits << "\", whose "
                            << toString(elements)
@@ -91,12 +92,7 @@ static void replaceTypes(ModuleOp module) {
   replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
                                         /*replaceLocs=*/false,
                                         /*replaceTypes=*/true);
-  module.walk([](UnrealizedConversionCastOp cast) {
-    if (!llvm::equal(cast.getOperandTypes(), cast.getResultTypes()))
-      return;
-    cast.replaceAllUsesWith(cast.getOperands());
-    cast.erase();
-  });
+  eraseIdentityCasts<UnrealizedConversionCastOp>(module);
 }
 
 namespace {

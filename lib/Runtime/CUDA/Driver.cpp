@@ -164,10 +164,10 @@ private:
   }
 
   void checkCapability(int needed) {
-    constexpr int majorAttribute = 75, minorAttribute = 76;
+    constexpr int kMajorAttribute = 75, kMinorAttribute = 76;
     int major = 0, minor = 0;
-    call("cuDeviceGetAttribute", &major, majorAttribute, gpu);
-    call("cuDeviceGetAttribute", &minor, minorAttribute, gpu);
+    call("cuDeviceGetAttribute", &major, kMajorAttribute, gpu);
+    call("cuDeviceGetAttribute", &minor, kMinorAttribute, gpu);
     if (int found = 10 * major + minor; found < needed)
       fail("the code is for sm_" + std::to_string(needed) +
            ", but the GPU is sm_" + std::to_string(found) +
@@ -177,9 +177,9 @@ private:
   void loadModule(const std::string &ptx) {
     if (hasFailed())
       return;
-    constexpr int logOption = 5, logSizeOption = 6;
+    constexpr int kLogOption = 5, kLogSizeOption = 6;
     std::array<char, 4096> log{};
-    std::array options{logOption, logSizeOption};
+    std::array options{kLogOption, kLogSizeOption};
     std::array<uintptr_t, 2> values{reinterpret_cast<uintptr_t>(log.data()),
                                     log.size() - 1};
     Current current(*this);

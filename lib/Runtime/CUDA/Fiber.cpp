@@ -21,7 +21,7 @@ __sanitizer_finish_switch_fiber(void *frames, const void **from, size_t *bytes);
 // NOLINTEND(misc-use-internal-linkage)
 
 /// Not a power of two, or the tops of all stacks would share a cache set.
-constexpr size_t stackBytes = size_t(1025) * 1024 + 64;
+constexpr size_t kStackBytes = size_t(1025) * 1024 + 64;
 
 static thread_local Fiber *startingFiber = nullptr;
 
@@ -50,7 +50,7 @@ void Fiber::enter() {
 [[gnu::no_sanitize_address]] void Fiber::start() {
   ucontext_t context;
   getcontext(&context);
-  context.uc_stack = {.ss_sp = stack.get(), .ss_size = stackBytes};
+  context.uc_stack = {.ss_sp = stack.get(), .ss_size = kStackBytes};
   context.uc_link = nullptr;
   makecontext(&context, enter, 0);
   startingFiber = this;
@@ -60,9 +60,9 @@ void Fiber::enter() {
 void Fiber::resume() {
   bool isNew = !stack;
   if (isNew)
-    stack = std::make_unique_for_overwrite<char[]>(stackBytes);
+    stack = std::make_unique_for_overwrite<char[]>(kStackBytes);
   if (_setjmp(outside) == 0) {
-    leaveFor({stack.get(), stackBytes}, callerFrames);
+    leaveFor({stack.get(), kStackBytes}, callerFrames);
     if (isNew)
       start();
     _longjmp(inside, 1);

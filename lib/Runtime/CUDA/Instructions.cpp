@@ -35,25 +35,25 @@ static double decodeU8(uint32_t bits) { return uint8_t(bits); }
 /// D = A * B + C, from four registers of A, two of B and four of C.
 template <int Bits, double (*DecodeA)(uint32_t), double (*DecodeB)(uint32_t)>
 static void multiplyFragments(const WarpRegisters &warp) {
-  constexpr int perWord = 32 / Bits, depth = 8 * perWord;
-  double a[16][depth], b[depth][8];
-  for (int lane = 0; lane < lanes; ++lane) {
-    int group = lane / 4, first = lane % 4 * perWord;
-    for (int i = 0; i < perWord; ++i) {
+  constexpr int kPerWord = 32 / Bits, kDepth = 8 * kPerWord;
+  double a[16][kDepth], b[kDepth][8];
+  for (int lane = 0; lane < kLanes; ++lane) {
+    int group = lane / 4, first = lane % 4 * kPerWord;
+    for (int i = 0; i < kPerWord; ++i) {
       for (int r = 0; r < 4; ++r)
-        a[group + r % 2 * 8][first + r / 2 * depth / 2 + i] =
+        a[group + r % 2 * 8][first + r / 2 * kDepth / 2 + i] =
             DecodeA(warp[lane][r] >> i * Bits);
       for (int r = 0; r < 2; ++r)
-        b[first + r * depth / 2 + i][group] =
+        b[first + r * kDepth / 2 + i][group] =
             DecodeB(warp[lane][4 + r] >> i * Bits);
     }
   }
   double products[16][8] = {};
   for (int row = 0; row < 16; ++row)
-    for (int k = 0; k < depth; ++k)
+    for (int k = 0; k < kDepth; ++k)
       for (int column = 0; column < 8; ++column)
         products[row][column] += a[row][k] * b[k][column];
-  for (int lane = 0; lane < lanes; ++lane) {
+  for (int lane = 0; lane < kLanes; ++lane) {
     for (int r = 0; r < 4; ++r) {
       double sum = products[lane / 4 + r / 2 * 8][lane % 4 * 2 + r % 2];
       uint32_t c = warp[lane][6 + r];
@@ -68,11 +68,11 @@ static void multiplyFragments(const WarpRegisters &warp) {
 /// The operands are a mask of lanes, the value, the distance, and the last lane
 /// of a segment with its mask. The results are a value and whether it moved.
 static void shuffleButterfly(const WarpRegisters &warp) {
-  for (uint32_t lane = 0; lane < lanes; ++lane) {
+  for (uint32_t lane = 0; lane < kLanes; ++lane) {
     uint32_t *own = warp[lane];
-    uint32_t segment = own[3] >> 8 & (lanes - 1);
-    uint32_t last = (lane & segment) | (own[3] & (lanes - 1) & ~segment);
-    uint32_t other = lane ^ (own[2] & (lanes - 1));
+    uint32_t segment = own[3] >> 8 & (kLanes - 1);
+    uint32_t last = (lane & segment) | (own[3] & (kLanes - 1) & ~segment);
+    uint32_t other = lane ^ (own[2] & (kLanes - 1));
     own[0] = warp[other <= last ? other : lane][1];
     own[2] = other <= last;
   }
@@ -82,16 +82,16 @@ static void shuffleButterfly(const WarpRegisters &warp) {
 
 /// The same for the lane of a given number.
 static void shuffleByIndex(const WarpRegisters &warp) {
-  for (uint32_t lane = 0; lane < lanes; ++lane) {
+  for (uint32_t lane = 0; lane < kLanes; ++lane) {
     uint32_t *own = warp[lane];
-    uint32_t segment = own[3] >> 8 & (lanes - 1);
-    own[2] = lane ^ ((lane & segment) | (own[2] & (lanes - 1) & ~segment));
+    uint32_t segment = own[3] >> 8 & (kLanes - 1);
+    own[2] = lane ^ ((lane & segment) | (own[2] & (kLanes - 1) & ~segment));
   }
   shuffleButterfly(warp);
 }
 
 using Kind = Instruction::Kind;
-constexpr Instruction instructionSet[] = {
+constexpr Instruction kInstructionSet[] = {
     {"read.ptx.sreg.tid.x", Kind::ThreadId, 0},
     {"read.ptx.sreg.tid.y", Kind::ThreadId, 1},
     {"read.ptx.sreg.tid.z", Kind::ThreadId, 2},
@@ -127,12 +127,12 @@ constexpr Instruction instructionSet[] = {
 };
 
 const Instruction &emulator::getInstruction(int32_t number) {
-  return instructionSet[number];
+  return kInstructionSet[number];
 }
 
 std::optional<int32_t> emulator::findInstruction(std::string_view intrinsic) {
-  for (const Instruction &instruction : instructionSet)
+  for (const Instruction &instruction : kInstructionSet)
     if (intrinsic == "llvm.nvvm." + std::string(instruction.name))
-      return &instruction - instructionSet;
+      return &instruction - kInstructionSet;
   return std::nullopt;
 }

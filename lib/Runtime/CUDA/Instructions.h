@@ -9,9 +9,9 @@
 
 namespace logos::cuda::emulator {
 
-inline constexpr int lanes = 32;
+inline constexpr int kLanes = 32;
 /// Each lane's operands, and then its results.
-using WarpRegisters = std::array<uint32_t *, lanes>;
+using WarpRegisters = std::array<uint32_t *, kLanes>;
 
 struct Instruction {
   enum class Kind : uint8_t {

@@ -91,9 +91,9 @@ std::string Session::run(Phase phase, std::span<const CallArray> arrays,
   if (phase == Phase::Run && plan.hasStationary() && !isPrepared)
     return "the stationary arguments have not been prepared";
   // That handle names another stream in each thread.
-  constexpr uint64_t perThread = 2;
+  constexpr uint64_t kPerThread = 2;
   bool changesStream =
-      std::exchange(device->stream, stream) != stream || stream == perThread;
+      std::exchange(device->stream, stream) != stream || stream == kPerThread;
   bool isCapturing = device->isCapturing();
   // Calls share the workspace, and the earlier stream may be gone.
   if (changesStream && !isCapturing)

@@ -45,10 +45,10 @@ Complaint SharedShadow::record(const Access &access, int thread, uint64_t now,
 Allocation::Allocation(uint64_t bytes)
     : size(bytes), written(static_cast<char *>(std::calloc(bytes, 1))) {
   // As the driver aligns.
-  constexpr uint64_t alignment = 256;
+  constexpr uint64_t kAlignment = 256;
   if (written)
     data.reset(static_cast<char *>(
-        std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment)));
+        std::aligned_alloc(kAlignment, (bytes / kAlignment + 1) * kAlignment)));
 }
 
 void Allocation::markWritten(Memory part, bool isWritten) {

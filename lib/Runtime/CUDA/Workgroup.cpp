@@ -47,7 +47,7 @@ void Workgroup::execute(const Instruction &instruction, int32_t site,
     *registers = launch->grid[instruction.axis];
     return;
   case Instruction::Kind::LaneId:
-    *registers = current % lanes;
+    *registers = current % kLanes;
     return;
   case Instruction::Kind::Barrier:
   case Instruction::Kind::Collective:
@@ -99,7 +99,7 @@ bool Workgroup::checkTogether(int first, int end) {
 
 /// Runs a warp up to its next barrier, or to its end.
 void Workgroup::runWarp(int first) {
-  int end = std::min(first + lanes, size);
+  int end = std::min(first + kLanes, size);
   while (true) {
     for (current = first; current < end; ++current) {
       threads[current].fiber.resume();
@@ -109,13 +109,13 @@ void Workgroup::runWarp(int first) {
     const Instruction *instruction = threads[first].instruction;
     if (!checkTogether(first, end) || !instruction || !instruction->run)
       return;
-    if (end - first < lanes) {
+    if (end - first < kLanes) {
       current = first;
       fault = "needs a whole warp for " + std::string(instruction->name);
       return;
     }
     WarpRegisters registers;
-    for (int lane = 0; lane < lanes; ++lane)
+    for (int lane = 0; lane < kLanes; ++lane)
       registers[lane] = threads[first + lane].registers;
     instruction->run(registers);
   }
@@ -123,12 +123,12 @@ void Workgroup::runWarp(int first) {
 
 void Workgroup::runGroup() {
   firstInterval = interval + 1;
-  int warps = (size + lanes - 1) / lanes;
+  int warps = (size + kLanes - 1) / kLanes;
   do {
     ++interval;
     // No order of warps is promised, so every other workgroup runs backwards.
     for (int warp = 0; warp < warps && !fault; ++warp)
-      runWarp((group % 2 == 0 ? warp : warps - 1 - warp) * lanes);
+      runWarp((group % 2 == 0 ? warp : warps - 1 - warp) * kLanes);
   } while (checkTogether(0, size) && threads[0].instruction);
 }
 

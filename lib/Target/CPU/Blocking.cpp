@@ -14,26 +14,26 @@ using namespace logos;
 using namespace logos::cpu;
 
 /// Bytes in a cycle, from L2 and from beyond it.
-static constexpr double nearBandwidth = 32, farBandwidth = 12;
+static constexpr double kNearBandwidth = 32, kFarBandwidth = 12;
 /// The share of a read's time that arithmetic fails to hide, and the same for
 /// a stream that is prefetched.
-static constexpr double exposure = 0.5, streamExposure = 0.25;
+static constexpr double kExposure = 0.5, kStreamExposure = 0.25;
 /// Cycles: of one dependent step, of entering and leaving a tile, of starting
 /// on a run of bytes that follows from no other, and of handing out a chunk.
-static constexpr double stepLatency = 4, tileOverhead = 40, runOverhead = 150,
-                        chunkOverhead = 300;
+static constexpr double kStepLatency = 4, kTileOverhead = 40,
+                        kRunOverhead = 150, kChunkOverhead = 300;
 /// The share of L2 that a block may count on. Its sets fill unevenly.
-static constexpr double usableL2 = 0.65;
+static constexpr double kUsableL2 = 0.65;
 /// Lines a page apart share a set of L1, which holds about this many.
-static constexpr int64_t cacheWays = 8;
+static constexpr int64_t kCacheWays = 8;
 /// The most panels in a chunk of packing: each is a page for the TLB.
-static constexpr int64_t maxPackedPanels = 64;
+static constexpr int64_t kMaxPackedPanels = 64;
 
 /// With more strips, few tiles are the first to read their rows.
-static constexpr int64_t maxStreamedStrips = 8;
+static constexpr int64_t kMaxStreamedStrips = 8;
 
 /// The most of an N or a K with a limit in one block, which is packed whole.
-static constexpr int64_t maxLimitedBlock = 128;
+static constexpr int64_t kMaxLimitedBlock = 128;
 
 /// Whether the next block of unpacked columns is made of runs of bytes, which
 /// L2 can hold, and there is arithmetic to hide them behind. Runs that are a
@@ -47,7 +47,7 @@ static bool canPrefetchBlock(const Tiling &t, Caches caches) {
   int64_t apart = (alongK ? t.n : t.kLoops.front()).strideIn(t.columns) *
                   bytesOf(t.columns.storedType);
   int64_t runs = alongK ? t.blockStrips * t.strip : t.blockK;
-  return runs * std::min(apart & -apart, caches.l2 / cacheWays) <= caches.l2;
+  return runs * std::min(apart & -apart, caches.l2 / kCacheWays) <= caches.l2;
 }
 
 /// Of one vector of packed columns.
@@ -65,7 +65,7 @@ class CostModel {
 public:
   CostModel(const Tiling &tiling, const Machine &machine)
       : t(tiling), caches(machine.caches), l1(double(machine.caches.l1)),
-        l2(usableL2 * double(machine.caches.l2)),
+        l2(kUsableL2 * double(machine.caches.l2)),
         operandBytes(t.dot().operandBits / 8.0),
         storedRowBytes(double(bytesOf(t.rows.storedType))),
         packedBytes(double(t.stepSize() * bytesOf(t.packedType)) /
@@ -80,7 +80,7 @@ public:
     double busy = sumTiles() + convertColumns(), waiting = awaitColumns();
     bool hides = t.packing != Packing::ByBlock || canPrefetchBlock(t, caches);
     double cycles = std::max(busy, waiting) +
-                    std::min(busy, waiting) * (hides ? streamExposure : 1) +
+                    std::min(busy, waiting) * (hides ? kStreamExposure : 1) +
                     moveRows() + moveSums();
     return outer * cycles * std::max(1.0, getWorkingSet() / l2);
   }
@@ -94,8 +94,8 @@ private:
   /// Cycles for each byte of something that is read again after `distance`.
   double reread(double distance) const {
     return distance <= l1 / 2 ? 0
-           : distance <= l2   ? 1 / nearBandwidth
-                              : 1 / farBandwidth;
+           : distance <= l2   ? 1 / kNearBandwidth
+                              : 1 / kFarBandwidth;
   }
   double depth() const { return double(std::min(t.blockK, t.k)); }
   double columnBytes() const { return n * k * packedBytes; }
@@ -105,22 +105,22 @@ private:
     double vectors = double(t.strip) / double(t.lanes());
     double step = std::max(
         {rows * vectors * dotCycles + (t.widensStrips ? 0 : vectors * widening),
-         (rows + vectors) / 2, stepLatency});
+         (rows + vectors) / 2, kStepLatency});
     // Each matrix of sums takes one product at a time.
     if (t.usesOuterProducts)
-      step = stepLatency;
+      step = kStepLatency;
     auto visits = double(t.tileCount * t.stripCount());
     return visits * (step * k / double(t.dot().group) +
-                     double(t.kBlocks()) * (tileOverhead + rows * vectors));
+                     double(t.kBlocks()) * (kTileOverhead + rows * vectors));
   }
 
   double moveRows() const {
     double bytes = m * k * storedRowBytes;
     double pass =
         bytes * reread(bytes + getWorkingSet() / 2) +
-        (t.splitsK() ? m * double(t.kBlocks()) * tileOverhead / 4 : 0);
+        (t.splitsK() ? m * double(t.kBlocks()) * kTileOverhead / 4 : 0);
     return double(t.columnBlocks()) *
-           (t.readsRowsInPlace ? exposure * pass : pass + m * k / vector);
+           (t.readsRowsInPlace ? kExposure * pass : pass + m * k / vector);
   }
 
   bool transposes() const { return t.n.strideIn(t.columns) != 1; }
@@ -129,7 +129,7 @@ private:
   /// Reads all the columns, as the program has them, in pieces of this size.
   double fetchColumns(double height, double width) const {
     double runs = n * k / (transposes() ? height : width);
-    return runs * (columnBytes() > l2 ? runOverhead : tileOverhead) +
+    return runs * (columnBytes() > l2 ? kRunOverhead : kTileOverhead) +
            columnBytes() * reread(columnBytes());
   }
 
@@ -146,14 +146,14 @@ private:
              fetchColumns(depth(), double(t.blockStrips * t.strip));
     double runs = t.splitsK() ? n / double(t.panel) * double(t.kBlocks()) : 0;
     return double(t.rowBlocks()) *
-           (columnBytes() * reread(columnBytes()) + runs * runOverhead);
+           (columnBytes() * reread(columnBytes()) + runs * kRunOverhead);
   }
 
   double moveSums() const {
     if (!t.splitsK())
       return 0;
     double bytes = m * n * 4;
-    return exposure * double(t.kBlocks() - 1) * bytes *
+    return kExposure * double(t.kBlocks() - 1) * bytes *
            reread(double(t.partialsSize()) * 4);
   }
 
@@ -191,7 +191,7 @@ static SmallVector<int64_t> listParts(int64_t total, int64_t granule = 1) {
 static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
   SmallVector<Blocking> choices;
   int64_t granule = t.lanes() * t.dot().group;
-  int64_t line = cacheLine * 8 / t.dot().operandBits;
+  int64_t line = kCacheLine * 8 / t.dot().operandBits;
   bool mustWiden = !t.fits(t.tileRows, t.strip, /*widens=*/true);
   bool mayWiden = t.tileCount > 1 &&
                   (t.packsNibbles ||
@@ -222,7 +222,7 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
     int64_t apart =
         t.kLoops.front().strideIn(t.columns) * bytesOf(t.packedType);
     int64_t depth =
-        t.k * apart <= caches.l1 && !t.addsSpans() ? t.k : cacheWays;
+        t.k * apart <= caches.l1 && !t.addsSpans() ? t.k : kCacheWays;
     int64_t multiple =
         std::max(t.dot().unroll, t.readsRowsInPlace ? 1 : granule);
     depth = roundUp(depth, multiple);
@@ -235,7 +235,7 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
   auto wastes = [&](const Blocking &choice) {
     return (choice.packing == Packing::Whole && !t.columnsAreFixed &&
             t.hasLimitedColumns()) ||
-           (t.hasLimitedK() && choice.blockK > maxLimitedBlock);
+           (t.hasLimitedK() && choice.blockK > kMaxLimitedBlock);
   };
   if (!llvm::all_of(choices, wastes))
     llvm::erase_if(choices, wastes);
@@ -247,13 +247,13 @@ static SmallVector<Blocking> listDepths(const Tiling &t, Caches caches) {
 static double getSpan(double cycles, Work work) {
   if (work.threads == 1)
     return cycles;
-  double chunk = cycles / double(work.chunks) + chunkOverhead;
+  double chunk = cycles / double(work.chunks) + kChunkOverhead;
   return chunk * (double(divideUp(work.chunks, work.threads)) + 0.25);
 }
 
 /// Whether there are so few columns that the rows are the stream from memory.
 static bool streamsRows(const Tiling &t, Caches caches) {
-  return t.stripCount() <= (t.m.limit ? 1 : maxStreamedStrips) && !t.scaled &&
+  return t.stripCount() <= (t.m.limit ? 1 : kMaxStreamedStrips) && !t.scaled &&
          !t.dequantization && !t.listsRowStarts &&
          (t.readsRowsInPlace || t.rowLoops.size() == 1) &&
          t.isContiguousInK(t.rows) && t.m.strideIn(t.rows) == t.k &&
@@ -304,7 +304,7 @@ void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
     heights.truncate(1);
   if (t.n.limit)
     llvm::erase_if(widths, [&](int64_t strips) {
-      return strips > 1 && strips * t.strip > maxLimitedBlock;
+      return strips > 1 && strips * t.strip > kMaxLimitedBlock;
     });
   int64_t outer = countPoints(t.outer);
   double packingCycles = model.getPackingCycles();
@@ -343,7 +343,7 @@ void cpu::chooseBlocking(Tiling &t, const Machine &machine) {
   narrow.strip = t.panel;
   Split split = machine.split(matrices * panels,
                               CostModel(narrow, machine).getPackingCycles());
-  split.size = evenPart(panels, std::min(split.size, maxPackedPanels));
+  split.size = evenPart(panels, std::min(split.size, kMaxPackedPanels));
   split.chunks = matrices * divideUp(panels, split.size);
   t.packingSplit = split;
 }

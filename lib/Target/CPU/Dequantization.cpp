@@ -12,7 +12,7 @@ using namespace logos::cpu;
 
 /// With shorter runs the scales outweigh the codes, and K is blocked between
 /// runs, so longer ones are cut.
-static constexpr int64_t shortestRun = 4, longestRun = 256;
+static constexpr int64_t kShortestRun = 4, kLongestRun = 256;
 
 static std::optional<Dequantization> tryRun(const Plan &source,
                                             const Factors &f, int64_t run) {
@@ -32,10 +32,7 @@ static std::optional<Dequantization> tryRun(const Plan &source,
 
 /// The nest that makes `tensor`, within a kernel or not; or null.
 static plan::NestOp findNest(Value tensor) {
-  if (auto kernel = tensor.getDefiningOp<plan::KernelOp>())
-    tensor = kernel.getBody()->getTerminator()->getOperand(
-        cast<OpResult>(tensor).getResultNumber());
-  return tensor.getDefiningOp<plan::NestOp>();
+  return plan::lookIntoKernel(tensor).getDefiningOp<plan::NestOp>();
 }
 
 std::optional<Dequantization> Dequantization::match(const Factors &f) {
@@ -47,11 +44,11 @@ std::optional<Dequantization> Dequantization::match(const Factors &f) {
     return std::nullopt;
   // Any run that works will do, but one of even length keeps nibbles in pairs.
   for (int64_t parity : {0, 1})
-    for (int64_t run = std::min(f.k, longestRun); run >= shortestRun; --run)
+    for (int64_t run = std::min(f.k, kLongestRun); run >= kShortestRun; --run)
       if (run % 2 == parity && f.k % run == 0)
         if (std::optional<Dequantization> d = tryRun(source, f, run))
           return d;
-  return f.k < shortestRun ? std::nullopt : tryRun(source, f, f.k);
+  return f.k < kShortestRun ? std::nullopt : tryRun(source, f, f.k);
 }
 
 const Plan::Operand &Dequantization::getCodes() const {

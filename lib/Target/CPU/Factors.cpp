@@ -9,13 +9,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cpu;
 
-int64_t cpu::countPoints(ArrayRef<Dimension> dimensions) {
-  int64_t count = 1;
-  for (const Dimension &dimension : dimensions)
-    count *= dimension.extent;
-  return count;
-}
-
 /// M and N are the longest loops that only one side walks; the rest are outer.
 static void assignLoops(Factors &f, const Plan &plan) {
   for (auto [index, loop] : llvm::enumerate(plan.loops)) {

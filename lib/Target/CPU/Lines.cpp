@@ -11,8 +11,8 @@ using namespace logos::cpu;
 
 /// Cycles for each element: of passing it by, of sorting it, of a step that
 /// waits for the last, and of a step in logarithms.
-static constexpr double selectCycles = 1, sortCycles = 30, stepCycles = 4,
-                        logarithmCycles = 80;
+static constexpr double kSelectCycles = 1, kSortCycles = 30, kStepCycles = 4,
+                        kLogarithmCycles = 80;
 
 Sorting::Sorting(plan::SortOp op, const Machine &machine)
     : Lines(op), op(op), kept(plan.resultType.getDimSize(op.getDimension())) {
@@ -23,7 +23,7 @@ Sorting::Sorting(plan::SortOp op, const Machine &machine)
   selects = kept <= length / (length < kLeastForDigits ? 4 : 32);
 
   double cycles =
-      double(lines * length) * (selects ? selectCycles : sortCycles);
+      double(lines * length) * (selects ? kSelectCycles : kSortCycles);
   int64_t threads = machine.getThreadsFor(cycles);
   if (lines < 2 * threads && lines % threads != 0) {
     // Pairs of parts are merged, and each heap must stay far below its part.
@@ -96,11 +96,11 @@ Updating::Updating(plan::UpdateOp op, const Machine &machine)
   int64_t outer = countPoints(others);
   double cycles = double(outer * along.extent) *
                   double(divideUp(columns.extent, width)) *
-                  (op.getLogarithmic() ? logarithmCycles : stepCycles);
+                  (op.getLogarithmic() ? kLogarithmCycles : kStepCycles);
   if (scatters) {
     int64_t threads = machine.getThreadsFor(cycles);
     int64_t wanted = outer < 2 * threads && outer % threads != 0 ? threads : 1;
-    int64_t line = cacheLine / bytesOf(plan.input.storedType);
+    int64_t line = kCacheLine / bytesOf(plan.input.storedType);
     // Every range reads all the positions, which pays only for long rows.
     bool sharesRows = takesRows && columns.extent >= line &&
                       columns.extent < 16 * line * wanted;

@@ -198,10 +198,11 @@ std::optional<Attention> cpu::matchAttention(plan::KernelOp kernel) {
 
 Strips::Strips(const Attention &attention, const Machine &machine)
     : narrowWidth(machine.tier.lanes) {
-  constexpr int64_t usualLanes = 16;
+  constexpr int64_t kUsualLanes = 16;
   const Dot &dot = machine.tier.floats;
-  width = narrowWidth *
-          std::min(dot.vectors, std::max<int64_t>(2, usualLanes / narrowWidth));
+  width =
+      narrowWidth *
+      std::min(dot.vectors, std::max<int64_t>(2, kUsualLanes / narrowWidth));
   sums = dot.rows * dot.vectors * narrowWidth;
   const RowShape &shape = attention.middle.shape;
   work.chunks =
@@ -223,14 +224,14 @@ Work cpu::getWork(const Method &method) {
 
 Split cpu::splitRows(const RowKernel &kernel, const Machine &machine) {
   // A reduction ends in a run of steps that each wait for the last.
-  constexpr double foldCycles = 40;
+  constexpr double kFoldCycles = 40;
   auto vectors = double(divideUp(kernel.shape.columns, machine.tier.lanes));
   double cycles = 0;
   // An op costs about a cycle, and so do the loads and stores that go with it.
   for (const RowPlan &member : kernel.members)
     cycles += double(2 * member.getMapOps().size() + 1) *
                   (member.columns.loop ? vectors : 1) +
-              (member.folds() ? foldCycles : 0);
+              (member.folds() ? kFoldCycles : 0);
   return machine.split(kernel.shape.rows, cycles * double(kernel.shape.rows),
                        !kernel.shape.rowLimits.empty());
 }

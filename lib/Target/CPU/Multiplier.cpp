@@ -76,21 +76,21 @@ Multiplier::Multiplier(const TierInfo &tier, MLIRContext *context)
 
 /// A core is taken to start two multiplies in a cycle, and a little over three
 /// vector instructions in all.
-static constexpr double multiplyCycles = 0.5, vectorOpCycles = 0.3;
+static constexpr double kMultiplyCycles = 0.5, kVectorOpCycles = 0.3;
 
 double Multiplier::getCycles() const {
   switch (dot.instruction) {
   case DotInstruction::MulAdd:
   case DotInstruction::GroupSum:
   case DotInstruction::WideProducts:
-    return 2 * vectorOpCycles;
+    return 2 * kVectorOpCycles;
   case DotInstruction::NarrowPairs:
   case DotInstruction::XorCountWords:
-    return 2 * multiplyCycles;
+    return 2 * kMultiplyCycles;
   case DotInstruction::XorCountBytes:
-    return 10 * vectorOpCycles;
+    return 10 * kVectorOpCycles;
   default:
-    return multiplyCycles;
+    return kMultiplyCycles;
   }
 }
 
@@ -100,6 +100,6 @@ double Multiplier::getWideningCycles(Type stored) const {
     return 0;
   // An integer widens as it is loaded, for next to nothing.
   if (stored.isInteger())
-    return (bits < 8 ? 3 : 0.25) * vectorOpCycles;
-  return (bits == 8 ? 6 : 2) * vectorOpCycles;
+    return (bits < 8 ? 3 : 0.25) * kVectorOpCycles;
+  return (bits == 8 ? 6 : 2) * kVectorOpCycles;
 }

@@ -21,8 +21,7 @@ using namespace logos::cpu;
 /// A program has one number of chips, wherever that is named.
 static FailureOr<int64_t> chooseChips(ModuleOp module, ArrayRef<Plan> plans,
                                       const KnobRequest &request) {
-  Knobs written;
-  written.readFrom(module);
+  Knobs written = Knobs::of(module);
   std::optional<int64_t> chips = request.choose(written).chips;
   for (auto [position, site] :
        llvm::enumerate(listContractions(module, plans))) {
@@ -94,8 +93,7 @@ struct ResolveTiers
         failed(quantization.finish(module)))
       return failure();
 
-    Knobs written;
-    written.readFrom(module);
+    Knobs written = Knobs::of(module);
     if (!written.tier)
       written.tier = lowest;
     Knobs chosen = request.choose(written);

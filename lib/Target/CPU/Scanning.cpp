@@ -7,13 +7,13 @@ using namespace logos;
 using namespace logos::cpu;
 
 /// With more queries, transposing the rows for a tile pays.
-static constexpr int64_t maxQueries = 8;
+static constexpr int64_t kMaxQueries = 8;
 /// Longer queries would leave the cache between passes. This is no machine's
 /// size, since the choice of a scan changes the order of a sum.
-static constexpr int64_t maxQueryElements = 1 << 17;
-static constexpr int64_t maxPassRows = 8;
+static constexpr int64_t kMaxQueryElements = 1 << 17;
+static constexpr int64_t kMaxPassRows = 8;
 /// Bytes in a cycle, for rows that come from beyond L2.
-static constexpr double scanBandwidth = 8;
+static constexpr double kScanBandwidth = 8;
 
 /// A matrix instruction needs two rows side by side in a register.
 static Tier getScanningTier(const TierInfo &tier) {
@@ -21,8 +21,8 @@ static Tier getScanningTier(const TierInfo &tier) {
 }
 
 bool Scanning::suits(const Factors &f, const TierInfo &tier) {
-  if (f.m.extent > std::min(maxQueries, f.n.extent) ||
-      f.m.extent * f.k > maxQueryElements || !f.isContiguousInK(f.columns))
+  if (f.m.extent > std::min(kMaxQueries, f.n.extent) ||
+      f.m.extent * f.k > kMaxQueryElements || !f.isContiguousInK(f.columns))
     return false;
   // Copying a query of floats is a waste if it meets only one row, and summing
   // the lanes takes too long where there is hardly more to sum.
@@ -43,14 +43,14 @@ Scanning::Scanning(const Factors &factors, const Machine &machine)
     sums /= 2;
   passRows = int64_t(llvm::bit_floor(
       uint64_t(std::clamp<int64_t>(std::min(sums / m.extent, n.extent), 1,
-                                   std::min(maxPassRows, tier.lanes)))));
+                                   std::min(kMaxPassRows, tier.lanes)))));
 
   int64_t rowBytes = k * columns.storedType.getIntOrFloatBitWidth() / 8;
   double bytes =
       double(countPoints(outer)) * double(n.extent) * double(rowBytes);
   // Streams a multiple of a page apart all fall in one cache set.
   int64_t distance = n.extent / passRows * rowBytes;
-  if (passRows == maxPassRows && distance % 4096 == 0 && distance > (1 << 16))
+  if (passRows == kMaxPassRows && distance % 4096 == 0 && distance > (1 << 16))
     passRows /= 2;
   streams = n.extent * rowBytes > machine.caches.l2;
   if (streams && n.strideIn(columns) == k)
@@ -61,7 +61,7 @@ Scanning::Scanning(const Factors &factors, const Machine &machine)
                 double(divideUp(k, multiplier.getWidth()));
   split = machine.split(
       countPoints(outer) * passes,
-      std::max(dots * multiplier.getCycles(), bytes / scanBandwidth));
+      std::max(dots * multiplier.getCycles(), bytes / kScanBandwidth));
   split.size = evenPart(passes, split.size);
   split.chunks = countPoints(outer) * divideUp(passes, split.size);
 }

@@ -18,9 +18,7 @@ using namespace logos::cpu;
 static constexpr StringLiteral kRankAttr = "logos.rank";
 
 int64_t cpu::countChips(ModuleOp module) {
-  Knobs knobs;
-  knobs.readFrom(module);
-  return knobs.chips.value_or(1);
+  return Knobs::of(module).chips.value_or(1);
 }
 
 void cpu::setRank(ModuleOp module, int64_t rank) {

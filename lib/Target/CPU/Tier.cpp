@@ -20,32 +20,34 @@ using enum DotInstruction;
 
 #define LOGOS_X86_V3 "avx2", "fma", "f16c", "bmi", "bmi2", "lzcnt", "movbe"
 #define LOGOS_X86_V4 "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"
-static constexpr StringRef avx2Features[] = {LOGOS_X86_V3};
-static constexpr StringRef avxVnniFeatures[] = {"avxvnni", LOGOS_X86_V3};
-static constexpr StringRef avx512VnniFeatures[] = {LOGOS_X86_V4, "avx512vnni",
-                                                   LOGOS_X86_V3};
-static constexpr StringRef avx512Features[] = {
+static constexpr StringRef kAvx2Features[] = {LOGOS_X86_V3};
+static constexpr StringRef kAvxVnniFeatures[] = {"avxvnni", LOGOS_X86_V3};
+static constexpr StringRef kAvx512VnniFeatures[] = {LOGOS_X86_V4, "avx512vnni",
+                                                    LOGOS_X86_V3};
+static constexpr StringRef kAvx512Features[] = {
     LOGOS_X86_V4, "avx512vnni", "avx512bf16", "avx512vpopcntdq", LOGOS_X86_V3};
-static constexpr StringRef neonFeatures[] = {"neon"};
-static constexpr StringRef dotprodFeatures[] = {"dotprod", "neon"};
-static constexpr StringRef i8mmFeatures[] = {"i8mm", "bf16", "dotprod", "neon"};
-static constexpr StringRef sme2Features[] = {"sme2", "bf16", "dotprod", "neon"};
+static constexpr StringRef kNeonFeatures[] = {"neon"};
+static constexpr StringRef kDotprodFeatures[] = {"dotprod", "neon"};
+static constexpr StringRef kI8mmFeatures[] = {"i8mm", "bf16", "dotprod",
+                                              "neon"};
+static constexpr StringRef kSme2Features[] = {"sme2", "bf16", "dotprod",
+                                              "neon"};
 
 // A tile leaves room, beside its sums, for the operands of its shorter side,
 // one of the longer, and the instruction's temporaries.
 
-static constexpr TierInfo scalar = {.tier = Tier::Scalar,
-                                    .lanes = 1,
-                                    .floats = {MulAdd, 32, 1, 4, 2},
-                                    .int32 = {MulAdd, 32, 1, 2, 2},
-                                    .hamming = {XorCountWords, 8, 4, 1, 2},
-                                    .codes = {MulAdd, 8, 1, 1, 2}};
+static constexpr TierInfo kScalar = {.tier = Tier::Scalar,
+                                     .lanes = 1,
+                                     .floats = {MulAdd, 32, 1, 4, 2},
+                                     .int32 = {MulAdd, 32, 1, 2, 2},
+                                     .hamming = {XorCountWords, 8, 4, 1, 2},
+                                     .codes = {MulAdd, 8, 1, 1, 2}};
 
-static constexpr TierInfo avx2 = {
+static constexpr TierInfo kAvx2 = {
     .tier = Tier::Avx2,
     .family = Family::X86,
     .cpu = "x86-64-v3",
-    .features = avx2Features,
+    .features = kAvx2Features,
     .lanes = 8,
     .floats = {Fma, 32, 1, 6, 2, 4},
     .int8 = {NarrowPairs, 8, 4, 4, 2, 1, "llvm.x86.avx2.pmadd.ub.sw"},
@@ -55,21 +57,21 @@ static constexpr TierInfo avx2 = {
     .codes = {NarrowPairs, 8, 4, 5, 2, 1, "llvm.x86.avx2.pmadd.ub.sw"},
     .pairSum = "llvm.x86.avx2.pmadd.wd"};
 
-static constexpr TierInfo avxVnni = [] {
-  TierInfo info = avx2;
+static constexpr TierInfo kAvxVnni = [] {
+  TierInfo info = kAvx2;
   info.tier = Tier::AvxVnni;
-  info.features = avxVnniFeatures;
+  info.features = kAvxVnniFeatures;
   info.int8 = {Accumulate, 8, 4, 6, 2, 1, "llvm.x86.avx512.vpdpbusd.256"};
   info.int16 = {Accumulate, 16, 2, 6, 2, 1, "llvm.x86.avx512.vpdpwssd.256"};
   info.codes = {Accumulate, 8, 4, 3, 2, 1, info.int8.intrinsic};
   return info;
 }();
 
-static constexpr TierInfo avx512Vnni = {
+static constexpr TierInfo kAvx512Vnni = {
     .tier = Tier::Avx512Vnni,
     .family = Family::X86,
     .cpu = "x86-64-v4",
-    .features = avx512VnniFeatures,
+    .features = kAvx512VnniFeatures,
     .lanes = 16,
     .floats = {Fma, 32, 1, 6, 4},
     .int8 = {Accumulate, 8, 4, 6, 4, 1, "llvm.x86.avx512.vpdpbusd.512"},
@@ -79,10 +81,10 @@ static constexpr TierInfo avx512Vnni = {
     .codes = {Accumulate, 8, 4, 6, 2, 1, "llvm.x86.avx512.vpdpbusd.512"},
     .pairSum = "llvm.x86.avx512.pmaddw.d.512"};
 
-static constexpr TierInfo avx512 = [] {
-  TierInfo info = avx512Vnni;
+static constexpr TierInfo kAvx512 = [] {
+  TierInfo info = kAvx512Vnni;
   info.tier = Tier::Avx512;
-  info.features = avx512Features;
+  info.features = kAvx512Features;
   info.withoutBfloats = Tier::Avx512Vnni;
   info.bfloats = {
       Accumulate, 16, 2, 6, 4, 1, "llvm.x86.avx512bf16.dpbf16ps.512"};
@@ -102,13 +104,13 @@ static constexpr Dot onNeon(DotInstruction instruction, unsigned operandBits,
   return dot;
 }
 
-static constexpr TierInfo neonWiden = {
+static constexpr TierInfo kNeonWiden = {
     .tier = Tier::NeonWiden,
     .family = Family::Arm,
     // Armv8.0, scheduled as out of order: for the baseline, LLVM hoists loads
     // until it spills.
     .cpu = "cortex-a72",
-    .features = neonFeatures,
+    .features = kNeonFeatures,
     // In LLVM's models of Neoverse cores, a paired load of vectors takes more
     // slots to dispatch than two single ones, and the tiles are short of slots.
     .tuning = "disable-ldp",
@@ -123,10 +125,10 @@ static constexpr TierInfo neonWiden = {
     .codes = onNeon(WideProducts, 8, 2, 2, 2, "llvm.aarch64.neon.smull",
                     "llvm.aarch64.neon.umull")};
 
-static constexpr TierInfo neonDotprod = [] {
-  TierInfo info = neonWiden;
+static constexpr TierInfo kNeonDotprod = [] {
+  TierInfo info = kNeonWiden;
   info.tier = Tier::NeonDotprod;
-  info.features = dotprodFeatures;
+  info.features = kDotprodFeatures;
   info.int8 = onNeon(Accumulate, 8, 4, 5, 4, "llvm.aarch64.neon.sdot",
                      "llvm.aarch64.neon.udot");
   info.codes = info.int8;
@@ -135,10 +137,10 @@ static constexpr TierInfo neonDotprod = [] {
   return info;
 }();
 
-static constexpr TierInfo neonI8mm = [] {
-  TierInfo info = neonDotprod;
+static constexpr TierInfo kNeonI8mm = [] {
+  TierInfo info = kNeonDotprod;
   info.tier = Tier::NeonI8mm;
-  info.features = i8mmFeatures;
+  info.features = kI8mmFeatures;
   info.bfloats = onNeon(Matrix, 16, 4, 6, 4, "llvm.aarch64.neon.bfmmla");
   info.int8 = onNeon(Matrix, 8, 8, 6, 4, "llvm.aarch64.neon.smmla",
                      "llvm.aarch64.neon.ummla");
@@ -146,10 +148,10 @@ static constexpr TierInfo neonI8mm = [] {
 }();
 
 /// Few rows, and all but matrix products, run on NEON.
-static constexpr TierInfo sme2 = [] {
-  TierInfo info = neonDotprod;
+static constexpr TierInfo kSme2 = [] {
+  TierInfo info = kNeonDotprod;
   info.tier = Tier::Sme2;
-  info.features = sme2Features;
+  info.features = kSme2Features;
   info.isOnlyByName = true;
   info.floats.outer = "llvm.aarch64.sme.mopa";
   info.bfloats = onNeon(Accumulate, 16, 2, 5, 4, "llvm.aarch64.neon.bfdot");
@@ -160,11 +162,11 @@ static constexpr TierInfo sme2 = [] {
 }();
 
 /// In the order of `Tier`.
-static constexpr TierInfo tiers[] = {scalar,      avx2,     avxVnni,
-                                     avx512Vnni,  avx512,   neonWiden,
-                                     neonDotprod, neonI8mm, sme2};
+static constexpr TierInfo kTiers[] = {kScalar,      kAvx2,     kAvxVnni,
+                                      kAvx512Vnni,  kAvx512,   kNeonWiden,
+                                      kNeonDotprod, kNeonI8mm, kSme2};
 
-ArrayRef<TierInfo> cpu::getTiers() { return tiers; }
+ArrayRef<TierInfo> cpu::getTiers() { return kTiers; }
 
 std::optional<StringRef> TierInfo::findMissingFeature() const {
   for (StringRef feature : features)
@@ -194,12 +196,12 @@ void TierInfo::applyTo(Operation *op) const {
               StringAttr::get(op->getContext(), enabled));
 }
 
-const TierInfo &cpu::getTierInfo(Tier tier) { return tiers[size_t(tier)]; }
+const TierInfo &cpu::getTierInfo(Tier tier) { return kTiers[size_t(tier)]; }
 
 const llvm::StringMap<bool> &cpu::getHostFeatures() {
   static const llvm::StringMap<bool> host = [] {
     llvm::StringMap<bool> found;
-    for (const TierInfo &info : tiers)
+    for (const TierInfo &info : kTiers)
       for (StringRef feature : info.features)
         if (!found.contains(feature))
           found[feature] = logosHasFeature(feature.str().c_str());
@@ -209,7 +211,7 @@ const llvm::StringMap<bool> &cpu::getHostFeatures() {
 }
 
 const TierInfo &cpu::getHostTier() {
-  return *llvm::find_if(llvm::reverse(tiers), [](const TierInfo &info) {
+  return *llvm::find_if(llvm::reverse(kTiers), [](const TierInfo &info) {
     return !info.isOnlyByName && !info.findMissingFeature();
   });
 }
@@ -225,7 +227,7 @@ StringRef cpu::getTriple(Family family) {
 }
 
 Tier cpu::getModuleTier(ModuleOp module) {
-  auto name = module->getAttrOfType<StringAttr>(tierAttrName);
+  auto name = module->getAttrOfType<StringAttr>(kTierAttr);
   return symbolizeKeyword<Tier>(name ? name.getValue() : "")
       .value_or(getHostTier().tier);
 }

@@ -8,34 +8,34 @@ using namespace logos::cpu;
 
 /// The most panels that a tile reads side by side, and the most rows: each is a
 /// stream for the hardware's prefetchers to follow.
-static constexpr int64_t maxPanels = 4, maxTileRows = 14;
+static constexpr int64_t kMaxPanels = 4, kMaxTileRows = 14;
 
 /// Where each row has one vector of sums, this many hide the latency. More can
 /// outnumber the ways of L1.
-static constexpr int64_t maxThinRows = 8;
+static constexpr int64_t kMaxThinRows = 8;
 
 /// In bytes.
-static constexpr int64_t longPanel = int64_t(64) * 1024;
+static constexpr int64_t kLongPanel = int64_t(64) * 1024;
 
 /// Rows that are not evenly apart each take a register for their address.
-static constexpr int64_t maxScatteredRows = 8;
+static constexpr int64_t kMaxScatteredRows = 8;
 
 /// Tiles that are cut from no more rows than these waste much of their height.
-static constexpr int64_t fewRows = 64;
+static constexpr int64_t kFewRows = 64;
 
 /// With less of K between jumps, a copy of the rows is faster.
-static constexpr int64_t shortestSegment = 4;
+static constexpr int64_t kShortestSegment = 4;
 
 /// An epilogue of no more ops, constants included, runs on the registers of a
 /// tile. Beyond this K that would save too little to be worth the code.
-static constexpr size_t mostShortOps = 10;
-static constexpr int64_t shallowK = 256;
+static constexpr size_t kMostShortOps = 10;
+static constexpr int64_t kShallowK = 256;
 
 /// Enough that a pass over the weights is hidden behind arithmetic.
-static constexpr int64_t usualRows = 132;
+static constexpr int64_t kUsualRows = 132;
 
 /// With fewer rows, most of an outer product would be wasted.
-static constexpr int64_t leastOuterRows = 8;
+static constexpr int64_t kLeastOuterRows = 8;
 
 /// Weights stay narrow, and widen as they are loaded.
 static Type choosePackedType(const Plan::Operand &columns, Type operandType) {
@@ -66,7 +66,7 @@ bool Tiling::isCostlyToWiden() const {
 }
 
 bool Tiling::fits(int64_t height, int64_t width, bool widens) const {
-  constexpr int64_t wideningRegisters = 4;
+  constexpr int64_t kWideningRegisters = 4;
   if (usesOuterProducts)
     return height / kOuterRows * (width / panel) <= kOuterProducts &&
            (!widens || (packedType == multiplier.operandType && !packsNibbles));
@@ -75,14 +75,14 @@ bool Tiling::fits(int64_t height, int64_t width, bool widens) const {
     return height <= scaled->getTileRows(dot()) &&
            (!widens || !packsNibbles || height < dot().rows || height == 1);
   return countRegisters(dot(), height, width / lanes()) +
-             (widens && isCostlyToWiden() ? wideningRegisters : 0) <=
+             (widens && isCostlyToWiden() ? kWideningRegisters : 0) <=
          countRegisters(dot(), dot().rows, dot().vectors);
 }
 
 static void chooseTiles(Tiling &t, Caches caches) {
   const Dot &dot = t.dot();
   // Rows that are read in place stream best in turns of two lines.
-  int64_t turn = 2 * cacheLine / (t.lanes() * bytesOf(t.packedType));
+  int64_t turn = 2 * kCacheLine / (t.lanes() * bytesOf(t.packedType));
   bool streams = t.canReadColumnsInPlace() && t.m.extent <= dot.rows &&
                  t.n.extent * t.k * bytesOf(t.packedType) > caches.l2;
   int64_t vectors =
@@ -95,10 +95,10 @@ static void chooseTiles(Tiling &t, Caches caches) {
   if (t.usesOuterProducts)
     most = height * (t.n.extent > t.panel ? 2 : Tiling::kOuterProducts);
   int64_t tallest =
-      vectors == 1 && !dot.byLane && height == 1 ? maxThinRows : maxTileRows;
+      vectors == 1 && !dot.byLane && height == 1 ? kMaxThinRows : kMaxTileRows;
   if (t.rowLoops.size() > 1 &&
       (!t.m.limit || t.kLoops.size() > 1 || t.isDepthwise))
-    tallest = std::min(tallest, maxScatteredRows);
+    tallest = std::min(tallest, kMaxScatteredRows);
   while (most + height <= tallest &&
          t.fits(most + height, t.panel, /*widens=*/false))
     most += height;
@@ -111,21 +111,21 @@ static void chooseTiles(Tiling &t, Caches caches) {
   int64_t count = divideUp(t.n.extent, t.panel);
   // A long panel is a stream by itself. Padding must cost next to nothing.
   if (t.columnsAreFixed &&
-      t.panelSize(t.k) * bytesOf(t.packedType) < longPanel &&
-      (count % maxPanels == 0 || count >= maxPanels * 32))
-    t.streams = maxPanels;
+      t.panelSize(t.k) * bytesOf(t.packedType) < kLongPanel &&
+      (count % kMaxPanels == 0 || count >= kMaxPanels * 32))
+    t.streams = kMaxPanels;
   if (t.isDepthwise) {
     t.strip = t.panel;
     return;
   }
   if (t.scaled) {
-    t.strip = std::min(maxPanels, count) * t.panel;
+    t.strip = std::min(kMaxPanels, count) * t.panel;
     return;
   }
 
   // Where widening is the work, more sums than hide the latency only spill.
   int64_t enoughSums = t.dequantization ? 4 : 8;
-  int64_t panels = 1, limit = maxPanels;
+  int64_t panels = 1, limit = kMaxPanels;
   if (t.isCostlyToWiden() && !t.usesOuterProducts)
     limit = std::min(limit, enoughSums / (t.tileRows * vectors));
   if (t.canReadColumnsInPlace())
@@ -148,7 +148,7 @@ static void gatherRowLoops(Tiling &t) {
   const auto *limited = llvm::find_if(
       t.rowLoops, [](const Dimension &loop) { return bool(loop.limit); });
   Value limit = limited == t.rowLoops.end() ? nullptr : limited->limit;
-  if (!limit && t.m.extent >= fewRows && t.kLoops.size() == 1 &&
+  if (!limit && t.m.extent >= kFewRows && t.kLoops.size() == 1 &&
       !t.isDepthwise) {
     t.rowLoops = {t.m};
     return;
@@ -156,7 +156,7 @@ static void gatherRowLoops(Tiling &t) {
   llvm::erase_if(t.outer, countsRows);
   std::ranges::sort(t.rowLoops, {}, &Dimension::loop);
   int64_t count = countPoints(t.rowLoops);
-  t.m = {t.rowLoops.back().loop, limit ? std::min(count, usualRows) : count,
+  t.m = {t.rowLoops.back().loop, limit ? std::min(count, kUsualRows) : count,
          limit};
 }
 
@@ -175,8 +175,8 @@ static void placeRows(Tiling &t) {
   bool areEven = areRowsEvenlyApart(t);
   t.readsRowsInPlace =
       t.scaled || t.isDepthwise ||
-      ((areEven || t.tileRows <= maxScatteredRows) && !t.kLoops.empty() &&
-       (segment == t.k ? t.k > 1 : segment >= shortestSegment) &&
+      ((areEven || t.tileRows <= kMaxScatteredRows) && !t.kLoops.empty() &&
+       (segment == t.k ? t.k > 1 : segment >= kShortestSegment) &&
        !hasZeroPoint(t.rows) &&
        t.rows.storedType.getIntOrFloatBitWidth() == dot.operandBits &&
        t.multiplier.shift == 0 && segment % t.stepDepth() == 0 &&
@@ -204,7 +204,7 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                  dot().operandBits == 8 && fitsSigned(columns, 4);
   gatherRowLoops(*this);
   usesOuterProducts = !dot().outer.empty() && !scaled && !isDepthwise &&
-                      m.extent >= leastOuterRows;
+                      m.extent >= kLeastOuterRows;
   chooseTiles(*this, machine.caches);
   placeRows(*this);
   if (scaled) {
@@ -218,7 +218,7 @@ Tiling::Tiling(const Plan &plan, const Factors &factors, const Machine &machine,
                   (m.limit ? 1 : m.extent) % dot().height() == 0 && !n.limit;
   hasShortEpilogue =
       !scaled && !plan.isLimited() && bundle() == 1 &&
-      plan.getMapOps().size() <= mostShortOps && k <= shallowK &&
+      plan.getMapOps().size() <= kMostShortOps && k <= kShallowK &&
       n.strideIn(plan.result) == 1 &&
       llvm::all_of(llvm::drop_begin(plan.getOperands(), 2),
                    [&](const Plan::Operand *operand) {
@@ -261,7 +261,7 @@ int64_t Tiling::matrixSize() const {
 
 int64_t Tiling::rowPitch() const {
   // An odd number of lines apart, copied rows fall in different cache sets.
-  int64_t line = cacheLine * 8 / dot().operandBits;
+  int64_t line = kCacheLine * 8 / dot().operandBits;
   return (divideUp(blockK, line) | 1) * line;
 }
 

@@ -1,7 +1,8 @@
 logos_add_library(LogosCUDATarget
   AttachNVVMTarget.cpp
-  Binaries.cpp
   CheckLaunches.cpp
+  DropCompileTimes.cpp
+  KernelCode.cpp
   LauncherSource.cpp
   LowerKernels.cpp
   ReadLaunchPlan.cpp

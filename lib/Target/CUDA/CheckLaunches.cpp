@@ -126,11 +126,11 @@ struct CheckLaunches : cuda::impl::CheckLaunchesPassBase<CheckLaunches> {
              << *threads << " threads in a block, but CUDA allows "
              << kMostBlockThreads;
 
-    if (staticBytes > smem::maxSharedBytes)
+    if (staticBytes > smem::kMaxSharedBytes)
       return op.emitOpError("needs ")
              << staticBytes
              << " bytes of static shared memory, but CUDA allows "
-             << smem::maxSharedBytes;
+             << smem::kMaxSharedBytes;
     Value dynamic = op.getDynamicSharedMemorySize();
     uint64_t bytes =
         staticBytes +

@@ -97,11 +97,11 @@ void logos_{0}_unload(logos_{0}_code *code) {{
 
 /// Prints a C string that holds `bytes`, a line of text to a line.
 static void printCString(raw_ostream &os, StringRef name, StringRef bytes) {
-  constexpr size_t longestLine = 120;
+  constexpr size_t kLongestLine = 120;
   os << "static const char " << name << "[] =";
   while (!bytes.empty()) {
     StringRef line =
-        bytes.take_front(std::min(bytes.find('\n'), longestLine) + 1);
+        bytes.take_front(std::min(bytes.find('\n'), kLongestLine) + 1);
     bytes = bytes.drop_front(line.size());
     std::string escaped;
     raw_string_ostream(escaped).write_escaped(line);

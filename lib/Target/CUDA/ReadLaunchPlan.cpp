@@ -27,17 +27,11 @@ static_assert(toRuntime(host::Phase::Load) == Phase::Load &&
 
 /// Appends the elements, each in a whole number of bytes.
 static void appendElements(std::string &bytes, Attribute value) {
-  if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(value)) {
-    if (const AsmResourceBlob *blob = resource.getRawHandle().getBlob())
-      llvm::append_range(bytes, blob->getData());
-  } else if (auto dense =
-                 dyn_cast_if_present<DenseIntOrFPElementsAttr>(value)) {
-    if (dense.getElementType().isInteger(1))
-      llvm::append_range(bytes, dense.getValues<bool>());
-    else
-      for (int64_t i = dense.isSplat() ? dense.size() : 1; i > 0; --i)
-        llvm::append_range(bytes, dense.getRawData());
-  }
+  auto dense = dyn_cast_if_present<DenseIntOrFPElementsAttr>(value);
+  if (dense && dense.getElementType().isInteger(1))
+    return llvm::append_range(bytes, dense.getValues<bool>());
+  for (int64_t i = dense && dense.isSplat() ? dense.size() : 1; i > 0; --i)
+    llvm::append_range(bytes, getStoredBytes(value));
 }
 
 /// `logos-check-launches` holds them to CUDA's limits.
@@ -88,7 +82,7 @@ private:
     uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(
         countElements(type.getShape()),
         DataLayout().getTypeSize(type.getElementType()));
-    if (constexpr uint64_t most = uint64_t(1) << 48; bytes > most) {
+    if (constexpr uint64_t kMost = uint64_t(1) << 48; bytes > kMost) {
       emitError(value.getLoc()) << type << " is too large for any GPU";
       return nullptr;
     }
@@ -177,7 +171,7 @@ private:
                << bytes
                << " bytes of dynamic shared memory, but Logos launches kernels "
                   "with none; a kernel may declare up to "
-               << smem::maxSharedBytes << " bytes";
+               << smem::kMaxSharedBytes << " bytes";
     StringRef name = kernel.getName();
     if (!isIdentifier(name))
       return kernel.emitOpError("must be named by a C identifier");

@@ -14,24 +14,24 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cuda;
 
-static const StringLiteral *findArch(StringRef name) {
-  return llvm::find_if(archs, [&](StringRef arch) {
+static const StringRef *findArch(StringRef name) {
+  return llvm::find_if(kArchs, [&](StringRef arch) {
     return normalizeKeyword(arch) == normalizeKeyword(name);
   });
 }
 
 StringRef cuda::getArch(ModuleOp module) {
-  auto name = module->getAttrOfType<StringAttr>(LogosDialect::archAttrName);
-  return *std::min(findArch(name ? name.getValue() : ""), std::end(archs) - 1);
+  auto name = module->getAttrOfType<StringAttr>(kArchAttr);
+  return *std::min(findArch(name ? name.getValue() : ""), std::end(kArchs) - 1);
 }
 
 static LogicalResult completeSharing(const Plan *plan, Location loc,
                                      Knobs &knobs) {
-  if (knobs.writers > smem::maxWarps)
+  if (knobs.writers > smem::kMaxWarps)
     return emitError(loc)
            << "cannot have " << *knobs.writers
            << " writers: each is a warp, and a workgroup has 1 to "
-           << smem::maxWarps;
+           << smem::kMaxWarps;
   Sharing sharing = plan ? chooseSharing(*plan, knobs) : Sharing();
   int64_t splits = plan ? chooseSplits(*plan, knobs) : 1;
   knobs.schedule = sharing.schedule;
@@ -57,11 +57,11 @@ struct ResolveSchedules
   using ResolvingPass::ResolvingPass;
 
   LogicalResult resolve(ModuleOp module, const KnobRequest &request) override {
-    if (!arch.empty() && findArch(arch) == std::end(archs))
+    if (!arch.empty() && findArch(arch) == std::end(kArchs))
       return emitError(module.getLoc())
              << "invalid arch '" << arch << "' for a GPU: expected one of "
-             << llvm::join(ArrayRef(archs), ", ");
-    module->setAttr(LogosDialect::archAttrName,
+             << llvm::join(ArrayRef(kArchs), ", ");
+    module->setAttr(kArchAttr,
                     StringAttr::get(&getContext(),
                                     arch.empty() ? getArch(module)
                                                  : StringRef(*findArch(arch))));
@@ -77,8 +77,7 @@ struct ResolveSchedules
         failed(quantization.finish(module)))
       return failure();
 
-    Knobs written;
-    written.readFrom(module);
+    Knobs written = Knobs::of(module);
     Knobs outside = written.notOwnedBy(kKnobOwner),
           chosen = request.choose(written);
     chosen.activations.reset();

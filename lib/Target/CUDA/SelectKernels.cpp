@@ -14,16 +14,16 @@ using namespace logos;
 using namespace logos::cuda;
 
 static bool runsAttention(const Attention &attention) {
-  constexpr int64_t mostWindows = 8;
+  constexpr int64_t kMostWindows = 8;
   int64_t writers = getSharing(attention.output).writers;
   int64_t features = getAcross(attention.output).extent;
   Type score = attention.scores.result.storedType;
   return countWarps(attention.middle) == writers &&
          score.getIntOrFloatBitWidth() <= 32 &&
          llvm::none_of(attention.middle.members, lacksAccumulator) &&
-         features <= mostWindows * attentionWindow &&
-         (writers * (features + 2 * warpSize) + keptScores) * 4 <=
-             smem::maxSharedBytes;
+         features <= kMostWindows * kAttentionWindow &&
+         (writers * (features + 2 * kWarpSize) + kKeptScores) * 4 <=
+             smem::kMaxSharedBytes;
 }
 
 static bool runsWhole(plan::KernelOp kernel) {

@@ -9,9 +9,9 @@ using namespace logos;
 using namespace logos::cuda;
 
 /// The writers of a fold whose length may change from call to call.
-constexpr int64_t steadyWriters = 4;
+constexpr int64_t kSteadyWriters = 4;
 /// A writer takes at least so many steps.
-constexpr int64_t leastSteps = 4, mostWriters = 16;
+constexpr int64_t kLeastSteps = 4, kMostWriters = 16;
 
 static int64_t countColumns(const Plan &plan) {
   Plan::Shape shape = plan.getShape();
@@ -48,7 +48,7 @@ bool cuda::isInAttention(const Plan &plan) {
 }
 
 static bool suitsOneThread(const Plan &plan) {
-  return Span::folded(plan).size <= reductionRun || multipliesFloats(plan) ||
+  return Span::folded(plan).size <= kReductionRun || multipliesFloats(plan) ||
          lacksAccumulator(plan);
 }
 
@@ -61,26 +61,27 @@ KernelKind cuda::getKernelKind(const Plan &plan, Sharing sharing) {
 
 /// Enough warps to fill the device, as long as each has a few steps to take.
 static int64_t chooseWriters(const Plan &plan) {
-  constexpr int64_t warpsToFill = 2048;
+  constexpr int64_t kWarpsToFill = 2048;
   Span k = Span::folded(plan);
   if (multipliesFloats(plan))
     return 1;
   if (k.isLimited() || isInAttention(plan))
-    return steadyWriters;
-  int64_t steps = k.size / (reductionRun * warpSize), wanted = mostWriters / 2;
+    return kSteadyWriters;
+  int64_t steps = k.size / (kReductionRun * kWarpSize),
+          wanted = kMostWriters / 2;
   if (getKernelKind(plan, {}) == KernelKind::Product) {
     Tiling tiling(plan, {});
     steps = tiling.steps();
     // The most leave few registers for a tall box, and are for narrow outputs.
     int64_t fragments = tiling.columns.fragments();
     if (!tiling.columns.lines.isLimited())
-      wanted = fragments < multiprocessors / 2
-                   ? mostWriters
+      wanted = fragments < kMultiprocessors / 2
+                   ? kMostWriters
                    : std::min<int64_t>(
                          wanted, llvm::PowerOf2Ceil(llvm::divideCeilSigned(
-                                     warpsToFill, fragments)));
+                                     kWarpsToFill, fragments)));
   }
-  int64_t allowed = llvm::bit_floor(uint64_t(steps / leastSteps));
+  int64_t allowed = llvm::bit_floor(uint64_t(steps / kLeastSteps));
   return std::clamp<int64_t>(allowed, 1, wanted);
 }
 
@@ -93,26 +94,26 @@ Sharing cuda::chooseSharing(const Plan &plan, const Knobs &knobs) {
                  (plan.contraction && getFirstNest(plan) == plan.anchor);
   return {knobs.schedule.value_or(Schedule::Slots),
           isAlone         ? 1
-          : knobs.writers ? std::min(*knobs.writers, smem::maxWarps)
+          : knobs.writers ? std::min(*knobs.writers, smem::kMaxWarps)
                           : chooseWriters(plan)};
 }
 
 int64_t cuda::chooseSplits(const Plan &plan, const Knobs &knobs) {
-  constexpr int64_t mostSplits = 1024, mostByDefault = 64;
+  constexpr int64_t kMostSplits = 1024, kMostByDefault = 64;
   if (!plan.contraction || isInAttention(plan))
     return 1;
   if (knobs.splits)
-    return plan::findSplits(plan, std::min(*knobs.splits, mostSplits));
+    return plan::findSplits(plan, std::min(*knobs.splits, kMostSplits));
   // A record that has writers and no splits says that there were none.
   if (knobs.writers || getKernelKind(plan, {}) != KernelKind::Product)
     return 1;
   Tiling tiling(plan, {});
   int64_t fragments = tiling.columns.fragments();
-  if (fragments > multiprocessors / 4 || tiling.columns.lines.isLimited() ||
+  if (fragments > kMultiprocessors / 4 || tiling.columns.lines.isLimited() ||
       tiling.k.isLimited())
     return 1;
-  int64_t wanted = std::min({multiprocessors / fragments, mostByDefault,
-                             tiling.steps() / (mostWriters * leastSteps)});
+  int64_t wanted = std::min({kMultiprocessors / fragments, kMostByDefault,
+                             tiling.steps() / (kMostWriters * kLeastSteps)});
   // Parts of whole groups keep quantised weights narrow.
   return plan::findSplits(plan, wanted, /*unit=*/128);
 }

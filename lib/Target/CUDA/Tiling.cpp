@@ -11,7 +11,7 @@ using namespace logos;
 using namespace logos::cuda;
 using llvm::divideCeilSigned;
 
-constexpr int64_t registersPerWorkgroup = 65536, registersPerThread = 255;
+constexpr int64_t kRegistersPerWorkgroup = 65536, kRegistersPerThread = 255;
 
 Span Span::of(const Plan &plan, function_ref<bool(unsigned)> wanted) {
   Span span;
@@ -94,7 +94,7 @@ static bool isReadable(const Side &side, const Tiling &t) {
 static Type choosePackedType(const Side &side, Builder b) {
   Type stored = side.getSource().storedType;
   unsigned bits = stored.getIntOrFloatBitWidth();
-  if (side.fragmentLines == fragmentColumns && (bits == 4 || bits == 8) &&
+  if (side.fragmentLines == kFragmentColumns && (bits == 4 || bits == 8) &&
       bits < side.type.getIntOrFloatBitWidth())
     return stored;
   if (side.type.getIntOrFloatBitWidth() == 32)
@@ -113,9 +113,9 @@ static Type choosePackedType(const Side &side, Builder b) {
 Tiling::Tiling(const Plan &plan, Sharing sharing)
     : sharing(sharing), k(Span::folded(plan)),
       sumType(getAccumulatorType(plan.input.getType())) {
-  rows = {.operand = &plan.input, .fragmentLines = fragmentRows};
+  rows = {.operand = &plan.input, .fragmentLines = kFragmentRows};
   columns = {.operand = &plan.contraction->weights,
-             .fragmentLines = fragmentColumns};
+             .fragmentLines = kFragmentColumns};
   auto spanOf = [&](Plan::Role role) {
     return Span::of(plan, [&](unsigned i) { return plan.getRole(i) == role; });
   };
@@ -143,15 +143,15 @@ Tiling::Tiling(const Plan &plan, Sharing sharing)
 }
 
 std::optional<Plan> Tiling::findCodes(const Plan &plan) const {
-  constexpr int64_t longestRun = 65536;
-  constexpr size_t mostOperands = 4;
+  constexpr int64_t kLongestRun = 65536;
+  constexpr size_t kMostOperands = 4;
   auto nest = columns.operand->value.getDefiningOp<plan::NestOp>();
   auto kernel = dyn_cast<plan::KernelOp>(plan.anchor->getParentOp());
   if (!nest || !kernel || nest->getParentOp() != kernel ||
       k.loops.size() != 1 || k.isLimited())
     return std::nullopt;
   Plan source = Plan::of(nest);
-  if (!source.dequantizes() || source.getOperands().size() > mostOperands)
+  if (!source.dequantizes() || source.getOperands().size() > kMostOperands)
     return std::nullopt;
   SmallVector<Dimension> lines = batch.loops;
   lines.append(columns.lines.loops);
@@ -161,7 +161,7 @@ std::optional<Plan> Tiling::findCodes(const Plan &plan) const {
   };
   // What a lane holds of a step must lie within one run.
   std::optional<Plan> view = tryRun(k.size);
-  for (int64_t run = std::min(k.size, longestRun) / laneRun() * laneRun();
+  for (int64_t run = std::min(k.size, kLongestRun) / laneRun() * laneRun();
        run > 0 && !view; run -= laneRun())
     if (k.size % run == 0)
       view = tryRun(run);
@@ -173,29 +173,29 @@ std::optional<Plan> Tiling::findCodes(const Plan &plan) const {
 void Tiling::chooseBox() {
   int64_t spare = columns.codes ? 72 : 48;
   int64_t registers =
-      std::min(registersPerThread,
-               registersPerWorkgroup /
-                   (warpSize * int64_t(llvm::alignTo(sharing.writers, 4)))) -
+      std::min(kRegistersPerThread,
+               kRegistersPerWorkgroup /
+                   (kWarpSize * int64_t(llvm::alignTo(sharing.writers, 4)))) -
       spare;
   // A lone writer's epilogue, and scalar sums, are much code for each fragment.
   int64_t mostFragments = sharing.writers > 1 && usesTensorCores ? 16 : 4;
   // Without tensor cores a lane holds each row, and has sums of its own for it.
-  int64_t least = fragmentRows / (usesTensorCores ? 1 : 4);
+  int64_t least = kFragmentRows / (usesTensorCores ? 1 : 4);
   // Rows with a limit are mostly far fewer than its bound.
   int64_t most = rows.lines.isLimited() ? 2 * least : INT64_MAX;
   int64_t leastCost = INT64_MAX, bestRows = least, bestColumns = 1;
   for (int64_t height : {2, 4, 8, 16, 24, 32, 40, 48, 56, 64}) {
     for (int64_t c = 1; c <= std::min<int64_t>(columns.fragments(), 4); ++c) {
       rows.boxLines = std::min(height, rows.lines.size);
-      columns.boxLines = c * fragmentColumns;
+      columns.boxLines = c * kFragmentColumns;
       int64_t r = rows.boxFragments();
       int64_t sums = c * (usesTensorCores ? 4 * r : 2 * rows.boxLines);
       int64_t operands = 8 * c + 4 * (usesTensorCores ? r : rows.boxLines);
       int64_t fit = (registers - sums) / operands;
-      int64_t cost = divideCeilSigned(workgroups(), multiprocessors) *
+      int64_t cost = divideCeilSigned(workgroups(), kMultiprocessors) *
                      (rows.boxLines + columns.boxLines);
       if (height < least || height > most || r * c > mostFragments || fit < 2 ||
-          getAccumulator().getStorageBytes() > smem::maxSharedBytes ||
+          getAccumulator().getStorageBytes() > smem::kMaxSharedBytes ||
           cost >= leastCost)
         continue;
       leastCost = cost;
@@ -205,10 +205,10 @@ void Tiling::chooseBox() {
     }
   }
   rows.boxLines = std::min(bestRows, rows.lines.size);
-  columns.boxLines = bestColumns * fragmentColumns;
+  columns.boxLines = bestColumns * kFragmentColumns;
   for (passFragments = rows.boxFragments();
        rows.boxFragments() % passFragments != 0 ||
-       getAccumulator().getStorageBytes() > smem::maxSharedBytes;)
+       getAccumulator().getStorageBytes() > smem::kMaxSharedBytes;)
     --passFragments;
 }
 
@@ -225,7 +225,7 @@ int64_t Tiling::countScales(const Side &side) const {
 smem::AccumulatorType Tiling::getAccumulator() const {
   return smem::AccumulatorType::get(
       sumType.getContext(),
-      std::min(passFragments * fragmentRows, rows.boxLines), columns.boxLines,
+      std::min(passFragments * kFragmentRows, rows.boxLines), columns.boxLines,
       sumType, sharing.schedule, sharing.writers, ReduceKind::Add);
 }
 

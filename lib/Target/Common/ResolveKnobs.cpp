@@ -35,8 +35,7 @@ LogicalResult logos::resolveKnobs(ModuleOp module, ArrayRef<Plan> plans,
            << "there are knobs for " << request.contractions.size()
            << " contraction(s), but the program has " << sites.size();
 
-  Knobs ofModule;
-  ofModule.readFrom(module);
+  Knobs ofModule = Knobs::of(module);
   // The knobs of other targets stay as they are written.
   auto resolve = [&](const Knobs &own, std::optional<size_t> position,
                      const Plan *plan, Location loc) -> FailureOr<Knobs> {

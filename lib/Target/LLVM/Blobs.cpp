@@ -3,8 +3,8 @@
 #include "logos/Target/LLVM/Blobs.h"
 
 #include "logos/Transforms/ABI.h"
+#include "logos/Transforms/Utils.h"
 
-#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
@@ -25,11 +25,7 @@ static StringRef getImage(LLVM::GlobalOp global) {
       dense && dense.getElementType().isInteger(1))
     value = dense.mapValues(IntegerType::get(global.getContext(), 8),
                             [](const APInt &bit) { return bit.zext(8); });
-  ArrayRef<char> image;
-  if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))
-    image = resource.getData();
-  else if (auto dense = dyn_cast<DenseElementsAttr>(value))
-    image = dense.getRawData();
+  ArrayRef<char> image = getStoredBytes(value);
   // Not so for a splat, or for a width that LLVM pads.
   if (image.size() !=
           DataLayout::closest(global).getTypeSize(global.getType()) ||

@@ -16,6 +16,7 @@ logos_add_library(LogosTensixTarget
   Chip.cpp
   CycleModel.cpp
   FoldConversions.cpp
+  GroupRows.cpp
   HostProgram.cpp
   HostScript.cpp
   HostValues.cpp

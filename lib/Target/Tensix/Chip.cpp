@@ -9,7 +9,7 @@ using namespace logos;
 
 const tensix::Chip &tensix::getChip(Operation *op) {
   for (; op; op = op->getParentOp())
-    if (auto arch = op->getAttrOfType<StringAttr>(LogosDialect::archAttrName);
+    if (auto arch = op->getAttrOfType<StringAttr>(kArchAttr);
         arch && isa<ModuleOp>(op))
       return arch == kWormhole.name ? kWormhole : kBlackhole;
   return kBlackhole;
@@ -22,6 +22,6 @@ LogicalResult tensix::setChip(ModuleOp module, StringRef name) {
     return emitError(b.getUnknownLoc())
            << "invalid arch '" << name
            << "' for Tensix: expected one of wormhole, blackhole";
-  module->setAttr(LogosDialect::archAttrName, b.getStringAttr(known));
+  module->setAttr(kArchAttr, b.getStringAttr(known));
   return success();
 }

@@ -39,14 +39,10 @@ std::optional<std::string> tensix::getHostPattern(Attribute value) {
     return std::string(values.begin(),
                        truths.isSplat() ? values.begin() + 1 : values.end());
   }
-  ArrayRef<char> bytes;
-  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
-    bytes = dense.getRawData();
-  else if (auto resource = dyn_cast<DenseResourceElementsAttr>(value);
-           resource &&
-           countHostBytes(resource.getType()) == resource.getData().size())
-    bytes = resource.getData();
-  else
+  ArrayRef<char> bytes = getStoredBytes(value);
+  if (!isa<DenseIntOrFPElementsAttr>(value) &&
+      (!isa<DenseResourceElementsAttr>(value) ||
+       countHostBytes(cast<TypedAttr>(value).getType()) != bytes.size()))
     return std::nullopt;
   return std::string(bytes.begin(), bytes.end());
 }

@@ -1,4 +1,4 @@
-//===- PlaceWork.cpp - What the host does, and what is one program --------===//
+//===- PlaceWork.cpp - Chooses the nests that the host computes -----------===//
 
 #include "SplitOffHost.h"
 
@@ -9,7 +9,6 @@
 
 namespace logos::tensix {
 #define GEN_PASS_DEF_PLACEWORKPASS
-#define GEN_PASS_DEF_GROUPROWSPASS
 #include "logos/Target/Tensix/Passes.h.inc"
 } // namespace logos::tensix
 
@@ -17,14 +16,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::tensix;
 using plan::NestOp;
-
-/// Whatever its knobs, and on either chip.
-static bool runsOnDevice(Plan plan) {
-  ScopedDiagnosticHandler quiet(plan.anchor->getContext(), [](Diagnostic &) {});
-  if (plan.contraction)
-    plan.contraction->knobs = {};
-  return succeeded(Workload::get(plan));
-}
 
 static bool worksOnIntegers(ArrayRef<Plan::Stage> stages) {
   auto isInteger = [](Type type) {
@@ -145,16 +136,6 @@ struct PlaceWork : tensix::impl::PlaceWorkPassBase<PlaceWork> {
       for (Block &block : function.getFunctionBody())
         for (Operation &op : llvm::make_early_inc_range(block))
           placer.visit(&op);
-  }
-};
-
-struct GroupRows : tensix::impl::GroupRowsPassBase<GroupRows> {
-  void runOnOperation() override {
-    plan::recomputeRows(getOperation(), [](const Plan &plan) {
-      // The packer rounds a lone cast to bf16.
-      bool onlyCasts = plan.result.storedType.isBF16() && isLoneCast(plan);
-      return !onlyCasts && runsOnDevice(plan);
-    });
   }
 };
 } // namespace

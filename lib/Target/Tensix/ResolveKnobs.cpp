@@ -96,15 +96,9 @@ static LogicalResult completeWorkload(const Plan *plan, Location loc,
   return success();
 }
 
-static Knobs readKnobs(ModuleOp module) {
-  Knobs knobs;
-  knobs.readFrom(module);
-  return knobs;
-}
-
 LogicalResult tensix::resolveCores(ModuleOp module,
                                    const KnobRequest &request) {
-  Knobs written = readKnobs(module), chosen = request.choose(written);
+  Knobs written = Knobs::of(module), chosen = request.choose(written);
   written.grid = chosen.grid;
   written.unpack = chosen.unpack;
   written.writeTo(module);
@@ -140,7 +134,7 @@ struct ResolveKnobs
     if (failed(resolveCores(module, request)))
       return failure();
     if (getChip(module).isWormhole() &&
-        readKnobs(module).unpack == Unpack::Direct)
+        Knobs::of(module).unpack == Unpack::Direct)
       warnOfDirectUnpacking(UnknownLoc::get(&getContext()), "unpack=Direct");
     return resolveKnobs(module, getAnalysis<PlanAnalysis>().getPlans(),
                         kKnobOwner, request, completeWorkload);

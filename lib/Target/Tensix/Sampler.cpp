@@ -167,8 +167,7 @@ Sampler::Source *Sampler::findSource(Value value) {
     return known->second.get();
   Operation *op = value.getDefiningOp();
   if (isa<plan::KernelOp>(op))
-    return findSource(op->getRegion(0).front().getTerminator()->getOperand(
-        cast<OpResult>(value).getResultNumber()));
+    return findSource(plan::lookIntoKernel(value));
   if (host::isAlias(op) && countHostBytes(value.getType()) ==
                                countHostBytes(op->getOperand(0).getType()))
     return recurse([&] { return findSource(op->getOperand(0)); });

@@ -117,8 +117,7 @@ static LogicalResult planReduction(Workload &workload) {
 /// from the module.
 static Workload startWorkload(const Plan &plan) {
   Workload workload{.plan = &plan, .chip = getChip(plan.anchor)};
-  Knobs knobs;
-  knobs.readFrom(plan.anchor->getParentOfType<ModuleOp>());
+  Knobs knobs = Knobs::of(plan.anchor->getParentOfType<ModuleOp>());
   if (plan.contraction)
     knobs.overlay(plan.contraction->knobs);
   if (knobs.grid) {
@@ -223,4 +222,11 @@ int64_t Workload::countSplitCycles(const TiledTensor &tensor) const {
 double Workload::getProductSeconds() const {
   return CycleModel().countCycles(product, blocking, chip) /
          chip.cyclesPerSecond;
+}
+
+bool tensix::runsOnDevice(Plan plan) {
+  ScopedDiagnosticHandler quiet(plan.anchor->getContext(), [](Diagnostic &) {});
+  if (plan.contraction)
+    plan.contraction->knobs = {};
+  return succeeded(Workload::get(plan));
 }

@@ -66,7 +66,7 @@ static FailureOr<size_t> countSymbols(func::FuncOp function) {
     for (int64_t axis = 0; shaped && axis < shaped.getRank(); ++axis) {
       if (!shaped.isDynamicDim(axis))
         continue;
-      if (function.getArgAttr(index, abi::kStationaryAttr))
+      if (function.getArgAttr(index, kStationaryAttr))
         return refuseExtent(function, index, axis)
                << "the argument is stationary, and its packed size is fixed";
       if (buffer != function.getArgumentTypes().end())

@@ -189,8 +189,7 @@ static void exportPackedBytes(ImplicitLocOpBuilder &b, func::FuncOp function,
                               StringRef name) {
   for (BlockArgument argument : function.getArguments()) {
     auto packed = dyn_cast<MemRefType>(argument.getType());
-    if (!packed ||
-        !function.getArgAttr(argument.getArgNumber(), abi::kPackedAttr))
+    if (!packed || !function.getArgAttr(argument.getArgNumber(), kPackedAttr))
       continue;
     auto size = DenseIntElementsAttr::get(
         RankedTensorType::get({}, b.getI64Type()), packed.getNumElements());
@@ -239,7 +238,7 @@ static SmallVector<Value> readArguments(ImplicitLocOpBuilder &b,
                                         func::FuncOp entry) {
   SmallVector<Value> arguments, written;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
-    if (isa<MemRefType>(type) && !function.getArgAttr(index, abi::kPackedAttr))
+    if (isa<MemRefType>(type) && !function.getArgAttr(index, kPackedAttr))
       written.push_back(entry.getArgument(index));
   int64_t extents = 0;
   auto readExtent = [&](auto) -> Value {

@@ -59,8 +59,7 @@ static void dropAttributes(Operation *op) {
       op->removeDiscardableAttr(attr.getName());
   if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op))
     for (unsigned i = 0; i < function.getNumArguments(); ++i)
-      for (StringRef name :
-           {abi::kResultAttr, abi::kPackedAttr, abi::kStationaryAttr})
+      for (StringRef name : {abi::kResultAttr, kPackedAttr, kStationaryAttr})
         function.removeArgAttr(i, name);
 }
 

@@ -74,7 +74,7 @@ static LogicalResult flatten(ModuleOp outer) {
 /// Stored IR may hold a row kernel's linalg in a region that is marked so. The
 /// fuser groups those ops again.
 static void openRowGroup(scf::ExecuteRegionOp op) {
-  if (op->hasAttr("logos.rows") && op.getRegion().hasOneBlock() &&
+  if (op->hasAttr(kRowsAttr) && op.getRegion().hasOneBlock() &&
       isa<scf::YieldOp>(op.getRegion().front().getTerminator()))
     logos::replaceByBlock(op, &op.getRegion().front());
 }

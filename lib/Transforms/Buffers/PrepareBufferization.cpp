@@ -97,9 +97,7 @@ static void limitStack(RewriterBase &rewriter, memref::AllocaOp alloca) {
                   isa<FunctionOpInterface>(alloca->getParentOp());
   if (!type.getMemorySpace() && (!runsOnce || !type.hasStaticShape() ||
                                  countElements(type.getShape()) > kMostOnStack))
-    rewriter.replaceOpWithNewOp<memref::AllocOp>(
-        alloca, type, alloca.getDynamicSizes(), alloca.getSymbolOperands(),
-        alloca.getAlignmentAttr());
+    moveToHeap(rewriter, alloca);
 }
 
 /// Upstream tells the dropped axes of a view by their strides, and crashes if

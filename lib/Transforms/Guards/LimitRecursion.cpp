@@ -3,6 +3,7 @@
 #include "Guard.h"
 
 #include "logos/Transforms/Passes.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -30,11 +31,8 @@ static void addDepth(func::FuncOp function) {
   b.require(b.isBelow(function.getArguments().back(),
                       arith::ConstantIndexOp::create(b, kMostCallDepth)),
             "calls nest more than " + std::to_string(kMostCallDepth) + " deep");
-  function.walk([](memref::AllocaOp alloca) {
-    IRRewriter(alloca).replaceOpWithNewOp<memref::AllocOp>(
-        alloca, alloca.getType(), alloca.getDynamicSizes(),
-        alloca.getSymbolOperands(), alloca.getAlignmentAttr());
-  });
+  IRRewriter rewriter(function);
+  function.walk([&](memref::AllocaOp alloca) { moveToHeap(rewriter, alloca); });
 }
 
 namespace {

@@ -131,8 +131,7 @@ private:
     BlockArgument placeholder = owner.front().getArguments().back();
     (void)owner.insertArgument(
         index, MemRefType::get(size, b.getI8Type()),
-        b.getDictionaryAttr(b.getNamedAttr(abi::kPackedAttr, b.getUnitAttr())),
-        loc);
+        b.getDictionaryAttr(b.getNamedAttr(kPackedAttr, b.getUnitAttr())), loc);
     placeholder.replaceAllUsesWith(owner.getArgument(index));
     owner.front().eraseArgument(placeholder.getArgNumber());
   }
@@ -234,7 +233,7 @@ private:
                                const SymbolTable &symbols,
                                SmallVectorImpl<BlockArgument> &stationary) {
     for (BlockArgument argument : function.getArguments()) {
-      if (!function.getArgAttr(argument.getArgNumber(), abi::kStationaryAttr))
+      if (!function.getArgAttr(argument.getArgNumber(), kStationaryAttr))
         continue;
       if (failed(abi::getBufferType(argument.getType(), argument.getLoc())))
         return failure();

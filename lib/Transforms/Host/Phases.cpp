@@ -15,8 +15,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::host;
 
-constexpr StringLiteral kPhaseAttr = "logos.phase";
-constexpr StringLiteral kMemoryAttr = "logos.memory";
 constexpr StringLiteral kKeptKey = "kept";
 constexpr StringLiteral kInPlaceKey = "in_place";
 constexpr StringLiteral kOffsetKey = "offset";
@@ -44,8 +42,8 @@ Phase host::getPhase(Value value) {
   if (!argument)
     return getPhase(value.getDefiningOp());
   func::FuncOp function = getTaker(argument);
-  return function.isPublic() && function.getArgAttr(argument.getArgNumber(),
-                                                    abi::kStationaryAttr)
+  return function.isPublic() &&
+                 function.getArgAttr(argument.getArgNumber(), kStationaryAttr)
              ? Phase::Prepare
              : Phase::Run;
 }

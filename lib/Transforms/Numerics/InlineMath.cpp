@@ -102,10 +102,10 @@ constexpr int kWideFractionBits = std::numeric_limits<double>::digits - 1;
 static Real wideExp(Real x, double minus = 0) {
   LaneBuilder &b = *x.b;
   // Adding this rounds to an integer, and leaves it biased in the low bits.
-  constexpr double rounder = 0x1.8p52 + 1023;
+  constexpr double kRounder = 0x1.8p52 + 1023;
   x = (x < -200).select(-200, (200 < x).select(200, x));
-  Real shifted = x * std::numbers::log2e + rounder;
-  Real r = x - (shifted - rounder) * std::numbers::ln2;
+  Real shifted = x * std::numbers::log2e + kRounder;
+  Real r = x - (shifted - kRounder) * std::numbers::ln2;
   Value bits = b.convert<arith::BitcastOp>(shifted.value, b.getI64Type());
   Real scale(
       b, b.convert<arith::BitcastOp>(

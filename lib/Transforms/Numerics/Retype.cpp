@@ -2,6 +2,8 @@
 
 #include "Retype.h"
 
+#include "logos/Transforms/Utils.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -61,12 +63,6 @@ void logos::retypeAsIntegers(ModuleOp module,
                                /*replaceLocs=*/false, /*replaceTypes=*/true);
     retypeAttributes(op, replacer);
   });
-  module.walk([](Operation *op) {
-    if (isa<arith::BitcastOp, tensor::BitcastOp, UnrealizedConversionCastOp>(
-            op) &&
-        llvm::equal(op->getOperandTypes(), op->getResultTypes())) {
-      op->replaceAllUsesWith(op->getOperands());
-      op->erase();
-    }
-  });
+  eraseIdentityCasts<arith::BitcastOp, tensor::BitcastOp,
+                     UnrealizedConversionCastOp>(module);
 }

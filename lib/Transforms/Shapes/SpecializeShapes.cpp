@@ -291,7 +291,7 @@ static LogicalResult setArgumentShapes(func::FuncOp function,
   for (BlockArgument argument : dynamic) {
     SmallVector<int64_t> shape(cast<ShapedType>(argument.getType()).getShape());
     auto bounds = cast_if_present<DenseI64ArrayAttr>(
-        function.removeArgAttr(argument.getArgNumber(), abi::kBoundsAttr));
+        function.removeArgAttr(argument.getArgNumber(), kBoundsAttr));
     size_t own = 0;
     for (auto [dimension, extent] : llvm::enumerate(shape)) {
       if (ShapedType::isStatic(extent))

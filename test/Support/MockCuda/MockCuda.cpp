@@ -139,8 +139,8 @@ CUresult cuDeviceGet(CUdevice *device, int) {
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute,
                               CUdevice) {
-  constexpr CUdevice_attribute major = 75;
-  *value = attribute != major
+  constexpr CUdevice_attribute kMajor = 75;
+  *value = attribute != kMajor
                ? 0
                : std::stoi(Process::GetEnv("MOCK_CUDA_MAJOR").value_or("9"));
   return CUDA_SUCCESS;
@@ -230,10 +230,10 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
                             CUjit_option *options, void **values) {
-  constexpr CUjit_option errorLog = 5;
+  constexpr CUjit_option kErrorLog = 5;
   CUresult status = cuModuleLoadData(module, image);
   for (unsigned i = 0; i < count && status != CUDA_SUCCESS; ++i)
-    if (options[i] == errorLog)
+    if (options[i] == kErrorLog)
       llvm::copy(llvm::StringRef("line 1: the log"),
                  static_cast<char *>(values[i]));
   return status;

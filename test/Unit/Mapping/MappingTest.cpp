@@ -188,14 +188,14 @@ TEST(Mapping, StridesLocateEveryLivePosition) {
 }
 
 TEST(Mapping, ComparesHugeAxesWithoutEnumerating) {
-  constexpr int64_t size = int64_t(1) << 30;
-  std::vector<Axis> axes{{"A", size}, {"B", size}, {"C", size}};
+  constexpr int64_t kSize = int64_t(1) << 30;
+  std::vector<Axis> axes{{"A", kSize}, {"B", kSize}, {"C", kSize}};
   Mapping whole = parse("A, B, C", axes);
   EXPECT_EQ(toString(whole.size()), "1237940039285380274899124224");
   EXPECT_TRUE(whole == parse("[A, B] / 64, B % 64, C / 8, C % 8", axes));
   EXPECT_TRUE(
       whole.firstDifference(parse("A = 1073741823 # 1073741824, B, C", axes)) ==
-      Count(size - 1) * size * size);
+      Count(kSize - 1) * kSize * kSize);
 }
 
 TEST(Mapping, KeepsItsSpelling) {

@@ -96,49 +96,49 @@ static void emitCall(sim::Kernel &kernel, sim::Opcode opcode,
 /// Each core of a row squares a tile of its own, and negates that.
 static sim::Program makeSquares(const sim::TensorType &type) {
   using enum sim::Opcode;
-  constexpr int64_t in = 0, out = 1;
+  constexpr int64_t kIn = 0, kOut = 1;
   sim::Program program{
       .gridX = type.batch,
       .tensors = {type, type},
       .buffers = {{"in", type.format, 1, 0},
                   {"out", type.format, 1, sim::getPageBytes(type.format)}}};
-  emitCall(program.reader, ReserveBack, {in, 1});
-  emitCall(program.reader, Read, {in, 0, in, kOwnColumn});
+  emitCall(program.reader, ReserveBack, {kIn, 1});
+  emitCall(program.reader, Read, {kIn, 0, kIn, kOwnColumn});
   emitCall(program.reader, ReadBarrier);
-  emitCall(program.reader, PushBack, {in, 1});
+  emitCall(program.reader, PushBack, {kIn, 1});
 
-  emitCall(program.compute, Startup, {in, in, out});
-  emitCall(program.compute, WaitFront, {in, 1});
+  emitCall(program.compute, Startup, {kIn, kIn, kOut});
+  emitCall(program.compute, WaitFront, {kIn, 1});
   emitCall(program.compute, Acquire);
-  emitCall(program.compute, Matmul, {in, in, 0, 1, 1, 1, 0, 0, 0});
+  emitCall(program.compute, Matmul, {kIn, kIn, 0, 1, 1, 1, 0, 0, 0});
   emitCall(program.compute, Sfpu, {int64_t(sim::Sfpu::Neg), 0, 0, 0});
   emitCall(program.compute, Commit);
-  emitCall(program.compute, PopFront, {in, 1});
-  emitCall(program.compute, ReserveBack, {out, 1});
+  emitCall(program.compute, PopFront, {kIn, 1});
+  emitCall(program.compute, ReserveBack, {kOut, 1});
   emitCall(program.compute, Wait);
-  emitCall(program.compute, Pack, {out, 0});
+  emitCall(program.compute, Pack, {kOut, 0});
   emitCall(program.compute, Release);
-  emitCall(program.compute, PushBack, {out, 1});
+  emitCall(program.compute, PushBack, {kOut, 1});
 
-  emitCall(program.writer, WaitFront, {out, 1});
-  emitCall(program.writer, Write, {out, 0, out, kOwnColumn});
+  emitCall(program.writer, WaitFront, {kOut, 1});
+  emitCall(program.writer, Write, {kOut, 0, kOut, kOwnColumn});
   emitCall(program.writer, WriteBarrier);
-  emitCall(program.writer, PopFront, {out, 1});
+  emitCall(program.writer, PopFront, {kOut, 1});
   return program;
 }
 
 TEST(Simulator, ComputesCoresSideBySide) {
-  constexpr int64_t cores = 16, side = sim::kTileSide;
-  sim::TensorType type{sim::Format::F32, cores, side, side};
+  constexpr int64_t kCores = 16, kSide = sim::kTileSide;
+  sim::TensorType type{sim::Format::F32, kCores, kSide, kSide};
   // Small integers, whose products and sums are exact.
-  std::vector<float> x(cores * side * side), expected(x.size());
+  std::vector<float> x(kCores * kSide * kSide), expected(x.size());
   std::minstd_rand random(x.size());
   for (float &element : x)
     element = float(random() % 4);
   for (int64_t i = 0; i < std::ssize(x); ++i)
-    for (int64_t k = 0; k < side; ++k)
-      expected[i] -=
-          x[i - i % side + k] * x[i - i % sim::kTileSize + k * side + i % side];
+    for (int64_t k = 0; k < kSide; ++k)
+      expected[i] -= x[i - i % kSide + k] *
+                     x[i - i % sim::kTileSize + k * kSide + i % kSide];
 
   sim::HostView view{.sizes = {std::ssize(x)}, .strides = {1}};
   std::vector<uint8_t> input(type.getBytes());

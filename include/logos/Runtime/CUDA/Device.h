@@ -46,8 +46,8 @@ public:
   virtual std::optional<uint64_t> countBytesRead() const { return {}; }
 
   /// The handle of CUDA's default stream, which DLPack uses too.
-  static constexpr uint64_t defaultStream = 1;
-  uint64_t stream = defaultStream;
+  static constexpr uint64_t kDefaultStream = 1;
+  uint64_t stream = kDefaultStream;
 
   bool hasFailed() const { return !error.empty(); }
   /// Empty if nothing has gone wrong.

@@ -22,7 +22,7 @@
 namespace logos::cuda::emulator {
 
 /// The most 32-bit operands, or results, of an instruction.
-inline constexpr unsigned maxRegisters = 10;
+inline constexpr unsigned kMaxRegisters = 10;
 
 /// The number by which `execute` knows an NVVM intrinsic, if it does.
 std::optional<int32_t> findInstruction(std::string_view intrinsic);

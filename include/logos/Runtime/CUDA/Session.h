@@ -28,7 +28,7 @@ public:
   /// each parameter, of which the phase uses its own. It waits only to return
   /// an array of the host's, or to read the status.
   std::string run(Phase phase, std::span<const CallArray> arrays = {},
-                  uint64_t stream = Device::defaultStream);
+                  uint64_t stream = Device::kDefaultStream);
   /// Waits for `stream`, and reads the status of the latest run.
   std::string wait(uint64_t stream);
   /// As `Device::countBytesRead`, for the latest run.

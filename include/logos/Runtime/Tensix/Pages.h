@@ -30,8 +30,8 @@ constexpr bool isBlockFloat(Format format) {
 }
 
 constexpr int64_t getPageBytes(Format format) {
-  constexpr int64_t bytes[] = {4096, 2048, 1088, 1024, 4096, 4096, 576, 2048};
-  return bytes[static_cast<int>(format)];
+  constexpr int64_t kBytes[] = {4096, 2048, 1088, 1024, 4096, 4096, 576, 2048};
+  return kBytes[static_cast<int>(format)];
 }
 
 constexpr int64_t countTiles(int64_t elements) {

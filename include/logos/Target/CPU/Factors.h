@@ -7,9 +7,6 @@
 
 namespace logos::cpu {
 
-/// The iterations of a nest of loops.
-int64_t countPoints(llvm::ArrayRef<Dimension> dimensions);
-
 /// For each outer index, `rows` (M by K) times `columns` (K by N).
 struct Factors {
   /// The rows are the Plan's input, and the columns its weights.

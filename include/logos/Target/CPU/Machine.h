@@ -21,7 +21,7 @@ struct Split : Work {
 };
 
 /// On the module: the caches to block for, where those are not the host's.
-inline constexpr llvm::StringLiteral cachesAttrName = "logos.caches";
+inline constexpr llvm::StringLiteral kCachesAttr = "logos.caches";
 
 struct Machine {
   /// The machine that runs `plan`, or nothing after an error.

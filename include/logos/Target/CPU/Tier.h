@@ -19,7 +19,7 @@ struct Plan;
 namespace logos::cpu {
 
 /// In bytes. Every buffer that generated code lays out starts on one.
-inline constexpr int64_t cacheLine = 64;
+inline constexpr int64_t kCacheLine = 64;
 
 /// How a vector of sums takes in one more group of products.
 enum class DotInstruction : uint8_t {
@@ -129,7 +129,7 @@ Family getHostFamily();
 llvm::StringRef getTriple(Family family);
 
 /// On the module: the tier of all code outside contractions.
-inline constexpr llvm::StringLiteral tierAttrName = "logos.tier";
+inline constexpr llvm::StringLiteral kTierAttr = "logos.tier";
 /// The module's tier, or else the host's best.
 Tier getModuleTier(mlir::ModuleOp module);
 

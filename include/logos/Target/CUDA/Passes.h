@@ -19,7 +19,7 @@ struct KnobRequest;
 namespace logos::cuda {
 
 /// The chips, the newest last.
-inline constexpr llvm::StringLiteral archs[] = {"sm_80", "sm_90"};
+inline constexpr llvm::StringRef kArchs[] = {"sm_80", "sm_90"};
 
 /// The chip that `module` names, or else the newest.
 llvm::StringRef getArch(mlir::ModuleOp module);

@@ -14,10 +14,10 @@
 namespace logos::cuda {
 
 /// The consecutive elements that a thread of a reduction folds at a time.
-inline constexpr int64_t reductionRun = 8;
+inline constexpr int64_t kReductionRun = 8;
 /// Attention sums this many features of its values in one pass over the keys,
 /// and keeps the scores of this many keys in shared memory.
-inline constexpr int64_t attentionWindow = 128, keptScores = 4096;
+inline constexpr int64_t kAttentionWindow = 128, kKeptScores = 4096;
 
 /// For a nest that runs alone.
 enum class KernelKind : uint8_t {

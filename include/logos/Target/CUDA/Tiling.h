@@ -18,16 +18,16 @@
 
 namespace logos::cuda {
 
-using smem::warpSize;
+using smem::kWarpSize;
 
 /// The bytes of the widest load.
-inline constexpr int64_t loadBytes = 16;
+inline constexpr int64_t kLoadBytes = 16;
 /// The output that one fragment holds.
-inline constexpr int64_t fragmentRows = 8, fragmentColumns = 16;
+inline constexpr int64_t kFragmentRows = 8, kFragmentColumns = 16;
 /// In a fragment, four adjacent lanes share each line's step of K.
-inline constexpr int64_t lanesPerLine = 4;
+inline constexpr int64_t kLanesPerLine = 4;
 /// Those of an H100. They steer the speed on any chip, and the default knobs.
-inline constexpr int64_t multiprocessors = 132;
+inline constexpr int64_t kMultiprocessors = 132;
 
 /// How the warps of a workgroup share a fold.
 struct Sharing {
@@ -110,9 +110,9 @@ struct Tiling {
 
   /// The consecutive elements of a line that a lane holds in a step.
   int64_t laneRun() const {
-    return loadBytes * 8 / rows.type.getIntOrFloatBitWidth();
+    return kLoadBytes * 8 / rows.type.getIntOrFloatBitWidth();
   }
-  int64_t stepSize() const { return laneRun() * lanesPerLine; }
+  int64_t stepSize() const { return laneRun() * kLanesPerLine; }
   int64_t steps() const { return llvm::divideCeilSigned(k.size, stepSize()); }
   int64_t workgroups() const {
     return batch.size * rows.boxes() * columns.boxes();

@@ -153,6 +153,9 @@ struct Workload {
   Tolerance getTolerance() const;
 };
 
+/// Whether Tensix can run `plan`, with some knobs and on either chip.
+bool runsOnDevice(Plan plan);
+
 } // namespace logos::tensix
 
 #endif // LOGOS_TARGET_TENSIX_WORKLOAD_H

@@ -105,10 +105,10 @@ LogicalResult ContractOp::verify() {
 static Frame inferSums(const Frame &in, AccumulateKind kind) {
   Mapping lanes = in.packet.strip();
   if (kind == AccumulateKind::Interleaved)
-    return in.stream(lanes, in.row.padToMultiple(vectorLanes));
-  lanes = lanes.padToMultiple(vectorLanes);
-  return in.stream(Mapping::join({in.row, lanes / vectorLanes}),
-                   lanes % vectorLanes);
+    return in.stream(lanes, in.row.padToMultiple(kVectorLanes));
+  lanes = lanes.padToMultiple(kVectorLanes);
+  return in.stream(Mapping::join({in.row, lanes / kVectorLanes}),
+                   lanes % kVectorLanes);
 }
 
 static Frame inferSums(AccumulateOp op) {

@@ -280,6 +280,12 @@ llvm::Expected<Knobs> Knobs::fromDictionary(DictionaryAttr dictionary) {
   return knobs;
 }
 
+Knobs Knobs::of(Operation *op) {
+  Knobs knobs;
+  knobs.readFrom(op);
+  return knobs;
+}
+
 void Knobs::readFrom(Operation *op) {
   for (const KnobInfo &knob : kKnobTable) {
     if (!knob.appliesTo(op))

@@ -56,9 +56,9 @@ LogicalResult AxesAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                          << "' must be letters, digits and '_'";
     if (!seen.insert(axis.name).second)
       return emitError() << "axis " << axis.name << " is declared twice";
-    if (axis.size < 1 || axis.size > maxAxisSize)
+    if (axis.size < 1 || axis.size > kMaxAxisSize)
       return emitError() << "axis " << axis.name << " has size " << axis.size
-                         << ", but sizes are from 1 to " << maxAxisSize;
+                         << ", but sizes are from 1 to " << kMaxAxisSize;
   }
   return success();
 }

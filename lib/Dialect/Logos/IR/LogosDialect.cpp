@@ -56,11 +56,11 @@ void LogosDialect::initialize() {
 /// Anything else there, such as a knob, would be ignored in silence.
 static LogicalResult verifyOnSymbol(Operation *op, StringRef name) {
   // Users write the first. Back ends leave the rest for their later passes.
-  static constexpr StringRef known[] = {
+  static constexpr StringRef kKnown[] = {
       "caches",      "threads", "target_cpu", "target_features",
       "initializer", "entry",   "block",      "packs",
       "assertions",  "rank",    "exchanges"};
-  if (llvm::is_contained(known, name.split('.').second))
+  if (llvm::is_contained(kKnown, name.split('.').second))
     return success();
   return op->emitError() << name << " means nothing on " << op->getName()
                          << "; a module takes logos.arch, logos.tier, "
@@ -72,27 +72,27 @@ static LogicalResult verifyOnSymbol(Operation *op, StringRef name) {
 /// Whether it is a decision of logos-hoist-packing or logos-reuse-buffers. They
 /// replace any that they find, so its value needs no check.
 static bool isHostMark(NamedAttribute attribute) {
-  return attribute.getName() == "logos.phase" ||
-         attribute.getName() == "logos.memory";
+  return attribute.getName() == kPhaseAttr ||
+         attribute.getName() == kMemoryAttr;
 }
 
 LogicalResult LogosDialect::verifyOperationAttribute(Operation *op,
                                                      NamedAttribute attribute) {
   if (isHostMark(attribute))
     return success();
-  if (attribute.getName() == archAttrName && isa<ModuleOp>(op)) {
+  if (attribute.getName() == kArchAttr && isa<ModuleOp>(op)) {
     auto arch = dyn_cast<StringAttr>(attribute.getValue());
-    if (arch && llvm::is_contained(archNames, arch.getValue()))
+    if (arch && llvm::is_contained(kArchNames, arch.getValue()))
       return success();
-    return op->emitError() << archAttrName << " must be one of \""
-                           << llvm::join(ArrayRef(archNames), R"(", ")")
+    return op->emitError() << kArchAttr << " must be one of \""
+                           << llvm::join(ArrayRef(kArchNames), R"(", ")")
                            << "\", but is " << attribute.getValue();
   }
-  if (attribute.getName() == rowsAttrName) {
+  if (attribute.getName() == kRowsAttr) {
     auto shape = dyn_cast<DenseI64ArrayAttr>(attribute.getValue());
     if (shape && shape.size() == 2 && shape[0] > 0 && shape[1] > 0)
       return success();
-    return op->emitError() << rowsAttrName
+    return op->emitError() << kRowsAttr
                            << " must be array<i64: rows, columns>, but is "
                            << attribute.getValue();
   }
@@ -113,7 +113,7 @@ static LogicalResult verifyBounds(FunctionOpInterface function, unsigned index,
       llvm::all_of(bounds.asArrayRef(), [](int64_t most) { return most > 0; }))
     return success();
   return function.emitError()
-         << LogosDialect::boundsAttrName << " of argument " << index
+         << kBoundsAttr << " of argument " << index
          << " must be array<i64: ...>, with a positive number for each '?' of "
             "a tensor";
 }
@@ -121,8 +121,7 @@ static LogicalResult verifyBounds(FunctionOpInterface function, unsigned index,
 static LogicalResult verifyState(FunctionOpInterface function, unsigned index,
                                  Attribute value) {
   auto refuse = [&] {
-    return function.emitError()
-           << LogosDialect::stateAttrName << " of argument " << index;
+    return function.emitError() << kStateAttr << " of argument " << index;
   };
   auto result = dyn_cast<IntegerAttr>(value);
   if (!result || !result.getValue().ult(function.getNumResults()))
@@ -132,11 +131,10 @@ static LogicalResult verifyState(FunctionOpInterface function, unsigned index,
       type != function.getResultTypes()[result.getValue().getZExtValue()])
     return refuse()
            << " needs a static tensor, not of i4, and a result of its type";
-  if (function.getArgAttr(index, LogosDialect::stationaryAttrName))
-    return refuse() << " cannot go with " << LogosDialect::stationaryAttrName;
+  if (function.getArgAttr(index, kStationaryAttr))
+    return refuse() << " cannot go with " << kStationaryAttr;
   for (unsigned other = 0; other < index; ++other)
-    if (auto taken = function.getArgAttrOfType<IntegerAttr>(
-            other, LogosDialect::stateAttrName);
+    if (auto taken = function.getArgAttrOfType<IntegerAttr>(other, kStateAttr);
         taken && APInt::isSameValue(taken.getValue(), result.getValue()))
       return refuse() << " names the result that replaces argument " << other;
   return success();
@@ -148,31 +146,30 @@ LogicalResult LogosDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   if (isHostMark(attribute))
     return success();
   auto function = dyn_cast<FunctionOpInterface>(op);
-  if (function && attribute.getName() == boundsAttrName)
+  if (function && attribute.getName() == kBoundsAttr)
     return verifyBounds(function, index, attribute.getValue());
-  if (function && attribute.getName() == stateAttrName)
+  if (function && attribute.getName() == kStateAttr)
     return verifyState(function, index, attribute.getValue());
-  if (attribute.getName() == nameAttrName)
+  if (attribute.getName() == kNameAttr)
     return isa<StringAttr>(attribute.getValue())
                ? success()
-               : op->emitError() << nameAttrName << " must be a string";
-  if (attribute.getName() == "logos.weights")
+               : op->emitError() << kNameAttr << " must be a string";
+  if (attribute.getName() == kWeightsAttr)
     return attribute.getValue() == StringAttr::get(op->getContext(), "own")
                ? success()
                : op->emitError("on an argument, logos.weights must be \"own\"");
-  if (function && attribute.getName() == opaqueAttrName &&
-      !function.getArgAttr(index, stateAttrName))
-    return op->emitError() << opaqueAttrName << " needs " << stateAttrName;
-  if (attribute.getName() != stationaryAttrName &&
-      attribute.getName() != opaqueAttrName &&
-      attribute.getName() != packedAttrName)
+  if (function && attribute.getName() == kOpaqueAttr &&
+      !function.getArgAttr(index, kStateAttr))
+    return op->emitError() << kOpaqueAttr << " needs " << kStateAttr;
+  if (attribute.getName() != kStationaryAttr &&
+      attribute.getName() != kOpaqueAttr && attribute.getName() != kPackedAttr)
     return op->emitError() << attribute.getName().getValue()
                            << " is not an argument attribute; did you mean "
-                           << stationaryAttrName << ", " << stateAttrName
-                           << " or " << boundsAttrName << "?";
+                           << kStationaryAttr << ", " << kStateAttr << " or "
+                           << kBoundsAttr << "?";
   // The driver may know of a narrower type that holds a stationary argument.
   auto narrow = dyn_cast<TypeAttr>(attribute.getValue());
-  if (narrow && attribute.getName() == stationaryAttrName &&
+  if (narrow && attribute.getName() == kStationaryAttr &&
       isa<BFloat16Type, Float16Type>(narrow.getValue()))
     return success();
   if (!isa<UnitAttr>(attribute.getValue()))

@@ -76,7 +76,7 @@ struct Route {
 /// or ends.
 static SmallVector<Count> candidateCuts(const Mapping &mapping,
                                         const Frame &out) {
-  constexpr int64_t smallFactor = 64;
+  constexpr int64_t kSmallFactor = 64;
   SmallVector<Count> cuts{Count(1)};
   Count place = mapping.size();
   Mapping others = Mapping::join({out.slice, out.time});
@@ -86,7 +86,7 @@ static SmallVector<Count> candidateCuts(const Mapping &mapping,
     for (Count power(2); digit.extent % power == 0; power *= 2)
       cuts.push_back(place * power);
     // Padding can hide a cut from the result's digits.
-    for (int64_t factor = 3; factor <= smallFactor; ++factor)
+    for (int64_t factor = 3; factor <= kSmallFactor; ++factor)
       if (digit.extent % factor == 0)
         cuts.push_back(place * factor);
     for (const Digit &other : others.digits())
@@ -118,17 +118,17 @@ static SmallVector<Count> findTimeCuts(SwitchOp op, SwitchConfig config) {
 
 /// Refuses an op that leaves so much out that findRoute would take seconds.
 static LogicalResult verifySearch(SwitchOp op) {
-  constexpr size_t maxTries = 32768;
+  constexpr size_t kMaxTries = 32768;
   SwitchConfig config = op.getConfig().value_or(SwitchConfig::InterTranspose);
   size_t tries = findTimeCuts(op, config).size();
   for (IntegerAttr given : {op.getS0Attr(), op.getS1Attr()})
     tries *= givenOrCuts(given, frameOf(op.getInput()).slice,
                          op.getType().getFrame())
                  .size();
-  if (config == SwitchConfig::Custom || tries <= maxTries)
+  if (config == SwitchConfig::Custom || tries <= kMaxTries)
     return success();
   return op.emitOpError() << "could cut its slice and time in " << tries
-                          << " ways, but at most " << maxTries
+                          << " ways, but at most " << kMaxTries
                           << " are tried; write its config and sizes";
 }
 

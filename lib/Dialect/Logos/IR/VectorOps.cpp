@@ -153,7 +153,7 @@ arith::AtomicRMWKind logos::toArithKind(ReduceKind kind, Type type) {
   llvm_unreachable("every case returns");
 }
 
-static Mapping foldedPacket() { return Mapping().resize(vectorLanes); }
+static Mapping foldedPacket() { return Mapping().resize(kVectorLanes); }
 
 void VectorReduceOp::build(OpBuilder &builder, OperationState &state,
                            Value input, ReduceKind kind,

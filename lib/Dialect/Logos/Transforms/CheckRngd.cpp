@@ -15,11 +15,11 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::registers;
 
-static constexpr int64_t clusters = 2, slices = 256;
-static constexpr int64_t dmBytes = 512 * 1024, vrfBytes = 8 * 1024;
-static constexpr int64_t maxLoops = 8, maxLoopSteps = 65536;
+static constexpr int64_t kClusters = 2, kSlices = 256;
+static constexpr int64_t kDmBytes = 512 * 1024, kVrfBytes = 8 * 1024;
+static constexpr int64_t kMaxLoops = 8, kMaxLoopSteps = 65536;
 /// Memory is read and written in words of 8 bytes.
-static constexpr int64_t wordBits = 64;
+static constexpr int64_t kWordBits = 64;
 
 static bool isOneOf(const Count &count, ArrayRef<int64_t> allowed) {
   return llvm::any_of(allowed, [&](int64_t n) { return count == n; });
@@ -142,9 +142,9 @@ private:
     if ((!isChainOp(current) || isa<ToDmOp>(current)) &&
         (element.isInteger(1) || isa<Float8E5M2Type, Float16Type>(element)))
       fail("type_l1") << "RNGD has no " << element;
-    if (isa<DmType>(type) && countBytes(type) > dmBytes)
+    if (isa<DmType>(type) && countBytes(type) > kDmBytes)
       fail("dm_l1") << "a value takes " << toString(countBytes(type))
-                    << " bytes of each slice, which has " << dmBytes;
+                    << " bytes of each slice, which has " << kDmBytes;
   }
 
   void checkLoops(StringRef label, const Mapping &stored, const Mapping &time,
@@ -160,13 +160,13 @@ private:
                   << read.str() << "\"";
       return;
     }
-    if (loops->size() > maxLoops)
+    if (loops->size() > kMaxLoops)
       fail(label) << "needs " << loops->size() << " address loops, of at most "
-                  << maxLoops;
+                  << kMaxLoops;
     for (const AddressLoop &loop : *loops)
-      if (loop.steps > maxLoopSteps)
+      if (loop.steps > kMaxLoopSteps)
         fail(label) << "an address loop has " << toString(loop.steps)
-                    << " steps, of at most " << maxLoopSteps;
+                    << " steps, of at most " << kMaxLoopSteps;
   }
 
   void checkRows(StringRef label, const Mapping &row) {
@@ -177,12 +177,12 @@ private:
 
   void check(FetchOp op) {
     const Frame &out = op.getType().getFrame();
-    if (out.cluster.size() != clusters || out.slice.size() != slices)
+    if (out.cluster.size() != kClusters || out.slice.size() != kSlices)
       fail("fetch_l1") << "runs on " << toString(out.cluster.size())
                        << " clusters of " << toString(out.slice.size())
-                       << " slices, not " << clusters << " of " << slices
+                       << " slices, not " << kClusters << " of " << kSlices
                        << "; pad them with '#'";
-    if (Count bits = countBits(out.packet.size(), op); bits % wordBits != 0)
+    if (Count bits = countBits(out.packet.size(), op); bits % kWordBits != 0)
       fail("fetch_l2") << "a packet of " << inBytes(bits)
                        << " is no multiple of 8 bytes";
     Type from = op.getInput().getType().getElementType();
@@ -214,7 +214,7 @@ private:
   void check(ToTrfOp op) {
     checkRows("to_trf_l1", op.getType().getFrame().row);
     TrfAddress part = op.getAddress().value_or(TrfAddress::Full);
-    int64_t room = part == TrfAddress::Full ? trfBytes : trfHalfBytes;
+    int64_t room = part == TrfAddress::Full ? kTrfBytes : kTrfHalfBytes;
     if (Count bytes = countBytes(op.getType()); bytes > room)
       fail("to_trf_l2") << "takes " << toString(bytes) << " bytes, but "
                         << stringifyEnum(part) << " has " << room;
@@ -222,9 +222,9 @@ private:
 
   void check(ToVrfOp op) {
     int64_t address = op.getAddress().value_or(0);
-    if (Count bytes = countBytes(op.getType()); bytes + address > vrfBytes)
+    if (Count bytes = countBytes(op.getType()); bytes + address > kVrfBytes)
       fail("to_vrf_l1") << "takes " << toString(bytes) << " bytes from "
-                        << address << ", but the VRF has " << vrfBytes;
+                        << address << ", but the VRF has " << kVrfBytes;
   }
 
   void check(AlignOp op) {
@@ -258,7 +258,7 @@ private:
     Count open =
         op.getOpenSteps() *
         (interleaved ? lanes
-                     : in.row.size() * ceilDiv(lanes, Count(vectorLanes)));
+                     : in.row.size() * ceilDiv(lanes, Count(kVectorLanes)));
     if (int64_t room = interleaved ? 128 : 32; open > room)
       fail("accumulate_l2")
           << "keeps " << toString(open) << " packets of sums open, but "
@@ -275,7 +275,7 @@ private:
   void check(TransposeOp op) {
     TransposeOp::Parts parts = op.getParts();
     int64_t width = op.getType().getElementType().isInteger(4) ? 16 : 8;
-    if (Count bits = countBits(parts.rows.size(), op); bits > wordBits)
+    if (Count bits = countBits(parts.rows.size(), op); bits > kWordBits)
       fail("transpose_l1") << "its rows take " << inBytes(bits)
                            << ", of at most 8";
     if (Count columns = parts.inner.size() * width;
@@ -291,7 +291,7 @@ private:
     const Mapping &time = frameOf(op.getInput()).time,
                   &element = op.getType().getFrame().element;
     Count lanes = element.size() / time.size();
-    if (Count bits = countBits(lanes, op); bits % wordBits != 0)
+    if (Count bits = countBits(lanes, op); bits % kWordBits != 0)
       fail("commit_l1") << "writes " << inBytes(bits)
                         << " a step, not 8, 16, 24 or 32 bytes";
     checkLoops("commit_l2", element, time, element % lanes);

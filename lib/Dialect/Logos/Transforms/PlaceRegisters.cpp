@@ -114,18 +114,18 @@ static LogicalResult place(MutableArrayRef<Load> file, FreeList free) {
 namespace {
 struct PlaceRegisters : logos::impl::PlaceRegistersPassBase<PlaceRegisters> {
   void runOnOperation() override {
-    constexpr int64_t flitBytes = 32;
+    constexpr int64_t kFlitBytes = 32;
     Loads loads(getOperation());
     if (failed(loads.checkOverwrites()) ||
-        failed(place(loads.trf, FreeList(trfBytes, trfHalfBytes))) ||
-        failed(place(loads.vrf, FreeList(INT64_MAX, flitBytes))))
+        failed(place(loads.trf, FreeList(kTrfBytes, kTrfHalfBytes))) ||
+        failed(place(loads.vrf, FreeList(INT64_MAX, kFlitBytes))))
       return signalPassFailure();
 
     for (const Load &load : loads.trf)
-      cast<ToTrfOp>(load.op).setAddress(load.size == trfBytes ? TrfAddress::Full
-                                        : *load.address == 0
-                                            ? TrfAddress::FirstHalf
-                                            : TrfAddress::SecondHalf);
+      cast<ToTrfOp>(load.op).setAddress(
+          load.size == kTrfBytes ? TrfAddress::Full
+          : *load.address == 0   ? TrfAddress::FirstHalf
+                                 : TrfAddress::SecondHalf);
     for (const Load &load : loads.vrf)
       cast<ToVrfOp>(load.op).setAddress(int64_t(*load.address));
   }

@@ -107,10 +107,10 @@ Loads::Loads(Operation *root) {
       continue;
     }
     std::optional<TrfAddress> part = cast<ToTrfOp>(op).getAddress();
-    bool full = part ? part == TrfAddress::Full : load.size > trfHalfBytes;
-    load.size = full ? trfBytes : trfHalfBytes;
+    bool full = part ? part == TrfAddress::Full : load.size > kTrfHalfBytes;
+    load.size = full ? kTrfBytes : kTrfHalfBytes;
     if (part)
-      load.address = Count(part == TrfAddress::SecondHalf ? trfHalfBytes : 0);
+      load.address = Count(part == TrfAddress::SecondHalf ? kTrfHalfBytes : 0);
     trf.push_back(std::move(load));
   }
 }

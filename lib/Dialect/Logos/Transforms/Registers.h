@@ -7,8 +7,8 @@
 
 namespace logos::registers {
 
-inline constexpr int64_t trfBytes = 64 * 1024;
-inline constexpr int64_t trfHalfBytes = trfBytes / 2;
+inline constexpr int64_t kTrfBytes = 64 * 1024;
+inline constexpr int64_t kTrfHalfBytes = kTrfBytes / 2;
 
 /// The bytes that a stored value takes in each slice, padding included.
 Count countBytes(MappedType type);

@@ -366,6 +366,13 @@ Value KernelOp::findResult(Value inner) {
   return nullptr;
 }
 
+Value plan::lookIntoKernel(Value tensor) {
+  auto kernel = tensor.getDefiningOp<KernelOp>();
+  return kernel ? kernel.getBody()->getTerminator()->getOperand(
+                      cast<OpResult>(tensor).getResultNumber())
+                : tensor;
+}
+
 LogicalResult KernelOp::verifyRegions() {
   auto ops = getBody()->without_terminator();
   if (ops.empty() || !llvm::all_of(ops, llvm::IsaPred<NestOp>))

@@ -353,8 +353,7 @@ private:
 bool plan::keepsPartOf(FunctionOpInterface function, unsigned argument) {
   // Without bounds there may be a compilation for each shape, with cuts of its
   // own.
-  return function.getArgAttr(argument, LogosDialect::opaqueAttrName) &&
-         abi::hasBounds(function);
+  return function.getArgAttr(argument, kOpaqueAttr) && abi::hasBounds(function);
 }
 
 /// Whether `use` needs no more of some state than its own chip has written.

@@ -5,6 +5,7 @@
 #include "logos/Dialect/Plan/Transforms/NestBuilder.h"
 #include "logos/Dialect/Plan/Transforms/Passes.h"
 #include "logos/Support/NarrowFloat.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
@@ -50,16 +51,12 @@ static Type findNarrowType(Value weights) {
     auto promised =
         cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
             .getArgAttrOfType<TypeAttr>(argument.getArgNumber(),
-                                        LogosDialect::stationaryAttrName);
+                                        kStationaryAttr);
     return promised ? promised.getValue() : nullptr;
   }
   Attribute value;
   matchPattern(weights, m_Constant(&value));
-  ArrayRef<char> bytes;
-  if (auto dense = dyn_cast<DenseElementsAttr>(value))
-    bytes = dense.getRawData();
-  else if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))
-    bytes = resource.getData();
+  ArrayRef<char> bytes = getStoredBytes(value);
   size_t count = cast<TensorType>(weights.getType()).getNumElements();
   if (bytes.size() != count * sizeof(float) ||
       !llvm::isAddrAligned(llvm::Align::Of<float>(), bytes.data()))

@@ -285,8 +285,7 @@ struct Quantize : plan::impl::QuantizePassBase<Quantize> {
       rewriter.rewrite(nest);
     quantizeTables(module, rewriter.tied);
     eraseUnusedNests(module);
-    Knobs outside;
-    outside.readFrom(module);
+    Knobs outside = Knobs::of(module);
     dropQuantization(outside);
     outside.writeTo(module);
   }
@@ -294,8 +293,7 @@ struct Quantize : plan::impl::QuantizePassBase<Quantize> {
 } // namespace
 
 bool plan::asksToQuantize(ModuleOp module) {
-  Knobs outside;
-  outside.readFrom(module);
+  Knobs outside = Knobs::of(module);
   return quantizesWeights(outside) ||
          module
              .walk([](NestOp nest) {

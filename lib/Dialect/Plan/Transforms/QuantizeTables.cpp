@@ -14,7 +14,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::plan;
 
-static constexpr StringLiteral kWeightsKnob = "logos.weights";
 /// A smaller table, such as one of token types, would only add error.
 static constexpr int64_t kLeastTableRows = 256, kLeastTableColumns = 32;
 
@@ -79,11 +78,11 @@ static bool keepsOwnType(Value table) {
       copy && copy->hasAttr(kNarrowsAttr))
     table = copy.getInputs().front();
   if (Operation *op = table.getDefiningOp())
-    return op->hasAttr(kWeightsKnob);
+    return op->hasAttr(kWeightsAttr);
   auto argument = cast<BlockArgument>(table);
   auto function =
       dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
-  return function && function.getArgAttr(argument.getArgNumber(), kWeightsKnob);
+  return function && function.getArgAttr(argument.getArgNumber(), kWeightsAttr);
 }
 
 /// A buffer spends a byte on each i4, so a table of them holds pairs.
@@ -174,8 +173,7 @@ static std::optional<Codes> chooseTableCodes(Value table, const Knobs &knobs) {
 
 void plan::quantizeTables(ModuleOp module,
                           const DenseMap<Value, std::optional<Codes>> &tied) {
-  Knobs knobs;
-  knobs.readFrom(module);
+  Knobs knobs = Knobs::of(module);
   DenseMap<Value, std::optional<Codes>> tables = tied;
   SmallVector<NestOp> nests;
   module.walk([&](NestOp nest) { nests.push_back(nest); });

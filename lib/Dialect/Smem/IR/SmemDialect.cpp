@@ -41,15 +41,15 @@ LogicalResult
 AccumulatorType::verify(function_ref<InFlightDiagnostic()> emitError,
                         int64_t rows, int64_t columns, Type element, Schedule,
                         int64_t writers, ReduceKind) {
-  if (std::min(rows, columns) < 1 || std::max(rows, columns) > maxSharedBytes)
-    return emitError() << "a box has 1 to " << maxSharedBytes
+  if (std::min(rows, columns) < 1 || std::max(rows, columns) > kMaxSharedBytes)
+    return emitError() << "a box has 1 to " << kMaxSharedBytes
                        << " rows and columns, not " << rows << "x" << columns;
   if (!element.isSignlessInteger(32) &&
       !isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(element))
     return emitError() << "an accumulator sums in i32, f16, bf16, f32 or f64, "
                        << "not " << element;
-  if (writers < 1 || writers > maxWarps)
-    return emitError() << "an accumulator has 1 to " << maxWarps
+  if (writers < 1 || writers > kMaxWarps)
+    return emitError() << "an accumulator has 1 to " << kMaxWarps
                        << " writers, not " << writers;
   return success();
 }
@@ -57,9 +57,9 @@ AccumulatorType::verify(function_ref<InFlightDiagnostic()> emitError,
 std::array<int64_t, 3> AccumulatorType::getStorageShape() const {
   // The lanes of an mma fragment hold 8 columns of every other row. Four words
   // of padding put those rows in different banks.
-  constexpr int64_t padding = 4;
+  constexpr int64_t kPadding = 4;
   return {getSchedule() == Schedule::Slots ? getWriters() : 1, getRows(),
-          getColumns() + (getRows() > 1 ? padding : 0)};
+          getColumns() + (getRows() > 1 ? kPadding : 0)};
 }
 
 int64_t AccumulatorType::getStorageBytes() const {

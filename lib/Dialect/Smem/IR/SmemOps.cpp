@@ -41,10 +41,10 @@ std::optional<Drain> Drain::match(Operation *op) {
 std::optional<Cell> Drain::getFragmentSize() const {
   int64_t elements = partial.getType().getDimSize(2);
   if (layout.getNumDims() != 2 || layout.getNumSymbols() != 0 ||
-      layout.getNumResults() != 2 || elements > maxSharedBytes / warpSize)
+      layout.getNumResults() != 2 || elements > kMaxSharedBytes / kWarpSize)
     return std::nullopt;
   Builder b(op->getContext());
-  int64_t count = warpSize * elements;
+  int64_t count = kWarpSize * elements;
   DenseSet<std::pair<int64_t, int64_t>> cells;
   Cell extent;
   for (int64_t i = 0; i < count; ++i) {
@@ -88,10 +88,10 @@ static int64_t countWarps(Operation *op) {
     return 0;
   ArrayRef<int32_t> size =
       kernel.getKnownBlockSize().value_or(ArrayRef<int32_t>());
-  if (size.size() != 3 || size[0] % warpSize != 0 || size[1] != 1 ||
+  if (size.size() != 3 || size[0] % kWarpSize != 0 || size[1] != 1 ||
       size[2] != 1)
     return 0;
-  return size[0] / warpSize;
+  return size[0] / kWarpSize;
 }
 
 static LogicalResult verifyReached(Operation *op, StringRef constraint) {
@@ -115,10 +115,10 @@ static LogicalResult verifyCast(Operation *op, StringRef constraint, Type from,
 }
 
 LogicalResult OpenOp::verify() {
-  if (int64_t warps = countWarps(*this); warps < 1 || warps > maxWarps)
+  if (int64_t warps = countWarps(*this); warps < 1 || warps > kMaxWarps)
     return breaks(*this, "open_c1")
            << "it must be in a kernel whose known_block_size is 1 to "
-           << maxWarps << " whole warps along x";
+           << kMaxWarps << " whole warps along x";
   if (getColumn() && !isUniform(getColumn()))
     return breaks(*this, "open_c2") << "its column may differ between threads";
   return verifyReached(*this, "open_c2");

@@ -11,6 +11,7 @@ logos_add_library(LogosCPUBackend
   Parameters.cpp
   Profile.cpp
   TransformOps.cpp
+  Variants.cpp
 
   LINK
   LogosCPUCodegen

@@ -89,9 +89,7 @@ llvm::Expected<OpenLayers> OpenLayers::find(const Program &program,
     for (auto [position, site] : llvm::enumerate(sites)) {
       std::optional<plan::Layer> layer =
           site.plan ? plan::Layer::match(*site.plan) : std::nullopt;
-      Knobs written;
-      written.readFrom(job.module);
-      written.overlay(site.contraction);
+      Knobs written = site.getWrittenKnobs();
       if (SmallVector<size_t> own =
               layer ? listOptions(*layer, request.choose(written, position))
                     : SmallVector<size_t>();

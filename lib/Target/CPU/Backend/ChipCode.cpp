@@ -9,6 +9,7 @@
 
 #include "logos/Driver/Ranks.h"
 #include "logos/Runtime/Chips.h"
+#include "logos/Transforms/Utils.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 
@@ -31,12 +32,7 @@ uint64_t logos::fingerprintProgram(const Job &job,
   uint64_t hash = logosHashBytes(0, text.data(), text.size());
   module->walk([&](Operation *op) {
     for (NamedAttribute attribute : op->getAttrDictionary()) {
-      ArrayRef<char> bytes;
-      if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute.getValue()))
-        bytes = dense.getRawData();
-      else if (auto resource =
-                   dyn_cast<DenseResourceElementsAttr>(attribute.getValue()))
-        bytes = resource.getData();
+      ArrayRef<char> bytes = getStoredBytes(attribute.getValue());
       hash = logosHashBytes(hash, bytes.data(), bytes.size());
     }
   });

@@ -96,7 +96,7 @@ void LibraryLinker::placeBlobs(Module &code, ArrayRef<logos::Blob> blobs) {
     GlobalVariable *slot = code.getGlobalVariable(blob.slot);
     if (blob.bytes.empty()) {
       packed.emplace_back(slot, total);
-      total += alignTo(blob.size, logos::cpu::cacheLine);
+      total += alignTo(blob.size, logos::cpu::kCacheLine);
       continue;
     }
     GlobalVariable *constant =

@@ -113,9 +113,9 @@ void Profiler::instrument(LLVM::LLVMFuncOp entry) {
 
 llvm::Error Profiler::measure(function_ref<llvm::Error()> run, double seconds) {
   // The first run also faults in its memory.
-  constexpr int leastRuns = 3;
+  constexpr int kLeastRuns = 3;
   Stopwatch total;
-  for (int i = 0; adoptChoice(i < leastRuns || total.seconds() < seconds);
+  for (int i = 0; adoptChoice(i < kLeastRuns || total.seconds() < seconds);
        ++i) {
     stopwatch = {};
     if (llvm::Error error = run())

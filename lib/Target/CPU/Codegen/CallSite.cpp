@@ -63,14 +63,10 @@ void CallSite::passOffsets(ArrayRef<Plan::Operand *> accesses) {
 }
 
 void CallSite::passLimits(KernelCall &call, const Plan &plan) {
-  for (const Plan::Loop &loop : plan.loops) {
-    if (!loop.limit)
-      continue;
-    // One limit may stand on loops of several extents.
-    Offset limit(*this, buffers.lookup_or(loop.limit, loop.limit));
-    call.operands[loop.limit] = buffers[loop.limit] =
-        min(max(limit, 0), loop.extent).materialize(*this);
-  }
+  bindLimits(plan, std::identity());
+  for (const Plan::Loop &loop : plan.loops)
+    if (loop.limit)
+      call.operands[loop.limit] = buffers.at(loop.limit);
 }
 
 void CallSite::passShifts(const Plan &plan) {
@@ -79,11 +75,7 @@ void CallSite::passShifts(const Plan &plan) {
     if (!shift)
       continue;
     Offset &start = offsets[access->value];
-    Offset room =
-        cast<ShapedType>(access->value.getType()).getNumElements() - 1 - start;
-    for (auto [index, stride] : llvm::enumerate(access->strides))
-      room = room - (count(Dimension::of(plan, index)) - 1) * stride;
-    start = start + min(max(Offset(*this, shift), 0), room);
+    start = start + clampShift(shift, plan, *access, start);
   }
 }
 

@@ -12,14 +12,14 @@ using namespace logos::cpu;
 
 Value cpu::allocate(KernelBuilder &b, ArrayRef<int64_t> shape, Type element) {
   return memref::AllocOp::create(b, MemRefType::get(shape, toSignless(element)),
-                                 b.getI64IntegerAttr(cacheLine));
+                                 b.getI64IntegerAttr(kCacheLine));
 }
 
 void KernelTable::call(KernelBuilder &b, const KernelCall &call, Body emit) {
   // Whole lines, so that no two threads write to one.
   SmallVector<int64_t> starts{0};
   for (auto [size, type] : call.scratch)
-    starts.push_back(starts.back() + roundUp(size * bytesOf(type), cacheLine));
+    starts.push_back(starts.back() + roundUp(size * bytesOf(type), kCacheLine));
 
   Values operands(llvm::make_second_range(call.operands));
   if (call.packed)

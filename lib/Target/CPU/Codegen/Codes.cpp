@@ -12,7 +12,7 @@ using namespace logos;
 using namespace logos::cpu;
 
 /// How far ahead of a run to ask for a panel's bytes.
-static constexpr int64_t codePrefetchDistance = 1024;
+static constexpr int64_t kCodePrefetchDistance = 1024;
 
 /// Packs one run of the columns at `start`.
 static void packRun(KernelBuilder &b, const Tiling &t, const Point &start,
@@ -66,7 +66,7 @@ public:
       : b(b), t(t), d(*t.dequantization), buffer(run.buffer) {
     at = run.from(n / t.panel, 0).at;
     if (n % t.panel == 0)
-      b.prefetch(buffer, at + codePrefetchDistance, t.stepSize(),
+      b.prefetch(buffer, at + kCodePrefetchDistance, t.stepSize(),
                  /*nearest=*/true);
     for (const Plan::Operand *side : d.getSides()) {
       int64_t size = bytesOf(side->storedType);

@@ -114,9 +114,9 @@ private:
     int64_t wholeStrips = t.n.extent / t.strip, tail = t.n.extent % t.strip;
     // A last panel is padded, so where the sums pass through the scratch, a
     // wide matrix can spare the compile time of narrower tiles for it.
-    constexpr int64_t wide = 16;
+    constexpr int64_t kWide = 16;
     bool padsTail = tail != 0 && !finishesInRegisters(t.strip) &&
-                    stripPanels == 1 && wholeStrips >= wide &&
+                    stripPanels == 1 && wholeStrips >= kWide &&
                     t.packing != Packing::None;
     b.forEach(
         firstStrip,
@@ -336,7 +336,7 @@ private:
             .at(t.kLoops.front(), next % t.kBlocks() * t.blockK)
             .offsetIn(t.columns)
             .opaque();
-    int64_t line = cacheLine / bytesOf(t.columns.storedType);
+    int64_t line = kCacheLine / bytesOf(t.columns.storedType);
     int64_t runLines = divideUp(alongK ? depth : width, line);
     int64_t share = divideUp(runLines * (alongK ? width : depth),
                              t.blockTiles * t.blockStrips);

@@ -251,17 +251,17 @@ EntrySpan Entries::sortByMerging(const EntrySpan &run) {
 }
 
 EntrySpan Entries::sortByDigits(const EntrySpan &run) {
-  constexpr int64_t digitBits = 8, radix = 1 << digitBits;
-  EntrySpan places{b.allocateOnStack(radix, b.getIndexType())};
+  constexpr int64_t kDigitBits = 8, kRadix = 1 << kDigitBits;
+  EntrySpan places{b.allocateOnStack(kRadix, b.getIndexType())};
   auto sortByDigit = [&](Offset pass, const Values &start) {
     EntrySpan from{run.buffer, {b, start[0]}},
         to{run.buffer, run.count - from.start};
     Value shift = arith::IndexCastUIOp::create(
-        b, b.getI64Type(), (pass * digitBits).materialize(b));
+        b, b.getI64Type(), (pass * kDigitBits).materialize(b));
     auto getDigit = [&](Value entry) {
       Value key = asIndex(getKey(entry)).materialize(b);
       key = arith::IndexCastUIOp::create(b, b.getI64Type(), key);
-      return asIndex(arith::ShRUIOp::create(b, key, shift)) % radix;
+      return asIndex(arith::ShRUIOp::create(b, key, shift)) % kRadix;
     };
     auto advance = [&](const Offset &digit) {
       Offset place(b, load(places, digit));
@@ -269,7 +269,7 @@ EntrySpan Entries::sortByDigits(const EntrySpan &run) {
       return place;
     };
     Value zero = Offset(0).materialize(b);
-    b.forEach(0, radix, [&](Offset digit) { store(zero, places, digit); });
+    b.forEach(0, kRadix, [&](Offset digit) { store(zero, places, digit); });
     b.forEach(0, run.count,
               [&](Offset index) { advance(getDigit(load(from, index))); });
     // A digit that all have in common changes nothing.
@@ -277,7 +277,7 @@ EntrySpan Entries::sortByDigits(const EntrySpan &run) {
         {b, load(places, getDigit(load(from, 0)))}, run.count,
         [&] { return start; },
         [&]() -> Values {
-          b.fold(0, radix, {zero}, [&](Offset digit, const Values &before) {
+          b.fold(0, kRadix, {zero}, [&](Offset digit, const Values &before) {
             Offset own(b, load(places, digit));
             store(before[0], places, digit);
             return Values{(Offset(b, before[0]) + own).materialize(b)};
@@ -290,7 +290,7 @@ EntrySpan Entries::sortByDigits(const EntrySpan &run) {
         });
   };
   // A short call of a kernel for long lines may have no entries at all.
-  Offset passes = min(max(run.count - 1, 0), 1) * (keyBits / digitBits);
+  Offset passes = min(max(run.count - 1, 0), 1) * (keyBits / kDigitBits);
   Values end = b.fold(0, passes, {Offset(0).materialize(b)}, sortByDigit);
   return {run.buffer, {b, end[0]}, run.count};
 }

@@ -7,7 +7,7 @@ using namespace logos;
 using namespace logos::cpu;
 
 /// Gaps between shorter runs are not worth telling from the runs.
-static constexpr int64_t shortestFilledRun = 64;
+static constexpr int64_t kShortestFilledRun = 64;
 
 namespace {
 /// `count` copies of what the levels within write, which reaches over `span`.
@@ -29,7 +29,7 @@ static std::optional<SmallVector<Level>> findLevels(const Plan &writer) {
   std::ranges::sort(loops, {}, &Level::stride);
   int64_t span = 1;
   for (auto [count, stride, unused] : loops) {
-    if (stride < span || (stride > span && span < shortestFilledRun))
+    if (stride < span || (stride > span && span < kShortestFilledRun))
       return std::nullopt;
     if (stride > span || !levels.empty())
       levels.push_back({count, stride, span});

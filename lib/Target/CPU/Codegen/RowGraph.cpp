@@ -14,7 +14,7 @@ using namespace logos::cpu;
 using NodeKind = RowGraph::Node::Kind;
 
 /// A value of more steps than this is kept for a later pass, and not redone.
-static constexpr unsigned maxRedoneSteps = 2;
+static constexpr unsigned kMaxRedoneSteps = 2;
 
 unsigned RowGraph::add(Node node) {
   for (unsigned input : node.inputs) {
@@ -149,10 +149,10 @@ void RowGraph::formPasses() {
       passes[node.pass - 1].folded.push_back(index);
     if (!node.varies || node.kind == NodeKind::Load)
       continue;
-    unsigned count = node.op && isCostly(node.op) ? maxRedoneSteps + 1 : 1;
+    unsigned count = node.op && isCostly(node.op) ? kMaxRedoneSteps + 1 : 1;
     for (unsigned input : node.inputs)
       count += steps[input];
-    steps[index] = std::min(count, maxRedoneSteps + 1);
+    steps[index] = std::min(count, kMaxRedoneSteps + 1);
   }
 
   llvm::BitVector done(nodes.size());
@@ -168,7 +168,7 @@ void RowGraph::formPasses() {
       if (!node.varies || (!needed[index] && !acts))
         continue;
       Type type =
-          done[index] && steps[index] > maxRedoneSteps ? node.type : Type();
+          done[index] && steps[index] > kMaxRedoneSteps ? node.type : Type();
       if (type && type.isIntOrFloat() &&
           type.getIntOrFloatBitWidth() % 8 == 0 &&
           llvm::isPowerOf2_32(type.getIntOrFloatBitWidth())) {

@@ -238,7 +238,7 @@ private:
     for (int64_t step = 0; step < count; step += share) {
       for (int64_t panel = 0; panel < vectors; panel += panelVectors) {
         // One more line makes up for the sides.
-        if (step / share * size % cacheLine == 0)
+        if (step / share * size % kCacheLine == 0)
           prefetch(panel, locateStep(first + step),
                    step + share == count ? size + 1 : size);
         auto bytes = llvm::map_to_vector(

@@ -29,7 +29,7 @@ public:
     piece = splitsBytes ? 2 * width : width;
     int64_t bits = std::max(s.columns.storedType.getIntOrFloatBitWidth(), 4U);
     // A scalar turn that long would be mostly code.
-    turn = std::clamp(cacheLine * 8 / bits, piece, 4 * piece);
+    turn = std::clamp(kCacheLine * 8 / bits, piece, 4 * piece);
   }
 
   void emit() {

@@ -206,9 +206,9 @@ private:
   }
 
   void joinHeaps(Value heaps) {
-    constexpr double entryCycles = 60;
+    constexpr double kEntryCycles = 60;
     int64_t count = s.parts * s.kept;
-    Split split = machine.split(lines, double(lines * count) * entryCycles);
+    Split split = machine.split(lines, double(lines * count) * kEntryCycles);
     KernelCall call = start("sort", split);
     call.operands[heaps] = heaps;
     addResults(call);

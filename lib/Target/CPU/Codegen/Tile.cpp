@@ -95,10 +95,10 @@ private:
 
   /// The rows are whole vectors too. Each tap is one step.
   Values emitDepthwise(const Values &initial) {
-    constexpr int64_t mostUnrolled = 8;
+    constexpr int64_t kMostUnrolled = 8;
     ArrayRef<Dimension> loops = t.kLoops;
     Dimension inner;
-    if (loops.back().extent <= mostUnrolled)
+    if (loops.back().extent <= kMostUnrolled)
       inner = loops.consume_back();
     const Plan::Operand &rows = t.rows;
     return b.fold(

@@ -135,7 +135,7 @@ public:
   explicit GpuBackend(bool isEmulated)
       : Backend({.name = isEmulated ? kEmulator : "cuda",
                  .knobOwner = cuda::kKnobOwner,
-                 .archs = kArchs,
+                 .archs = cuda::kArchs,
                  .standIn = kEmulator,
                  .followsBounds = true}),
         isEmulated(isEmulated) {}
@@ -220,7 +220,7 @@ public:
              bool) const override {
     std::vector<CompileOptions> trials;
     for (Schedule schedule : {Schedule::Slots, Schedule::Cyclic}) {
-      for (int64_t writers : llvm::seq_inclusive<int64_t>(1, smem::maxWarps)) {
+      for (int64_t writers : llvm::seq_inclusive<int64_t>(1, smem::kMaxWarps)) {
         CompileOptions trial = options;
         trial.fallback = {.schedule = schedule, .writers = writers};
         trial.fallback.overlay(options.knobs.ownedBy(info.knobOwner));
@@ -232,7 +232,6 @@ public:
 
 private:
   static constexpr StringRef kEmulator = "cuda-emulated";
-  static constexpr StringRef kArchs[] = {cuda::archs[0], cuda::archs[1]};
 
   bool isEmulated;
 };

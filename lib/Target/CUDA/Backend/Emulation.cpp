@@ -25,7 +25,7 @@ public:
   Instrumenter(llvm::Function &function, int32_t &sites)
       : function(function), b(&*function.getEntryBlock().begin()), sites(sites),
         registers(b.CreateAlloca(b.getInt32Ty(),
-                                 b.getInt32(emulator::maxRegisters))) {}
+                                 b.getInt32(emulator::kMaxRegisters))) {}
 
   llvm::Error run() {
     for (llvm::Instruction *op : llvm::to_vector(

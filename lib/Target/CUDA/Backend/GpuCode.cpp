@@ -16,7 +16,7 @@ static Error toError(const std::string &message) {
 
 /// CUDA has two handles for its default stream.
 static uint64_t toHandle(Stream stream) {
-  return std::max(to_underlying(stream), Device::defaultStream);
+  return std::max(to_underlying(stream), Device::kDefaultStream);
 }
 
 namespace {
@@ -66,7 +66,7 @@ public:
       // A capture begins only once the earlier work is done.
       if (!device->isCapturing())
         device->finishAll();
-      device->stream = Device::defaultStream;
+      device->stream = Device::kDefaultStream;
     });
   }
 

@@ -59,8 +59,8 @@ public:
         middle(attention.middle), values(b, middle, row),
         query(b.locate(Point(scores), getRowLoops(scores), row)),
         result(b.locate(Point(output), getRowLoops(output), row)),
-        sharing(getSharing(output)), threads(sharing.writers * warpSize),
-        thread(b.thread()), lane(thread % warpSize),
+        sharing(getSharing(output)), threads(sharing.writers * kWarpSize),
+        thread(b.thread()), lane(thread % kWarpSize),
         keys(b.count(getAcross(scores))) {}
 
   void emit() {
@@ -75,14 +75,14 @@ public:
                                      b.getF32Type(), sharing.schedule,
                                      sharing.writers, ReduceKind::Add),
           Value());
-    for (int64_t start = 0; start < features; start += attentionWindow) {
-      int64_t size = std::min(attentionWindow, features - start);
-      Value sums = sumValues(start, llvm::divideCeilSigned(size, warpSize));
+    for (int64_t start = 0; start < features; start += kAttentionWindow) {
+      int64_t size = std::min(kAttentionWindow, features - start);
+      Value sums = sumValues(start, llvm::divideCeilSigned(size, kWarpSize));
       if (accumulator)
         drain(sums, accumulator, start, size);
       for (int64_t i = 0; !accumulator && i < countLanes(sums); ++i)
-        b.ifBelow(lane + i * warpSize, size, (i + 1) * warpSize, [&] {
-          finish(lane + (start + i * warpSize), b.slice(sums, i, 1));
+        b.ifBelow(lane + i * kWarpSize, size, (i + 1) * kWarpSize, [&] {
+          finish(lane + (start + i * kWarpSize), b.slice(sums, i, 1));
         });
     }
     if (accumulator)
@@ -102,8 +102,8 @@ private:
 
   Value sumScore(const Offset &key) {
     // Unrolled further, the loop would keep the whole query in registers.
-    constexpr int64_t mostLanes = 16;
-    int64_t lanes = std::gcd(getFolded(scores).extent, mostLanes);
+    constexpr int64_t kMostLanes = 16;
+    int64_t lanes = std::gcd(getFolded(scores).extent, kMostLanes);
     Type f32 = b.getF32Type();
     Point start = query.at(getAcross(scores), key);
     Value score = b.fold(
@@ -151,7 +151,7 @@ private:
       const RowPlan &maps = middle.members.front();
       return emitStages(b, maps.stages, sumScore(key), values.locate(maps));
     };
-    int64_t room = std::min(keptScores, getAcross(scores).extent);
+    int64_t room = std::min(kKeptScores, getAcross(scores).extent);
     Value kept = b.kernel.addWorkgroupAttribution(
         MemRefType::get(
             room, toSignless(getMasked().result.storedType), AffineMap(),
@@ -172,7 +172,7 @@ private:
   /// The writer's part of the sums of `count` features in each lane, 32 apart.
   Value sumValues(int64_t start, int64_t count) {
     // The values of so many keys are loaded before any is needed.
-    constexpr int64_t keysAtOnce = 4;
+    constexpr int64_t kKeysAtOnce = 4;
     Type f32 = b.getF32Type();
     auto counts = [&](Value weight) -> Value {
       return arith::CmpFOp::create(
@@ -184,9 +184,9 @@ private:
       const Plan::Operand &table = output.contraction->weights;
       auto offsets = llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
         return row
-            .at(getAcross(output), clampIndex(lane + (start + i * warpSize),
+            .at(getAcross(output), clampIndex(lane + (start + i * kWarpSize),
                                               getAcross(output).extent,
-                                              start + (i + 1) * warpSize))
+                                              start + (i + 1) * kWarpSize))
             .offsetIn(table);
       });
       Value more = math::FmaOp::create(
@@ -199,35 +199,35 @@ private:
                        const Offset &firstLane) {
       Values weights;
       Value any = arith::ConstantIntOp::create(b, 0, 1);
-      for (int64_t i = 0; i < keysAtOnce; ++i) {
+      for (int64_t i = 0; i < kKeysAtOnce; ++i) {
         weights.push_back(b.fetch(weight, firstLane + i));
         any = arith::OrIOp::create(b, any, counts(weights.back()));
       }
       auto addAll = [&] {
         Value more = sums;
-        for (int64_t i = 0; i < keysAtOnce; ++i)
+        for (int64_t i = 0; i < kKeysAtOnce; ++i)
           more = addKey(more, weights[i], block + firstLane + i);
         return more;
       };
       return b.choose(any, addAll, [&] { return sums; });
     };
     auto addBlock = [&](Offset turn, int64_t, const Values &before) {
-      Offset block = turn * threads + thread / warpSize * warpSize;
+      Offset block = turn * threads + thread / kWarpSize * kWarpSize;
       Value weight =
           vector::ExtractOp::create(b, getWeight(block + lane), int64_t(0));
-      Offset length = min(max(keys - block, 0), warpSize);
-      Values after =
-          b.fold(0, countParts(length, keysAtOnce), before,
-                 [&](Offset chunk, const Values &sums) -> Values {
-                   return {addKeys(sums[0], weight, block, chunk * keysAtOnce)};
-                 });
+      Offset length = min(max(keys - block, 0), kWarpSize);
+      Values after = b.fold(
+          0, countParts(length, kKeysAtOnce), before,
+          [&](Offset chunk, const Values &sums) -> Values {
+            return {addKeys(sums[0], weight, block, chunk * kKeysAtOnce)};
+          });
       b.keepRolled(after[0]);
       return after;
     };
     return b.cascade(b.makeDimension(countParts(keys, threads),
                                      llvm::divideCeilSigned(
                                          getAcross(scores).extent, threads)),
-                     1, kContractionSpan / warpSize, {b.zeros(count, f32)},
+                     1, kContractionSpan / kWarpSize, {b.zeros(count, f32)},
                      addBlock,
                      [&](const Values &sum, const Values &part) -> Values {
                        return {b.add(sum[0], part[0])};
@@ -276,5 +276,5 @@ Grid cuda::emitAttentionKernel(ThreadBuilder &b, const Attention &attention) {
   Offset row = b.workgroup();
   b.ifBelow(row, b.count(getRowLoops(attention.scores)), rows,
             [&] { AttentionRow(b, attention, row).emit(); });
-  return {rows, getSharing(attention.output).writers * warpSize};
+  return {rows, getSharing(attention.output).writers * kWarpSize};
 }

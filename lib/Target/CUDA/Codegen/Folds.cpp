@@ -40,7 +40,7 @@ Value cuda::foldTogether(ThreadBuilder &b, const Plan &plan, int64_t run,
   Span span = Span::folded(plan);
   Sharing sharing = getSharing(plan);
   Offset thread = b.thread(), length = b.count(span.loops);
-  int64_t stride = sharing.writers * warpSize * run;
+  int64_t stride = sharing.writers * kWarpSize * run;
   Value sum =
       fold.foldTerms(b.makeDimension(countParts(length, stride),
                                      llvm::divideCeilSigned(span.size, stride)),
@@ -58,7 +58,7 @@ Value cuda::foldTogether(ThreadBuilder &b, const Plan &plan, int64_t run,
     Type type = sum.getType();
     Value accumulator = b.drain(
         smem::AccumulatorType::get(
-            b.getContext(), 1, warpSize, type, sharing.schedule,
+            b.getContext(), 1, kWarpSize, type, sharing.schedule,
             sharing.writers,
             plan.contraction ? ReduceKind::Add
                              : std::get<Plan::Reduce>(*plan.getReduce()).kind),
@@ -66,9 +66,9 @@ Value cuda::foldTogether(ThreadBuilder &b, const Plan &plan, int64_t run,
         vector::BroadcastOp::create(b, VectorType::get({1, 1, 1}, type), sum),
         b.getRowLayout());
     sum = smem::SourceOp::create(b, type, accumulator, Offset(0).materialize(b),
-                                 (thread % warpSize).materialize(b));
+                                 (thread % kWarpSize).materialize(b));
   }
-  for (int64_t distance = 1; distance < warpSize; distance *= 2)
+  for (int64_t distance = 1; distance < kWarpSize; distance *= 2)
     sum = fold.combine(sum, b.exchange(sum, distance));
   return sum;
 }

@@ -9,7 +9,7 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cuda;
 
-constexpr int64_t linesPerWarp = warpSize / lanesPerLine, wordBits = 32;
+constexpr int64_t kLinesPerWarp = kWarpSize / kLanesPerLine, kWordBits = 32;
 
 /// A type of whole bytes for what is stored as `type`.
 static Type toBytes(Type type) {
@@ -26,8 +26,8 @@ Fragments::Fragments(ThreadBuilder &b, const Plan &plan, const Tiling &tiling,
                      const Side &side, ValueRange buffers)
     : b(b), plan(plan), t(tiling), side(side), buffers(buffers),
       storedBits(getStoredType(side).getIntOrFloatBitWidth()),
-      laneElements(t.laneRun() * side.fragmentLines / linesPerWarp),
-      pieceElements(std::min(laneElements, loadBytes * 8 / storedBits)) {}
+      laneElements(t.laneRun() * side.fragmentLines / kLinesPerWarp),
+      pieceElements(std::min(laneElements, kLoadBytes * 8 / storedBits)) {}
 
 RankedTensorType Fragments::getPackedType(const Tiling &t, const Side &side) {
   return RankedTensorType::get(t.packedSize(side) /
@@ -41,8 +41,8 @@ RankedTensorType Fragments::getPackedType(const Tiling &t, const Side &side,
 }
 
 std::pair<int64_t, int64_t> Fragments::place(int64_t element) const {
-  int64_t halves = side.fragmentLines / linesPerWarp;
-  int64_t perWord = wordBits / side.type.getIntOrFloatBitWidth();
+  int64_t halves = side.fragmentLines / kLinesPerWarp;
+  int64_t perWord = kWordBits / side.type.getIntOrFloatBitWidth();
   int64_t word = element / perWord;
   return {word % halves, word / halves * perWord + element % perWord};
 }
@@ -97,8 +97,8 @@ Grid Fragments::emitPacking(Value to) {
       rest = rest / base;
       return value;
     };
-    Offset firstK = digit(lanesPerLine) * t.laneRun();
-    Offset firstLine = digit(linesPerWarp);
+    Offset firstK = digit(kLanesPerLine) * t.laneRun();
+    Offset firstLine = digit(kLinesPerWarp);
     firstK = firstK + digit(pieces) * (t.laneRun() / pieces);
     firstK = firstK + digit(t.steps()) * t.stepSize();
     firstLine = firstLine + digit(side.fragments()) * side.fragmentLines;
@@ -108,7 +108,7 @@ Grid Fragments::emitPacking(Value to) {
       SmallVector<Offset> offsets;
       Values inside;
       for (int64_t i = 0; i < pieceElements; ++i) {
-        Offset line = firstLine + place(i).first * linesPerWarp;
+        Offset line = firstLine + place(i).first * kLinesPerWarp;
         Offset k = firstK + place(i).second;
         Point start = locate(rest, clampIndex(line, lines, lineReach));
         offsets.push_back(
@@ -149,10 +149,10 @@ Grid Fragments::emitPacking(Value to) {
 Grid Fragments::emitPacking(Value to, const Plan::Operand &scale) {
   int64_t runs = t.k.size / side.getRun();
   return b.spread(t.countScales(side), [&](Offset index) {
-    Offset rest = index / fragmentColumns, fragment = rest / runs;
-    Offset line = index % 2 * linesPerWarp;
-    line = line + index / 2 % linesPerWarp;
-    line = line + fragment % side.fragments() * fragmentColumns;
+    Offset rest = index / kFragmentColumns, fragment = rest / runs;
+    Offset line = index % 2 * kLinesPerWarp;
+    line = line + index / 2 % kLinesPerWarp;
+    line = line + fragment % side.fragments() * kFragmentColumns;
     Point start = locate(fragment / side.fragments(), max(clampLine(line), 0));
     Offset at = locate(start, rest % runs * side.getRun()).offsetIn(scale);
     b.store(gatherStored(scale, at), to, index);
@@ -177,7 +177,7 @@ static Value loadAligned(ThreadBuilder &b, Value buffer, const Offset &offset,
 Value Fragments::loadWords(const Offset &offset) {
   int64_t perElement = storedBits == 4 ? 2 : 1;
   return loadAligned(b, buffers.front(), offset / perElement,
-                     pieceElements / perElement, wordBits);
+                     pieceElements / perElement, kWordBits);
 }
 
 Value Fragments::loadWhole(const Position &at) {
@@ -185,19 +185,19 @@ Value Fragments::loadWhole(const Position &at) {
   if (side.packedType) {
     Offset line = clampLine(at.line), fragment = line / side.fragmentLines;
     fragment = at.matrix * side.fragments() + fragment;
-    Offset lane = line % linesPerWarp * lanesPerLine + at.run;
-    Offset first = fragment * (t.steps() * warpSize * laneElements);
+    Offset lane = line % kLinesPerWarp * kLanesPerLine + at.run;
+    Offset first = fragment * (t.steps() * kWarpSize * laneElements);
     first = first + lane * pieceElements;
-    first = first + at.step * (warpSize * laneElements);
+    first = first + at.step * (kWarpSize * laneElements);
     for (int64_t done = 0; done < laneElements; done += pieceElements)
-      pieces.push_back(loadWords(first + done * warpSize));
+      pieces.push_back(loadWords(first + done * kWarpSize));
     if (pieces.size() == 1)
       return pieces.front();
     return vector::ShuffleOp::create(b, pieces[0], pieces[1],
                                      llvm::to_vector(llvm::seq<int64_t>(8)));
   }
 
-  for (int64_t half = 0; half < side.fragmentLines; half += linesPerWarp) {
+  for (int64_t half = 0; half < side.fragmentLines; half += kLinesPerWarp) {
     Offset first =
         locate(at.matrix, clampLine(at.line + half)).offsetIn(*side.operand);
     first = first + at.run * t.laneRun();
@@ -210,13 +210,13 @@ Value Fragments::loadWhole(const Position &at) {
 
 Value Fragments::loadScales(Value buffer, const Position &at) {
   int64_t runs = t.k.size / side.getRun();
-  Offset line = clampLine(at.line), fragment = line / fragmentColumns;
+  Offset line = clampLine(at.line), fragment = line / kFragmentColumns;
   fragment = at.matrix * side.fragments() + fragment;
   Offset k = at.step * t.stepSize();
   Offset run = runs == 1 ? 0 : (k + at.run * t.laneRun()) / side.getRun();
   Offset first = (fragment * runs + (at.ragged ? min(run, runs - 1) : run)) *
-                 fragmentColumns;
-  return loadAligned(b, buffer, first + line % linesPerWarp * 2, 2,
+                 kFragmentColumns;
+  return loadAligned(b, buffer, first + line % kLinesPerWarp * 2, 2,
                      getElementTypeOrSelf(buffer).getIntOrFloatBitWidth());
 }
 
@@ -228,7 +228,7 @@ Values Fragments::load(const Position &at) {
         b.isBelow(k + at.run * t.laneRun(), t.k.size),
         [&] { return loadWhole(at); },
         [&] {
-          return b.zeros(laneElements * storedBits / wordBits, b.getI32Type());
+          return b.zeros(laneElements * storedBits / kWordBits, b.getI32Type());
         }));
   } else {
     loaded.push_back(loadWhole(at));

@@ -25,13 +25,7 @@ static Value getBackground(const Plan &plan) {
 }
 
 void Inputs::bind(const Plan &plan, ArrayRef<const Plan::Operand *> operands) {
-  for (const Plan::Loop &loop : plan.loops) {
-    if (!loop.limit)
-      continue;
-    // One limit may stand on loops of several extents.
-    Offset limit(b, b.buffers.lookup_or(loop.limit, getScalar(loop.limit)));
-    b.buffers[loop.limit] = min(max(limit, 0), loop.extent).materialize(b);
-  }
+  b.bindLimits(plan, [&](Value limit) { return getScalar(limit); });
   for (Value shift : {plan.readShift, plan.writeShift})
     if (shift)
       b.buffers.try_emplace(shift, getScalar(shift));

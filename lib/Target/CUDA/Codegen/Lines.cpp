@@ -11,13 +11,6 @@ using namespace mlir;
 using namespace logos;
 using namespace logos::cuda;
 
-static int64_t countLines(const Lines &lines) {
-  int64_t count = 1;
-  for (const Dimension &loop : lines.others)
-    count *= loop.extent;
-  return count;
-}
-
 Grid cuda::emitUpdateKernel(ThreadBuilder &b, plan::UpdateOp op,
                             const Lines &lines) {
   const Plan &plan = lines.plan;
@@ -25,27 +18,31 @@ Grid cuda::emitUpdateKernel(ThreadBuilder &b, plan::UpdateOp op,
   Offset room = op.getType().getDimSize(op.getDimension());
   if (op.getRoom())
     room = min(max(Offset(b, b.buffers.at(op.getRoom())), 0), room);
-  return b.spread(b.count(lines.others), countLines(lines), [&](Offset line) {
-    Point start = b.locate(Point(plan), lines.others, line);
-    if (!op.getDestination())
-      return emitCumulate(b, op, lines, start);
-    b.forEach(0, b.count(lines.along), [&](Offset index) {
-      Point from = start.at(lines.along, index);
-      Value given = b.read(lines.positions, from, lines.positions.storedType);
-      Offset position(b, arith::IndexCastOp::create(
-                             b, b.getIndexType(),
-                             vector::ExtractOp::create(b, given, int64_t(0))));
-      Value isInside = b.isBelow(position, room);
-      b.require(b.getLoc(), b.toLane(isInside), "out-of-bounds access");
-      b.when(isInside, [&] {
-        Point to = start.at(lines.along, position);
-        Value lanes = b.read(plan.input, from, element);
-        if (op.getKind())
-          lanes = emitUpdate(b, op, b.read(plan.result, to, element), lanes);
-        b.write(lanes, plan.result, to);
+  return b.spread(
+      b.count(lines.others), countPoints(lines.others), [&](Offset line) {
+        Point start = b.locate(Point(plan), lines.others, line);
+        if (!op.getDestination())
+          return emitCumulate(b, op, lines, start);
+        b.forEach(0, b.count(lines.along), [&](Offset index) {
+          Point from = start.at(lines.along, index);
+          Value given =
+              b.read(lines.positions, from, lines.positions.storedType);
+          Offset position(b,
+                          arith::IndexCastOp::create(
+                              b, b.getIndexType(),
+                              vector::ExtractOp::create(b, given, int64_t(0))));
+          Value isInside = b.isBelow(position, room);
+          b.require(b.getLoc(), b.toLane(isInside), "out-of-bounds access");
+          b.when(isInside, [&] {
+            Point to = start.at(lines.along, position);
+            Value lanes = b.read(plan.input, from, element);
+            if (op.getKind())
+              lanes =
+                  emitUpdate(b, op, b.read(plan.result, to, element), lanes);
+            b.write(lanes, plan.result, to);
+          });
+        });
       });
-    });
-  });
 }
 
 /// Whether `low` comes before `high` in ascending order, where a NaN is last.
@@ -112,7 +109,8 @@ Grid cuda::emitSortKernel(ThreadBuilder &b, plan::SortOp op,
     });
   };
   return b.spread(b.count(lines.others) * length,
-                  countLines(lines) * lines.along.extent, [&](Offset index) {
+                  countPoints(lines.others) * lines.along.extent,
+                  [&](Offset index) {
                     place(b.locate(Point(plan), lines.others, index / length),
                           index % length);
                   });

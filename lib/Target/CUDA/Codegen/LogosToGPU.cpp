@@ -63,10 +63,9 @@ static FailureOr<func::FuncOp> defineOnBuffers(Launcher &host,
       nextStates.insert(*next);
     if (auto shaped = dyn_cast<RankedTensorType>(argument.getType()))
       extents += int64_t(shaped.getNumDynamicDims());
-    if (failed(
-            addValue(argument, function.getArgAttr(index, abi::kStationaryAttr)
-                                   ? abi::kStationaryAttr
-                                   : "")))
+    if (failed(addValue(argument, function.getArgAttr(index, kStationaryAttr)
+                                      ? kStationaryAttr
+                                      : "")))
       return failure();
   }
   for (auto [index, result] : llvm::enumerate(exit->getOperands()))
@@ -127,9 +126,9 @@ private:
 
   void launchChecks() {
     // Each may bring an argument or two.
-    constexpr size_t mostChecks = 128;
+    constexpr size_t kMostChecks = 128;
     for (ArrayRef<Operation *> rest = checks; !rest.empty();) {
-      ArrayRef<Operation *> some = rest.take_front(mostChecks);
+      ArrayRef<Operation *> some = rest.take_front(kMostChecks);
       rest = rest.drop_front(some.size());
       host.setLoc(some.front()->getLoc());
       launch("check", [&](ThreadBuilder &b, Inputs &inputs) {
@@ -157,7 +156,7 @@ private:
       inputs.bindResult(nest);
       inputs.bind(plan);
       return isMap ? emitMapKernel(b, plan,
-                                   inputs.recomputes() ? 1 : loadBytes / 4)
+                                   inputs.recomputes() ? 1 : kLoadBytes / 4)
                    : emitReductionKernel(b, plan);
     });
   }

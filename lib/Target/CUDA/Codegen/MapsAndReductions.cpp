@@ -28,12 +28,8 @@ static Point addShifts(ThreadBuilder &b, Plan &plan) {
                                std::pair(plan.writeShift, &plan.result)}) {
     if (!shift)
       continue;
-    Offset room = cast<ShapedType>(access->value.getType()).getNumElements() -
-                  1 - access->offset;
-    for (unsigned loop : llvm::seq<unsigned>(plan.loops.size()))
-      room = room -
-             (b.count(Dimension::of(plan, loop)) - 1) * access->strides[loop];
-    start.indices.push_back(min(max(Offset(b, b.buffers.at(shift)), 0), room));
+    start.indices.push_back(
+        b.clampShift(b.buffers.at(shift), plan, *access, access->offset));
     for (Plan::Operand *other : plan.getAccesses())
       other->strides.push_back(other == access ? 1 : 0);
   }
@@ -56,12 +52,12 @@ Grid cuda::emitMapKernel(ThreadBuilder &b, Plan plan, int64_t mostLanes) {
 Grid cuda::emitReductionKernel(ThreadBuilder &b, const Plan &plan) {
   Fold fold(b, plan);
   Span kept = Span::kept(plan), folded = Span::folded(plan);
-  int64_t threads = getSharing(plan).writers * warpSize;
+  int64_t threads = getSharing(plan).writers * kWarpSize;
   Offset index = b.workgroup();
   b.ifBelow(index, b.count(kept.loops), kept.size, [&] {
     Point output = b.locate(Point(plan), kept.loops, index);
     Value sum = foldTogether(
-        b, plan, reductionRun, [&](const Offset &first, int64_t lanes) {
+        b, plan, kReductionRun, [&](const Offset &first, int64_t lanes) {
           return fold.getTerms(b.along(output, folded, first, lanes));
         });
     b.ifBelow(b.thread(), 1, threads,

@@ -32,8 +32,8 @@ struct LaunchGroup {
 
   bool suits(const LaunchGroup &other) const {
     // More threads would leave each of them fewer registers.
-    constexpr int64_t mostThreads = 256;
-    constexpr size_t mostMembers = 8, mostArguments = 256;
+    constexpr int64_t kMostThreads = 256;
+    constexpr size_t kMostMembers = 8, kMostArguments = 256;
     SetVector<smem::AccumulatorType> all = accumulators;
     all.set_union(other.accumulators);
     int64_t bytes = 0, threads = std::max(grid.threads, other.grid.threads);
@@ -42,11 +42,11 @@ struct LaunchGroup {
     auto fits = [&](const LaunchGroup &group) {
       return !group.isClosed &&
              (group.grid.threads == threads ||
-              (group.takesMoreThreads && threads <= mostThreads));
+              (group.takesMoreThreads && threads <= kMostThreads));
     };
-    return fits(*this) && fits(other) && members.size() < mostMembers &&
-           bytes <= smem::maxSharedBytes &&
-           arguments + other.arguments <= mostArguments &&
+    return fits(*this) && fits(other) && members.size() < kMostMembers &&
+           bytes <= smem::kMaxSharedBytes &&
+           arguments + other.arguments <= kMostArguments &&
            grid.workgroups + other.grid.workgroups <= INT32_MAX;
   }
 
@@ -70,7 +70,7 @@ struct LaunchGroup {
 /// Each launch joins the earliest of the last few groups that it can.
 static std::vector<LaunchGroup> groupLaunches(Launcher &host,
                                               func::FuncOp function) {
-  constexpr size_t lookBack = 4;
+  constexpr size_t kLookBack = 4;
   std::vector<LaunchGroup> groups;
   // The first group that may read each buffer, and that may write it.
   DenseMap<Value, size_t> readable, writable;
@@ -80,7 +80,7 @@ static std::vector<LaunchGroup> groupLaunches(Launcher &host,
       continue;
     LaunchGroup own(host, launch);
     size_t at =
-        std::max(afterFailure, std::max(groups.size(), lookBack) - lookBack);
+        std::max(afterFailure, std::max(groups.size(), kLookBack) - kLookBack);
     for (auto [number, buffer] : llvm::enumerate(launch.getKernelOperands()))
       at = std::max(
           at, (host.writes(launch, number) ? writable : readable)[buffer]);

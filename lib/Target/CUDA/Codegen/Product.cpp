@@ -16,14 +16,14 @@ using namespace logos;
 using namespace logos::cuda;
 
 /// The sums of a fragment that one lane holds.
-constexpr int64_t laneSums = fragmentRows * fragmentColumns / warpSize;
+constexpr int64_t kLaneSums = kFragmentRows * kFragmentColumns / kWarpSize;
 
 /// Where mma leaves sum `element` of a lane: a row and a column of a fragment.
 template <typename Index, typename Element>
 static std::pair<Index, Index> placeSum(const Index &line, const Index &run,
                                         const Element &low,
                                         const Element &high) {
-  return {run * 2 + low, line + high * (fragmentColumns / 2)};
+  return {run * 2 + low, line + high * (kFragmentColumns / 2)};
 }
 
 static NVVM::MMATypes toMmaType(Type type) {
@@ -43,9 +43,9 @@ public:
         width(t.columns.boxFragments()),
         stepsEach(llvm::divideCeilSigned(t.steps(), t.sharing.writers)) {
     thread = b.thread();
-    writer = thread / warpSize;
-    line = thread % warpSize / lanesPerLine;
-    run = thread % lanesPerLine;
+    writer = thread / kWarpSize;
+    line = thread % kWarpSize / kLanesPerLine;
+    run = thread % kLanesPerLine;
     // Workgroups that read the same columns run together, and share them in L2.
     Offset box = b.workgroup();
     firstRow = box % t.rows.boxes() * t.rows.boxLines;
@@ -106,11 +106,11 @@ private:
   Values prefetch(const Step &step) {
     Values operands;
     for (int64_t c = 0; c < width; ++c)
-      operands.append(
-          columns.load(locate(firstColumn + line + c * fragmentColumns, step)));
+      operands.append(columns.load(
+          locate(firstColumn + line + c * kFragmentColumns, step)));
     for (int64_t r = 0; t.usesTensorCores && r < height; ++r)
       operands.append(
-          rows.load(locate(firstRow + line + r * fragmentRows, step)));
+          rows.load(locate(firstRow + line + r * kFragmentRows, step)));
     // LLVM would merge the load before the loop with the one for the next turn,
     // into one that comes just before its use.
     for (Value &operand : operands)
@@ -123,7 +123,7 @@ private:
   Values sumSteps() {
     int64_t depth = std::min(t.depth, stepsEach);
     int64_t count = width * (t.usesTensorCores ? height : t.rows.boxLines);
-    Values state(count, b.zeros(t.usesTensorCores ? laneSums : 2, t.sumType));
+    Values state(count, b.zeros(t.usesTensorCores ? kLaneSums : 2, t.sumType));
     for (int64_t i = 0; i < depth; ++i)
       state.append(prefetch(getStep(i)));
     int64_t perStep = (int64_t(state.size()) - count) / depth;
@@ -196,7 +196,7 @@ private:
     for (Value &words : weights)
       words = b.bitcast(words, b.getI32Type());
     auto resultType = LLVM::LLVMStructType::getLiteral(
-        b.getContext(), SmallVector<Type>(laneSums, t.sumType));
+        b.getContext(), SmallVector<Type>(kLaneSums, t.sumType));
     std::optional<NVVM::MMAIntOverflow> overflow;
     if (t.sumType.isInteger())
       overflow = NVVM::MMAIntOverflow::wrapped;
@@ -208,7 +208,7 @@ private:
         Values lanes = vector::ToElementsOp::create(b, sums[i]).getResults();
         Value result = NVVM::MmaOp::create(
             b, resultType, lhs, rhs, lanes,
-            {fragmentColumns, fragmentRows, t.stepSize() / 2}, std::nullopt,
+            {kFragmentColumns, kFragmentRows, t.stepSize() / 2}, std::nullopt,
             overflow,
             std::array{toMmaType(t.columns.type), toMmaType(t.rows.type)},
             std::array{NVVM::MMALayout::row, NVVM::MMALayout::col});
@@ -251,25 +251,25 @@ private:
   Values gatherRuns(const Values &pairs) {
     arith::AtomicRMWKind add = toArithKind(ReduceKind::Add, t.sumType);
     Value zero = arith::ConstantOp::create(b, b.getZeroAttr(t.sumType));
-    SmallVector<Values> fragments(height * width, Values(laneSums, zero));
+    SmallVector<Values> fragments(height * width, Values(kLaneSums, zero));
     for (auto [i, pair] : llvm::enumerate(pairs)) {
       int64_t row = i / width;
       Value isMine =
           arith::CmpIOp::create(b, arith::CmpIPredicate::eq, run.materialize(b),
-                                Offset(row % fragmentRows / 2).materialize(b));
+                                Offset(row % kFragmentRows / 2).materialize(b));
       for (int64_t high = 0; high < 2; ++high) {
         Value sum = vector::ExtractOp::create(b, pair, high);
-        for (int64_t distance = 1; distance < lanesPerLine; distance *= 2)
+        for (int64_t distance = 1; distance < kLanesPerLine; distance *= 2)
           sum = arith::getReductionOp(add, b, b.getLoc(), sum,
                                       b.exchange(sum, distance));
-        Value &slot = fragments[row / fragmentRows * width + i % width]
+        Value &slot = fragments[row / kFragmentRows * width + i % width]
                                [2 * high + row % 2];
         slot = arith::SelectOp::create(b, isMine, sum, slot);
       }
     }
     return llvm::map_to_vector(fragments, [&](const Values &lanes) -> Value {
       return vector::FromElementsOp::create(
-          b, VectorType::get(laneSums, t.sumType), lanes);
+          b, VectorType::get(kLaneSums, t.sumType), lanes);
     });
   }
 
@@ -295,14 +295,14 @@ private:
 
   void finishInRegisters(const Values &sums) {
     for (int64_t i = 0; i < height * width; ++i) {
-      for (int64_t element = 0; element < laneSums; ++element) {
+      for (int64_t element = 0; element < kLaneSums; ++element) {
         auto place = placeSum(line, run, element % 2, element / 2);
         auto getSum = [&]() -> Value {
           return vector::ExtractOp::create(b, sums[i], element);
         };
-        Offset row = place.first + i / width * fragmentRows;
-        b.ifBelow(row, t.rows.boxLines, height * fragmentRows, [&] {
-          finishCell(row, place.second + i % width * fragmentColumns, getSum);
+        Offset row = place.first + i / width * kFragmentRows;
+        b.ifBelow(row, t.rows.boxLines, height * kFragmentRows, [&] {
+          finishCell(row, place.second + i % width * kFragmentColumns, getSum);
         });
       }
     }
@@ -317,26 +317,26 @@ private:
       llvm::append_range(lanes,
                          vector::ToElementsOp::create(b, sum).getResults());
     Value partial = vector::FromElementsOp::create(
-        b, VectorType::get({t.passFragments, width, laneSums}, t.sumType),
+        b, VectorType::get({t.passFragments, width, kLaneSums}, t.sumType),
         lanes);
     AffineExpr lane = b.getAffineDimExpr(0), element = b.getAffineDimExpr(1);
     auto [rowOf, columnOf] =
-        placeSum(lane.floorDiv(lanesPerLine), lane % lanesPerLine, element % 2,
-                 element.floorDiv(2));
+        placeSum(lane.floorDiv(kLanesPerLine), lane % kLanesPerLine,
+                 element % 2, element.floorDiv(2));
     smem::AccumulatorType type = t.getAccumulator();
     Value accumulator =
         b.drain(type, firstColumn.materialize(b), partial,
                 AffineMap::get(2, 0, {rowOf, columnOf}, b.getContext()));
 
     int64_t cells = type.getRows() * type.getColumns();
-    int64_t threads = t.sharing.writers * warpSize;
+    int64_t threads = t.sharing.writers * kWarpSize;
     int64_t turns = llvm::divideCeilSigned(cells, threads);
     b.forEach(0, turns, [&](Offset turn) {
       Offset cell = turn * threads + thread;
       b.ifBelow(cell, cells, turns * threads, [&] {
         Offset row = cell / type.getColumns();
         Offset column = cell % type.getColumns();
-        finishCell(row + first * fragmentRows, column, [&]() -> Value {
+        finishCell(row + first * kFragmentRows, column, [&]() -> Value {
           return smem::SourceOp::create(b, t.sumType, accumulator,
                                         row.materialize(b),
                                         column.materialize(b));
@@ -365,5 +365,5 @@ Grid cuda::emitProductKernel(ThreadBuilder &b, const Plan &plan,
                              ValueRange columns) {
   b.useAllRegisters();
   ProductKernel(b, plan, tiling, rows, columns).emit();
-  return {tiling.workgroups(), tiling.sharing.writers * warpSize};
+  return {tiling.workgroups(), tiling.sharing.writers * kWarpSize};
 }

@@ -75,13 +75,13 @@ void RowValues::summarize(int64_t run) {
 
 /// Its folds have the order that they have when the kernel is split.
 Grid cuda::emitRowKernel(ThreadBuilder &b, const RowKernel &rows) {
-  int64_t threads = *countWarps(rows) * warpSize;
+  int64_t threads = *countWarps(rows) * kWarpSize;
   const RowPlan &widest =
       *llvm::find_if(rows.members, std::mem_fn(&Plan::folds));
   Offset row = b.workgroup(), thread = b.thread();
   b.ifBelow(row, b.count(widest.getRowLoops()), rows.shape.rows, [&] {
     RowValues values(b, rows, row);
-    values.summarize(reductionRun);
+    values.summarize(kReductionRun);
     auto finish = [&](bool wide) {
       for (const RowPlan &member : rows.members) {
         if (RowValues::isWide(member) != wide)
@@ -95,7 +95,7 @@ Grid cuda::emitRowKernel(ThreadBuilder &b, const RowKernel &rows) {
     values.moveTo(0, 1);
     b.ifBelow(thread, 1, threads, [&] { finish(/*wide=*/false); });
     int64_t lanes =
-        chooseLanes(Span::folded(widest), loadBytes / sizeof(float));
+        chooseLanes(Span::folded(widest), kLoadBytes / sizeof(float));
     Offset chunks = b.count(widest.columns) / lanes;
     b.forEach(0, countParts(chunks - thread, threads), [&](Offset turn) {
       values.moveTo((turn * threads + thread) * lanes, lanes);

@@ -38,8 +38,8 @@ public:
     moveTo(drain.op);
     fragment = *drain.getFragmentSize();
     Value thread = gpu::ThreadIdOp::create(b, gpu::Dimension::x);
-    lane = apply<arith::RemUIOp>(thread, warpSize);
-    Value writer = getWriter(drain, apply<arith::DivUIOp>(thread, warpSize));
+    lane = apply<arith::RemUIOp>(thread, kWarpSize);
+    Value writer = getWriter(drain, apply<arith::DivUIOp>(thread, kWarpSize));
     Value writes =
         llvm::is_contained(drain.writers, -1)
             ? compare(CmpIPredicate::ult, writer, index(type.getWriters()))
@@ -228,10 +228,10 @@ static FailureOr<SmallVector<Value>> assignStorage(gpu::GPUFuncOp kernel,
       });
     if (storage == pool.end()) {
       bytes += open.getType().getStorageBytes();
-      if (bytes > maxSharedBytes)
+      if (bytes > kMaxSharedBytes)
         return open.emitOpError("brings its kernel to ")
                << bytes << " bytes of shared memory, but the most is "
-               << maxSharedBytes;
+               << kMaxSharedBytes;
       storage = &pool.emplace_back(
           Storage{kernel.addWorkgroupAttribution(type, open.getLoc())});
     }

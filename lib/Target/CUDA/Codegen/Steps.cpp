@@ -60,7 +60,7 @@ std::optional<int64_t> cuda::findCapacity(Value value) {
     auto argument = cast<BlockArgument>(value);
     auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
     auto given = function.getArgAttrOfType<DenseI64ArrayAttr>(
-        argument.getArgNumber(), abi::kBoundsAttr);
+        argument.getArgNumber(), kBoundsAttr);
     if (!given)
       return std::nullopt;
     ArrayRef<int64_t> bounds = given;
@@ -184,7 +184,7 @@ static SmallVector<OpOperand *> listUses(Value tensor) {
 /// Whether it does no harm to compute some of its elements often, and some
 /// never.
 static bool isRepeatable(const Plan &plan) {
-  return !plan.isShifted() && Span::folded(plan).size <= reductionRun &&
+  return !plan.isShifted() && Span::folded(plan).size <= kReductionRun &&
          llvm::none_of(plan.getMapOps(), mayFail);
 }
 
@@ -199,11 +199,11 @@ static bool readsElements(const Plan &reader, Value tensor) {
 
 void Steps::findRecomputed() {
   // How often a nest's code may be repeated, and the operands in one launch.
-  constexpr size_t mostCopies = 3, mostOperands = 48;
+  constexpr size_t kMostCopies = 3, kMostOperands = 48;
   struct MapNest {
     Plan plan;
     /// The step of each copy of its code.
-    SmallVector<Operation *, mostCopies> steps;
+    SmallVector<Operation *, kMostCopies> steps;
     size_t operands = 0;
   };
   DenseMap<Operation *, MapNest> maps;
@@ -226,7 +226,7 @@ void Steps::findRecomputed() {
       continue;
     const Plan &plan = own->second.plan;
     auto elements = double(plan.resultType.getNumElements()), reads = 0.0;
-    SmallVector<Operation *, mostCopies> steps;
+    SmallVector<Operation *, kMostCopies> steps;
     auto admits = [&](OpOperand *use) {
       auto reader = maps.find(use->getOwner());
       if (reader == maps.end())
@@ -237,18 +237,18 @@ void Steps::findRecomputed() {
       reads += double(reader->second.steps.size()) *
                double(other.countWritten()) * double(Span::folded(other).size);
       return (!isDestination || recomputed.contains(other.anchor)) &&
-             readsElements(other, use->get()) && steps.size() <= mostCopies;
+             readsElements(other, use->get()) && steps.size() <= kMostCopies;
     };
     if (!isRepeatable(plan) ||
         !llvm::all_of(listUses(op.getResult(0)), admits) || steps.empty() ||
-        reads > mostCopies * elements ||
+        reads > kMostCopies * elements ||
         llvm::any_of(plan.loops,
                      [&](const Plan::Loop &loop) {
                        return loop.limit && !bounds[loop.limit];
                      }) ||
         llvm::any_of(steps, [&](Operation *step) {
           const MapNest &reader = maps.at(step);
-          return reader.operands + own->second.operands > mostOperands ||
+          return reader.operands + own->second.operands > kMostOperands ||
                  reader.plan.result.changesRarely() !=
                      plan.result.changesRarely();
         }))
@@ -261,7 +261,7 @@ void Steps::findRecomputed() {
 }
 
 void Steps::classifyScalars() {
-  constexpr unsigned mostDepth = 64;
+  constexpr unsigned kMostDepth = 64;
   DenseMap<Value, unsigned> depths;
   for (Operation &op : function.front()) {
     unsigned depth = 0;
@@ -275,7 +275,7 @@ void Steps::classifyScalars() {
     if (isLate)
       late.insert(&op);
     for (Value result : op.getResults()) {
-      if (!isTensor(result) && depth >= mostDepth)
+      if (!isTensor(result) && depth >= kMostDepth)
         stored.insert(result);
       else if (!isTensor(result))
         depths[result] = depth;
@@ -318,15 +318,7 @@ bool Steps::isLastToNeed(Operation *writer) const {
 
 /// The op that gives `tensor` its elements, or null for an argument.
 static Operation *findWriter(Value tensor) {
-  auto result = dyn_cast<OpResult>(getRoot(tensor));
-  if (!result)
-    return nullptr;
-  auto kernel = dyn_cast<plan::KernelOp>(result.getOwner());
-  return kernel ? kernel.getBody()
-                      ->getTerminator()
-                      ->getOperand(result.getResultNumber())
-                      .getDefiningOp()
-                : result.getOwner();
+  return plan::lookIntoKernel(getRoot(tensor)).getDefiningOp();
 }
 
 void Steps::findZeroed() {

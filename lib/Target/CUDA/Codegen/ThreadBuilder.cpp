@@ -23,7 +23,7 @@ Value ThreadBuilder::take(Value buffer, bool writes) {
         number, buffer.getType(),
         getDictionaryAttr(
             {getNamedAttr(LLVMDialect::getAlignAttrName(),
-                          getI64IntegerAttr(loadBytes)),
+                          getI64IntegerAttr(kLoadBytes)),
              getNamedAttr(LLVMDialect::getNoAliasAttrName(), getUnitAttr()),
              getNamedAttr(LLVMDialect::getReadonlyAttrName(), getUnitAttr())}),
         getLoc());
@@ -42,10 +42,10 @@ Offset ThreadBuilder::workgroup() {
 
 Grid ThreadBuilder::spread(const Offset &count, int64_t bound,
                            function_ref<void(Offset)> body) {
-  constexpr int64_t mostThreads = 256;
+  constexpr int64_t kMostThreads = 256;
   Grid grid;
   grid.threads =
-      llvm::alignTo(std::clamp<int64_t>(bound, 1, mostThreads), warpSize);
+      llvm::alignTo(std::clamp<int64_t>(bound, 1, kMostThreads), kWarpSize);
   grid.workgroups = llvm::divideCeilSigned(bound, grid.threads);
   Offset first = workgroup() * grid.threads;
   Offset index = first + thread();
@@ -118,7 +118,7 @@ Value ThreadBuilder::toLane(Value scalar) {
 }
 
 Value ThreadBuilder::exchange(Value scalar, int64_t distance) {
-  return gpu::ShuffleOp::create(*this, scalar, distance, warpSize,
+  return gpu::ShuffleOp::create(*this, scalar, distance, kWarpSize,
                                 gpu::ShuffleMode::XOR)
       .getShuffleResult();
 }
@@ -128,7 +128,7 @@ Value ThreadBuilder::fetch(Value scalar, const Offset &lane) {
       arith::IndexCastOp::create(*this, getI32Type(), lane.materialize(*this));
   return gpu::ShuffleOp::create(
              *this, scalar, from,
-             arith::ConstantIntOp::create(*this, warpSize, 32),
+             arith::ConstantIntOp::create(*this, kWarpSize, 32),
              gpu::ShuffleMode::IDX)
       .getShuffleResult();
 }

@@ -12,7 +12,7 @@ namespace logos::cuda {
 
 /// How many workgroups a kernel needs, and how many threads in each.
 struct Grid {
-  int64_t workgroups = 1, threads = warpSize;
+  int64_t workgroups = 1, threads = kWarpSize;
 };
 
 class ThreadBuilder : public KernelBuilder {

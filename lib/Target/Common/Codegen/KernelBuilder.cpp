@@ -15,6 +15,27 @@ using namespace logos;
 // Control flow
 //===----------------------------------------------------------------------===//
 
+void KernelBuilder::bindLimits(const Plan &plan,
+                               function_ref<Value(Value)> read) {
+  for (const Plan::Loop &loop : plan.loops) {
+    if (!loop.limit)
+      continue;
+    // One limit may stand on loops of several extents.
+    Offset limit(*this, buffers.lookup_or(loop.limit, read(loop.limit)));
+    buffers[loop.limit] = min(max(limit, 0), loop.extent).materialize(*this);
+  }
+}
+
+Offset KernelBuilder::clampShift(Value shift, const Plan &plan,
+                                 const Plan::Operand &access,
+                                 const Offset &start) {
+  Offset room =
+      cast<ShapedType>(access.value.getType()).getNumElements() - 1 - start;
+  for (unsigned loop : llvm::seq<unsigned>(plan.loops.size()))
+    room = room - (count(Dimension::of(plan, loop)) - 1) * access.strides[loop];
+  return min(max(Offset(*this, shift), 0), room);
+}
+
 Offset KernelBuilder::count(const Dimension &dimension) {
   return dimension.limit ? Offset(*this, buffers.at(dimension.limit))
                          : dimension.extent;

@@ -66,9 +66,9 @@ void KernelBuilder::store(Value vector, Value buffer, const Offset &offset,
 
 void KernelBuilder::prefetch(Value buffer, const Offset &offset, int64_t count,
                              bool nearest) {
-  constexpr int64_t lineBits = 512;
+  constexpr int64_t kLineBits = 512;
   int64_t line =
-      lineBits / std::max(elementOf(buffer).getIntOrFloatBitWidth(), 8U);
+      kLineBits / std::max(elementOf(buffer).getIntOrFloatBitWidth(), 8U);
   for (int64_t i = 0; i < count; i += line)
     memref::PrefetchOp::create(*this, buffer, (offset + i).materialize(*this),
                                /*isWrite=*/false,

@@ -69,17 +69,13 @@ LogicalResult TensixSpace::fill(const Job &job) {
     return failure();
   agenda = std::move(*usual);
   sites = listContractions(*module, plans);
-  Knobs ofModule;
-  ofModule.readFrom(*module);
   for (auto [position, site] : llvm::enumerate(sites)) {
     if (!site.plan)
       continue;
     size_t index = site.plan - plans.data();
     positions[index] = position;
     Knobs &knobs = plans[index].contraction->knobs;
-    knobs = ofModule;
-    knobs.overlay(site.contraction);
-    knobs = request.choose(knobs, position).ownedBy(owner);
+    knobs = request.choose(site.getWrittenKnobs(), position).ownedBy(owner);
     // That check would leave `own` open.
     if (Knobs copy = knobs;
         failed(refuseQuantization(site.op->getLoc(), "Tensix", copy)))

@@ -70,6 +70,8 @@ struct Knobs {
   /// too. One that the op has no clause for is its attribute `logos.NAME`.
   void readFrom(mlir::Operation *op);
   void writeTo(mlir::Operation *op) const;
+  /// The knobs of `op` alone, as `readFrom` finds them.
+  static Knobs of(mlir::Operation *op);
 };
 
 /// Whether the knobs ask for integers in place of float weights, or in place of

@@ -38,23 +38,6 @@ def Logos_Dialect : Dialect {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect"];
   let extraClassDeclaration = [{
-    /// On a function argument: it changes rarely, so its packing is hoisted.
-    static constexpr llvm::StringLiteral stationaryAttrName = "logos.stationary";
-    /// On a function argument: the buffer that stands for all stationary ones.
-    static constexpr llvm::StringLiteral packedAttrName = "logos.packed";
-    /// On a function argument: the most that each of its `?` may be.
-    static constexpr llvm::StringLiteral boundsAttrName = "logos.bounds";
-    /// On a function argument: the result that replaces it for the next call.
-    static constexpr llvm::StringLiteral stateAttrName = "logos.state";
-    /// On state: nothing but the program reads it, so each chip may keep a part.
-    static constexpr llvm::StringLiteral opaqueAttrName = "logos.opaque";
-    /// On a function argument: what a library's header calls it.
-    static constexpr llvm::StringLiteral nameAttrName = "logos.name";
-    /// On the module: the architecture, for the targets that have several.
-    static constexpr llvm::StringLiteral archAttrName = "logos.arch";
-    /// On an `scf.execute_region`: the rows and columns of a row group.
-    static constexpr llvm::StringLiteral rowsAttrName = "logos.rows";
-
   private:
     void registerAttributes();
     void registerTypes();

@@ -4,6 +4,7 @@
 #define LOGOS_DIALECT_LOGOS_IR_LOGOSOPS_H
 
 #include "logos/Dialect/Logos/IR/LogosTypes.h"
+#include "logos/Dialect/Logos/IR/Names.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

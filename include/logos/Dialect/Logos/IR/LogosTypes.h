@@ -51,7 +51,7 @@ inline int64_t getFlitLanes(mlir::Type type) {
 }
 
 /// The lanes of the accumulator's output and of the vector engine.
-inline constexpr int64_t vectorLanes = 8;
+inline constexpr int64_t kVectorLanes = 8;
 
 } // namespace logos
 

@@ -32,6 +32,10 @@ mlir::Type getWorkingType(mlir::Type type);
 /// Whether `op` may stand in a map, before its terminator.
 bool mayBeInMap(mlir::Operation *op);
 
+/// What a kernel yields for `tensor`, if that is its result; otherwise
+/// `tensor`. It undoes `KernelOp::findResult`.
+mlir::Value lookIntoKernel(mlir::Value tensor);
+
 /// How many elements of `stored` lie in each element of `tensor`.
 int64_t countPacked(mlir::Type stored, mlir::Type tensor);
 

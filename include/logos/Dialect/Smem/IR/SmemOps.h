@@ -20,11 +20,11 @@
 
 namespace logos::smem {
 
-inline constexpr int64_t warpSize = 32;
+inline constexpr int64_t kWarpSize = 32;
 /// The most warps in a workgroup.
-inline constexpr int64_t maxWarps = 32;
+inline constexpr int64_t kMaxWarps = 32;
 /// The most shared memory that a kernel may declare.
-inline constexpr int64_t maxSharedBytes = int64_t(48) * 1024;
+inline constexpr int64_t kMaxSharedBytes = int64_t(48) * 1024;
 
 /// A row and a column, or a number of each.
 struct Cell {

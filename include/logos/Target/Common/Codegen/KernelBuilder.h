@@ -35,6 +35,15 @@ public:
   /// The first and end chunks of the kernel's work that one call of it runs.
   std::pair<Offset, Offset> share;
 
+  /// Binds each limit of `plan`, cut to its loop's extent, so that `count` can
+  /// be used. `read` gives its value in the code that is being built.
+  void bindLimits(const Plan &plan,
+                  llvm::function_ref<mlir::Value(mlir::Value)> read);
+  /// `shift`, cut so that `access` stays inside its tensor if it starts at
+  /// `start` and is moved by that much.
+  Offset clampShift(mlir::Value shift, const Plan &plan,
+                    const Plan::Operand &access, const Offset &start);
+
   /// The iterations that run, of one loop and of several.
   Offset count(const Dimension &dimension);
   Offset count(llvm::ArrayRef<Dimension> dimensions);

@@ -1,6 +1,5 @@
-//===- Binaries.cpp - The code that kernels were compiled to --------------===//
+//===- DropCompileTimes.cpp - Makes equal kernels' binaries equal ---------===//
 
-#include "logos/Target/CUDA/Artifacts.h"
 #include "logos/Target/CUDA/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -12,13 +11,6 @@ namespace logos::cuda {
 
 using namespace mlir;
 using namespace logos;
-
-StringRef cuda::getKernelCode(ModuleOp module) {
-  for (auto binary : module.getOps<gpu::BinaryOp>())
-    if (!SymbolTable::symbolKnownUseEmpty(binary, module))
-      return cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject();
-  return "";
-}
 
 static Attribute withoutTimes(Attribute attribute) {
   auto object = cast<gpu::ObjectAttr>(attribute);
