@@ -24,7 +24,9 @@ static Contraction describePlanned(const Plan &plan) {
 
 /// The accumulate that ends the sum of a contract, or else the contract itself.
 static Operation *findEndOfSum(Operation *contract) {
-  return isFusedContract(contract) ? *contract->user_begin() : contract;
+  return isFusedContract(contract) && !contract->use_empty()
+             ? *contract->user_begin()
+             : contract;
 }
 
 /// The shape follows from the digits that the two sides depend on.

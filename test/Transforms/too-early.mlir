@@ -6,6 +6,7 @@
 // RUN: %{refuse} %t/division.mlir --logos-guard-traps
 // RUN: %{refuse} %t/function.mlir --logos-inline-math
 // RUN: %{refuse} %t/bitcast.mlir --logos-prepare-bufferization
+// RUN: %{refuse} %t/crop.mlir --logos-bufferize
 // RUN: %{refuse} %t/allocator.mlir --logos-return-status
 
 //--- contraction.mlir
@@ -35,6 +36,16 @@ func.func @f(%x: tensor<2xui8>) -> tensor<2xi8> {
   // expected-error @+1 {{needs logos-make-signless first}}
   %r = tensor.bitcast %x : tensor<2xui8> to tensor<2xi8>
   return %r : tensor<2xi8>
+}
+
+//--- crop.mlir
+func.func @f(%x: tensor<4xf32>, %zero: f32) -> tensor<3xf32> {
+  // expected-error @+1 {{needs logos-expand-tensor-ops first}}
+  %r = tensor.pad %x low[-1] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %zero : f32
+  } : tensor<4xf32> to tensor<3xf32>
+  return %r : tensor<3xf32>
 }
 
 //--- allocator.mlir

@@ -6,6 +6,7 @@
 #include "logos/Dialect/Logos/IR/Names.h"
 
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
@@ -84,6 +85,8 @@ mlir::FailureOr<mlir::MemRefType> getDynamicBufferType(mlir::Type type,
 /// whole bytes with bounds, and none is a memref. Its entry point then takes
 /// one more buffer, last, with an i64 for each `?`.
 bool hasBounds(mlir::Operation *function);
+/// Takes the bounds off the arguments of `function`.
+void dropBounds(mlir::FunctionOpInterface function);
 
 /// The result that replaces an argument of `function`, if that is state.
 std::optional<unsigned> findNextState(mlir::Operation *function,

@@ -69,6 +69,11 @@ FailureOr<MemRefType> logos::abi::getDynamicBufferType(Type type,
   return buffer;
 }
 
+void logos::abi::dropBounds(FunctionOpInterface function) {
+  for (unsigned index : llvm::seq(function.getNumArguments()))
+    function.removeArgAttr(index, kBoundsAttr);
+}
+
 bool logos::abi::hasBounds(Operation *op) {
   auto function = cast<func::FuncOp>(op);
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))

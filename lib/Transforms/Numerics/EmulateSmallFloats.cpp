@@ -57,7 +57,7 @@ static bool hidesArithmetic(Operation *op) {
   };
   return (isa<linalg::ContractionOpInterface, linalg::ConvolutionOpInterface>(
               op) ||
-          llvm::is_contained({"logos", "smem", "tensix"},
+          llvm::is_contained({"logos", "plan", "smem", "tensix"},
                              op->getName().getDialectNamespace())) &&
          (llvm::any_of(op->getOperandTypes(), mentionsSmallFloat) ||
           llvm::any_of(op->getResultTypes(), mentionsSmallFloat));

@@ -65,11 +65,6 @@ static std::string explainBlocks(const BlockNest &nest) {
   return text;
 }
 
-static void dropBounds(func::FuncOp entry) {
-  for (unsigned index : llvm::seq(entry.getNumArguments()))
-    entry.removeArgAttr(index, kBoundsAttr);
-}
-
 /// Whether kernels cannot follow the entry's bounds, but its rows are
 /// independent, and so need none.
 static bool needsBlocks(const Job &job) {
@@ -82,7 +77,7 @@ static bool needsBlocks(const Job &job) {
                            unused)))
     return false;
   auto entry = split->lookupSymbol<func::FuncOp>(job.program.getEntry());
-  dropBounds(entry);
+  abi::dropBounds(entry);
   return succeeded(splitIntoBlocks(entry));
 }
 
@@ -92,7 +87,7 @@ LogicalResult logos::writeLibrary(const Job &job, Description &description,
   std::unique_ptr<BlockedEntry> blocked;
   if (job.program.countDynamicExtents() != 0 &&
       (!abi::hasBounds(job.getEntry()) || needsBlocks(job))) {
-    dropBounds(job.getEntry());
+    abi::dropBounds(job.getEntry());
     FailureOr<BlockNest> nest = splitIntoBlocks(job.getEntry());
     if (failed(nest))
       return failure();

@@ -22,8 +22,11 @@ def Plan_Dialect : Dialect {
     Logos never stores this dialect, so it may change in any release.
   }];
   let useDefaultAttributePrinterParser = 1;
+  // Whoever builds a nest may put a table's read and its check in a map.
   let dependentDialects = ["::logos::LogosDialect",
-                           "::mlir::arith::ArithDialect"];
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect",
+                           "::mlir::tensor::TensorDialect"];
 }
 
 def Plan_AccessAttr : AttrDef<Plan_Dialect, "Access"> {
