@@ -92,7 +92,10 @@ def damaged_bytecode():
     write("whole.mlir", Path(sys.argv[1]).read_text())
     call("whole.mlir", "--emit-bytecode", "-o=whole.mlirbc", tool="logos-opt")
     whole, rng, fatal = Path("whole.mlirbc").read_bytes(), random.Random(0), 0
-    for _ in range(200):
+    # Fewer are fatal under AddressSanitizer, where a huge allocation succeeds.
+    for tried in range(2000):
+        if fatal and tried >= 200:
+            break
         damaged = bytearray(whole)
         for _ in range(3):
             damaged[rng.randrange(4, len(whole) // 2)] = rng.randrange(256)
