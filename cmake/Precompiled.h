@@ -4,6 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+// The stable sorts of libstdc++ 12 call a function that it has itself
+// deprecated.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#include <algorithm>
+#pragma GCC diagnostic pop
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
